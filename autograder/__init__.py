@@ -1,0 +1,1 @@
+"""The highcard autograder and its instructor tools."""

@@ -1,0 +1,101 @@
+"""What an assignment is, once its rubric and source notebooks have been read."""
+
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from decimal import Decimal
+from pathlib import Path
+from typing import Literal
+
+from autograder.helper.source import Cell
+
+PartKind = Literal["function", "game", "text"]
+LoopSetting = Literal["intentional", "caught", "strict"]
+
+
+@dataclass(frozen=True)
+class Check:
+    """One nbgrader grade cell: a test, or an answer that a person marks."""
+
+    id: str  # the cell's grade_id
+    title: str
+    part: str
+    points: Decimal
+    source: str  # with its hidden region; for a manual check, the released template
+    visible: str  # as students see it
+    manual: bool = False
+
+
+@dataclass(frozen=True)
+class Part:
+    """One item of the rubric. Several parts may share a notebook."""
+
+    name: str
+    notebook: str  # without ".ipynb"
+    kind: PartKind
+    functions: tuple[str, ...]  # what the student must define: ("main",) for a game, () for text
+    uses: tuple[str, ...]  # earlier parts that the reference stands in for on a second try
+    points: Decimal
+    seconds: float  # CPU for one call, or one step between two prompts
+    checks: tuple[Check, ...]
+
+
+@dataclass(frozen=True)
+class Deductions:
+    style: Decimal = Decimal(1)  # the most for one file
+    zip: Decimal = Decimal(2)
+    loop_percent: Decimal = Decimal(10)  # of the assignment, for each loop
+    loops: LoopSetting = "intentional"
+    late_per_day: Decimal = Decimal(0)  # points for each day begun after the due time
+
+
+@dataclass(frozen=True)
+class Limits:
+    check_seconds: int = 30
+    memory_mb: int = 512
+    output_mb: int = 1
+    file_mb: int = 50
+    submission_mb: int = 200
+    archive_depth: int = 3
+
+
+@dataclass(frozen=True)
+class Notebook:
+    """A notebook as it is released."""
+
+    name: str  # without ".ipynb"
+    cells: tuple[Cell, ...]
+    answer_ids: frozenset[str]  # grade_ids of the cells that students fill in
+    test_ids: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    title: str
+    course_name: str
+    course: Path  # holds assignments/ and solutions/
+    zip_name: str
+    parts: tuple[Part, ...]
+    notebooks: tuple[Notebook, ...]
+    deductions: Deductions = Deductions()
+    limits: Limits = Limits()
+    due: datetime | None = None  # always with a zone
+    timezone: tzinfo | None = None  # the course's, for times that an LMS gives without one
+    race: str = ""  # the module in the assignment's folder that sets up its leaderboard, if it has one
+
+    @property
+    def folder(self) -> Path:
+        return self.course / "assignments" / self.name
+
+    @property
+    def helper(self) -> str:
+        """The module name of the student's helper file."""
+        return f"highcard_{self.name}"
+
+    @property
+    def points(self) -> Decimal:
+        return sum((part.points for part in self.parts), Decimal(0))
+
+    @property
+    def checks(self) -> tuple[Check, ...]:
+        return tuple(check for part in self.parts for check in part.checks)

@@ -1,0 +1,1 @@
+"""Result -> terminal, HTML, CSV, LMS sheets, nbgrader gradebook and Gradescope."""

@@ -1,0 +1,233 @@
+"""`adjustments.csv`: the instructor's rulings, one a row."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from pathlib import Path
+from typing import NamedTuple, Protocol, Self
+
+from autograder.errors import UsageError
+from autograder.grading.deadlines import Extension, read_extension
+from autograder.grading.model import Result
+from autograder.grading.review import Kind
+from autograder.intake.model import Submission
+from autograder.spreadsheet import Rows, fold, read_number, read_sheet
+
+COLUMNS = ("student", "assignment", "action", "value", "reason")
+ACTIONS = ("waive", "extend", "attempt", "teammate", "points")
+DEDUCTIONS = ("style", "zip", "loop", "late")
+TEAM_REASON = "Granted for your team's work."
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    row: int  # as the spreadsheet numbers it
+    student: str
+    assignment: str  # "" for each that the student handed in
+    action: str
+    value: str
+    reason: str
+
+    @property
+    def number(self) -> Decimal:
+        """The value of a `points` or `attempt` row."""
+        if (number := read_number(self.value)) is None:
+            raise ValueError("is not a number such as 2 or -1.5")
+        return number
+
+    @property
+    def extension(self) -> Extension:
+        return read_extension(self.value)
+
+    @property
+    def waiver(self) -> tuple[str, str]:
+        """The kind of deduction, and its place if only one is meant."""
+        match = re.fullmatch(rf"({'|'.join(DEDUCTIONS)})(?:[ :,]+(.*))?", fold(self.value))
+        if not match:
+            raise ValueError(f"does not start with one of {', '.join(DEDUCTIONS)}")
+        return match[1], match[2] or ""
+
+    def covers(self, assignment: str) -> bool:
+        return fold(self.assignment) in ("", fold(assignment))
+
+    def unused(self, why: str) -> str:
+        return Kind.UNUSED.note(f"row {self.row} ({self.action} {self.value}) changed nothing: {why}.")
+
+
+class Person(Protocol):
+    @property
+    def student(self) -> str: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def lms_id(self) -> str: ...
+
+
+class Identity(NamedTuple):
+    student: str
+    name: str
+    lms_id: str
+
+
+def ensure_template(path: Path) -> None:
+    """Start the file with its titles. One that exists is never touched."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError), path.open("xb") as file:
+        file.write(",".join(COLUMNS).encode() + b"\r\n")
+
+
+def read_adjustments(path: Path) -> list[Adjustment]:
+    """The rows as written, each checked by itself. A missing or empty file has none."""
+    if not path.exists() or (path.is_file() and not path.read_bytes().strip(b"\xef\xbb\xbf\xff\xfe\0\r\n\t ,;")):
+        return []
+    sheet = read_sheet(path, _find_header, f"They should be {', '.join(COLUMNS)}.")
+    titles = [fold(title) for title in sheet.rows[sheet.header]]
+    if twice := [column for column in COLUMNS if titles.count(column) > 1]:
+        raise UsageError(f'{path}: two columns are titled "{twice[0]}".')
+    width = max(index for index, title in enumerate(titles, 1) if title)
+    adjustments = []
+    for index, cells in enumerate(sheet.rows[sheet.header + 1 :], sheet.header + 1):
+        values = [sheet.cell(index, titles.index(column)) if column in titles else "" for column in COLUMNS]
+        if not any(values) or tuple(map(fold, cells)) == tuple(titles):
+            continue
+        row = Adjustment(index + 1, *values)
+        row = replace(row, action=fold(row.action))
+        if fault := _fault(row, overflows=any(cells[width:])):
+            raise UsageError(f"{path}, row {row.row}: {fault}.")
+        adjustments.append(row)
+    return adjustments
+
+
+def _find_header(rows: Rows) -> int | None:
+    needed = set(COLUMNS) - {"assignment"}
+    return next((index for index, cells in enumerate(rows) if needed <= set(map(fold, cells))), None)
+
+
+def _fault(row: Adjustment, overflows: bool) -> str:
+    if overflows:
+        return "it has more cells than there are titles; put quotation marks round text that holds a comma"
+    if row.action not in ACTIONS:
+        return f'the action "{row.action}" is not one of {", ".join(ACTIONS)}'
+    if empty := [column for column in ("student", "value", "reason") if not getattr(row, column)]:
+        return f"the {empty[0]} is empty"
+    try:
+        if row.action == "attempt" and (row.number < 1 or row.number % 1):
+            raise ValueError("is not an attempt's number; the first is 1")
+        getattr(row, {"points": "number", "extend": "extension", "waive": "waiver"}.get(row.action, "value"))
+    except ValueError as error:
+        return f'the value "{row.value}" {error}'
+    return ""
+
+
+class Adjustments:
+    """The rows, matched to the people of one batch."""
+
+    def __init__(self, path: Path, rows: Sequence[Adjustment], people: Iterable[Person]) -> None:
+        self._path = path
+        self._people: dict[str, set[Identity]] = defaultdict(set)  # by id, LMS id and name
+        self._rows: dict[str, list[Adjustment]] = defaultdict(list)  # by student
+        self._credits: dict[str, list[Adjustment]] = defaultdict(list)  # teammate rows, by who is credited
+        self._teammates: dict[int, Identity] = {}  # by row
+        for person in people if rows else ():
+            self._enrol(Identity(person.student, person.name, person.lms_id))
+        for row in rows:  # first, so that any row can name a teammate
+            if row.action == "teammate":
+                self._teammates[row.row] = self._find_teammate(row)
+        for row in rows:
+            self._add(row)
+        for student, credits in self._credits.items():
+            for row in credits:
+                self._refuse_clash(row, self._rows[student], "teammate", f"{student} both gives and is given work")
+
+    @classmethod
+    def load(cls, path: Path, people: Iterable[Person]) -> Self:
+        """A row that matches nobody, or several people, is a UsageError."""
+        return cls(path, read_adjustments(path), people)
+
+    def attempts(self, student: str) -> Mapping[str, int]:
+        """The chosen attempt by assignment, where "" stands for any."""
+        return {fold(row.assignment): int(row.number) for row in self._rows[student] if row.action == "attempt"}
+
+    def teammates(self, submission: Submission) -> list[Submission]:
+        """This work again under each teammate's identity, without the history of its author's hand-ins."""
+        rows = (row for row in self._own_rows(submission) if row.action == "teammate")
+        shared = replace(submission, attempt=1, attempts=1, repairs=())
+        return [replace(shared, **self._teammates[row.row]._asdict()) for row in rows]
+
+    def is_replaced(self, student: str, assignment: str) -> bool:
+        """Does a teammate's work count in place of this student's own?"""
+        return self.author(student, assignment) != student
+
+    def author(self, student: str, assignment: str) -> str:
+        """Whose work, and so whose marks, this student is credited with."""
+        return next((row.student for row in self._credits[student] if row.covers(assignment)), student)
+
+    def rows_for(self, submission: Submission) -> list[Adjustment]:
+        """What `settle` needs. Waivers and extensions follow shared work, but their reasons stay with its author."""
+        own = self._own_rows(submission)
+        rows = [row for row in own if row.action != "teammate"]
+        for credit in self._credits[submission.student]:
+            if credit.covers(submission.assignment):
+                theirs = self._own_rows(replace(submission, student=credit.student))
+                rows += [replace(row, reason=TEAM_REASON) for row in theirs if row.action in ("waive", "extend")]
+                rows.append(credit)
+        return rows
+
+    def note_unused(self, results: Sequence[Result]) -> list[Result]:
+        """The results, with a review note for each row whose assignment its student did not hand in."""
+        noted = list(results)
+        places = defaultdict(list)
+        for index, result in enumerate(results):
+            places[result.student].append(index)
+        for student, rows in self._rows.items():
+            for row in rows:
+                if noted and not any(row.covers(results[index].assignment) for index in places[student]):
+                    index = places[student][0] if places[student] else 0
+                    note = row.unused(f'{student} has no result for "{row.assignment or "any assignment"}"')
+                    noted[index] = replace(noted[index], review=(*noted[index].review, note))
+        return noted
+
+    def _own_rows(self, submission: Submission) -> list[Adjustment]:
+        return [row for row in self._rows[submission.student] if row.covers(submission.assignment)]
+
+    def _enrol(self, person: Identity) -> Identity:
+        for key in filter(None, person):
+            self._people[fold(key)].add(person)
+        return person
+
+    def _find(self, row: Adjustment, text: str) -> Identity | None:
+        found = self._people.get(fold(text)) or self._people.get(fold(text.removeprefix("'")), set())
+        found = {person for person in found if person.student == text} or found
+        if len(students := sorted({person.student for person in found})) > 1:
+            raise self._error(row, f'"{text}" matches several students ({", ".join(students)}); use one of those ids')
+        return max(found, default=None)
+
+    def _find_teammate(self, row: Adjustment) -> Identity:
+        named = re.fullmatch(r"(.+?) *\((.+)\)", row.value)
+        name, key = named.groups() if named else ("", row.value)
+        return self._find(row, row.value) or self._find(row, key) or self._enrol(Identity(key, name, key))
+
+    def _add(self, row: Adjustment) -> None:
+        if (person := self._find(row, row.student)) is None:
+            raise self._error(row, f'"{row.student}" matches no student in this batch; see grades.csv for their ids')
+        row = replace(row, student=person.student)
+        if row.action == "attempt":
+            self._refuse_clash(row, self._rows[row.student], "attempt", f"two attempts are chosen for {row.student}")
+        if row.action == "teammate":
+            teammate = self._teammates[row.row].student
+            if teammate == row.student:
+                raise self._error(row, "the value should be the teammate, not the student who handed the work in")
+            self._refuse_clash(row, self._credits[teammate], "teammate", f"{teammate} is credited twice")
+            self._credits[teammate].append(row)
+        self._rows[row.student].append(row)
+
+    def _refuse_clash(self, row: Adjustment, others: Iterable[Adjustment], action: str, fault: str) -> None:
+        for other in others:
+            if other.action == action and (row.covers(other.assignment) or other.covers(row.assignment)):
+                raise self._error(row, f"{fault}, here and in row {other.row}")
+
+    def _error(self, row: Adjustment, fault: str) -> UsageError:
+        return UsageError(f"{self._path}, row {row.row}: {fault}.")

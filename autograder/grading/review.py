@@ -1,0 +1,31 @@
+"""The notes for the instructor. Each starts with its kind, so that the reports can group them."""
+
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    """Most pressing first."""
+
+    FAULT = "Grader fault"
+    UNREADABLE = "Unreadable"
+    UNUSED = "Unused adjustment"
+    TO_MARK = "To mark"
+    MARK = "Mark to check"
+    LOOP = "Loop deduction"
+    PROBLEM = "File problem"
+    LATE = "Late"
+    NOTICED = "Noticed while grading"
+    TEAMMATE = "Teammate"
+    REPAIR = "Repair"
+
+    def note(self, text: str) -> str:
+        return f"{self}: {text}"
+
+
+KINDS = {kind.value: kind for kind in Kind}
+
+
+def split_note(note: str) -> tuple[Kind, str]:
+    """A note's kind and its text. What running the code turned up carries no label."""
+    label, _, text = note.partition(": ")
+    return (KINDS[label], text) if label in KINDS else (Kind.NOTICED, note)

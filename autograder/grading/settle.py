@@ -1,0 +1,204 @@
+"""Findings, a person's marks and the instructor's adjustments, added up to a Result."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from autograder.course.model import Assignment, Check
+from autograder.grading.adjustments import Adjustment
+from autograder.grading.deadlines import days_late, deadline, in_course_zone
+from autograder.grading.model import Change, CheckResult, Deduction, Findings, Item, Mark, Result, Status
+from autograder.grading.review import Kind
+from autograder.intake.model import Submission
+from autograder.spreadsheet import fold
+
+ZERO = Decimal(0)
+TIME = "%Y-%m-%d %H:%M:%S %Z"
+
+
+def settle(
+    assignment: Assignment | None,
+    submission: Submission,
+    findings: Findings,
+    marks: Mapping[str, Mark],
+    adjustments: Sequence[Adjustment],
+) -> Result:
+    """Pure, so that a new mark or adjustment needs no regrading. With no assignment, the work is unreadable."""
+    time = in_course_zone(submission.time, assignment) if submission.time and assignment else submission.time
+    name = assignment.name if assignment else submission.assignment
+    result = Result(
+        student=submission.student,
+        assignment=name,
+        status="unreadable",
+        total=None,
+        max=assignment.points if assignment else ZERO,
+        open=ZERO,
+        items={},
+        repairs=submission.repairs,
+        problems=submission.problems,
+        review=findings.review,
+        name=submission.name,
+        lms_id=submission.lms_id,
+        time=time,
+        late=submission.late,
+        feedback=feedback_path(submission.student, name),
+    )
+    if assignment and submission.files:
+        result = _with_checks(result, assignment, findings, marks)
+        result = _with_zip(replace(result, deductions=findings.deductions), assignment, submission)
+        result = _with_lateness(result, assignment, adjustments)
+    for row in adjustments:
+        result = _adjusted(result, row, assignment, submission)
+    result = _totalled(result)
+    return replace(result, review=tuple(dict.fromkeys([*_notes(result), *result.review])))
+
+
+def feedback_path(student: str, assignment: str) -> str:
+    """Depends on nobody else in the batch. A name that any disk might change or confuse gets a digest."""
+    if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", student) and re.fullmatch(r"[a-z0-9_]{1,40}", assignment):
+        return f"feedback/{student}-{assignment}.html"
+    digest = hashlib.sha256(ascii((student, assignment)).encode()).hexdigest()[:12]
+    return f"feedback/{_slug(student) or 'student'}-{_slug(assignment) or 'unknown'}.{digest}.html"
+
+
+def _slug(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
+    return "-".join(re.findall(r"[a-z0-9_]+", letters))[:40]
+
+
+def _sum(points: Iterable[Decimal]) -> Decimal:
+    """To six places, so that thirds add up to a whole and every sum is exact as a JSON number."""
+    total = sum(points, ZERO)
+    return Decimal(f"{total:.6f}".rstrip("0").rstrip("."))
+
+
+def _noted(result: Result, *notes: str) -> Result:
+    return replace(result, review=(*result.review, *notes))
+
+
+def _with_checks(result: Result, assignment: Assignment, findings: Findings, marks: Mapping[str, Mark]) -> Result:
+    found = {check.id: check for check in findings.checks}
+    checks = [found.pop(check.id, _not_run(check)) for check in assignment.checks] + list(found.values())
+    checks = [_marked(check, marks[check.id]) if check.id in marks else check for check in checks]
+    items = {
+        part.name: Item(_sum(check.earned for check in checks if check.part == part.name), part.points)
+        for part in assignment.parts
+    }
+    waiting = [check.max for check in checks if check.state in ("open", "error")]
+    status: Status = "pending" if waiting else "graded"
+    result = replace(result, status=status, checks=tuple(checks), items=items, open=_sum(waiting))
+    return _noted(result, *map(Kind.MARK.note, _doubtful_marks(checks, marks)))
+
+
+def _not_run(check: Check) -> CheckResult:
+    if check.manual:
+        return CheckResult(check.id, check.title, check.part, "open", ZERO, check.points)
+    return CheckResult(check.id, check.title, check.part, "error", ZERO, check.points, note="It was not run.")
+
+
+def _marked(check: CheckResult, mark: Mark) -> CheckResult:
+    notes = [check.note]
+    if mark.score is not None:
+        if check.state in ("passed", "failed") and mark.score != check.earned:
+            notes.append(f"A marker set this score; the test gave {_sum([check.earned])}.")
+        check = replace(check, earned=mark.score, state="passed" if mark.score >= check.max else "failed")
+    if mark.extra:
+        notes.append(f"Includes extra credit of {_sum([mark.extra])}.")
+    return replace(check, earned=check.earned + mark.extra, note=" ".join(notes).strip(), comment=mark.comment)
+
+
+def _doubtful_marks(checks: Sequence[CheckResult], marks: Mapping[str, Mark]) -> Iterator[str]:
+    by_id = {check.id: check for check in checks}
+    for check_id, mark in marks.items():
+        if (check := by_id.get(check_id)) is None:
+            yield f"{check_id} is no longer in the assignment, so its mark does not count."
+        elif mark.stale:
+            yield f"{check.title} ({check.part}): the answer has changed since it was marked. The mark is kept."
+        elif mark.score is not None and not 0 <= mark.score <= check.max:
+            yield f"{check.title} ({check.part}) was given {mark.score} out of {check.max}. The mark is kept."
+
+
+def _with_zip(result: Result, assignment: Assignment, submission: Submission) -> Result:
+    if not (submission.not_zipped and assignment.deductions.zip):
+        return result
+    reason = f"Hand in one ZIP file, {assignment.zip_name}. What came instead: {submission.not_zipped.rstrip('.')}."
+    deduction = Deduction("zip", assignment.deductions.zip, "the hand-in", reason)
+    return replace(result, deductions=(*result.deductions, deduction))
+
+
+def _with_lateness(result: Result, assignment: Assignment, adjustments: Sequence[Adjustment]) -> Result:
+    due = deadline(assignment, [row.extension for row in adjustments if row.action == "extend"])
+    if result.time is None or due is None:
+        missing = "it gives no time" if result.time is None else "the assignment has no due time"
+        note = Kind.LATE.note(f"the LMS marks it late, but {missing}. Nothing was deducted.")
+        return _noted(result, note) if result.late else result
+    days = days_late(result.time, due)
+    result = replace(result, late=days > 0)
+    if not (days and assignment.deductions.late_per_day):
+        return result
+    reason = f"{days} day{'s' * (days > 1)} late: due {due:{TIME}}, handed in {result.time:{TIME}}."
+    deduction = Deduction("late", days * assignment.deductions.late_per_day, "the hand-in", reason)
+    return replace(result, deductions=(*result.deductions, deduction))
+
+
+def _adjusted(result: Result, row: Adjustment, assignment: Assignment | None, submission: Submission) -> Result:
+    if row.action == "waive":
+        waived = [_waived(deduction, row) for deduction in result.deductions]
+        if not any(_is_meant(deduction, row) for deduction in result.deductions):
+            present = "; ".join(f"{each.kind} {each.where}" for each in result.deductions) or "none"
+            return _noted(result, row.unused(f"there is no such deduction (this work has: {present})"))
+        result = replace(result, deductions=tuple(waived))
+    elif row.action == "extend":
+        due = deadline(assignment, [row.extension]) if assignment else None
+        if assignment is None or due is None or due == deadline(assignment, []):
+            return _noted(result, row.unused("that is not after the due time" if due else "there is no due time"))
+    elif row.action == "attempt" and row.number != submission.attempt:
+        return _noted(result, row.unused(f"attempt {submission.attempt} of {submission.attempts} was graded"))
+    elif row.action == "teammate":
+        result = _noted(result, Kind.TEAMMATE.note(f"credited with the work of {row.student} (row {row.row})."))
+    change = Change(row.action, row.number if row.action == "points" else ZERO, row.reason)
+    return replace(result, adjustments=(*result.adjustments, change))
+
+
+def _is_meant(deduction: Deduction, row: Adjustment) -> bool:
+    kind, place = row.waiver
+    spots = (deduction.where, *map(str, deduction.places))
+    # The place may stop short, at the file or the cell, but "line 3" is not "line 31".
+    return kind == deduction.kind and (not place or any(re.match(rf"{re.escape(place)}(?!\w)", fold(s)) for s in spots))
+
+
+def _waived(deduction: Deduction, row: Adjustment) -> Deduction:
+    if deduction.waived or not _is_meant(deduction, row):
+        return deduction
+    return replace(deduction, points=ZERO, waived=row.reason)
+
+
+def _totalled(result: Result) -> Result:
+    given = [change.points for change in result.adjustments if change.action == "points"]
+    if result.status == "unreadable" and not given:
+        return result
+    earned = _sum([*(check.earned for check in result.checks), *(-each.points for each in result.deductions)])
+    # Deductions stop at 0 before points are added, so that points given always show in the total.
+    total = max(ZERO, _sum([max(ZERO, earned), *given]))
+    return replace(result, total=total, status="pending" if result.status == "pending" else "graded")
+
+
+def _notes(result: Result) -> Iterator[str]:
+    if result.status == "unreadable":
+        yield Kind.UNREADABLE.note(" ".join(result.problems) or "no file of the assignment was found.")
+    else:
+        yield from map(Kind.PROBLEM.note, result.problems)
+    for check in result.checks:
+        if check.state == "error":
+            cause = " ".join([*(text.strip().rpartition("\n")[2] for _, text in check.lines), check.note]).strip()
+            yield Kind.FAULT.note(f"{check.title} ({check.part}) is left open. {cause:.300}".strip())
+        elif check.state == "open":
+            yield Kind.TO_MARK.note(f"{check.title} ({check.part}), out of {_sum([check.max])}.")
+    for each in result.deductions:
+        if each.kind == "loop":
+            amount = "waived" if each.waived else f"{_sum([each.points])} points"
+            yield Kind.LOOP.note(f"{each.where} ({amount}). {each.reason}")
+    yield from map(Kind.REPAIR.note, result.repairs)

@@ -1,0 +1,104 @@
+"""One student's feedback, as a page and as plain text. Neither shows the review notes."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from autograder.course.model import Assignment
+from autograder.grading.model import CheckResult, Result
+from autograder.helper.source import Place
+from autograder.intake.model import Submission
+from autograder.reports.listing import Listing, Remark
+from autograder.reports.pages import render
+from autograder.reports.wording import change_title, check_title, deducted, points, signed, visible
+from autograder.storage import write_atomically
+
+OPEN = "A person has yet to mark this."
+ERROR = "The grader could not run this check. That is not your fault: its points are left open for your instructor."
+UNREADABLE = "Your work could not be read, so it has no mark yet. Please contact your instructor."
+
+
+def write_feedback(out: Path, result: Result, assignment: Assignment | None, submission: Submission) -> None:
+    """Write the page at `result.feedback` under the output folder `out`."""
+    page = render(
+        "feedback",
+        result=result,
+        submission=submission,
+        title=assignment.title if assignment else result.assignment or "Feedback",
+        course=assignment.course_name if assignment else "",
+        listing=Listing(submission.files, assignment.notebooks if assignment else (), _remarks(result)),
+        parts=_parts(result),
+        floored=deducted(result) > sum(item.earned for item in result.items.values()),
+        texts={"open": OPEN, "error": ERROR, "unreadable": UNREADABLE},
+    )
+    write_atomically(out / result.feedback, page)
+
+
+def feedback_text(result: Result) -> str:
+    return visible("\n\n".join(filter(None, _paragraphs(result)))) + "\n"
+
+
+def check_text(check: CheckResult) -> str:
+    """The lines under a check's title, their labels in one column."""
+    lines = [("", ERROR)] if check.state == "error" else list(check.lines)
+    lines += [("", OPEN)] if check.state == "open" else []
+    extras = {"Where": str(check.place or ""), "Note": check.note * (check.state != "error"), "Comment": check.comment}
+    return _labelled(lines + [(label, text) for label, text in extras.items() if text])
+
+
+def _needs_showing(check: CheckResult) -> bool:
+    return check.state != "passed" or bool(check.comment)
+
+
+def _parts(result: Result) -> dict[str, tuple[list[tuple[int, CheckResult]], list[CheckResult]]]:
+    """For each part, the checks to show in full, with their numbers, and those to fold away."""
+    numbered = list(enumerate(result.checks, 1))
+    return {
+        part: (
+            [(number, check) for number, check in numbered if check.part == part and _needs_showing(check)],
+            [check for check in result.checks if check.part == part and not _needs_showing(check)],
+        )
+        for part in result.items
+    }
+
+
+def _remarks(result: Result) -> Iterator[tuple[Place, Remark]]:
+    for number, check in enumerate(result.checks, 1):
+        if check.place and check.state == "failed":
+            yield check.place, Remark(check_title(check), f"check-{number}")
+    for number, deduction in enumerate(result.deductions, 1):
+        label = f"{deduction.kind.capitalize()} deduction{' (waived)' if deduction.waived else ''}"
+        for place in deduction.places:
+            yield place, Remark(label, f"deduction-{number}")
+
+
+def _paragraphs(result: Result) -> Iterator[str]:
+    if result.total is None:
+        yield UNREADABLE
+    else:
+        still_open = f" so far; {points(result.open)} still to be marked" if result.status == "pending" else ""
+        yield f"Total: {points(result.total)} / {points(result.max)}{still_open}"
+    yield "\n".join(_heading(name, f"{points(i.earned)} / {points(i.max)}") for name, i in result.items.items())
+    for check in result.checks:
+        if _needs_showing(check) or check.note:
+            earned = "open" if check.state in ("open", "error") else points(check.earned)
+            yield f"{_heading(check_title(check), f'{earned} / {points(check.max)}')}\n{check_text(check)}".rstrip()
+    for each in result.deductions:
+        lines = [("Where", each.where), ("Reason", each.reason), ("Waived", each.waived)]
+        yield f"{_heading(f'Deduction: {each.kind}', signed(-each.points))}\n{_labelled([x for x in lines if x[1]])}"
+    for change in result.adjustments:
+        amount = signed(change.points) if change.points else ""
+        yield f"{_heading(change_title(change), amount)}\n{_labelled([('Reason', change.reason)])}"
+    for title, notes in (("Problems with your files", result.problems), ("Repairs to your files", result.repairs)):
+        yield "\n  ".join([title, *notes]) if notes else ""
+
+
+def _heading(title: str, score: str) -> str:
+    return f"{title:<52}  {score}".rstrip()
+
+
+def _labelled(lines: list[tuple[str, str]]) -> str:
+    width = max([11, *(len(label) for label, _ in lines)]) + 2
+    return "\n".join(
+        f"  {label:<{width if label else 0}}" + text.rstrip().replace("\n", "\n  " + " " * (width if label else 0))
+        for label, text in lines
+    )

@@ -1,0 +1,129 @@
+"""How a class did: the figures behind the class page and the terminal summary."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+from autograder.course.model import Assignment
+from autograder.grading.model import CheckResult, Result
+from autograder.grading.review import Kind, split_note
+
+
+class Bar(NamedTuple):
+    label: str
+    students: int
+
+
+class PassRate(NamedTuple):
+    title: str
+    passed: int
+    judged: int  # open checks and faults of ours are left out
+
+
+class Mistake(NamedTuple):
+    part: str
+    text: str
+    results: list[Result]
+
+
+@dataclass(frozen=True)
+class Overview:
+    """The results of one assignment."""
+
+    title: str
+    results: list[Result]
+    manual: frozenset[str]  # ids of the checks that a person marks
+
+    @property
+    def max(self) -> Decimal:
+        return self.results[0].max
+
+    @property
+    def items(self) -> list[str]:
+        return list(dict.fromkeys(name for result in self.results for name in result.items))
+
+    def totals(self) -> list[Decimal]:
+        return sorted(result.total for result in self.results if result.total is not None)
+
+    def statuses(self) -> Counter[str]:
+        return Counter(result.status for result in self.results)
+
+    def figures(self) -> dict[str, Decimal]:
+        if not (totals := self.totals()):
+            return {}
+        mean, median = (
+            sum(totals, Decimal(0)) / len(totals),
+            (totals[len(totals) // 2] + totals[~(len(totals) // 2)]) / 2,
+        )
+        return {"mean": round(mean, 1), "median": median, "lowest": totals[0], "highest": totals[-1]}
+
+    def distribution(self) -> list[Bar]:
+        """Tenths of the maximum. Each holds its lower edge; the last also holds full marks and more."""
+        if not self.max:
+            return []
+        tenths = Counter(min(9, int(total * 10 / self.max)) for total in self.totals())
+        return [Bar(f"{(self.max * tenth / 10).normalize():f}+", tenths[tenth]) for tenth in range(10)]
+
+    def pass_rates(self) -> dict[str, list[PassRate]]:
+        """By part, in the assignment's order."""
+        states: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
+        for result in self.results:
+            for check in result.checks:
+                states[check.part, check.id, check.title][check.state] += 1
+        rates = defaultdict(list)
+        for (part, _, title), seen in states.items():
+            rates[part].append(PassRate(title, seen["passed"], seen["passed"] + seen["failed"]))
+        return rates
+
+    def mistakes(self) -> list[Mistake]:
+        """Commonest first. A student counts once for a mistake, however many checks it fails."""
+        made = defaultdict(list)
+        for result in self.results:
+            failed = (check for check in result.checks if check.state == "failed" and check.id not in self.manual)
+            for mistake in dict.fromkeys((check.part, _hint(check)) for check in failed):
+                made[mistake].append(result)
+        return sorted((Mistake(*key, results) for key, results in made.items()), key=lambda each: -len(each.results))
+
+    def deductions(self) -> list[tuple[str, int]]:
+        """How many students were charged each kind."""
+        kinds = (dict.fromkeys(each.kind for each in result.deductions if each.points) for result in self.results)
+        return Counter(kind for charged in kinds for kind in charged).most_common()
+
+    def leaderboard(self) -> list[tuple[int, Result]]:
+        """Fastest first. Times that are shown as equal share a rank."""
+        timed = sorted((each for each in self.results if each.speed is not None), key=lambda each: each.speed or 0)
+        ranks: dict[str, int] = {}
+        return [(ranks.setdefault(f"{result.speed:.2f}", place), result) for place, result in enumerate(timed, 1)]
+
+
+def overviews(results: Iterable[Result], assignments: Mapping[str, Assignment]) -> list[Overview]:
+    """One for each assignment. Work whose assignment is unknown comes last."""
+    groups = defaultdict(list)
+    for result in sorted(results, key=lambda each: ((each.name or each.student).casefold(), each.student)):
+        groups[result.assignment].append(result)
+    return [_overview(name, groups[name], assignments.get(name)) for name in sorted(groups, key=lambda n: (not n, n))]
+
+
+def review_list(results: Iterable[Result]) -> dict[Kind, dict[str, list[Result]]]:
+    """By kind, most pressing first; then by text, so that a note which many share is read once."""
+    notes: dict[Kind, dict[str, list[Result]]] = {kind: defaultdict(list) for kind in Kind}
+    for result in results:
+        for kind, text in map(split_note, result.review):
+            notes[kind][text].append(result)
+    return {kind: texts for kind, texts in notes.items() if texts}
+
+
+def students_in(notes: Mapping[str, Sequence[Result]]) -> int:
+    return len({result.student for results in notes.values() for result in results})
+
+
+def _overview(name: str, results: list[Result], assignment: Assignment | None) -> Overview:
+    if assignment is None:
+        return Overview(name or "Assignment not recognised", results, frozenset())
+    return Overview(assignment.title, results, frozenset(check.id for check in assignment.checks if check.manual))
+
+
+def _hint(check: CheckResult) -> str:
+    return next((text for label, text in check.lines if label == "Hint"), check.title)

@@ -1,0 +1,42 @@
+"""Templates to self-contained HTML."""
+
+import base64
+import hashlib
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from autograder.reports import wording
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+TEMPLATES = Path(__file__).parent / "templates"
+
+
+def render(page: str, script: str = "", **values: Any) -> str:
+    """Fill `page`.html, with its styles inside it and a policy that allows no network and no script but `script`."""
+    policy = "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'unsafe-inline'"
+    code = _asset(script) if script else ""
+    if code:
+        policy += f"; script-src 'sha256-{base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()}'"
+    style = _asset("base.css") + _asset(f"{page}.css")
+    html = _environment().get_template(f"{page}.html").render(values, policy=policy, style=style, script=code)
+    return wording.visible(html)
+
+
+@cache
+def _asset(name: str) -> str:
+    return (TEMPLATES / name).read_text(encoding="utf-8")
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, FunctionLoader, StrictUndefined  # slow, and not every command writes a page
+
+    environment = Environment(
+        loader=FunctionLoader(_asset), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    for name in ("points", "signed", "count", "display_name", "check_title", "change_title", "deducted", "adjusted"):
+        environment.filters[name] = getattr(wording, name)
+    return environment

@@ -1,0 +1,120 @@
+"""Delimited text as spreadsheets save it, read so that it can be written back with only chosen cells changed."""
+
+import codecs
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+
+from autograder.errors import UsageError
+
+Rows = list[list[str]]
+BOMS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+
+
+@dataclass
+class Sheet:
+    rows: Rows  # each cell's text, trimmed
+    header: int  # the index of the row of titles
+    separator: str
+    raw: Rows  # each cell as it was written, with its quotes
+    ends: list[str]  # what ended each row
+    encoding: str
+    bom: bytes
+
+    def cell(self, row: int, column: int) -> str:
+        return self.rows[row][column] if column < len(self.rows[row]) else ""
+
+    def put(self, row: int, column: int, text: str) -> None:
+        cells = self.raw[row]
+        cells += [""] * (column + 1 - len(cells))
+        if cells[column].startswith('"') or re.search(f'["\r\n{self.separator}]', text):
+            text = '"' + text.replace('"', '""') + '"'
+        cells[column] = text
+
+    def to_bytes(self) -> bytes:
+        lines = (self.separator.join(cells) + end for cells, end in zip(self.raw, self.ends, strict=True))
+        return self.bom + "".join(lines).encode(self.encoding, "replace")
+
+
+def read_sheet(path: Path, find_header: Callable[[Rows], int | None], expected: str) -> Sheet:
+    """Read with whichever separator lets `find_header` find the titles. `expected` describes them, for the error."""
+    text, encoding, bom = _decode(path)
+    for separator in ",;\t|":
+        raw, ends = map(list, zip(*_split(text, separator), strict=True))
+        rows = [[_unquote(cell) for cell in cells] for cells in raw]
+        if (header := find_header(rows)) is not None:
+            for number, cells in enumerate(raw, 1):
+                if any(cell.startswith('"') and cell.count('"') == 1 for cell in cells):
+                    raise UsageError(f"{path}, row {number}: a quotation mark is opened and never closed.")
+            return Sheet(rows, header, separator, raw, ends, encoding, bom)
+    raise UsageError(f"{path}: found no row of column titles. {expected}")
+
+
+def fold(text: str) -> str:
+    """What is compared when case, spacing and the way an accent was typed should not matter."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def read_number(text: str) -> Decimal | None:
+    """`2`, `+2`, `-1.5`, `1,5` or `(2)`. None for anything else, including the ambiguous `1,500`."""
+    text = re.sub(r"^\((.*)\)$", r"-\1", fold(text)).lstrip("'").replace("−", "-").replace("–", "-")
+    if not re.fullmatch(r"[+-]? ?(\d{1,9}([.,]\d{0,15})?|[.,]\d{1,15})", text, re.ASCII):
+        return None
+    if re.fullmatch(r"[+-]? ?[1-9]\d{0,2},\d{3}", text):
+        return None
+    return Decimal(text.replace(",", ".").replace(" ", ""))
+
+
+def as_text(text: str) -> str:
+    """Keep a cell from becoming a formula, also in a spreadsheet that splits at another separator."""
+    return re.sub(r'(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])', r"\1'", text)
+
+
+def _decode(path: Path) -> tuple[str, str, bytes]:
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise UsageError(f"{path} is a workbook or an archive, not text. Save the sheet as CSV.")
+    bom = next((bom for bom in BOMS if data.startswith(bom)), b"")
+    if bom:
+        encodings = [BOMS[bom]]
+    elif b"\0" in data[:4]:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    else:
+        encodings = ["utf-8", "cp1252", "latin-1"]
+    for encoding in encodings:
+        try:
+            return data[len(bom) :].decode(encoding), encoding, bom
+        except UnicodeDecodeError:
+            continue
+    raise UsageError(f"{path} starts as {encodings[0]} text but is damaged. Save it again as CSV.")
+
+
+def _split(text: str, separator: str) -> Iterator[tuple[list[str], str]]:
+    # The csv module drops quotes and line ends, which the copy of a sheet has to keep.
+    pattern = rf'((?: *"(?:[^"]++|"")*+")?[^{separator}\r\n]*)([{separator}]|\r*\n|\r|\Z)'
+    cells = []
+    for match in re.finditer(pattern, text):
+        cells.append(match[1])
+        if match[2] != separator:
+            yield cells, match[2]
+            cells = []
+        if not match[2]:
+            return
+
+
+def _unquote(cell: str) -> str:
+    cell = re.sub("[\ufeff\u200b\x1a\0]", "", cell).strip().removeprefix("=" if cell.startswith('="') else "")
+    if len(cell) > 1 and cell[0] == cell[-1] == '"':
+        cell = cell[1:-1].replace('""', '"')
+    return cell.strip()

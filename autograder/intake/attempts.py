@@ -1,0 +1,110 @@
+"""One student's hand-in -> the attempt that counts for each assignment."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from types import MappingProxyType
+from typing import NamedTuple
+
+from autograder.course.model import Assignment
+from autograder.errors import UsageError
+from autograder.intake.guide import Course, course_of
+from autograder.intake.hand_in import Attempt, HandIn
+from autograder.intake.model import Submission
+from autograder.intake.reading import read_attempt, separated
+from autograder.intake.text import listed
+
+
+class Reading(NamedTuple):
+    attempt: Attempt
+    submission: Submission
+
+
+def read_hand_in(
+    hand_in: HandIn, assignments: Sequence[Assignment], attempts: Mapping[str, int] = MappingProxyType({})
+) -> list[Submission]:
+    """One Submission an assignment. Work that can't be read gives one with no files, and the cause in `problems`.
+
+    The latest attempt counts, unless `attempts` maps the assignment's name (or "") to another, counted from 1.
+    """
+    readings = _readings(hand_in, course_of(assignments))
+    found = {reading.submission.assignment for reading in readings}
+    submissions = []
+    by_name = {assignment.name: assignment for assignment in assignments}
+    for name in [name for name in by_name if name in found] or found:
+        # An attempt that tells nothing is still an attempt: an earlier one must not take its place unseen.
+        own = _in_order([reading for reading in readings if reading.submission.assignment in (name, "")])
+        choice = attempts.get(name, attempts.get(""))
+        if choice is not None and not 1 <= choice <= len(own):
+            count = f"{len(own)} attempt{'s' * (len(own) > 1)}{f' at {name}' * bool(name)}"
+            raise UsageError(f"{hand_in.student} has {count}, so attempt {choice} can't be graded.")
+        submission = own[(choice or len(own)) - 1].submission
+        submissions.append(
+            replace(
+                submission,
+                assignment=name,
+                name=hand_in.name,
+                lms_id=hand_in.lms_id,
+                attempt=choice or len(own),
+                attempts=len(own),
+                problems=(*submission.problems, *(() if choice else _doubts(own, by_name.get(name)))),
+            )
+        )
+    return submissions
+
+
+def _readings(hand_in: HandIn, course: Course) -> list[Reading]:
+    readings, strangers = [], []
+    for whole in hand_in.attempts:
+        for attempt in separated(whole, course):
+            submissions, told = read_attempt(hand_in.student, attempt, course)
+            found = [Reading(attempt, submission) for submission in submissions]
+            if attempt.origin == "collected" and not told and not attempt.hint:
+                strangers += found  # most likely an assignment of the instructor's own
+            else:
+                readings += found
+    return readings or strangers
+
+
+def _in_order(readings: list[Reading]) -> list[Reading]:
+    """Oldest first. Without times, what can be read comes last, and an upload after a folder; copies are one."""
+
+    def age(reading: Reading) -> tuple[datetime, bool, bool, bool, str]:
+        attempt, submission = reading
+        time = attempt.time or datetime.min
+        zipped = attempt.origin == "upload" and not submission.not_zipped
+        return time.replace(tzinfo=time.tzinfo or UTC), attempt.late, bool(submission.files), zipped, attempt.label
+
+    def work(reading: Reading) -> object:
+        attempt, submission = reading
+        cells = sorted(file.cells for file in submission.files)
+        return attempt.time, tuple(cells) or attempt.label
+
+    distinct = {work(reading): reading for reading in sorted(readings, key=age)}
+    return sorted(distinct.values(), key=age)
+
+
+def _doubts(readings: list[Reading], assignment: Assignment | None) -> Iterator[str]:
+    """What the instructor should know about the choice of the last attempt."""
+    *earlier, (last, submission) = readings
+    if not earlier:
+        return
+    if not all(reading.attempt.time for reading in readings):
+        labels = listed(f"{each.attempt.label} (attempt {number})" for number, each in enumerate(readings, 1))
+        yield f"{labels} differ, and nothing tells which is the latest; {last.label} was graded."
+    on_time = [number for number, each in enumerate(earlier, 1) if not _is_late(each.attempt, assignment)]
+    if on_time and _is_late(last, assignment):
+        yield f"Attempt {len(readings)} is late, and was graded in place of attempt {on_time[-1]}, which was on time."
+    most, number = max((len(each.submission.parts), number) for number, each in enumerate(earlier, 1))
+    if most > len(submission.parts):
+        yield (
+            f"Attempt {len(readings)}, the latest, holds {len(submission.parts)} parts that can be read, "
+            f"and attempt {number} holds {most}; attempts are never mixed."
+        )
+
+
+def _is_late(attempt: Attempt, assignment: Assignment | None) -> bool:
+    if attempt.late or not (attempt.time and assignment and assignment.due):
+        return attempt.late
+    zone = attempt.time.tzinfo or assignment.timezone or assignment.due.tzinfo
+    return attempt.time.replace(tzinfo=zone) > assignment.due

@@ -1,0 +1,55 @@
+"""Which of a student's files another one loads."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+
+from autograder.intake import code, names
+from autograder.intake.cells import own_code
+from autograder.intake.documents import Document
+from autograder.intake.guide import Guide
+
+
+def module_of(document: Document) -> str:
+    module = names.module(document.name)
+    return document.folders[-1] if module == "__init__" and document.folders else module
+
+
+class Imports:
+    def __init__(self, documents: Sequence[Document], guide: Guide) -> None:
+        self.guide = guide
+        self.modules: dict[str, list[Document]] = defaultdict(list)
+        for document in documents:
+            if document.form != "text" and names.kind(document.name) != "foreign":
+                self.modules[module_of(document)].append(document)
+        self.names: Callable[[Document], list[str]] = cache(lambda document: code.imported(document.code))
+        self.loaded_by: Callable[[Document], dict[str, Document]] = cache(lambda each: dict(self._loaded_by(each)))
+
+    def reach(self, document: Document) -> list[Document]:
+        """The file and all that it loads, directly or not."""
+        found = {document: None}
+        queue = [document]
+        while queue:
+            new = [each for each in self.loaded_by(queue.pop()).values() if each not in found]
+            found.update(dict.fromkeys(new))
+            queue += new
+        return list(found)
+
+    def _loaded_by(self, document: Document) -> Iterator[tuple[str, Document]]:
+        def fit(other: Document) -> tuple[object, ...]:
+            exact = names.split(other.name)[0] == module_of(other)
+            worked = bool(own_code(other, self.guide).strip())
+            return worked, document.nearness(other), exact, other.form == "script", other.modified, other.path
+
+        for name in self.names(document):
+            *package, module = name.split(".")
+            if package[:2] == ["ipynb", "fs"]:  # a library's way to import a notebook
+                package, name = [], module
+            files = [each for each in self.modules.get(module, ()) if _lies_in(each, package)]
+            if files:
+                yield name, max(files, key=fit)
+
+
+def _lies_in(document: Document, package: list[str]) -> bool:
+    folders = document.folders[:-1] if document.name == "__init__.py" else document.folders
+    return not package or folders[-len(package) :] == package

@@ -1,0 +1,164 @@
+"""A path -> one HandIn a student, going by names wherever they are enough."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.course.model import Assignment
+from autograder.errors import UsageError
+from autograder.intake import lms, names
+from autograder.intake.archives import open_archive
+from autograder.intake.guide import Course, course_of
+from autograder.intake.hand_in import Attempt, HandIn
+from autograder.intake.nodes import Node, Unreadable, on_disk
+from autograder.intake.shapes import CLASS_NAME, holds_work, is_impersonal, is_one_student, is_part_file, is_work
+
+FEW = 16  # among so few, one entry may be a whole section's download
+MAX_LEVELS = 6
+CLASS_MB = 1024  # of a class's download that has to be unpacked in memory
+
+
+@contextmanager
+def find_hand_ins(path: Path, assignments: Sequence[Assignment], skip: Path | None = None) -> Iterator[list[HandIn]]:
+    """List the students under `path`, sorted. Their work can be read until the block ends."""
+    try:
+        root = on_disk(path.resolve(strict=True), skip and skip.resolve())
+        root.children()
+    except FileNotFoundError:
+        raise UsageError(f"{path} does not exist.") from None
+    except (OSError, RuntimeError, ValueError) as error:
+        raise UsageError(f"{path} could not be read ({getattr(error, 'strerror', error)}).") from None
+    except Unreadable as cause:
+        raise UsageError(f"{path} {cause}.") from None
+    with ExitStack() as stack:
+        hand_ins = _merged(_Lister(course_of(assignments), stack).hand_ins(root, path))
+        if not hand_ins:
+            raise UsageError(f"{path} holds nothing to grade: no ZIP, notebook, Python file or folder of work.")
+        yield hand_ins
+
+
+def _merged(found: list[HandIn]) -> list[HandIn]:
+    by_student = defaultdict(list)
+    for hand_in in found:
+        by_student[hand_in.student].append(hand_in)
+    return [
+        HandIn(
+            student,
+            max(each.name for each in same),
+            max(each.lms_id for each in same),
+            tuple(attempt for each in same for attempt in each.attempts),
+        )
+        for student, same in sorted(by_student.items())
+    ]
+
+
+class _Lister:
+    def __init__(self, course: Course, stack: ExitStack) -> None:
+        self.course, self.stack = course, stack
+
+    def hand_ins(self, root: Node, path: Path) -> list[HandIn]:
+        if not root.is_folder and lms.match(root):
+            return list(lms.hand_ins([root], ""))
+        hint = self.course.titled(root.name)
+        if (found := self._class(root, hint, 0)) is not None:
+            return found
+        if root.is_folder and lms.match(root):
+            return list(lms.hand_ins([root], ""))
+        if not (holds_work(root) if root.is_folder else is_work(root, self.course) or self._inside(root)):
+            return []
+        only = [node for node in self._inside(root) if is_work(node, self.course)]
+        if len(only) == 1 and self._names_the_student(only[0], root):
+            return self._plain(only, hint, root.name)
+        parent = path.resolve().parent.name
+        student = _student(root)
+        if not root.is_folder and is_impersonal(student, self.course) and not CLASS_NAME.fullmatch(parent):
+            hint = hint or self.course.titled(parent)
+        return [HandIn(student, attempts=(_attempt([root], hint),))]
+
+    def _names_the_student(self, inner: Node, outer: Node) -> bool:
+        """Is this `submissions/ada.zip`, rather than `ada/Homework.zip` or `ada.zip/My work`?"""
+        if is_impersonal(_student(inner), self.course):
+            return bool(CLASS_NAME.fullmatch(_student(outer))) and not inner.is_folder and outer.is_folder
+        return outer.is_folder or bool(CLASS_NAME.fullmatch(_student(outer)))
+
+    def _inside(self, node: Node) -> list[Node]:
+        if node.is_folder:
+            return node.contents()
+        if names.kind(node.name) not in ("archive", ""):
+            return []
+        try:
+            # A tar is unpacked whole, so one that may be a single student's gets only a student's room.
+            room = CLASS_MB if CLASS_NAME.fullmatch(_student(node)) else self.course.limits.submission_mb
+            return open_archive(node, room, self.stack).root.contents()
+        except Unreadable:
+            return []
+
+    def _class(self, node: Node, hint: str, level: int) -> list[HandIn] | None:
+        """The students in a folder or an archive, or None if it is one student's work."""
+        inside = self._inside(node) if level < MAX_LEVELS else []
+        if submitted := [child for child in inside if child.is_folder and child.name == "submitted"]:
+            rest = [child for child in inside if is_work(child, self.course) and child not in submitted]
+            if all(child.is_folder for child in rest) and any(each.is_folder for each in submitted[0].contents()):
+                return self._class(submitted[0], hint, level + 1)
+        uploads = list(lms.hand_ins(inside, hint))
+        if any(child.name == "results.json" for child in inside):  # the output was once written here
+            inside = [child for child in inside if child.name != "feedback"]
+        work = [child for child in inside if not lms.match(child) and is_work(child, self.course)]
+        if node.name == "submitted" and work and all(child.is_folder for child in work):
+            return uploads + self._plain(work, hint, node.name, collected=True)
+        rest = []
+        for child in work:
+            if child.is_folder and names.squeezed(child.name) in self.course.others:
+                continue
+            if (students := self._section(child, hint, level, len(work), bool(uploads))) is None:
+                rest.append(child)
+            else:
+                uploads += students
+        if not uploads and is_one_student(rest, node, self.course):
+            return None
+        if not uploads and not any(holds_work(child) for child in rest):
+            return []
+        return uploads + self._plain(rest, hint, _student(node))
+
+    def _section(self, child: Node, hint: str, level: int, siblings: int, has_uploads: bool) -> list[HandIn] | None:
+        """The students in an entry that is itself a class: an assignment's folder, a section, a download."""
+        title = self.course.titled(child.name)
+        named = CLASS_NAME.fullmatch(_student(child))
+        if title or named or (siblings == 1 and not has_uploads):
+            students = self._class(child, title or hint, level + 1)
+            if students is None and child.is_folder and (title or named):
+                only = [node for node in child.contents() if is_work(node, self.course)]
+                if len(only) == 1 and not is_impersonal(_student(only[0]), self.course):
+                    is_helper = title and names.kind(only[0].name) == "code" and siblings == 1 and level
+                    return None if is_helper else self._plain(only, title or hint, child.name)
+            return students or None
+        if siblings <= FEW:
+            students = list(lms.hand_ins(self._inside(child), hint))
+            if len({each.student for each in students}) > 1:
+                return self._class(child, hint, level + 1)
+        return None
+
+    def _plain(self, nodes: list[Node], hint: str, folder: str, collected: bool = False) -> list[HandIn]:
+        """Each folder and archive is an attempt, and so are the loose files that share a name."""
+        found, loose = [], defaultdict(list)
+        for node in nodes:
+            if node.is_folder or names.kind(node.name) == "archive":
+                attempt = _attempt([node], hint)
+                attempt = replace(attempt, origin="collected") if collected else attempt
+                found.append(HandIn(_student(node), attempts=(attempt,)))
+            else:
+                loose[folder if is_part_file(node, self.course) else _student(node)].append(node)
+        return found + [HandIn(student, attempts=(_attempt(files, hint),)) for student, files in loose.items()]
+
+
+def _attempt(nodes: list[Node], hint: str) -> Attempt:
+    folder = nodes[0].is_folder
+    return Attempt(nodes[0].name + "/" * folder, tuple(nodes), "folder" if folder else "upload", hint=hint)
+
+
+def _student(node: Node) -> str:
+    name = node.name if node.is_folder else names.split(re.split(r"[/\\]", node.name)[-1])[0]
+    return name.strip() or "unnamed"

@@ -1,0 +1,106 @@
+"""Files and folders, on disk or in an archive, as one kind of tree that is read only on demand."""
+
+import os
+import stat
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from autograder.intake.text import printable
+
+MB = 1024 * 1024
+CLUTTER = frozenset({"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", "Thumbs.db", "desktop.ini"})
+
+
+class Unreadable(Exception):
+    """Why a file can't be used, worded to follow its name: "is empty"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    name: str
+    size: int = 0
+    modified: float = 0
+    opener: Callable[[], IO[bytes]] | None = None  # for a regular file
+    lister: Callable[[], list["Node"]] | None = None  # for a folder
+    link: str = ""  # where a link leads; it is never followed
+    escapes: bool = False  # its path in an archive leads outside
+
+    @property
+    def is_folder(self) -> bool:
+        return self.lister is not None
+
+    @property
+    def is_clutter(self) -> bool:
+        return not self.escapes and (self.name.startswith((".", "~$")) or self.name in CLUTTER)
+
+    def children(self) -> list["Node"]:
+        try:
+            return sorted(self.lister(), key=lambda node: node.name) if self.lister else []
+        except OSError as error:
+            raise Unreadable(_cause(error)) from error
+
+    def contents(self) -> list["Node"]:
+        """A glance inside, without clutter. Errors wait for whoever reads the work."""
+        try:
+            return [child for child in self.children() if not child.is_clutter]
+        except Unreadable:
+            return []
+
+    def open(self) -> IO[bytes]:
+        if self.escapes:
+            raise Unreadable("has a path that leads outside its archive")
+        if self.link:
+            raise Unreadable(f"is a link to {self.link}, and links are never followed")
+        if self.opener is None:
+            raise Unreadable("is not a regular file")
+        try:
+            return self.opener()
+        except Unreadable:
+            raise
+        except Exception as error:
+            raise Unreadable(_cause(error)) from error
+
+    def head(self, size: int) -> bytes:
+        with self.open() as stream:
+            try:
+                return stream.read(size)
+            except Exception as error:  # each decompressor has errors of its own
+                raise Unreadable(_cause(error)) from error
+
+    def read(self, limit_mb: int) -> bytes:
+        if self.size > limit_mb * MB:
+            raise Unreadable(f"is larger than the limit of {limit_mb} MB")
+        return self.head(self.size)
+
+
+def on_disk(path: Path, skip: Path | None = None) -> Node:
+    return _disk_node(str(path), str(skip or ""))
+
+
+def _disk_node(path: str, skip: str) -> Node:
+    name, status = printable(os.path.basename(path)), os.lstat(path)
+    if stat.S_ISLNK(status.st_mode):
+        return Node(name, link=printable(os.readlink(path)))
+    if stat.S_ISDIR(status.st_mode):
+        return Node(name, lister=partial(_disk_children, path, skip))
+    if stat.S_ISREG(status.st_mode):
+        return Node(name, status.st_size, status.st_mtime, partial(_open_file, path))
+    return Node(name)  # opening a pipe or a device could block for ever
+
+
+def _disk_children(folder: str, skip: str) -> list[Node]:
+    paths = (os.path.join(folder, name) for name in os.listdir(folder))
+    return [_disk_node(path, skip) for path in paths if path != skip]
+
+
+def _open_file(path: str) -> IO[bytes]:
+    return open(path, "rb")
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"could not be read ({error.strerror})"
+    return "is damaged or cut short"

@@ -1,0 +1,121 @@
+"""Which file answers each part of an assignment."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from autograder.course.model import Part
+from autograder.intake import code
+from autograder.intake.cells import is_prose, own_code
+from autograder.intake.documents import Document
+from autograder.intake.guide import Guide, part_names
+from autograder.intake.imports import Imports
+from autograder.intake.names import split, squeezed
+
+GAME_NAMES = frozenset({"main", "game", "play", "run"})
+Claim = tuple[int, ...]  # greater is stronger; empty for a file with no work on the part
+
+
+class Claims:
+    """Weighs the files of one submission."""
+
+    def __init__(self, documents: Sequence[Document], guide: Guide, imports: Imports) -> None:
+        self.documents, self.guide, self.imports = documents, guide, imports
+        self.programs = [document for document in documents if not is_prose(document, guide)]
+        self.game_code: Callable[[Document], list[str]] = cache(self._game_code)
+
+    def workers(self, part: Part) -> list[tuple[Claim, Document]]:
+        """The files that hold work on a part, the best first."""
+        weigh = {"function": self._function, "game": self._game, "text": self._text}[part.kind]
+        claims = [(weigh(document, part), document) for document in self._candidates(part)]
+        claims = [(claim, document) for claim, document in claims if claim]
+        return sorted(claims, key=lambda pair: (pair[0], _preference(pair[1], part)), reverse=True)
+
+    def fallback(self, part: Part) -> Document | None:
+        """The file for a part that nobody has plainly written: an untouched one earns 0, and is not unreadable."""
+
+        def fit(document: Document) -> tuple[int, bool, bool]:
+            rank = name_rank(document, part)
+            has_stub = not code.defined(document.code).isdisjoint(part.functions)
+            if part.kind == "game":
+                free = document.key not in self.guide.code_names and not self._is_foreign(document)
+                return rank * (rank > 1), free and self._plays(document), free and has_stub
+            return rank * (rank > 1 or part.kind == "text"), has_stub, False
+
+        best = max(self._candidates(part), key=lambda each: (fit(each), _preference(each, part)), default=None)
+        return best if best and any(fit(best)) else None
+
+    def same_work(self, first: Document, second: Document, part: Part) -> bool:
+        def work(document: Document) -> list[str]:
+            if part.kind == "text":
+                return " ".join(cell.text for cell in document.cells).split()
+            text = own_code(document, self.guide)
+            if part.kind == "function":  # trial calls make no difference
+                statements = re.split(r"\n(?=[^\s)\]}#])", text)
+                text = "\n".join(each for each in statements if not re.match(r"[\w.]+\(|with |if __name__", each))
+            return [line.rstrip() for line in text.split("\n") if line.strip() and line.lstrip()[0] != "#"]
+
+        return work(first) == work(second)
+
+    def _candidates(self, part: Part) -> Sequence[Document]:
+        return self.documents if part.kind == "text" else self.programs
+
+    def _function(self, document: Document, part: Part) -> Claim:
+        written = code.written(document.code, part.functions)
+        return (len(written), name_rank(document, part)) if written else ()
+
+    def _game(self, document: Document, part: Part) -> Claim:
+        """Any file may have a trial `main`, so a game is a program that asks questions and uses the other parts."""
+        rank = name_rank(document, part)
+        statements = self.game_code(document)
+        has_main = bool(code.written(document.code, part.functions))
+        if not has_main and not any(re.match(r"(?!def |class |import |from ).*[(:]", each) for each in statements):
+            return ()
+        reach = [line for each in self.imports.reach(document) for line in self.game_code(each)]
+        uses = len(code.called("\n".join(reach)) & self.guide.functions)
+        named_for_another = not rank and document.key in self.guide.code_names
+        plays, builds = self._plays(document), uses >= min(2 + named_for_another, len(self.guide.functions))
+        if (plays and builds) or (rank > 1 and (plays or has_main)):
+            return plays, builds or has_main, rank
+        return ()
+
+    def _plays(self, document: Document) -> bool:
+        reach = self.imports.reach(document)
+        return any(re.search(r"\b(input|stdin)\b", line) for each in reach for line in self.game_code(each))
+
+    def _game_code(self, document: Document) -> list[str]:
+        """The student's own statements, apart from the required functions."""
+        statements = code.blocks(own_code(document, self.guide))
+        return [each for each in statements if not code.defined(each.partition("\n")[0]) & self.guide.functions]
+
+    def _is_foreign(self, document: Document) -> bool:
+        helpers = [name for name in self.imports.names(document) if re.fullmatch(r"highcard_\w+", name)]
+        return bool(helpers) and self.guide.assignment.helper not in helpers
+
+    def _text(self, document: Document, part: Part) -> Claim:
+        books = self.guide.assignment.notebooks
+        ids = {id for book in books if book.name == part.notebook for id in book.answer_ids}
+        ids -= {id for book in books if book.name != part.notebook for id in book.answer_ids}
+        rank = name_rank(document, part)
+        own = [cell for cell in document.cells if cell.text.strip() and cell.text.strip() not in self.guide.released]
+        if any(cell.id in ids for cell in own) or (rank and any(cell.id not in self.guide.marks for cell in own)):
+            return (rank,)
+        return ()
+
+
+def name_rank(document: Document, part: Part) -> int:
+    """4 if named for the part, 3 for its notebook, 2 as games often are, 1 if the name holds the part's, else 0."""
+    own, notebook = part_names(part), squeezed(part.notebook)
+    if document.key in own:
+        return 4
+    if document.key == notebook:
+        return 3
+    if part.kind == "game" and document.key in GAME_NAMES:
+        return 2
+    return int(any(name in document.key for name in (*own, notebook)))
+
+
+def _preference(document: Document, part: Part) -> tuple[bool, int, float, str]:
+    """Between equal claims: the exact name, then the file nearer the top, then the newer."""
+    exact = split(document.name)[0] in (part.name, part.notebook, *part.functions)
+    return exact, -len(document.folders), document.modified, document.path

@@ -1,0 +1,112 @@
+"""One attempt -> a Submission for each assignment in it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from autograder.intake import names
+from autograder.intake.archives import archive_format
+from autograder.intake.assemble import assemble, faults
+from autograder.intake.guide import Course
+from autograder.intake.hand_in import Attempt
+from autograder.intake.model import Submission
+from autograder.intake.nodes import Node, Unreadable
+from autograder.intake.recognise import recognise
+from autograder.intake.shapes import holds_work
+from autograder.intake.text import decode, listed, printable
+from autograder.intake.times import stamped_time
+from autograder.intake.unpack import Unpacked, unpack
+
+STAMP = "timestamp.txt"
+
+
+def separated(attempt: Attempt, course: Course) -> Iterator[Attempt]:
+    """nbgrader's layout has a folder for each assignment, with a time of its own. Any other attempt stays whole."""
+    if attempt.origin == "upload":
+        yield attempt
+        return
+    inside = attempt.nodes[0].contents()
+    folders = [node for node in inside if node.is_folder]
+    stamped = attempt.origin == "collected" or all(_stamp(folder) for folder in folders)
+    if not folders or not stamped or any(holds_work(node) for node in inside if not node.is_folder):
+        yield _timed(attempt, course)
+        return
+    for folder in folders:
+        if names.squeezed(folder.name) not in course.others:
+            label, hint = f"{attempt.label}{folder.name}/", course.titled(folder.name)
+            yield _timed(Attempt(label, (folder,), "collected", hint=hint), course)
+
+
+def _stamp(folder: Node) -> Node | None:
+    return next((node for node in folder.contents() if node.name == STAMP), None)
+
+
+def _timed(attempt: Attempt, course: Course) -> Attempt:
+    stamp = _stamp(attempt.nodes[0])
+    if stamp is None:
+        return attempt
+    zones = [guide.assignment.timezone for guide in course.guides if attempt.hint in ("", guide.name)]
+    try:
+        text = printable(decode(stamp.head(200))[0].strip())
+        time, fault = stamped_time(text, next(filter(None, zones), None))
+    except Unreadable as cause:
+        time, fault = None, str(cause)
+    return replace(attempt, time=time, problems=(f"{attempt.label}{STAMP} {fault}.",) if fault else ())
+
+
+def read_attempt(student: str, attempt: Attempt, course: Course) -> tuple[list[Submission], bool]:
+    """At least one Submission, and whether the files themselves told their assignment."""
+    unpacked = unpack(attempt.nodes, course)
+    hint = attempt.hint or _titled(unpacked, course)
+    found = recognise(unpacked.documents, course, hint)
+    told = bool(found)
+    if not told:
+        found = {each: unpacked.documents for each in course.guides if each.name == hint or len(course.guides) == 1}
+    submissions = [assemble(student, documents, guide) for guide, documents in found.items()]
+    if not submissions:
+        submissions = [Submission(student, "", problems=tuple(faults(unpacked.documents)))]
+    return [_described(submission, attempt, unpacked) for submission in submissions], told
+
+
+def _titled(unpacked: Unpacked, course: Course) -> str:
+    steps = dict.fromkeys(step for path in unpacked.paths[:50] for step in path.split("/")[:4])
+    titles = set(map(course.titled, steps)) - {""}
+    return titles.pop() if len(titles) == 1 else ""
+
+
+def _described(submission: Submission, attempt: Attempt, unpacked: Unpacked) -> Submission:
+    problems = [*unpacked.problems, *submission.problems]
+    if not submission.files and (not problems or any(document.code for document in unpacked.documents)):
+        problems.append(_nothing_found(submission.assignment, attempt, unpacked))
+    return replace(
+        submission,
+        time=attempt.time,
+        late=attempt.late,
+        not_zipped=_not_zipped(attempt),
+        repairs=(*unpacked.repairs, *submission.repairs) if submission.files else (),
+        problems=(*problems, *attempt.problems),
+    )
+
+
+def _nothing_found(assignment: str, attempt: Attempt, unpacked: Unpacked) -> str:
+    if code := [document.path for document in unpacked.documents if document.code]:
+        return f"Nothing in {listed(code)} defines or is named for a part of {assignment or 'any assignment'}."
+    if others := [path for path in unpacked.paths if names.kind(path) != "archive"]:
+        return f"There is no notebook or Python file of the student's in {attempt.label}, only {listed(others)}."
+    return f"There are no files in {listed(unpacked.paths) or attempt.label}."
+
+
+def _not_zipped(attempt: Attempt) -> str:
+    """What came instead of one ZIP. A folder says nothing, since someone else may have unpacked it."""
+    files = {node.name: node for node in attempt.nodes if node.opener and not node.is_clutter}
+    if attempt.origin != "upload" or not files:
+        return ""
+    if len(files) > 1:
+        return f"{len(files)} separate files ({listed(files)})"
+    [(name, node)] = files.items()
+    format = ""
+    with suppress(Unreadable):
+        format = "" if names.kind(name) == "foreign" else archive_format(node)
+    if format == "zip" or (not format and name.lower().endswith(".zip")):
+        return ""
+    return f"a .{format} archive ({name})" if format else f"a lone file ({name})"

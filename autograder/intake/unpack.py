@@ -1,0 +1,146 @@
+"""Walk one attempt's folders and archives, within the limits, and read the files that matter."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+
+from autograder.intake import names
+from autograder.intake.archives import MAX_ENTRIES, archive_format, open_archive
+from autograder.intake.documents import Document, read_document
+from autograder.intake.guide import Course
+from autograder.intake.nodes import MB, Node, Unreadable
+from autograder.intake.text import listed
+
+MAX_FOLDER_DEPTH = 40
+MAX_FILES = 1000
+WORTH_A_NOTE = ("__MACOSX", ".ipynb_checkpoints", ".venv", "venv")
+
+
+class TooMuch(Exception):
+    """The attempt as a whole is past a limit."""
+
+
+@dataclass
+class Unpacked:
+    documents: list[Document] = field(default_factory=list)
+    paths: list[str] = field(default_factory=list)  # every file and archive that was seen
+    repairs: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def unpack(nodes: Sequence[Node], course: Course) -> Unpacked:
+    with ExitStack() as stack:
+        walk = _Walk(course, stack)
+        try:
+            walk.read(walk.files(nodes, "", "", 0))
+        except TooMuch as cause:
+            walk.found.documents.clear()
+            walk.found.problems.append(f"{listed(node.name for node in nodes)} was not read: it holds {cause}.")
+    if walk.clutter:
+        walk.found.repairs.append(f"Left out {listed(walk.clutter)}, which is no part of the work.")
+    return walk.found
+
+
+class _Walk:
+    def __init__(self, course: Course, stack: ExitStack) -> None:
+        self.course, self.limits, self.stack = course, course.limits, stack
+        self.found = Unpacked()
+        self.clutter: list[str] = []
+        self.bytes = self.entries = self.archives = 0
+
+    def files(self, nodes: Sequence[Node], archive: str, folder: str, depth: int) -> list[tuple[str, Node]]:
+        """The files under `nodes`, which lie in `folder` of the archive at path `archive`, `depth` archives in."""
+        self.entries += len(nodes)
+        if self.entries > MAX_ENTRIES:
+            raise TooMuch(f"more than {MAX_ENTRIES:,} files")
+        found: list[tuple[str, Node]] = []
+        for node in nodes:
+            path = archive + folder + node.name
+            if node.is_clutter:
+                self.clutter += [node.name] * (node.name in WORTH_A_NOTE)
+            elif node.escapes or _leads_outside(folder, node.link):
+                cause = f"link to {node.link}" if node.link else "path"
+                if depth:
+                    raise Unreadable(f"was refused: {folder}{node.name} is a {cause}, which leads outside the archive")
+                self.found.problems.append(f"{path} was not read: it is a {cause}, which leads outside the submission.")
+            elif node.is_folder:
+                found += self._folder(node, archive, folder, depth)
+            else:
+                self.found.paths.append(path)
+                found += self._archive(node, path, depth) if _is_archive(node, depth) else [(path, node)]
+        return found
+
+    def _folder(self, node: Node, archive: str, parent: str, depth: int) -> list[tuple[str, Node]]:
+        try:
+            if parent.count("/") >= MAX_FOLDER_DEPTH:
+                raise Unreadable(f"lies more than {MAX_FOLDER_DEPTH} folders deep")
+            children = node.children()
+        except Unreadable as cause:
+            self.found.problems.append(f"The folder {archive}{parent}{node.name} {cause}.")
+            return []
+        inside = {child.name for child in children}
+        if inside & {"pyvenv.cfg", "conda-meta"}:  # an environment, perhaps made in the very folder of the work
+            children = [child for child in children if not child.is_folder and names.kind(child.name)]
+            self.clutter += [node.name] * (not children)
+        return self.files(children, archive, f"{parent}{node.name}/", depth)
+
+    def _archive(self, node: Node, path: str, depth: int) -> list[tuple[str, Node]]:
+        self.archives += 1
+        if self.archives > MAX_FILES:
+            raise TooMuch(f"more than {MAX_FILES:,} archives")
+        try:
+            if depth >= self.limits.archive_depth:
+                raise Unreadable(f"was not opened: archives may be nested only {self.limits.archive_depth} deep")
+            # The student's own archive gets the same room on disk as inside a zipped download.
+            room = self.limits.submission_mb
+            archive = open_archive(node, min(room, self.limits.file_mb) if depth else room, self.stack)
+            self._spend(archive.size if depth else 0)
+            found = self.files(archive.root.children(), f"{path}/", "", depth + 1)
+        except Unreadable as cause:
+            self.found.problems.append(f"{path} {cause}.")
+            return []
+        if depth:
+            self.found.repairs.append(f"{path} is an archive inside an archive; it was opened too.")
+        if archive.format != "zip":
+            self.found.repairs.append(f"{path} is a .{archive.format} archive; it was opened like a ZIP.")
+        if archive.backslashes:
+            self.found.repairs.append(f"{path} has backslashes in its paths; they were read as folders.")
+        return found
+
+    def _spend(self, size: int) -> None:
+        self.bytes += size
+        if self.bytes > self.limits.submission_mb * MB:
+            raise TooMuch(f"more than the limit of {self.limits.submission_mb} MB")
+
+    def read(self, files: list[tuple[str, Node]]) -> None:
+        files = [(path, node) for path, node in files if names.key(node.name) not in self.course.ours]
+        any_code = any(names.kind(node.name) == "code" for _, node in files)
+        wanted = [(path, node) for path, node in files if self._is_wanted(node.name, any_code)]
+        if len(wanted) > MAX_FILES:
+            raise TooMuch(f"more than {MAX_FILES:,} files of code or text")
+        sizes = [node.size for _, node in wanted if names.kind(node.name) != "foreign"]
+        self._spend(sum(size for size in sizes if size <= self.limits.file_mb * MB))
+        self.found.documents += [read_document(path, node, self.limits.file_mb) for path, node in wanted]
+
+    def _is_wanted(self, name: str, any_code: bool) -> bool:
+        kind = names.kind(name)
+        if kind in ("code", "foreign"):
+            return True
+        if kind == "text" or "." not in name:
+            return not any_code or any(wanted in names.key(name) for wanted in self.course.file_names)
+        return False
+
+
+def _leads_outside(folder: str, link: str) -> bool:
+    target = posixpath.normpath(posixpath.join(folder, link.replace("\\", "/")))
+    return bool(link and re.match(r"/|[A-Za-z]:|\.\.(/|$)", target))
+
+
+def _is_archive(node: Node, depth: int) -> bool:
+    kind = names.kind(node.name)
+    if not depth and (kind == "code" or "." not in node.name):  # an archive may have lost its name on the way
+        with suppress(Unreadable):
+            return bool(archive_format(node))
+    return kind == "archive"

@@ -1,60 +1,21 @@
-"""`adjustments.csv`: the instructor's rulings, one a row."""
+"""The instructor's adjustments, matched to the students of a batch."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from decimal import Decimal
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Protocol, Self
 
 from autograder.errors import UsageError
-from autograder.grading.deadlines import Extension, read_extension
+from autograder.grading.adjustment_rows import Adjustment, ensure_template, read_adjustments
 from autograder.grading.model import Result
-from autograder.grading.review import Kind
 from autograder.intake.model import Submission
-from autograder.spreadsheet import Rows, fold, read_number, read_sheet
+from autograder.spreadsheet import fold
 
-COLUMNS = ("student", "assignment", "action", "value", "reason")
-ACTIONS = ("waive", "extend", "attempt", "teammate", "points")
-DEDUCTIONS = ("style", "zip", "loop", "late")
+__all__ = ["Adjustment", "Adjustments", "ensure_template", "read_adjustments"]
+
 TEAM_REASON = "Granted for your team's work."
-
-
-@dataclass(frozen=True)
-class Adjustment:
-    row: int  # as the spreadsheet numbers it
-    student: str
-    assignment: str  # "" for each that the student handed in
-    action: str
-    value: str
-    reason: str
-
-    @property
-    def number(self) -> Decimal:
-        """The value of a `points` or `attempt` row."""
-        if (number := read_number(self.value)) is None:
-            raise ValueError("is not a number such as 2 or -1.5")
-        return number
-
-    @property
-    def extension(self) -> Extension:
-        return read_extension(self.value)
-
-    @property
-    def waiver(self) -> tuple[str, str]:
-        """The kind of deduction, and its place if only one is meant."""
-        match = re.fullmatch(rf"({'|'.join(DEDUCTIONS)})(?:[ :,]+(.*))?", fold(self.value))
-        if not match:
-            raise ValueError(f"does not start with one of {', '.join(DEDUCTIONS)}")
-        return match[1], match[2] or ""
-
-    def covers(self, assignment: str) -> bool:
-        return fold(self.assignment) in ("", fold(assignment))
-
-    def unused(self, why: str) -> str:
-        return Kind.UNUSED.note(f"row {self.row} ({self.action} {self.value}) changed nothing: {why}.")
 
 
 class Person(Protocol):
@@ -70,56 +31,6 @@ class Identity(NamedTuple):
     student: str
     name: str
     lms_id: str
-
-
-def ensure_template(path: Path) -> None:
-    """Start the file with its titles. One that exists is never touched."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with suppress(FileExistsError), path.open("xb") as file:
-        file.write(",".join(COLUMNS).encode() + b"\r\n")
-
-
-def read_adjustments(path: Path) -> list[Adjustment]:
-    """The rows as written, each checked by itself. A missing or empty file has none."""
-    if not path.exists() or (path.is_file() and not path.read_bytes().strip(b"\xef\xbb\xbf\xff\xfe\0\r\n\t ,;")):
-        return []
-    sheet = read_sheet(path, _find_header, f"They should be {', '.join(COLUMNS)}.")
-    titles = [fold(title) for title in sheet.rows[sheet.header]]
-    if twice := [column for column in COLUMNS if titles.count(column) > 1]:
-        raise UsageError(f'{path}: two columns are titled "{twice[0]}".')
-    width = max(index for index, title in enumerate(titles, 1) if title)
-    adjustments = []
-    for index, cells in enumerate(sheet.rows[sheet.header + 1 :], sheet.header + 1):
-        values = [sheet.cell(index, titles.index(column)) if column in titles else "" for column in COLUMNS]
-        if not any(values) or tuple(map(fold, cells)) == tuple(titles):
-            continue
-        row = Adjustment(index + 1, *values)
-        row = replace(row, action=fold(row.action))
-        if fault := _fault(row, overflows=any(cells[width:])):
-            raise UsageError(f"{path}, row {row.row}: {fault}.")
-        adjustments.append(row)
-    return adjustments
-
-
-def _find_header(rows: Rows) -> int | None:
-    needed = set(COLUMNS) - {"assignment"}
-    return next((index for index, cells in enumerate(rows) if needed <= set(map(fold, cells))), None)
-
-
-def _fault(row: Adjustment, overflows: bool) -> str:
-    if overflows:
-        return "it has more cells than there are titles; put quotation marks round text that holds a comma"
-    if row.action not in ACTIONS:
-        return f'the action "{row.action}" is not one of {", ".join(ACTIONS)}'
-    if empty := [column for column in ("student", "value", "reason") if not getattr(row, column)]:
-        return f"the {empty[0]} is empty"
-    try:
-        if row.action == "attempt" and (row.number < 1 or row.number % 1):
-            raise ValueError("is not an attempt's number; the first is 1")
-        getattr(row, {"points": "number", "extend": "extension", "waive": "waiver"}.get(row.action, "value"))
-    except ValueError as error:
-        return f'the value "{row.value}" {error}'
-    return ""
 
 
 class Adjustments:
@@ -153,8 +64,13 @@ class Adjustments:
 
     def teammates(self, submission: Submission) -> list[Submission]:
         """This work again under each teammate's identity, without the history of its author's hand-ins."""
-        rows = (row for row in self._own_rows(submission) if row.action == "teammate")
-        shared = replace(submission, attempt=1, attempts=1, repairs=())
+        if not (rows := [row for row in self._own_rows(submission) if row.action == "teammate"]):
+            return []
+        # A file's name can hold its author's id.
+        ids = "|".join(re.escape(key) for key in (submission.student, submission.name, submission.lms_id) if key)
+        texts = (submission.not_zipped, *submission.problems)
+        not_zipped, *problems = (re.sub(rf"(?<![^\W_])(?:{ids})(?![^\W_])", "...", text) for text in texts)
+        shared = replace(submission, attempt=1, attempts=1, repairs=(), not_zipped=not_zipped, problems=tuple(problems))
         return [replace(shared, **self._teammates[row.row]._asdict()) for row in rows]
 
     def is_replaced(self, student: str, assignment: str) -> bool:

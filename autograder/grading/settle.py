@@ -38,7 +38,7 @@ def settle(
         open=ZERO,
         items={},
         repairs=submission.repairs,
-        problems=submission.problems,
+        problems=(*submission.problems, findings.unreadable) if findings.unreadable else submission.problems,
         review=findings.review,
         name=submission.name,
         lms_id=submission.lms_id,
@@ -46,7 +46,7 @@ def settle(
         late=submission.late,
         feedback=feedback_path(submission.student, name),
     )
-    if assignment and submission.files:
+    if assignment and submission.files and not findings.unreadable:
         result = _with_checks(result, assignment, findings, marks)
         result = _with_zip(replace(result, deductions=findings.deductions), assignment, submission)
         result = _with_lateness(result, assignment, adjustments)
@@ -94,14 +94,14 @@ def _with_checks(result: Result, assignment: Assignment, findings: Findings, mar
 
 
 def _not_run(check: Check) -> CheckResult:
-    if check.manual:
-        return CheckResult(check.id, check.title, check.part, "open", ZERO, check.points)
-    return CheckResult(check.id, check.title, check.part, "error", ZERO, check.points, note="It was not run.")
+    return CheckResult(check.id, check.title, check.part, "open" if check.manual else "error", ZERO, check.points)
 
 
 def _marked(check: CheckResult, mark: Mark) -> CheckResult:
     notes = [check.note]
     if mark.score is not None:
+        if check.state == "error":
+            check = replace(check, lines=())  # they say only that a person will mark it
         if check.state in ("passed", "failed") and mark.score != check.earned:
             notes.append(f"A marker set this score; the test gave {_sum([check.earned])}.")
         check = replace(check, earned=mark.score, state="passed" if mark.score >= check.max else "failed")
@@ -146,11 +146,10 @@ def _with_lateness(result: Result, assignment: Assignment, adjustments: Sequence
 
 def _adjusted(result: Result, row: Adjustment, assignment: Assignment | None, submission: Submission) -> Result:
     if row.action == "waive":
-        waived = [_waived(deduction, row) for deduction in result.deductions]
         if not any(_is_meant(deduction, row) for deduction in result.deductions):
             present = "; ".join(f"{each.kind} {each.where}" for each in result.deductions) or "none"
             return _noted(result, row.unused(f"there is no such deduction (this work has: {present})"))
-        result = replace(result, deductions=tuple(waived))
+        result = replace(result, deductions=tuple(_waived(each, row) for each in result.deductions))
     elif row.action == "extend":
         due = deadline(assignment, [row.extension]) if assignment else None
         if assignment is None or due is None or due == deadline(assignment, []):
@@ -193,8 +192,7 @@ def _notes(result: Result) -> Iterator[str]:
         yield from map(Kind.PROBLEM.note, result.problems)
     for check in result.checks:
         if check.state == "error":
-            cause = " ".join([*(text.strip().rpartition("\n")[2] for _, text in check.lines), check.note]).strip()
-            yield Kind.FAULT.note(f"{check.title} ({check.part}) is left open. {cause:.300}".strip())
+            yield Kind.FAULT.note(f"{check.title} ({check.part}) could not be run. Its points wait for your mark.")
         elif check.state == "open":
             yield Kind.TO_MARK.note(f"{check.title} ({check.part}), out of {_sum([check.max])}.")
     for each in result.deductions:

@@ -27,6 +27,7 @@ def write_feedback(out: Path, result: Result, assignment: Assignment | None, sub
         course=assignment.course_name if assignment else "",
         listing=Listing(submission.files, assignment.notebooks if assignment else (), _remarks(result)),
         parts=_parts(result),
+        explanation=_explanation,
         floored=deducted(result) > sum(item.earned for item in result.items.values()),
         texts={"open": OPEN, "error": ERROR, "unreadable": UNREADABLE},
     )
@@ -47,6 +48,11 @@ def check_text(check: CheckResult) -> str:
 
 def _needs_showing(check: CheckResult) -> bool:
     return check.state != "passed" or bool(check.comment)
+
+
+def _explanation(check: CheckResult) -> tuple[object, ...]:
+    """Neighbours that fail in the same way, such as in a part that was never written, are explained once."""
+    return check.state, check.lines, check.place, check.note, check.comment
 
 
 def _parts(result: Result) -> dict[str, tuple[list[tuple[int, CheckResult]], list[CheckResult]]]:

@@ -126,4 +126,4 @@ def _overview(name: str, results: list[Result], assignment: Assignment | None) -
 
 
 def _hint(check: CheckResult) -> str:
-    return next((text for label, text in check.lines if label == "Hint"), check.title)
+    return next((text for label, text in check.lines if label == "Hint"), f'fails "{check.title}"')

@@ -21,11 +21,11 @@ def write_results(path: Path, results: Iterable[Result], run: Mapping[str, str])
 def read_results(path: Path) -> list[Result]:
     try:
         data = json.loads(path.read_bytes())
-        if not isinstance(data, dict) or type(data.get("format")) is not int or "results" not in data:
-            raise ValueError('it has no "format" and "results"')
+        if not isinstance(data, dict) or type(data.get("format")) is not int:
+            raise ValueError('it has no "format"')
         if data["format"] > FORMAT:
             raise UsageError(f"{path} comes from a newer highcard (format {data['format']}). Upgrade highcard.")
-        return from_plain(list[Result], data["results"])
+        return from_plain(list[Result], data.get("results"))
     except FileNotFoundError:
         raise UsageError(f"{path} does not exist. Run autograde first, or name the folder that it wrote.") from None
     except OSError as error:

@@ -1,0 +1,145 @@
+"""Where Blackboard, Canvas and Moodle keep students, grades and comments in their sheets."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from autograder.errors import UsageError
+from autograder.spreadsheet import Rows, Sheet, fold, read_number, read_sheet
+
+EXPECTED = "Use the grade sheet as Blackboard, Canvas or Moodle exports it, with its first row."
+BLACKBOARD_COLUMN = re.compile(r"(.*?) *(?:\[([^][]*)\])? *\| *(\d+)")  # Homework 7 [Total Pts: 100 Score] |482913
+CANVAS_COLUMN = re.compile(r"(.*?) *\((\d+)\)")  # Homework 7 (77120)
+PARTICIPANT = re.compile(r"[^\W\d][^\d,;\t|]*(\d+)")  # Participant 70412, in any language
+
+
+class Column(NamedTuple):
+    position: int
+    title: str  # as the sheet has it
+    names: tuple[str, ...]  # what else it may be called: its name alone, and its id
+    maximum: str | None  # None where the sheet does not say
+
+
+class Student(NamedTuple):
+    row: int
+    id: str  # the one that the LMS puts in a download's file names
+    logins: tuple[str, ...]  # what a plain folder might be named after
+    label: str
+
+
+class Layout(NamedTuple):
+    lms: str
+    columns: list[Column]
+    students: list[Student]
+    comments: int | None = None
+
+
+def read_lms_sheet(path: Path) -> tuple[Sheet, Layout]:
+    sheet = read_sheet(path, _find_header, EXPECTED)
+    titles = [fold(title) for title in sheet.rows[sheet.header]]
+    rows = [row for row in range(sheet.header + 1, len(sheet.rows)) if any(sheet.rows[row])]
+    for row in rows:
+        if any(sheet.rows[row][len(titles) :]):
+            raise UsageError(f"{path}, row {row + 1}: it has more cells than there are titles. Export the sheet again.")
+    layout = (_canvas if _is_canvas(titles) else _blackboard if _is_blackboard(titles) else _moodle)(
+        sheet, titles, rows
+    )
+    if not layout.columns:
+        raise UsageError(f"{path} has no grade column. Create the assignment in {layout.lms}, then export it again.")
+    return sheet, layout
+
+
+def _is_canvas(titles: Sequence[str]) -> bool:
+    return "id" in titles and bool({"student", "sis login id", "sis user id"} & set(titles))
+
+
+def _is_blackboard(titles: Sequence[str]) -> bool:
+    return "username" in titles or (len(titles) > 3 and any(map(BLACKBOARD_COLUMN.fullmatch, titles[3:])))
+
+
+def _find_header(rows: Rows) -> int | None:
+    for index, cells in enumerate(rows[:50]):
+        titles = [fold(cell) for cell in cells]
+        if _is_canvas(titles) or _is_blackboard(titles) or {"identifier", "grade"} <= set(titles):
+            return index
+    # A translated Moodle sheet is known by its participants: one word, then each one's number.
+    filled = [index for index, cells in enumerate(rows) if len(cells) > 4 and any(cells)]
+    words = {re.sub(r"\d+$", "", rows[i][0]) if PARTICIPANT.fullmatch(rows[i][0]) else "" for i in filled[1:]}
+    return filled[0] if len(words) == 1 and "" not in words else None
+
+
+def _find(titles: Sequence[str], *names: str) -> list[int]:
+    return [titles.index(name) for name in names if name in titles]
+
+
+def _cells(sheet: Sheet, row: int, columns: Sequence[int]) -> tuple[str, ...]:
+    return tuple(text for column in columns if (text := sheet.cell(row, column)))
+
+
+def _blackboard(sheet: Sheet, titles: list[str], rows: list[int]) -> Layout:
+    columns = []
+    for position, title in enumerate(sheet.rows[sheet.header]):
+        match = BLACKBOARD_COLUMN.fullmatch(title)
+        if match and "up to" not in (scale := fold(match[2] or "")):  # "up to" marks a calculated total
+            columns.append(Column(position, title, (match[1], match[3]), _blackboard_maximum(scale)))
+    (username,) = _find(titles, "username") or [2]  # translated titles keep their order
+    names, logins = _find(titles, "first name", "last name"), _find(titles, "student id")
+    students = [
+        Student(row, sheet.cell(row, username), _cells(sheet, row, logins), " ".join(_cells(sheet, row, names)))
+        for row in rows
+    ]
+    # Blackboard gives a feedback column only in the download of a single grade column.
+    comments = _find(titles, "feedback to learner", "feedback to user") if len(columns) == 1 else []
+    return Layout("Blackboard", columns, students, next(iter(comments), None))
+
+
+def _blackboard_maximum(scale: str) -> str | None:
+    if re.search("letter|text|complete", scale) or ("percent" in scale and ": 100 " not in scale):
+        return ""  # a number there would not be read as points
+    return match[0] if (match := re.search(r"\d+(?:[.,]\d+)*", scale)) else None
+
+
+def _canvas(sheet: Sheet, titles: list[str], rows: list[int]) -> Layout:
+    (key,) = _find(titles, "id")
+    above = [row for row in rows if not sheet.cell(row, key)]  # Points Possible and Manual Posting have no id
+    columns = []
+    for position, title in enumerate(sheet.rows[sheet.header]):
+        if match := CANVAS_COLUMN.fullmatch(title):
+            possible = (text for row in above if re.match(r"\d", text := sheet.cell(row, position)))
+            columns.append(Column(position, title, (match[1], match[2]), next(possible, None)))
+    names, logins = _find(titles, "student"), _find(titles, "sis login id", "sis user id")
+    students = [
+        Student(row, sheet.cell(row, key), _cells(sheet, row, logins), " ".join(_cells(sheet, row, names)))
+        for row in rows
+        if row not in above
+    ]
+    return Layout("Canvas", columns, students)
+
+
+def _moodle(sheet: Sheet, titles: list[str], rows: list[int]) -> Layout:
+    (key,) = _find(titles, "identifier") or [0]
+    (name,) = _find(titles, "full name") or [key + 1]
+    students = []
+    for row in rows:
+        if match := PARTICIPANT.fullmatch(sheet.cell(row, key)):
+            emails = tuple(cell for cell in sheet.rows[row] if re.fullmatch(r"[^@\s]+@[^@\s]+", cell))[:1]
+            logins = emails + _cells(sheet, row, _find(titles, "id number"))
+            students.append(Student(row, match[1], logins, sheet.cell(row, name)))
+
+    def shared(column: int) -> str:
+        values = {sheet.cell(student.row, column) for student in students}
+        return values.pop() if len(values) == 1 else ""
+
+    def holds_grades(column: int) -> bool:
+        return all(read_number(sheet.cell(student.row, column) or "0") is not None for student in students)
+
+    # Translated, the maximum is the last column with one number all the way down, and the grade stands before it.
+    constant = [column for column in range(2, len(titles)) if read_number(shared(column)) and holds_grades(column - 1)]
+    maximum = _find(titles, "maximum grade", "scale") or constant[-1:]
+    columns = [
+        Column(position, sheet.rows[sheet.header][position], (), shared(maximum[0]) if maximum and students else None)
+        for position in _find(titles, "grade") or [column - 1 for column in maximum]
+    ]
+    comments = [position for position, title in enumerate(titles) if re.search("feedback|comment|comentario", title)]
+    return Layout("Moodle", columns, students, comments[-1] if comments else None)

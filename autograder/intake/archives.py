@@ -5,6 +5,7 @@ import copy
 import gzip
 import io
 import lzma
+import math
 import re
 import stat
 import tarfile
@@ -19,8 +20,7 @@ from typing import IO, Any, NamedTuple, cast
 from autograder.intake.nodes import MB, Node, Unreadable
 from autograder.intake.text import printable
 
-MAX_ENTRIES = 100_000
-MAX_INDEX = 16 * MB
+MAX_ENTRIES = 200_000
 SIGNATURES = {
     b"PK\x03\x04": "zip",
     b"PK\x05\x06": "zip",
@@ -45,6 +45,7 @@ class Archive(NamedTuple):
     root: Node
     backslashes: bool
     size: int  # the bytes that were unpacked to list it
+    entries: int
 
 
 def archive_format(node: Node) -> str:
@@ -55,7 +56,7 @@ def archive_format(node: Node) -> str:
     return next((name for signature, name in SIGNATURES.items() if head.startswith(signature)), "")
 
 
-def open_archive(node: Node, limit_mb: int, stack: ExitStack, *, whole_class: bool = False) -> Archive:
+def open_archive(node: Node, limit_mb: int, stack: ExitStack) -> Archive:
     """List an archive, which stays readable until `stack` closes. `limit_mb` bounds what is held in memory."""
     format = archive_format(node)
     if format in ("rar", "7z"):
@@ -71,33 +72,33 @@ def open_archive(node: Node, limit_mb: int, stack: ExitStack, *, whole_class: bo
         else:
             if isinstance(stream, zipfile.ZipExtFile):  # seeking in one means unpacking it again
                 size, stream = node.size, io.BytesIO(node.read(limit_mb))
-            files = _zip_files(stream if whole_class else cast(IO[bytes], _ShortReads(stream)))
+            files = _zip_files(stream, limit_mb)
     except Unreadable:
         raise
     except Exception as error:  # zipfile and tarfile raise many kinds on damaged input
         raise Unreadable("is damaged or cut short" if format else "is not a ZIP archive") from error
     members = [member for file in files if (member := _placed(file))]
     root = Node(node.name, lister=partial(_children, members, 0))
-    return Archive(format or "zip", root, any("\\" in file.name for file in files), size)
+    return Archive(format or "zip", root, any("\\" in file.name for file in files), size, len(files))
 
 
 class _ShortReads:
     """zipfile reads an archive's index in one piece, and makes an object of every entry in it."""
 
-    def __init__(self, stream: IO[bytes]) -> None:
-        self.stream, self.seek, self.tell, self.seekable = stream, stream.seek, stream.tell, stream.seekable
-        self.listed = False
+    def __init__(self, stream: IO[bytes], most: float) -> None:
+        self.stream, self.most = stream, most
+        self.seek, self.tell, self.seekable = stream.seek, stream.tell, stream.seekable
 
     def read(self, size: int = -1) -> bytes:
-        if size > MAX_INDEX and not self.listed:
-            raise Unreadable(f"holds too many files: their names alone take over {MAX_INDEX // MB} MB")
+        if size > self.most:
+            raise Unreadable("holds too many files to be listed")
         return self.stream.read(size)
 
 
-def _zip_files(stream: IO[bytes]) -> list[Node]:
-    archive = zipfile.ZipFile(stream)
-    if isinstance(stream, _ShortReads):
-        stream.listed = True
+def _zip_files(stream: IO[bytes], limit_mb: int) -> list[Node]:
+    reader = _ShortReads(stream, max(limit_mb / 16, 1) * MB)
+    archive = zipfile.ZipFile(cast(IO[bytes], reader))
+    reader.most = math.inf
     return [_zip_file(archive, info) for info in archive.infolist()]
 
 
@@ -136,7 +137,8 @@ def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
 def _unpacked(stream: IO[bytes], limit_mb: int) -> bytes:
     data = io.BytesIO()
     while chunk := stream.read(MB):
-        if data.write(chunk) and data.tell() > limit_mb * MB:
+        data.write(chunk)
+        if data.tell() > limit_mb * MB:
             raise Unreadable(f"unpacks to more than the limit of {limit_mb} MB")
     return data.getvalue()
 

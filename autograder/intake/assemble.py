@@ -11,7 +11,7 @@ from autograder.intake.documents import EMPTY, Document
 from autograder.intake.guide import Guide
 from autograder.intake.imports import Imports, module_of
 from autograder.intake.model import Submission
-from autograder.intake.parts import Claims, name_rank
+from autograder.intake.parts import Claims, are_equal, name_rank
 from autograder.intake.text import first_invisible, listed
 
 
@@ -29,12 +29,12 @@ def assemble(student: str, documents: Sequence[Document], guide: Guide) -> Submi
         if best := workers[0][1] if workers else claims.fallback(part):
             chosen[part] = best
         for claim, other in workers[1:20]:
-            equal = claim == workers[0][0]
+            equal = are_equal(workers[0][0], claim, part)
             if (equal or part.kind == "function") and not claims.same_work(chosen[part], other, part):
                 rivals[chosen[part], other, equal].append(part.name)
 
-    modules = _with_helpers(chosen, imports, guide)
-    used = [document for document in modules if document.form]
+    needed = _with_helpers(chosen, imports, guide)
+    used = [document for document in needed if document.form]
     shown = _unique_names(used)
     repairs = [
         f"{shown[document]} {note}."
@@ -48,11 +48,11 @@ def assemble(student: str, documents: Sequence[Document], guide: Guide) -> Submi
             problems.append(f"{first} and {second} differ, with equal claim to {listed(parts)}; {first} was graded.")
         else:
             repairs.append(f"{second} has another version of {listed(parts)}; the one in {first} was graded.")
-    problems += faults([each for each in originals if _is_missed(each, guide, unwritten, each in modules, not used)])
+    problems += faults([each for each in originals if _is_missed(each, guide, unwritten, each in needed, not used)])
     return Submission(
         student,
         guide.name,
-        files=tuple(_source_file(document, shown[document], modules[document]) for document in used),
+        files=tuple(_source_file(document, shown[document]) for document in used),
         parts={part.name: shown[document] for part, document in chosen.items()},
         repairs=tuple(repairs),
         problems=tuple(problems),
@@ -78,17 +78,17 @@ def _is_missed(document: Document, guide: Guide, unwritten: list[Part], imported
     return imported or bool(unwritten)
 
 
-def _with_helpers(chosen: dict[Part, Document], imports: Imports, guide: Guide) -> dict[Document, str]:
-    """The parts' files and those that they load, each with its import name."""
-    modules = {document: module_of(document) for document in chosen.values()}
-    queue = [document for part, document in chosen.items() if part.kind != "text"]
-    while queue:
-        for name, helper in imports.loaded_by(queue.pop(0)).items():
+def _with_helpers(chosen: dict[Part, Document], imports: Imports, guide: Guide) -> list[Document]:
+    """The parts' files, and one file for each other module that they load."""
+    needed = list(dict.fromkeys(chosen.values()))
+    modules = set(map(module_of, needed))
+    for document in needed:  # which grows as it is walked
+        for helper in imports.loaded_by(document):
             untouched = helper.form and helper.key in guide.code_names and not own_code(helper, guide).strip()
-            if helper not in modules and name not in modules.values() and not untouched:
-                modules[helper] = name
-                queue.append(helper)
-    return modules
+            if module_of(helper) not in modules and not untouched:
+                modules.add(module_of(helper))
+                needed.append(helper)
+    return needed
 
 
 def _unique_names(documents: Sequence[Document]) -> dict[Document, str]:
@@ -123,5 +123,6 @@ def _invisible(document: Document, name: str) -> Iterator[str]:
             yield f"{Place(name, cell.number, line)} has an invisible character ({character}) that Python refuses."
 
 
-def _source_file(document: Document, name: str, module: str) -> SourceFile:
-    return SourceFile(name, module, tuple(Cell(cell.kind, cell.text, cell.number) for cell in document.cells))
+def _source_file(document: Document, name: str) -> SourceFile:
+    cells = tuple(Cell(cell.kind, cell.text, cell.number) for cell in document.cells)
+    return SourceFile(name, module_of(document), cells)

@@ -8,7 +8,7 @@ from autograder.course.model import Notebook
 from autograder.intake import code
 from autograder.intake.documents import Document, RawCell
 from autograder.intake.guide import Guide
-from autograder.intake.names import squeezed
+from autograder.intake.names import kind, squeezed
 from autograder.intake.text import bare, listed
 
 MAGIC = re.compile(r"^[ \t]*+(?:%%?|!)[A-Za-z]\w*", re.MULTILINE)
@@ -16,7 +16,8 @@ MAGIC = re.compile(r"^[ \t]*+(?:%%?|!)[A-Za-z]\w*", re.MULTILINE)
 
 def is_prose(document: Document, guide: Guide) -> bool:
     """A manual may quote any amount of code without being the program."""
-    return document.form == "text" or any(name in document.key for name in guide.text_names)
+    is_python = document.form == "script" and kind(document.name) == "code"
+    return document.form == "text" or (not is_python and any(name in document.key for name in guide.text_names))
 
 
 def mended(document: Document, guide: Guide) -> Document:
@@ -74,8 +75,8 @@ def _with_code_restored(cells: list[RawCell], key: str, guide: Guide, repairs: l
 
 def _lost_code(cell: RawCell, rest: str, key: str, guide: Guide) -> str:
     """The code in a text cell, unless it is a lesson, a note, or a draft of what the code cells hold."""
-    if kind := guide.released.get(cell.text.strip()):
-        return cell.text if kind == "code" and not code.defined(cell.text) & code.defined(rest) else ""
+    if released_as := guide.released.get(cell.text.strip()):
+        return cell.text if released_as == "code" and not code.defined(cell.text) & code.defined(rest) else ""
     if cell.id in guide.marks and cell.id not in guide.answers:
         return ""
     text = code.unfenced(cell.text)

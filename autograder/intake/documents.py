@@ -43,6 +43,10 @@ class Document:
         return self.path.split("/")[:-1]
 
     @cached_property
+    def text(self) -> str:
+        return "\n".join(cell.text for cell in self.cells)
+
+    @cached_property
     def code(self) -> str:
         return "\n".join(cell.text for cell in self.cells if cell.kind == "code")
 

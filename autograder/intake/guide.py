@@ -1,5 +1,6 @@
 """What intake needs to know of an assignment, worked out once a run."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from functools import lru_cache
@@ -16,6 +17,7 @@ class Guide:
     titles: frozenset[str]  # name keys of the assignment and its archive
     code_names: frozenset[str]  # name keys of the files that hold code
     text_names: frozenset[str]
+    telling_names: frozenset[str]  # the code names that point to this assignment: a part's own may be any word
     released: dict[str, str]  # the text of each released cell -> its kind
     tests: frozenset[str]  # the ids and the texts of the test cells
     answers: frozenset[str]  # the ids of the answer cells in notebooks of code
@@ -24,6 +26,11 @@ class Guide:
     @property
     def name(self) -> str:
         return self.assignment.name
+
+    def is_foreign(self, code: str) -> bool:
+        """Does this code load the helper file of some other assignment?"""
+        helpers = re.findall(r"(?:from|import) (highcard_\w+)", code)
+        return bool(helpers) and self.assignment.helper not in helpers
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +91,7 @@ def _guide(assignment: Assignment) -> Guide:
         titles=frozenset({squeezed(assignment.name), key(assignment.zip_name)}),
         code_names=file_names(code),
         text_names=file_names([part for part in assignment.parts if part.kind == "text"]),
+        telling_names=frozenset(map(squeezed, functions("function") | {part.notebook for part in code})),
         released=released,
         tests=frozenset(test_ids | test_texts) - {""},
         answers=frozenset(id for book in code_notebooks for id in book.answer_ids),

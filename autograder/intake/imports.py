@@ -22,32 +22,29 @@ class Imports:
         for document in documents:
             if document.form != "text" and names.kind(document.name) != "foreign":
                 self.modules[module_of(document)].append(document)
-        self.names: Callable[[Document], list[str]] = cache(lambda document: code.imported(document.code))
-        self.loaded_by: Callable[[Document], dict[str, Document]] = cache(lambda each: dict(self._loaded_by(each)))
+        self.loaded_by: Callable[[Document], list[Document]] = cache(lambda each: list(self._loaded_by(each)))
 
     def reach(self, document: Document) -> list[Document]:
         """The file and all that it loads, directly or not."""
-        found = {document: None}
-        queue = [document]
-        while queue:
-            new = [each for each in self.loaded_by(queue.pop()).values() if each not in found]
-            found.update(dict.fromkeys(new))
-            queue += new
-        return list(found)
+        found, seen = [document], {document}
+        for each in found:  # which grows as it is walked
+            found += [other for other in dict.fromkeys(self.loaded_by(each)) if other not in seen]
+            seen.update(self.loaded_by(each))
+        return found
 
-    def _loaded_by(self, document: Document) -> Iterator[tuple[str, Document]]:
+    def _loaded_by(self, document: Document) -> Iterator[Document]:
         def fit(other: Document) -> tuple[object, ...]:
             exact = names.split(other.name)[0] == module_of(other)
             worked = bool(own_code(other, self.guide).strip())
             return worked, document.nearness(other), exact, other.form == "script", other.modified, other.path
 
-        for name in self.names(document):
+        for name in code.imported(document.code):
             *package, module = name.split(".")
             if package[:2] == ["ipynb", "fs"]:  # a library's way to import a notebook
-                package, name = [], module
+                package = []
             files = [each for each in self.modules.get(module, ()) if _lies_in(each, package)]
             if files:
-                yield name, max(files, key=fit)
+                yield max(files, key=fit)
 
 
 def _lies_in(document: Document, package: list[str]) -> bool:

@@ -34,7 +34,10 @@ def find_hand_ins(path: Path, assignments: Sequence[Assignment], skip: Path | No
     except Unreadable as cause:
         raise UsageError(f"{path} {cause}.") from None
     with ExitStack() as stack:
-        hand_ins = _merged(_Lister(course_of(assignments), stack).hand_ins(root, path))
+        lister = _Lister(course_of(assignments), stack)
+        hand_ins = _merged(lister.hand_ins(root))
+        if _is_class(root) and root in lister.causes:
+            raise UsageError(f"{path} {lister.causes[root]}.")
         if not hand_ins:
             raise UsageError(f"{path} holds nothing to grade: no ZIP, notebook, Python file or folder of work.")
         yield hand_ins
@@ -58,43 +61,38 @@ def _merged(found: list[HandIn]) -> list[HandIn]:
 class _Lister:
     def __init__(self, course: Course, stack: ExitStack) -> None:
         self.course, self.stack = course, stack
+        self.opened: dict[Node, list[Node]] = {}
+        self.causes: dict[Node, str] = {}  # why an archive could not be opened
 
-    def hand_ins(self, root: Node, path: Path) -> list[HandIn]:
-        if not root.is_folder and lms.match(root):
+    def hand_ins(self, root: Node) -> list[HandIn]:
+        if lms.match(root):
             return list(lms.hand_ins([root], ""))
         hint = self.course.titled(root.name)
         if (found := self._class(root, hint, 0)) is not None:
             return found
-        if root.is_folder and lms.match(root):
-            return list(lms.hand_ins([root], ""))
-        if not (holds_work(root) if root.is_folder else is_work(root, self.course) or self._inside(root)):
+        work = [node for node in self._inside(root) if is_work(node, self.course)]
+        if not (any(map(holds_work, work)) if root.is_folder else work or is_work(root, self.course)):
             return []
-        only = [node for node in self._inside(root) if is_work(node, self.course)]
-        if len(only) == 1 and self._names_the_student(only[0], root):
-            return self._plain(only, hint, root.name)
-        parent = path.resolve().parent.name
-        student = _student(root)
-        if not root.is_folder and is_impersonal(student, self.course) and not CLASS_NAME.fullmatch(parent):
-            hint = hint or self.course.titled(parent)
-        return [HandIn(student, attempts=(_attempt([root], hint),))]
+        if len(work) == 1 and self._names_the_student(work[0], root):
+            return self._plain(work, hint, _student(root))
+        return [HandIn(_student(root), attempts=(_attempt([root], hint),))]
 
     def _names_the_student(self, inner: Node, outer: Node) -> bool:
         """Is this `submissions/ada.zip`, rather than `ada/Homework.zip` or `ada.zip/My work`?"""
-        if is_impersonal(_student(inner), self.course):
-            return bool(CLASS_NAME.fullmatch(_student(outer))) and not inner.is_folder and outer.is_folder
-        return outer.is_folder or bool(CLASS_NAME.fullmatch(_student(outer)))
+        if is_impersonal(inner.name, self.course):
+            return _is_class(outer) and not inner.is_folder and names.kind(inner.name) != "archive"
+        return outer.is_folder or _is_class(outer)
 
     def _inside(self, node: Node) -> list[Node]:
-        if node.is_folder:
+        if node.is_folder or names.kind(node.name) not in ("archive", ""):
             return node.contents()
-        if names.kind(node.name) not in ("archive", ""):
-            return []
-        try:
-            # A tar is unpacked whole, so one that may be a single student's gets only a student's room.
-            room = CLASS_MB if CLASS_NAME.fullmatch(_student(node)) else self.course.limits.submission_mb
-            return open_archive(node, room, self.stack).root.contents()
-        except Unreadable:
-            return []
+        if node not in self.opened:
+            room = CLASS_MB if _is_class(node) else self.course.limits.submission_mb
+            try:
+                self.opened[node] = open_archive(node, room, self.stack).root.contents()
+            except Unreadable as cause:
+                self.opened[node], self.causes[node] = [], str(cause)
+        return self.opened[node]
 
     def _class(self, node: Node, hint: str, level: int) -> list[HandIn] | None:
         """The students in a folder or an archive, or None if it is one student's work."""
@@ -109,36 +107,34 @@ class _Lister:
         work = [child for child in inside if not lms.match(child) and is_work(child, self.course)]
         if node.name == "submitted" and work and all(child.is_folder for child in work):
             return uploads + self._plain(work, hint, node.name, collected=True)
-        rest = []
+        sections, rest = [], []
         for child in work:
             if child.is_folder and names.squeezed(child.name) in self.course.others:
                 continue
-            if (students := self._section(child, hint, level, len(work), bool(uploads))) is None:
-                rest.append(child)
+            if students := self._section(child, node, hint, level, len(work) + len(uploads)):
+                sections += students
             else:
-                uploads += students
+                rest.append(child)
+        uploads += sections
         if not uploads and is_one_student(rest, node, self.course):
             return None
         if not uploads and not any(holds_work(child) for child in rest):
             return []
         return uploads + self._plain(rest, hint, _student(node))
 
-    def _section(self, child: Node, hint: str, level: int, siblings: int, has_uploads: bool) -> list[HandIn] | None:
+    def _section(self, child: Node, parent: Node, hint: str, level: int, entries: int) -> list[HandIn] | None:
         """The students in an entry that is itself a class: an assignment's folder, a section, a download."""
         title = self.course.titled(child.name)
-        named = CLASS_NAME.fullmatch(_student(child))
-        if title or named or (siblings == 1 and not has_uploads):
+        if title or _is_class(child) or entries == 1:
             students = self._class(child, title or hint, level + 1)
-            if students is None and child.is_folder and (title or named):
-                only = [node for node in child.contents() if is_work(node, self.course)]
-                if len(only) == 1 and not is_impersonal(_student(only[0]), self.course):
-                    is_helper = title and names.kind(only[0].name) == "code" and siblings == 1 and level
-                    return None if is_helper else self._plain(only, title or hint, child.name)
-            return students or None
-        if siblings <= FEW:
-            students = list(lms.hand_ins(self._inside(child), hint))
-            if len({each.student for each in students}) > 1:
-                return self._class(child, hint, level + 1)
+            if students is None and (_is_class(child) or (title and not level and parent.is_folder)):
+                work = [node for node in child.contents() if is_work(node, self.course)]
+                if len(work) == 1 and not is_impersonal(work[0].name, self.course):
+                    return self._plain(work, title or hint, child.name)
+            return students
+        if entries <= FEW and (child.is_folder or child.name.lower().endswith(".zip")):
+            is_download = len({each.student for each in lms.hand_ins(self._inside(child), hint)}) > 1
+            return self._class(child, hint, level + 1) if is_download else None
         return None
 
     def _plain(self, nodes: list[Node], hint: str, folder: str, collected: bool = False) -> list[HandIn]:
@@ -151,12 +147,20 @@ class _Lister:
                 found.append(HandIn(_student(node), attempts=(attempt,)))
             else:
                 loose[folder if is_part_file(node, self.course) else _student(node)].append(node)
-        return found + [HandIn(student, attempts=(_attempt(files, hint),)) for student, files in loose.items()]
+        for student, files in loose.items():
+            attempt = _attempt(files, hint)
+            unpacked_here = student == folder and len(files) > 1
+            found.append(HandIn(student, attempts=(replace(attempt, origin="folder") if unpacked_here else attempt,)))
+        return found
 
 
 def _attempt(nodes: list[Node], hint: str) -> Attempt:
     folder = nodes[0].is_folder
     return Attempt(nodes[0].name + "/" * folder, tuple(nodes), "folder" if folder else "upload", hint=hint)
+
+
+def _is_class(node: Node) -> bool:
+    return bool(CLASS_NAME.fullmatch(_student(node)))
 
 
 def _student(node: Node) -> str:

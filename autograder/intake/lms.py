@@ -14,13 +14,16 @@ from autograder.intake.nodes import Node, Unreadable
 from autograder.intake.text import decode, printable
 from autograder.intake.times import spelled_time
 
-BLACKBOARD = re.compile(r"(?P<who>.+?_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt|)")
+BLACKBOARD = re.compile(r"(?P<who>.+?_.+?)_[^\W\d_]+_(?P<time>2\d{3}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt|)")
 MOODLE = re.compile(r"(?P<who>.*?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext|comments)_?(?P<file>.*)")
 BRIGHTSPACE = re.compile(r"(?P<id>\d+)-\d+ - (?P<who>.+?) - (?P<time>(?:(?! - ).)*?\d{4}.*?)(?: ?- (?P<file>.+))?")
 CANVAS = re.compile(  # "ada_2026_10_05.zip" is someone's date, not two ids
-    r"(?P<who>[^\s\d]\S*?)(?P<late>_(?i:late))?_(?!20\d\d_\d\d?_)(?P<id>\d+)_(?:\d+_|(?=(?:text|link)\.html$))(?P<file>.+)"
+    r"(?P<who>(?!\d)(?:(?!_\d)\S)+?)(?P<late>_(?i:late))?_(?!20\d\d_\d\d?_)(?P<id>\d+)_"
+    r"(?:\d+_|(?=(?:text|link)\.html$))(?P<file>.+)"
 )
 RECEIPT = re.compile(r"[^:：]*[:：]\s*(?P<name>.*?)\s*[(（](?P<username>[^()]+)[)）]\s*")
+
+TYPED = ("onlinetext.html", "text.html", "link.html")  # the LMS's own record of what was typed in its text box
 
 
 class Upload(NamedTuple):
@@ -48,9 +51,10 @@ def hand_ins(nodes: Sequence[Node], hint: str) -> Iterator[HandIn]:
         upload = _blackboard(found, node, people) if found.re is BLACKBOARD else _numbered(found, node)
         attempts[upload.student, upload.when].append(upload)
     for (student, when), uploads in attempts.items():
+        files = [file for upload in uploads for file in upload.files]
         attempt = Attempt(
             f"the attempt of {when}" if when else "the upload",
-            tuple(file for upload in uploads for file in upload.files),
+            tuple([file for file in files if file.name not in TYPED] or files),
             "upload",
             uploads[0].time,
             any(upload.late for upload in uploads),

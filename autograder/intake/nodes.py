@@ -18,7 +18,7 @@ class Unreadable(Exception):
     """Why a file can't be used, worded to follow its name: "is empty"."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Node:
     name: str
     size: int = 0

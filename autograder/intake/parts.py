@@ -21,7 +21,7 @@ class Claims:
 
     def __init__(self, documents: Sequence[Document], guide: Guide, imports: Imports) -> None:
         self.documents, self.guide, self.imports = documents, guide, imports
-        self.programs = [document for document in documents if not is_prose(document, guide)]
+        self.programs = [document for document in documents if document.form != "text"]
         self.game_code: Callable[[Document], list[str]] = cache(self._game_code)
 
     def workers(self, part: Part) -> list[tuple[Claim, Document]]:
@@ -38,7 +38,7 @@ class Claims:
             rank = name_rank(document, part)
             has_stub = not code.defined(document.code).isdisjoint(part.functions)
             if part.kind == "game":
-                free = document.key not in self.guide.code_names and not self._is_foreign(document)
+                free = document.key not in self.guide.code_names and not self.guide.is_foreign(document.code)
                 return rank * (rank > 1), free and self._plays(document), free and has_stub
             return rank * (rank > 1 or part.kind == "text"), has_stub, False
 
@@ -48,7 +48,7 @@ class Claims:
     def same_work(self, first: Document, second: Document, part: Part) -> bool:
         def work(document: Document) -> list[str]:
             if part.kind == "text":
-                return " ".join(cell.text for cell in document.cells).split()
+                return document.text.split()
             text = own_code(document, self.guide)
             if part.kind == "function":  # trial calls make no difference
                 statements = re.split(r"\n(?=[^\s)\]}#])", text)
@@ -62,7 +62,7 @@ class Claims:
 
     def _function(self, document: Document, part: Part) -> Claim:
         written = code.written(document.code, part.functions)
-        return (len(written), name_rank(document, part)) if written else ()
+        return (not is_prose(document, self.guide), len(written), name_rank(document, part)) if written else ()
 
     def _game(self, document: Document, part: Part) -> Claim:
         """Any file may have a trial `main`, so a game is a program that asks questions and uses the other parts."""
@@ -76,7 +76,8 @@ class Claims:
         named_for_another = not rank and document.key in self.guide.code_names
         plays, builds = self._plays(document), uses >= min(2 + named_for_another, len(self.guide.functions))
         if (plays and builds) or (rank > 1 and (plays or has_main)):
-            return plays, builds or has_main, rank
+            asks_much = sum(statement.count("input(") for statement in statements) > 1
+            return plays, builds, rank > 1, asks_much, not is_prose(document, self.guide), rank
         return ()
 
     def _plays(self, document: Document) -> bool:
@@ -88,10 +89,6 @@ class Claims:
         statements = code.blocks(own_code(document, self.guide))
         return [each for each in statements if not code.defined(each.partition("\n")[0]) & self.guide.functions]
 
-    def _is_foreign(self, document: Document) -> bool:
-        helpers = [name for name in self.imports.names(document) if re.fullmatch(r"highcard_\w+", name)]
-        return bool(helpers) and self.guide.assignment.helper not in helpers
-
     def _text(self, document: Document, part: Part) -> Claim:
         books = self.guide.assignment.notebooks
         ids = {id for book in books if book.name == part.notebook for id in book.answer_ids}
@@ -101,6 +98,11 @@ class Claims:
         if any(cell.id in ids for cell in own) or (rank and any(cell.id not in self.guide.marks for cell in own)):
             return (rank,)
         return ()
+
+
+def are_equal(first: Claim, second: Claim, part: Part) -> bool:
+    """Two whole games are rivals even if one has the better name, since `main.py` is a good name too."""
+    return first == second or (part.kind == "game" and all(first[:-1] + second[:-1]))
 
 
 def name_rank(document: Document, part: Part) -> int:

@@ -62,16 +62,14 @@ def is_one_student(work: Sequence[Node], parent: Node, course: Course) -> bool:
         return True
     parent_key = names.key(parent.name)
     personal = [node for node in work if not is_impersonal(node.name, course) and names.key(node.name) != parent_key]
-    archives = [node for node in personal if not node.is_folder and names.kind(node.name) == "archive"]
-    folders = [node for node in personal if node.is_folder]
-    loose = [node for node in work if not node.is_folder and names.kind(node.name) == "code"]
-    own_files = [node for node in loose if node not in personal] if len(loose) <= MAX_GLANCED else []
-    if len(archives) + len(folders) > MAX_GLANCED or len(loose) > 2 * MAX_GLANCED:
+    if len(personal) > MAX_GLANCED:
         return False
+    loose = [node for node in work if not node.is_folder and names.kind(node.name) != "archive"]
+    own_files = [node for node in loose if node not in personal]
     if own_files or _belong_together(loose, course):
-        others = [node for node in loose if node in personal and not _is_named_for_a_part(node, course)]
-        rivals = sum(_holds_a_part(folder, course) for folder in folders) + 2 * len(archives)
-        return rivals + _repeats(others, course) < max(min(len(own_files), 2), 1)
+        archives = sum(not node.is_folder and node not in loose for node in personal)
+        others = [node for node in personal if node.is_folder or not _is_named_for_a_part(node, course)]
+        return archives + _most_writers(others, course) < 2 and not (archives and len(own_files) < 2)
     if not parent.is_folder and not CLASS_NAME.fullmatch(names.split(parent.name)[0]):
         return sum(map(holds_work, personal)) < 2  # beside the work in a ZIP, there may be a folder of anything
     return not personal
@@ -81,32 +79,26 @@ def _is_named_for_a_part(node: Node, course: Course) -> bool:
     return names.key(node.name).startswith(tuple(course.file_names))
 
 
-def _holds_a_part(folder: Node, course: Course, depth: int = 4) -> bool:
-    return any(
-        depth > 0 and _holds_a_part(node, course, depth - 1)
-        if node.is_folder
-        else is_part_file(node, course) or names.kind(node.name) == "archive"
-        for node in folder.contents()
-    )
+def _code(node: Node, course: Course, depth: int = 4) -> str:
+    if node.is_folder:
+        return "\n".join(_code(each, course, depth - 1) for each in node.contents()[:MAX_GLANCED] if depth)
+    is_code = names.kind(node.name) == "code" and names.key(node.name) not in course.ours
+    return read_document(node.name, node, course.limits.file_mb).code if is_code else ""
 
 
-def _code(nodes: Sequence[Node], course: Course) -> list[str]:
-    return [read_document(node.name, node, course.limits.file_mb).code for node in nodes[:MAX_GLANCED]]
-
-
-def _repeats(nodes: Sequence[Node], course: Course) -> int:
-    """How many of these files write one and the same required function, if several do."""
+def _most_writers(nodes: Sequence[Node], course: Course) -> int:
+    """How many of these write one and the same required function. A folder around an archive may write any."""
     functions = {name for guide in course.guides for name in guide.functions}
-    counts = Counter(name for text in _code(nodes, course) for name in code.written(text, functions))
-    most = max(counts.values(), default=0)
-    return most if most > 1 else 0
+    counts = Counter(name for node in nodes for name in code.written(_code(node, course), functions))
+    wrapped = sum(any(names.kind(each.name) == "archive" for each in node.contents()) for node in nodes)
+    return max(counts.values(), default=0) + wrapped
 
 
 def _belong_together(nodes: Sequence[Node], course: Course) -> bool:
     """Do files with names of their own import each other, or share out one assignment's functions?"""
     if not 1 < len(nodes) <= MAX_GLANCED:
         return False
-    texts = _code(nodes, course)
+    texts = [_code(node, course) for node in nodes]
     modules = {names.module(node.name) for node in nodes}
     if any(modules.intersection(code.imported(text)) for text in texts):
         return True

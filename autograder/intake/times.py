@@ -10,7 +10,7 @@ SPELLED = re.compile(
     r"(?:(?P<day>\d\d?)\.?\s+)?(?P<month>[a-z]+)\.?,?\s+(?:(?P<day_after>\d\d?),?\s+)?(?P<year>\d{4}),?\s+"
     r"(?P<hour>\d\d?)[:_.]?(?P<minute>\d\d)\s*(?:(?P<half>[ap])\.?m\.?)?"
 )
-STAMP = re.compile(r"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)\s*(.*)")
+STAMP = re.compile(r"(2\d{3}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)\s*(.*)")
 
 
 def spelled_time(text: str) -> datetime | None:

@@ -15,6 +15,7 @@ from autograder.intake.text import listed
 
 MAX_FOLDER_DEPTH = 40
 MAX_FILES = 1000
+MAX_ARCHIVES = 50
 WORTH_A_NOTE = ("__MACOSX", ".ipynb_checkpoints", ".venv", "venv")
 
 
@@ -39,7 +40,7 @@ def unpack(nodes: Sequence[Node], course: Course) -> Unpacked:
             walk.found.documents.clear()
             walk.found.problems.append(f"{listed(node.name for node in nodes)} was not read: it holds {cause}.")
     if walk.clutter:
-        walk.found.repairs.append(f"Left out {listed(walk.clutter)}, which is no part of the work.")
+        walk.found.repairs.append(f"Left out as no part of the work: {listed(walk.clutter)}.")
     return walk.found
 
 
@@ -52,9 +53,7 @@ class _Walk:
 
     def files(self, nodes: Sequence[Node], archive: str, folder: str, depth: int) -> list[tuple[str, Node]]:
         """The files under `nodes`, which lie in `folder` of the archive at path `archive`, `depth` archives in."""
-        self.entries += len(nodes)
-        if self.entries > MAX_ENTRIES:
-            raise TooMuch(f"more than {MAX_ENTRIES:,} files")
+        self._spend(entries=0 if depth else len(nodes))
         found: list[tuple[str, Node]] = []
         for node in nodes:
             path = archive + folder + node.name
@@ -88,15 +87,14 @@ class _Walk:
 
     def _archive(self, node: Node, path: str, depth: int) -> list[tuple[str, Node]]:
         self.archives += 1
-        if self.archives > MAX_FILES:
-            raise TooMuch(f"more than {MAX_FILES:,} archives")
+        if self.archives > MAX_ARCHIVES:
+            raise TooMuch(f"more than {MAX_ARCHIVES} archives")
         try:
             if depth >= self.limits.archive_depth:
                 raise Unreadable(f"was not opened: archives may be nested only {self.limits.archive_depth} deep")
-            # The student's own archive gets the same room on disk as inside a zipped download.
-            room = self.limits.submission_mb
-            archive = open_archive(node, min(room, self.limits.file_mb) if depth else room, self.stack)
-            self._spend(archive.size if depth else 0)
+            archive = open_archive(node, self.limits.file_mb if depth else self.limits.submission_mb, self.stack)
+            # The first is not counted, so that a student's ZIP has the same room in a zipped download as on disk.
+            self._spend(archive.size if self.archives > 1 else 0, archive.entries)
             found = self.files(archive.root.children(), f"{path}/", "", depth + 1)
         except Unreadable as cause:
             self.found.problems.append(f"{path} {cause}.")
@@ -109,8 +107,11 @@ class _Walk:
             self.found.repairs.append(f"{path} has backslashes in its paths; they were read as folders.")
         return found
 
-    def _spend(self, size: int) -> None:
+    def _spend(self, size: int = 0, entries: int = 0) -> None:
         self.bytes += size
+        self.entries += entries
+        if self.entries > MAX_ENTRIES:
+            raise TooMuch(f"more than {MAX_ENTRIES:,} files")
         if self.bytes > self.limits.submission_mb * MB:
             raise TooMuch(f"more than the limit of {self.limits.submission_mb} MB")
 

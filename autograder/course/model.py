@@ -82,6 +82,7 @@ class Assignment:
     due: datetime | None = None  # always with a zone
     timezone: tzinfo | None = None  # the course's, for times that an LMS gives without one
     race: str = ""  # the module in the assignment's folder that sets up its leaderboard, if it has one
+    files: tuple[str, ...] = ()  # other files in its folder that students get
 
     @property
     def folder(self) -> Path:

@@ -44,6 +44,7 @@ class Findings:
     checks: tuple[CheckResult, ...] = ()
     deductions: tuple[Deduction, ...] = ()
     review: tuple[str, ...] = ()
+    unreadable: str = ""  # why no check could be run
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,52 @@
-"""The loader and driver that students, stock nbgrader and the sandbox all run. Standard library only."""
+"""The loader and driver that students, stock nbgrader and the sandbox all run.
+
+A release joins these modules into one file. So they use the standard library alone, with no fork, signals or
+threads, and no two of them define the same name.
+"""
+
+from autograder.helper.handin import hand_in, start
+from autograder.helper.pictures import Picture, row_of_tiles
+from autograder.helper.robots import BadAnswer, amounts_on, expect_asked_again, once_a_check
+from autograder.helper.runs import CheckFailed, Run, fail
+from autograder.helper.verbs import (
+    ask_for_review,
+    attempt,
+    call,
+    call_many,
+    expect,
+    expect_refusal,
+    fail_call,
+    filled,
+    functions_defined,
+    play,
+    returned,
+    writing,
+)
+from autograder.helper.workspace import check
+
+__all__ = [
+    "BadAnswer",
+    "CheckFailed",
+    "Picture",
+    "Run",
+    "amounts_on",
+    "ask_for_review",
+    "attempt",
+    "call",
+    "call_many",
+    "check",
+    "expect",
+    "expect_asked_again",
+    "expect_refusal",
+    "fail",
+    "fail_call",
+    "filled",
+    "functions_defined",
+    "hand_in",
+    "once_a_check",
+    "play",
+    "returned",
+    "row_of_tiles",
+    "start",
+    "writing",
+]

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+LIVE_NOTEBOOK = "this notebook"  # the cells run in a kernel, numbered as Jupyter shows them
+
 
 class Cell(NamedTuple):
     """One notebook cell, or the whole of a `.py` or `.md` file."""
@@ -24,6 +26,8 @@ class Place(NamedTuple):
     line: int
 
     def __str__(self) -> str:
+        if self.file == LIVE_NOTEBOOK:
+            return f"cell [{self.cell}], line {self.line}"
         if self.cell:
             return f"{self.file}, cell {self.cell}, line {self.line}"
         return f"{self.file}:{self.line}"

@@ -1,0 +1,1 @@
+"""The poker homework: its helper file, and what its hidden tests import."""

@@ -1,0 +1,311 @@
+"""Cards for trying things out, and the robot that plays your game."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from autograder.helper import (
+    BadAnswer,
+    Picture,
+    Run,
+    amounts_on,
+    ask_for_review,
+    call,
+    expect,
+    expect_asked_again,
+    once_a_check,
+    play,
+    returned,
+    row_of_tiles,
+    start,
+)
+from autograder.helper import check as check
+from autograder.helper import expect_refusal as expect_refusal
+from autograder.helper import fail as fail
+from autograder.helper import hand_in as hand_in
+
+Card = dict[str, Any]
+SUIT_SIGNS = {"Clubs": "♣", "Diamonds": "♦", "Hearts": "♥", "Spades": "♠"}
+CARD_VALUES = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "Jack", "Queen", "King", "Ace"]
+CARDS = {
+    f"{value if value.isdigit() else value[0]}{suit[0]}": {"suit": suit, "value": value, "score": score}
+    for suit in SUIT_SIGNS
+    for score, value in enumerate(CARD_VALUES, 2)
+}
+CODES = {(c["value"], c["suit"]): code for code, c in CARDS.items()}
+RANK_NAMES = [
+    "nothing",
+    "Pair",
+    "Two Pair",
+    "Three of a Kind",
+    "Straight",
+    "Flush",
+    "Full House",
+    "Four of a Kind",
+    "Straight Flush",
+    "Royal Flush",
+    "Five of a Kind",
+]
+NOTHING = "2C 5D 7H 9S KC"
+CARD_LINE = re.compile(r"(?:\b(\d) ?: *)?\b(10|[2-9]|Jack|Queen|King|Ace) of (Clubs|Diamonds|Hearts|Spades)\b", re.I)
+
+
+def card(code: str) -> Card:
+    """card("10H") is the ten of hearts."""
+    return CARDS[code].copy()
+
+
+def hand(codes: str) -> list[Card]:
+    """hand("2C JD AS") is a list of three cards."""
+    return [CARDS[code].copy() for code in codes.split()]
+
+
+def deck(count: int = 1) -> list[Card]:
+    """That many decks, in order, for testing."""
+    return [each.copy() for each in [*CARDS.values()] * count]
+
+
+def code_of(thing: Any) -> str:
+    """A card's short name, such as "10H"; "?" for anything that is not one of the 52."""
+    try:
+        code = CODES[thing["value"], thing["suit"]]
+        return code if thing["score"] == CARDS[code]["score"] else "?"
+    except (KeyError, TypeError, IndexError):
+        return "?"
+
+
+def codes_of(cards: Any) -> str:
+    return " ".join(map(code_of, cards)) if hasattr(cards, "__len__") else "?"
+
+
+def draw(cards: list[Card]) -> Picture:
+    """A picture of the cards. Put it on a cell's last line."""
+    tiles = [
+        (code_of(c)[:-1] or "?", SUIT_SIGNS.get(c["suit"], "?"), "#c62828" if c["suit"][:1] in "DH" else "#222")
+        for c in cards
+    ]
+    return row_of_tiles(codes_of(cards), tiles)
+
+
+def brief(value: Any) -> str:
+    """A value as you would type it, with cards by their short names."""
+    if isinstance(value, dict) and code_of(value) != "?":
+        return f'card("{code_of(value)}")'
+    if isinstance(value, list) and value and "?" not in (codes := codes_of(value)):
+        return (
+            f'hand("{codes}")'
+            if len(value) < 9
+            else f"{len(value)} cards: {codes[:17].strip()} ... {codes[-9:].strip()}"
+        )
+    return f"({', '.join(map(brief, value))})" if isinstance(value, tuple) else repr(value)
+
+
+def rank_text(value: Any) -> str:
+    return f"{value} ({RANK_NAMES[value]})" if type(value) is int and 0 <= value <= 10 else repr(value)
+
+
+def expect_rank(codes: str, rank: int, hint: str = "") -> None:
+    expect(f'calchand(hand("{codes}"))', rank, hint, rank_text)
+
+
+def expect_cards(text: str, wanted: list[Card], hint: str = "") -> list[Card]:
+    """The call returns a list of just these cards, in any order."""
+    run = call(text)
+    got = run.value
+    if not isinstance(got, list | tuple) or not all(isinstance(item, dict) for item in got):
+        advice = "Is there a `return`?" if got is None else "`append` adds one item, even a list; `extend` adds each."
+        run.fail(returned(got, "one flat list of cards"), hint=advice)
+    if len(got) != len(wanted):
+        run.fail(("It returned", f"{len(got)} cards; expected {len(wanted)}"), hint=hint)
+    found, codes = codes_of(got).split(), codes_of(wanted).split()
+    if "?" in found:
+        advice = 'A value is a string, even "2". Scores run from 2 to 14, and the ace is 14.'
+        run.fail(
+            ("It returned", f"a list that holds {got[found.index('?')]!r:.200}, which is not a right card"), hint=advice
+        )
+    if sorted(found) != sorted(codes):
+        odd = next(code for code in codes if found.count(code) != codes.count(code))
+        run.fail(("It returned", f"{found.count(odd)} of {odd}; expected {codes.count(odd)}"), hint=hint)
+    return list(got)
+
+
+def expect_line(code: str) -> Run:
+    """printcard prints this card's line."""
+    run, line = call(f'printcard(card("{code}"))'), "{value} of {suit}".format(**CARDS[code])
+    if line not in [printed.strip() for printed in run.printed.splitlines()]:
+        advice = "Returning text does not show it. Use print." if isinstance(run.value, str) else ""
+        run.fail(("It printed", f"{run.printed[:200]!r}; expected {line!r}"), hint=advice)
+    return run
+
+
+def play_poker(deals: Sequence[str], answers: Sequence[Any], sizes: list[int] | None = None) -> Run:
+    """Plays your game with one stack of cards a round. The answers: decks, then bet, swap and again for each round.
+
+    With `sizes`, only shuffledeck is stacked, and each deck's size is noted there. Without, the robot stacks every
+    way that it can, so that a mistake in shuffling or dealing fails only the test of that.
+    """
+
+    def stack(run: Run, size: int) -> list[Card] | None:
+        given = sum(not isinstance(answer, BadAnswer) for answer in run.answers)
+        top = " ".join(deals[given // 3 :]).split()
+        if sizes is not None:
+            sizes.append(size)
+        elif size % 52 and given and given % 3 == 0:  # shuffled again before the draw
+            top = " ".join(deals[given // 3 - 1 :]).split()[5:]
+        top = top[: size // 2]
+        bottom = top[::-1] if sizes is None else []
+        rest = ([*CARDS] * (size // 52 + 1))[: size - len(top) - len(bottom)]
+        return [CARDS[code].copy() for code in top + rest + bottom]
+
+    stacked = ["shuffledeck"] if sizes is not None else ["initdeck", "shuffledeck", "random.shuffle"]
+    game = play(answers, stack=dict.fromkeys(stacked, stack))
+    reached = max(1, min(len(deals), (len(game.answers) + 2) // 3))
+    game.setting = [("Top of deck", " / ".join(deals[:reached]) if reached < 5 else f"... / {deals[reached - 1]}")]
+    return game
+
+
+def hands_on(screen: str, numbered: bool = False) -> list[list[str]]:
+    """Each hand of five on the screen. Lines numbered 1 to 5 are sure to be one; other cards may be."""
+    cards = [(number, CODES[value.title(), suit.title()]) for number, value, suit in CARD_LINE.findall(screen)]
+    lines = [line for line in cards if line[0]]
+    numbers = "".join(number for number, _ in lines)
+    hands = [[code for _, code in lines[found.start() : found.end()]] for found in re.finditer("12345", numbers)]
+    if hands or numbered or len(cards) < 5:
+        return hands
+    return [[code for _, code in five] for five in (cards[:5], cards[-5:])]
+
+
+def hand_shown(game: Run, answers: int) -> list[str]:
+    """The hand on the screen after that many answers."""
+    hands = hands_on(game.screen(answers))
+    if not hands:
+        if game.waiting or answers < len(game.answers):
+            ask_for_review("The robot found no hand where one was due, so it could not follow the game.", game)
+        advice = "Ask only the four questions, in their order, and print each card as `1: 4 of Hearts`."
+        game.fail(("Expected", "five cards to be shown after that answer"), hint=advice, upto=answers)
+    return hands[-1]
+
+
+class Habits(NamedTuple):
+    keeps: bool  # does 0 keep the hand?
+    yes: str  # an answer that starts another round
+
+
+@once_a_check
+def habits() -> Habits:
+    game = play_poker([NOTHING, NOTHING], ["1", "7", "0", "y", "7"])
+    shown = [[sorted(five) for five in hands_on(screen)[-1:]] for screen in [*game.screens, *[""] * 5]]
+    keeps = shown[3] == shown[2] or (not shown[3] and len(game.answers) > 3 and bool(shown[5]))
+    return Habits(keeps, "y" if shown[5] or not keeps else "Y")
+
+
+def script(rounds: Sequence[tuple[str, int]]) -> tuple[list[str], list[str]]:
+    """The deals and answers for rounds that end with these hands and bets."""
+    keeps, yes = habits()
+    deals, answers = [], ["1"]
+    for codes, bet in rounds:
+        deals.append(codes if keeps else f"{codes} {codes.split()[-1]}")
+        answers += [str(bet), "0" if keeps else "5", yes]
+    return [*deals, NOTHING], answers
+
+
+def expect_cash(cash: int, *rounds: tuple[str, int], hint: str = "") -> None:
+    """After these rounds, each a final hand and a bet, the game says that the player has this much."""
+    deals, answers = script(rounds)
+    last = len(answers)
+    game = play_poker(deals, answers)
+    shown = amounts_on("".join(game.screens[last:]))
+    if cash not in shown:  # the cash may be right, and only the next round wrong
+        leaving = play_poker(deals, [*answers[:-1], "n"])
+        parting = amounts_on("".join(leaving.screens[last:]))
+        if cash not in (parting if shown or parting else amounts_on("".join(game.screens[last - 1 :]))):
+            hand_shown(game, 2)
+            game.fail(("Expected", f"the cash to be ${cash} now"), hint=hint)
+
+
+def expect_swap(deal: str, swap: str) -> None:
+    """The cards at those positions, and no others, are replaced from the top of the deck."""
+    game = play_poker([deal], ["1", "7", swap])
+    dealt, positions = hand_shown(game, 2), [int(digit) for digit in re.findall("[1-5]", swap)]
+    wanted = [code for position, code in enumerate(dealt, 1) if position not in positions]
+    wanted += deal.split()[5:][: len(positions)]
+    hand_shown(game, 3)
+    matches = [sorted(five) == sorted(wanted) for five in hands_on(game.screens[3])]
+    if not (any(matches) if positions else matches[-1]):
+        advice = "Position 1 is index 0, and removing a card moves the later ones down."
+        advice = advice if positions else "0 is not a position: 0 - 1 is -1, which Python takes for the last card."
+        game.fail(("Expected", f"the hand {' '.join(wanted)}, in any order"), hint=advice)
+
+
+def expect_refused(question: str, *bad: str, before: Sequence[tuple[str, int]] = (), hint: str = "") -> None:
+    """These answers to "decks", "bet", "swap" or "again" are refused, and a good answer then works."""
+    deals, answers = script([*before, ("2C 5D 7H 9S KC", 7)])
+    index = 0 if question == "decks" else len(answers) - 3 + ["bet", "swap", "again"].index(question)
+    scripts = [answers[: index + 2] if question == "decks" else answers]
+    if question == "swap":
+        deals[-2] = "2C 5D 7H 9S KC KD 3S 4S JH QH"
+        scripts = [[*answers[:index], "2", answers[-1]]]
+    elif question == "again":
+        scripts = [[*answers[:index], "n"], [*answers, "11"]]
+    for typed in scripts:
+        clean = play_poker(deals, typed)
+        hand_shown(clean, 2)
+        if question == "swap" and len(clean.answers) > index + 1 and clean.screens[index + 1] == clean.screens[-1]:
+            hand_shown(clean, index + 1)  # it may be refusing everything
+        expect_asked_again(lambda typed: play_poker(deals, typed), clean, index, bad, table_facts, hint)
+
+
+def table_facts(screen: str) -> tuple[Any, ...]:
+    return hands_on(screen), amounts_on(screen)
+
+
+def expect_words(codes: str, words: str, moment: str = "at the end") -> None:
+    """With this hand, the game says these words: "when dealt", or "at the end" of the round."""
+    deals, answers = script([(codes, 7)])
+    game = play_poker(deals, answers[: 2 if moment == "when dealt" else 3])
+    text = game.screen(2 if moment == "when dealt" else 3)
+    if words.lower() not in re.sub(r"(?<=\d) x", "x", text.lower().replace("×", "x")):
+        game.fail(("Expected", f"the words {words!r} here"))
+
+
+def expect_another_round(answer: str) -> None:
+    deals, typed = script([(NOTHING, 7)])
+    game = play_poker(deals, [*typed[:3], answer, "7"])
+    if not hands_on("".join(game.screens[5:])):
+        game.fail(("Expected", f"«{answer}» to start another round"), hint="Both cases count. Try answer.lower().")
+
+
+def expect_ending(*answers: str, shows: int | None = None, hint: str = "") -> None:
+    """After a losing round with these answers (the bet, then "again"), the game ends."""
+    deals, typed = script([(NOTHING, int(answers[0]))])
+    game = play_poker(deals, [*typed[:3], *answers[1:]])
+    hand_shown(game, 2)
+    game.must_not_crash()
+    if game.waiting:
+        game.fail(("Expected", "the game to end here"), hint=hint)
+    if shows is not None and not (
+        # The right amount, or else whatever the game itself takes the cash to be.
+        amounts_on(game.screen(4)) & ({shows} | amounts_on(play_poker(deals, typed).screens[-1]) - {100, 1, 0})
+    ):
+        game.fail(("Expected", f"the cash that is left, ${shows}, to be shown as the game ends"), hint=hint)
+
+
+def expect_fresh_decks(decks: int, *deals: str) -> None:
+    """Each round shuffles that many whole decks with shuffledeck, and deals from the top."""
+    sizes: list[int] = []
+    game = play_poker(deals, [str(decks), *["1", "5", habits().yes] * len(deals)][:-1], sizes)
+    advice = "Start every round with deck = shuffledeck(initdeck(decks)), and take each card with dealcard."
+    for number, deal in enumerate(deals):
+        top = deal.split()
+        if sorted(hand_shown(game, 3 * number + 2)) != sorted(top[:5]):
+            game.fail(
+                ("Expected", f"the top cards of a fresh deck: {' '.join(top[:5])}"), hint=advice, upto=3 * number + 2
+            )
+        drawn = {code for five in hands_on("".join(game.screens[3 * number + 3 :][:1])) for code in five} - {*top[:5]}
+        if drawn - {top[5]}:
+            game.fail(("Expected", f"the next card, {top[5]}, to be drawn"), hint=advice, upto=3 * number + 3)
+    if wrong := [size for size in sizes if size != 52 * decks]:
+        game.fail(("It shuffled", f"{wrong[0]} cards; expected {52 * decks}"), hint=advice)
+
+
+start(__name__)

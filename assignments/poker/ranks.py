@@ -1,0 +1,101 @@
+"""Every kind of hand, with its rank worked out from its shape and not by the reference."""
+
+import itertools
+import random
+from collections import defaultdict
+from functools import cache
+
+from autograder.helper import call_many, fail, fail_call, filled
+
+from .highcard_poker import rank_text
+
+CALL = "calchand(hand({}))"
+FACES = ["", "", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
+SHAPES = {(5,): 10, (4, 1): 7, (3, 2): 6, (3, 1, 1): 3, (2, 2, 1): 2}
+GROUPS = {10: "five of a kind", 9: "royal flushes", 8: "straight flushes", 7: "four of a kind", 6: "full houses"}
+GROUPS |= {5: "flushes", 4: "straights", 3: "three of a kind", 2: "two pair", 1: "high pairs"}
+RUNS = {tuple(range(low, low + 5)) for low in range(2, 11)}
+WRAPPED = {tuple(sorted((low + step) % 13 + 2 for step in range(5))) for low in range(9, 13)}
+CONTRAST = [("2C 5D 7H 9S KC",), ("QC QD 2H 5S 9C",), ("7C 7D 7H 2S 9C",), ("2H 5H 7H 9H KH",)]
+Scores = tuple[int, ...]
+
+
+def classify(scores: Scores, suited: bool) -> tuple[str, int]:
+    """The check that a sorted hand belongs to, and its rank."""
+    distinct = set(scores)
+    if scores in RUNS:
+        rank = (9 if scores[0] == 10 else 8) if suited else 4
+        return GROUPS[rank], rank
+    rank = SHAPES.get(tuple(sorted(map(scores.count, distinct), reverse=True)), 0)
+    if len(distinct) == 4 and sum(scores) - sum(distinct) >= 11:
+        rank = 1
+    if suited:
+        return "flushes" if len(distinct) == 5 else "flushes from several decks", max(rank, 5)
+    if rank:
+        return GROUPS[rank], rank
+    four_in_a_row = len(distinct) == 5 and 3 in (scores[3] - scores[0], scores[4] - scores[1])
+    if scores in WRAPPED or scores[4] - scores[0] == 4 or four_in_a_row:
+        return "almost straights", 0
+    return "low pairs" if len(distinct) == 4 else "nothing", 0
+
+
+@cache
+def tables() -> dict[str, tuple[list[tuple[str]], list[int]]]:
+    """All 6,188 rank patterns, suited and not, low cards first. The rarer a kind, the more orders it comes in."""
+    pick = random.Random(7).choice
+    orders = list(itertools.permutations(range(5)))
+    mixed = [suits for suits in itertools.product("CDHS", repeat=5) if len(set(suits)) > 1]
+    mixed += [suits for suits in mixed if max(map(suits.count, suits)) == 4] * 8  # one card short of a flush
+    flush = [(suit,) * 5 for suit in "CDHS"]
+    found: dict[str, tuple[list[tuple[str]], list[int]]] = defaultdict(lambda: ([], []))
+    for scores in itertools.combinations_with_replacement(range(2, 15), 5):
+        faces = [FACES[score] for score in scores]
+        rare = scores in RUNS or scores in WRAPPED
+        for suited in (False, True):
+            group, rank = classify(scores, suited)
+            rows, ranks = found[group]
+            copies = 120 if rank == 9 or (rare and scores[4] == 14 and rank == 4) else 30 if rare else 1
+            for copy in range(3 if copies == 1 and rank >= 6 and not suited else copies):
+                order = orders[copy] if copies == 120 or (rare and not copy) else pick(orders)
+                suits = pick(flush if suited else mixed)
+                rows.append((" ".join([faces[place] + suits[place] for place in order]),))
+                ranks.append(rank)
+    return found
+
+
+def check_every(group: str) -> None:
+    rows, ranks = tables()[group]
+    values = call_many(CALL, [*rows, *CONTRAST])
+    if values[: len(rows)] != ranks:
+        row, value, rank = next(case for case in zip(rows, values, ranks, strict=False) if case[1] != case[2])
+        in_order = (" ".join(sorted(row[0].split(), key=lambda code: FACES.index(code[:-1]))),)
+        (tidy_value,) = call_many(CALL, [in_order])
+        if tidy_value == rank:
+            hint = "The same cards in rising order get the right rank. Does your test depend on their order?"
+            fail_call(filled(CALL, row), value, rank_text(rank), hint, rank_text)
+        fail_call(filled(CALL, in_order), tidy_value, rank_text(rank), _hint(in_order[0], tidy_value, rank), rank_text)
+    if all(value == values[0] for value in values[len(rows) :]):
+        fail(("Problem", f"calchand returns {values[0]!r} for hands of every kind, so that earns nothing here."))
+
+
+def _hint(codes: str, got: object, rank: int) -> str:
+    scores = tuple(FACES.index(code[:-1]) for code in codes.split())
+    if got is None:
+        return "No `return` was reached for this hand."
+    if not isinstance(got, int):
+        return "Return the rank as a number from 0 to 10."
+    if got in (4, 8, 9) and scores not in RUNS:
+        if scores in WRAPPED:
+            return "The ace is only high, and a straight never wraps round it."
+        if scores[4] - scores[0] == 4:
+            return "Highest minus lowest is 4 here too. What else must a straight have?"
+        return "A straight needs all five cards in a row. Is every neighbouring pair compared?"
+    if got in (5, 8, 9) and len({code[-1] for code in codes.split()}) > 1:
+        return "A flush needs all five cards in one suit. Is every card looked at?"
+    if (got, rank) in ((1, 0), (0, 1)):
+        return "A single pair wins when the pair itself is jacks (score 11) or higher, and only then."
+    if rank == 2 and got < 2:
+        return "Two pair wins with any values, however low."
+    if 0 < got < rank:
+        return "The hand holds that, but also something better. Test from the best rank down, and return at once."
+    return ""

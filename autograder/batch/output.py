@@ -1,0 +1,62 @@
+"""The output folder: one run at a time, and nothing in it lost by accident."""
+
+import contextlib
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from autograder.course.model import Assignment
+from autograder.errors import UsageError
+from autograder.grading.model import Result
+from autograder.reports.class_page import write_class_page
+from autograder.reports.grades import write_grades
+from autograder.reports.results import read_results, write_results
+from autograder.storage import write_atomically
+
+STATE = ".highcard"  # the lock, the cache and the last call
+
+
+@contextlib.contextmanager
+def hold(out: Path, say: Callable[[str], None]) -> Iterator[None]:
+    try:
+        (out / STATE).mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError, PermissionError) as error:
+        raise UsageError(f"Cannot use {out} as the output folder: {error.strerror}") from None
+    lock = FileLock(out / STATE / "lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        say(f"Another run is using {out}. Waiting for it to finish.")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def earlier_students(out: Path) -> set[tuple[str, str]]:
+    """Raises UsageError if `results.json` is damaged, before any work is done."""
+    path = out / "results.json"
+    return {(result.student, result.assignment) for result in read_results(path)} if path.exists() else set()
+
+
+def set_aside(out: Path) -> Path:
+    """Keeps a copy of `results.json`, under the first free number."""
+    copy = next(path for n in range(1, 10**6) if not (path := out / f"results.earlier-{n}.json").exists())
+    write_atomically(copy, (out / "results.json").read_bytes())
+    return copy
+
+
+def write_reports(
+    out: Path, results: Sequence[Result], assignments: Mapping[str, Assignment], run: Mapping[str, str]
+) -> None:
+    write_results(out / "results.json", results, run)
+    write_grades(out / "grades.csv", results)
+    write_class_page(out, results, assignments, run)
+
+
+def remember_call(out: Path, path: Path, course: Path | None, assignment: str | None) -> None:
+    call = {"path": str(path.resolve()), "course": course and str(course.resolve()), "assignment": assignment}
+    write_atomically(out / STATE / "call.json", json.dumps(call))

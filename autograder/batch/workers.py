@@ -1,0 +1,130 @@
+"""Where grading happens: in this process for one job, and in a pool of processes for many."""
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import tempfile
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, TypeVar
+
+from autograder.course.model import Assignment
+from autograder.errors import UsageError
+from autograder.grading.grader import Grader
+from autograder.grading.model import CheckResult, Findings
+from autograder.intake.model import Submission
+from autograder.sandbox.box import Protections, Sandbox
+
+T = TypeVar("T")
+
+
+class Desk:
+    """One process's sandbox, with a grader for each assignment that it has met."""
+
+    def __init__(self, assignments: Sequence[Assignment], hidden: Sequence[Path], scratch: Path | None = None) -> None:
+        self.assignments = {assignment.name: assignment for assignment in assignments}
+        self.hidden = [*hidden, *(a.course / name for a in assignments for name in ("assignments", "solutions"))]
+        self.scratch = scratch
+        self.sandbox = Sandbox(self.hidden, scratch)
+        self.graders: dict[str, Grader] = {}
+
+    def grader(self, name: str) -> Grader:
+        if not self.sandbox.is_clean:
+            self.restart()
+        if name not in self.graders:
+            self.graders[name] = Grader(self.assignments[name], self.sandbox)
+        return self.graders[name]
+
+    def restart(self) -> None:
+        self.sandbox.close()
+        self.sandbox, self.graders = Sandbox(self.hidden, self.scratch), {}
+
+
+def grade(desk: Desk, submission: Submission) -> Findings:
+    """The job for one submission. A fault of ours leaves its points open, and never stops the batch."""
+    try:
+        return desk.grader(submission.assignment).grade(submission)
+    except UsageError:
+        raise
+    except Exception as error:
+        desk.restart()
+        return our_fault(desk.assignments[submission.assignment], error)
+
+
+def our_fault(assignment: Assignment, error: BaseException) -> Findings:
+    lines = (("Problem", "The grader broke, which is not your fault. Your instructor will grade this again."),)
+    checks = [CheckResult(c.id, c.title, c.part, "error", Decimal(0), c.points, lines) for c in assignment.checks]
+    return Findings(tuple(checks), review=(f"The grader broke on this submission: {error!r:.300}",))
+
+
+class Workers:
+    """Runs `job(desk, *arguments)`. With one worker there is no pool, which keeps a cold start short."""
+
+    def __init__(self, assignments: Sequence[Assignment], hidden: Sequence[Path], count: int, scratch: Path) -> None:
+        self.count, self.settings = count, (assignments, hidden, scratch)
+        self.desk = Desk(*self.settings)
+        self.protections: Protections = self.desk.sandbox.protections
+        self.pool: ProcessPoolExecutor | None = None
+
+    def submit(self, job: Callable[..., T], *arguments: Any) -> "Future[T]":
+        if self.count == 1:
+            done: Future[T] = Future()
+            done.set_result(job(self.desk, *arguments))
+            return done
+        if self.pool:
+            with contextlib.suppress(BrokenProcessPool):
+                return self.pool.submit(_run, job, *arguments)
+        context = multiprocessing.get_context("spawn")
+        self.pool = ProcessPoolExecutor(self.count, context, _start_worker, self.settings)
+        return self.pool.submit(_run, job, *arguments)
+
+    def close(self) -> None:
+        if self.pool:
+            processes = list((self.pool._processes or {}).values())
+            self.pool.shutdown(wait=False, cancel_futures=True)
+            for process in processes:
+                process.kill()  # its sandbox sees the line close, and ends its own children
+                process.join()
+        self.desk.sandbox.close()
+
+
+@contextlib.contextmanager
+def start_workers(assignments: Sequence[Assignment], hidden: Sequence[Path], count: int) -> Iterator[Workers]:
+    with (
+        tempfile.TemporaryDirectory(prefix="highcard-", ignore_cleanup_errors=True) as scratch,
+        contextlib.closing(Workers(assignments, hidden, count, _passable(Path(scratch)))) as workers,
+    ):
+        yield workers
+
+
+def _passable(folder: Path) -> Path:
+    folder.chmod(0o711)  # student code may run as another user
+    return folder
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+_desks: list[Desk] = []
+
+
+def _start_worker(*settings: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process answers Ctrl-C
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _desks.append(Desk(*settings))
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _run(job: Callable[..., T], *arguments: Any) -> T:
+    return job(_desks[0], *arguments)

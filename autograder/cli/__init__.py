@@ -1,0 +1,1 @@
+"""The two commands. They only parse and call."""

@@ -1,0 +1,41 @@
+"""`autograde PATH`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder.batch.run import Call, grade_batch
+from autograder.cli.shared import CourseOption, JobsOption, console, new_app, plain_errors, progress_bar
+from autograder.reports.terminal import print_summary, say
+
+main = new_app()
+
+
+@main.command()
+def autograde(
+    path: Annotated[Path, typer.Argument(help="A folder of submissions, an LMS download, or one student's work.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the results go.")] = Path("grades"),
+    assignment: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Else it is recognised from the files.")
+    ] = None,
+    course: CourseOption = None,
+    jobs: JobsOption = None,
+    require_sandbox: Annotated[bool, typer.Option("--require-sandbox", help="Refuse to run unconfined.")] = False,
+) -> None:
+    """Grade submissions, and write the marks, a feedback page for each student and a class page."""
+    with plain_errors("Stopped. Run the same command to carry on from here."):
+        with progress_bar("Grading") as progress:
+            batch = grade_batch(Call(path, out, assignment, course, jobs, require_sandbox), print, progress)
+        screen = console()
+        print_summary(screen, batch.results, batch.assignments)
+        if batch.reused:
+            say(screen, f"{batch.reused} unchanged, and not graded again.")
+        say(screen, batch.protections)
+        say(screen, f"Open {out / 'index.html'}")
+        if batch.our_faults:
+            say(
+                screen,
+                f"A test or the grader broke on {batch.our_faults}; their points stay open. See the review list.",
+            )
+            raise typer.Exit(1)

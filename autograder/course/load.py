@@ -1,0 +1,156 @@
+"""Builds each Assignment from its rubric and source notebooks."""
+
+import dataclasses
+import re
+import zoneinfo
+from datetime import datetime, tzinfo
+from decimal import Decimal
+from pathlib import Path
+
+from autograder.course.model import Assignment, Check, Deductions, Limits, Notebook, Part
+from autograder.course.notebooks import SourceCell, read_source_notebook
+from autograder.course.rules import PLACEHOLDER, plain_number, rules_text
+from autograder.course.settings import Table
+from autograder.errors import UsageError
+from autograder.helper.source import Cell
+
+BUILT_IN = Path(__file__).resolve().parents[2]
+
+
+def assignment_names(course: Path) -> list[str]:
+    names = sorted(rubric.parent.name for rubric in course.glob("assignments/*/rubric.toml"))
+    if not names:
+        raise UsageError(f"{course} is not a course: it has no assignments/NAME/rubric.toml")
+    return names
+
+
+def load_course(course: Path | None = None, only: str | None = None) -> list[Assignment]:
+    course = (course or BUILT_IN).resolve()
+    names = assignment_names(course)
+    if only and only not in names:
+        raise UsageError(f"There is no assignment {only!r}. The course has: {', '.join(names)}")
+    return [load_assignment(course, name) for name in ([only] if only else names)]
+
+
+def load_assignment(course: Path, name: str) -> Assignment:
+    folder = course / "assignments" / name
+    if not name.isidentifier():
+        raise UsageError(f"{folder}: an assignment's name may hold only letters, digits and underscores")
+    rubric = Table.read(folder / "rubric.toml")
+    rubric.only(["title", "zip", "due", "race", "files", "deductions", "limits", "items"])
+    course_name, zone = _read_course_settings(course / "course.toml")
+    items = rubric.table("items")
+    if not items.data:
+        rubric.refuse("items", "there must be at least one, such as [items.my_function]")
+    parts = [_read_part(items, item) for item in items.data]
+    sources = {part.notebook: folder / f"{part.notebook}.ipynb" for part in parts}
+    for stray in set(folder.glob("*.ipynb")) - set(sources.values()):
+        rubric.refuse("items", f"no item has the notebook {stray.name}")
+    cells = {notebook: read_source_notebook(path) for notebook, path in sources.items()}
+    checks = _read_checks(cells, parts)
+    parts = [dataclasses.replace(part, checks=tuple(c for c in checks if c.part == part.name)) for part in parts]
+    for part in parts:
+        if (total := sum((check.points for check in part.checks), Decimal(0))) != part.points:
+            reason = f"is {part.points}, but its cells in {part.notebook}.ipynb add up to {plain_number(total)}"
+            items.table(part.name).refuse("points", reason)
+    zip_name = rubric.get("zip", str, f"{name}.zip")
+    if not re.fullmatch(r"[^/\\:]+\.zip", zip_name):
+        rubric.refuse("zip", "must be a file name that ends in .zip")
+    assignment = Assignment(
+        name=name,
+        title=rubric.get("title", str, name),
+        course_name=course_name,
+        course=course,
+        zip_name=zip_name,
+        parts=tuple(parts),
+        notebooks=(),
+        deductions=_read_deductions(rubric.table("deductions")),
+        limits=_read_limits(rubric.table("limits")),
+        due=_read_due(rubric, zone),
+        timezone=zone,
+        race=rubric.get("race", str, ""),
+        files=rubric.names("files"),
+    )
+    if assignment.deductions.late_per_day and not assignment.due:
+        rubric.refuse("due", "deductions.late_per_day needs a due time")
+    for missing in (file for file in assignment.files if not (folder / file).is_file()):
+        rubric.refuse("files", f"there is no {missing} in {folder}")
+    rules = rules_text(assignment)
+    return dataclasses.replace(assignment, notebooks=tuple(_released(n, found, rules) for n, found in cells.items()))
+
+
+def _read_course_settings(path: Path) -> tuple[str, tzinfo | None]:
+    settings = Table.read(path).only(["name", "timezone"]) if path.exists() else Table(path, {})
+    zone = settings.get("timezone", str, "")
+    try:
+        return settings.get("name", str, "highcard"), zoneinfo.ZoneInfo(zone) if zone else None
+    except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
+        settings.refuse("timezone", f"{zone!r} is not a zone such as America/Los_Angeles")
+
+
+def _read_part(items: Table, name: str) -> Part:
+    item = items.table(name).only(["points", "notebook", "kind", "functions", "uses", "seconds"])
+    kind = item.choice("kind", ("function", "game", "text"))
+    functions = item.names("functions", {"function": [name], "game": ["main"], "text": []}[kind])
+    if not all(word.isidentifier() for word in (name, *functions)):
+        items.refuse(name, "the names of an item and its functions may hold only letters, digits and underscores")
+    for other in item.names("uses"):
+        if other not in list(items.data)[: list(items.data).index(name)]:
+            item.refuse("uses", f"{other!r} is not an earlier item")
+    seconds = float(item.number("seconds", 2, least=Decimal("0.1")))
+    return Part(
+        name, item.get("notebook", str, name), kind, functions, item.names("uses"), item.number("points"), seconds, ()
+    )
+
+
+def _read_checks(cells: dict[str, list[SourceCell]], parts: list[Part]) -> list[Check]:
+    checks: dict[str, Check] = {}
+    for notebook, found in cells.items():
+        here = [part.name for part in parts if part.notebook == notebook]
+        for cell in found:
+            if cell.points is None:
+                continue
+            part = cell.title.partition(":")[0]
+            title = cell.title
+            if title == cell.id:  # a plain nbgrader cell, or one that a person marks
+                owners = here if len(here) == 1 else [name for name in here if cell.id.startswith(name)]
+                part = max(owners, key=len, default="")
+                title = f"{part}: {re.sub('[-_]+', ' ', cell.id.removeprefix(part)).strip() or 'test'}"
+            if part not in here:
+                raise UsageError(f"{cell.where}: its title or grade_id must start with an item: {', '.join(here)}")
+            if cell.id in checks or any(check.title == title for check in checks.values()):
+                raise UsageError(f"{cell.where}: grade_id: {cell.id!r}, or its title, is used twice in the assignment")
+            source = cell.released if cell.answer else cell.source
+            checks[cell.id] = Check(cell.id, title, part, cell.points, source, cell.released, manual=cell.answer)
+    return list(checks.values())
+
+
+def _read_deductions(table: Table) -> Deductions:
+    amounts = {key: value for key, value in vars(Deductions()).items() if key != "loops"}
+    table.only([*amounts, "loops"])
+    loops = table.choice("loops", ("intentional", "caught", "strict"))
+    return Deductions(loops=loops, **{key: table.number(key, default) for key, default in amounts.items()})
+
+
+def _read_limits(table: Table) -> Limits:
+    defaults = vars(Limits())
+    table.only(defaults)
+    return Limits(**{key: int(table.number(key, default, least=1)) for key, default in defaults.items()})
+
+
+def _read_due(rubric: Table, zone: tzinfo | None) -> datetime | None:
+    due: datetime | None = rubric.get("due", datetime, None)
+    if due is None or due.tzinfo:
+        return due
+    if zone is None:
+        rubric.refuse("due", "add an offset such as -08:00, or set timezone in course.toml")
+    return due.replace(tzinfo=zone)
+
+
+def _released(name: str, cells: list[SourceCell], rules: str) -> Notebook:
+    return Notebook(
+        name,
+        tuple(Cell(cell.kind, cell.released.replace(PLACEHOLDER, rules), n) for n, cell in enumerate(cells, 1)),
+        frozenset(cell.id for cell in cells if cell.answer),
+        frozenset(cell.id for cell in cells if cell.is_test),
+    )

@@ -1,0 +1,103 @@
+"""The reference solution as a hand-in, and as the source notebooks' solution regions."""
+
+import ast
+import json
+import re
+
+from autograder.course.model import Assignment, Part
+from autograder.errors import UsageError
+from autograder.helper.folder import read_saved
+from autograder.helper.source import SourceFile, writes_function
+from autograder.intake.model import Submission
+
+REGION = re.compile(r"(?ms)^def (\w+)\(.*?### BEGIN SOLUTION\n(.*?)^ *### END SOLUTION")
+
+
+def reference_submission(assignment: Assignment) -> Submission:
+    """Code comes from `solutions/`; a text part's model answer is in its source notebook."""
+    folder = assignment.course / "solutions" / assignment.name
+    code = [read_saved(path) for path in sorted(folder.glob("*.py"))]
+    chosen = {
+        part.name: read_saved(assignment.folder / f"{part.notebook}.ipynb")
+        if part.kind == "text"
+        else _holder(part, code)
+        for part in assignment.parts
+    }
+    for part, file in chosen.items():
+        if file is None:
+            raise UsageError(f"{folder}: no .py file defines what the item {part} asks for")
+    files = {file.name: file for file in chosen.values() if file}
+    imported = re.findall(r"(?m)^from \.(\w+) import", "\n".join(file.cells[0].text for file in files.values()))
+    files |= {file.name: file for file in code if file.module in imported}
+    parts = {part: file.name for part, file in chosen.items() if file}
+    return Submission("reference", assignment.name, tuple(files.values()), parts)
+
+
+def _holder(part: Part, files: list[SourceFile]) -> SourceFile | None:
+    holders = [file for file in files if all(writes_function(file.cells[0].text, name) for name in part.functions)]
+    return max(holders, key=lambda file: file.module in (part.name, part.notebook), default=None)
+
+
+def sync_notebooks(assignment: Assignment, write: bool) -> list[str]:
+    """The names of the source notebooks whose solution regions differ from `solutions/`, mended if `write`."""
+    reference = reference_submission(assignment)
+    texts = {file.name: file.cells[0].text for file in reference.files}
+    homes = {name: texts[reference.parts[part.name]] for part in assignment.parts for name in part.functions}
+    drifted = []
+    for name in (notebook.name for notebook in assignment.notebooks):
+        path = assignment.folder / f"{name}.ipynb"
+        notebook = json.loads(path.read_bytes())
+        cells = [(cell, "".join(cell["source"])) for cell in notebook["cells"] if cell["cell_type"] == "code"]
+        outside = "\n".join(re.sub(r"(?s)### BEGIN SOLUTION.*?### END SOLUTION", "", text) for _, text in cells)
+        placed = {*homes, *re.findall(r"(?m)^(?:def )?(\w+)(?:\(.*:$| = )", outside)}
+        changed = False
+        for cell, text in cells:
+            new = text
+            for match in REGION.finditer(text):
+                if match[1] in homes:
+                    new = new.replace(
+                        match[0], match[0].replace(match[2], _region(match[1], homes[match[1]], placed), 1)
+                    )
+            if new != text:
+                cell["source"], changed = new.splitlines(keepends=True), True
+        if changed:
+            drifted.append(path.name)
+            if write:
+                path.write_text(json.dumps(notebook, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+    return drifted
+
+
+def _region(function: str, module: str, placed: set[str]) -> str:
+    """The function's body, then each helper and constant that it needs and the notebook does not have yet."""
+    lines, tree = module.split("\n"), ast.parse(module)
+    named = {name: node for node in tree.body if (name := defined_name(node))}
+    main = named[function]
+    assert isinstance(main, ast.FunctionDef)
+    body = main.body[ast.get_docstring(main) is not None :]
+    first = body[0].lineno - 1
+    while lines[first - 1].lstrip().startswith("#"):
+        first -= 1
+    needed: list[ast.stmt] = list(body)
+    for node in needed:  # grows as names are found
+        for name in (inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)):
+            if name in named and name not in placed:
+                placed.add(name)
+                needed.append(named[name])
+    extras = [_untyped(node, lines) for node in tree.body if node in needed]
+    return "\n\n\n".join(["\n".join(lines[first : main.end_lineno]), *extras]) + "\n"
+
+
+def _untyped(node: ast.stmt, lines: list[str]) -> str:
+    """The node's text, without the annotations that a beginner's notebook has no imports for."""
+    text = "\n".join(lines[node.lineno - 1 : node.end_lineno])
+    if not isinstance(node, ast.FunctionDef):
+        return text
+    for argument in (inner for inner in ast.walk(node.args) if isinstance(inner, ast.arg)):
+        argument.annotation = None
+    heading = f"def {node.name}({ast.unparse(node.args)}):"
+    return re.sub(r"(?ms)\Adef .*?:$", lambda _: heading, text, count=1)
+
+
+def defined_name(node: ast.stmt) -> str:
+    target = node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", node)
+    return str(getattr(target, "id", getattr(target, "name", "")))

@@ -1,0 +1,49 @@
+"""The deductions and limits in words, written from the settings so that the notebooks cannot misstate them."""
+
+from decimal import Decimal
+
+from autograder.course.model import Assignment
+
+PLACEHOLDER = "{{deductions}}"
+LINT_RULES = {
+    "E501": "a line longer than 120 characters",
+    "E702": "two statements on one line, joined by a semicolon",
+    "E711": "`== None` in place of `is None`",
+    "F632": "`is` with a number or a string, in place of `==`",
+    "F841": "a variable in a function that is set and never used",
+}
+LOOP_RULES = {
+    "intentional": "`while True` with a `break` or `return` that works is free. Any other loop that never ends fails "
+    "its tests, and costs nothing more.",
+    "caught": "So does any other loop that is caught running without end. `while True` with a `break` or `return` "
+    "that works is free.",
+    "strict": "So does any other loop that is caught running without end. This course also charges for every "
+    "`while True`, even one with a `break`.",
+}
+
+
+def plain_number(number: Decimal) -> str:
+    return f"{number.normalize():f}"
+
+
+def loop_points(assignment: Assignment) -> Decimal:
+    return assignment.points * assignment.deductions.loop_percent / 100
+
+
+def rules_text(assignment: Assignment) -> str:
+    rules, limits = assignment.deductions, assignment.limits
+    seconds = sorted({part.seconds for part in assignment.parts if part.kind != "text"}) or [2]
+    lines = [
+        f"- **Style** costs {plain_number(rules.style / 2)} for each kind of fault, and at most "
+        f"{plain_number(rules.style)} a file. The kinds: a header that is not filled in; a required function with no "
+        f"docstring; a function file that asks for typing when it is loaded; {'; '.join(LINT_RULES.values())}.",
+        f"- **Handing in** anything but one ZIP file (`{assignment.zip_name}`) costs {plain_number(rules.zip)}.",
+        f"- **An endless loop** costs {plain_number(loop_points(assignment))} if its condition is always true and it "
+        f"has no way out, or is caught running without end. {LOOP_RULES[rules.loops]}",
+        f"- **Limits:** {' or '.join(f'{s:g}' for s in seconds)} seconds for one call, {limits.check_seconds} seconds "
+        f"for all the calls of one test, and {limits.memory_mb} MB of memory.",
+    ]
+    if assignment.due:
+        cost = f" Each day begun after that costs {plain_number(rules.late_per_day)}." if rules.late_per_day else ""
+        lines.append(f"- **Due** {assignment.due:%Y-%m-%d %H:%M %Z}.{cost}")
+    return "\n".join(lines)

@@ -1,0 +1,63 @@
+"""Runs the instructor's copy of a test cell, in the trusted process."""
+
+import ast
+import contextlib
+import io
+import traceback
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from typing import Any
+
+from autograder.course.model import Check
+from autograder.grading.model import CheckResult, CheckState
+from autograder.helper.runs import CheckFailed, Line
+from autograder.helper.session import Session
+from autograder.helper.values import shorten
+from autograder.helper.verbs import stand_in
+
+
+class TestCell:
+    def __init__(self, check: Check) -> None:
+        self.check = check
+        tree = ast.parse(check.source)
+        if tree.body and isinstance(last := tree.body[-1], ast.Expr):  # as in nbgrader, a final number is the score
+            tree.body[-1] = ast.copy_location(ast.Assign([ast.Name("__score__", ast.Store())], last.value), last)
+        self.code = compile(ast.fix_missing_locations(tree), check.id, "exec", optimize=0)
+
+    def run(self, session: Session, helper: Mapping[str, Any], functions: Iterable[str]) -> CheckResult:
+        names = {**helper, **{name: stand_in(name) for name in functions}}
+        Session.current = session
+        try:
+            with contextlib.redirect_stdout(io.StringIO()):
+                exec(self.code, names)
+        except Exception as error:
+            return self._failure(error, session)
+        finally:
+            Session.current = None
+        score: Any = names.get("__score__")
+        if type(score) in (int, float) and 0 <= score < self.check.points:
+            return self._result("failed", Decimal(str(round(score, 4))), [("Result", "Some of its cases fail.")])
+        return self._result("passed", self.check.points)
+
+    def _failure(self, error: Exception, session: Session) -> CheckResult:
+        failure = error if isinstance(error, CheckFailed) else error.__cause__
+        if not isinstance(failure, CheckFailed) and (run := session.last_run):
+            # A plain test tripped over what the student's function gave it.
+            gave = ("It raised", run.problem.detail) if run.problem else ("It returned", shorten(repr(run.value)))
+            said = str(error) if isinstance(error, AssertionError) else ""
+            failure = CheckFailed([("You called", run.called), gave, ("Problem", said or "That is not what is asked.")])
+        elif not isinstance(failure, CheckFailed) and isinstance(error, AssertionError):
+            failure = CheckFailed([("Problem", str(error) or "The test did not pass.")])
+        if isinstance(failure, CheckFailed):
+            return self._result("failed", Decimal(0), failure.lines, place=failure.place)
+        where = traceback.extract_tb(error.__traceback__)[-1]
+        session.review.append(
+            f"The test {self.check.id} broke at {where.filename}:{where.lineno}: {shorten(repr(error))}"
+        )
+        return self._result(
+            "error", Decimal(0), [("Problem", "Our test broke. Your instructor will give these points.")]
+        )
+
+    def _result(self, state: CheckState, earned: Decimal, lines: Iterable[Line] = (), **more: Any) -> CheckResult:
+        check = self.check
+        return CheckResult(check.id, check.title, check.part, state, earned, check.points, tuple(lines), **more)

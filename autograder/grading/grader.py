@@ -1,0 +1,149 @@
+"""Runs one submission through an assignment's checks."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from functools import cache, cached_property
+from types import ModuleType
+from typing import Any
+
+from autograder.course.imports import use_course
+from autograder.course.model import Assignment, Check, Part
+from autograder.course.public import helper_source, public_plan
+from autograder.course.reference import reference_submission
+from autograder.grading.cells import TestCell
+from autograder.grading.deductions import loop_deductions, style_deductions
+from autograder.grading.model import CheckResult, Findings
+from autograder.grading.retries import Try, note_for, tries
+from autograder.helper.driver import Message
+from autograder.helper.folder import own_text
+from autograder.helper.plan import read_plan
+from autograder.helper.session import Session, Transport
+from autograder.helper.source import Place
+from autograder.intake.model import Submission
+from autograder.sandbox.box import Host, Sandbox
+
+
+class Grader:
+    """One assignment's tests, compiled once, beside a sandbox to run students in."""
+
+    def __init__(self, assignment: Assignment, sandbox: Sandbox) -> None:
+        self.assignment, self.sandbox = assignment, sandbox
+        self.public: Message = {**public_plan(assignment), "tests": []}
+        self.plan = read_plan(self.public)
+        self.helper_code = compile(helper_source(assignment), f"{assignment.helper}.py", "exec")
+        self.helper = ModuleType(f"trusted.{assignment.helper}")
+        sys.modules[self.helper.__name__] = sys.modules[assignment.helper] = self.helper
+        use_course(assignment.course)
+        exec(self.helper_code, vars(self.helper))
+        self.cells = {check.id: TestCell(check) for check in assignment.checks if not check.manual}
+
+    def host(self, submission: Submission, ticks: bool = True) -> Host:
+        files = [(f.name, f.module, [tuple(cell) for cell in f.cells if cell.kind == "code"]) for f in submission.files]
+        work = {
+            "plan": self.public,
+            "helper": self.helper_code,
+            "memory_mb": self.assignment.limits.memory_mb,
+            "files": files,
+            "parts": dict(submission.parts),
+            "ticks": ticks,
+        }
+        return Host(self.sandbox, work)
+
+    @cached_property
+    def reference(self) -> Host:
+        """In a child of its own, as students choose its arguments."""
+        return self.host(reference_submission(self.assignment))
+
+    def grade(self, submission: Submission) -> Findings:
+        with self.marking(submission) as marking:
+            if marking.host.unreadable:
+                return Findings(unreadable="Python could not compile the files within the time and memory limits.")
+            checks = tuple(marking.run(part, check) for part in self.assignment.parts for check in part.checks)
+            prompts = marking.ask("prompts")
+        loops, accidents = loop_deductions(self.assignment, marking.survey, marking.caught)
+        style = style_deductions(self.assignment, submission, marking.survey, prompts)
+        errors = [
+            f"Skipped code that Python cannot read, at {Place(*at)}: {why}"
+            for at, why in marking.survey["syntax_errors"]
+        ]
+        return Findings(checks, (*loops, *style), (*accidents, *errors[:10], *marking.review[:3]))
+
+    @contextlib.contextmanager
+    def marking(self, submission: Submission) -> Iterator["Marking"]:
+        use_course(self.assignment.course)
+        sys.modules[self.assignment.helper] = self.helper
+        host = self.host(submission)
+        try:
+            yield Marking(self, submission, host)
+        finally:
+            host.close()
+
+
+class Marking:
+    """What is learnt about one submission as its checks run."""
+
+    def __init__(self, grader: Grader, submission: Submission, host: Host) -> None:
+        self.grader, self.host = grader, host
+        self.caught: dict[Place, str] = {}
+        self.failed_parts: set[str] = set()
+        self.review: list[str] = []
+        files = {file.name: file for file in submission.files}
+        self.own = {
+            kind: {part: own_text(files[name], kind, grader.plan) for part, name in submission.parts.items()}
+            for kind in ("markdown", "code")
+        }
+
+    @cached_property
+    def survey(self) -> Message:
+        """No student code has run in the child that answers this."""
+        survey = self.ask("survey")
+        if not isinstance(survey, dict):
+            raise RuntimeError("the sandbox could not survey the submission")
+        return survey
+
+    def ask(self, verb: str) -> Any:
+        slowest = max(self.grader.plan.parts.values(), key=lambda part: part.seconds)
+        with self.host.child() as line:
+            return Session(slowest, line, self.caught).run({"verb": verb}).value
+
+    def run(self, part: Part, check: Check) -> CheckResult:
+        if check.manual:
+            written = self.own["markdown" if part.kind == "text" else "code"].get(part.name, "").strip()
+            lines = () if written else (("Problem", "Nothing was written here."),)
+            state: Any = "open" if written else "failed"
+            return CheckResult(check.id, check.title, part.name, state, Decimal(0), check.points, lines)
+        outcomes = []
+        for attempt in tries(self.grader.assignment, part, self.failed_parts, self.survey):
+            outcomes.append((attempt, *self._try(part, check, attempt)))
+            if outcomes[-1][1].state != "failed" or outcomes[-1][3]:
+                break
+        attempt, result, review, _ = max(outcomes, key=_preference)
+        if result.state != "passed":
+            self.failed_parts.add(part.name)
+        self.review += [note for note in review if note not in self.review]
+        return note_for(result, attempt)
+
+    def _try(self, part: Part, check: Check, attempt: Try) -> tuple[CheckResult, list[str], bool]:
+        """The result, the notes for review, and whether no other try could differ."""
+        grader = self.grader
+        with contextlib.ExitStack() as stack:
+            session = Session(grader.plan.parts[part.name], _on_demand(lambda: self.host, stack), self.caught)
+            session.reference = _on_demand(lambda: grader.reference, stack)
+            session.stand_ins, session.in_place, session.main_only, _ = attempt
+            session.writing, session.functions = self.own["markdown"], self.survey["functions"]
+            result = grader.cells[check.id].run(session, vars(grader.helper), grader.plan.functions)
+        return result, session.review, session.unwritten
+
+
+def _preference(outcome: tuple[Try, CheckResult, list[str], bool]) -> tuple[Any, ...]:
+    """The best score. Among failures, the one with the student's other mistakes out of the way teaches most."""
+    attempt, result, *_ = outcome
+    return result.earned, result.state == "error", attempt.explains
+
+
+def _on_demand(host: Callable[[], Host], stack: contextlib.ExitStack) -> Transport:
+    """Forks only if the check does call on this program."""
+    line = cache(lambda: stack.enter_context(host().child()))
+    return lambda request, answer: line()(request, answer)

@@ -1,0 +1,41 @@
+"""One mistake costs once: the other ways in which a failed check is tried."""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from autograder.course.model import Assignment, Part
+from autograder.grading.model import CheckResult
+
+
+class Try(NamedTuple):
+    stand_ins: tuple[str, ...] = ()  # functions taken from the reference
+    in_place: bool = False  # they also change their first argument, as the student's own may
+    main_only: bool = False  # the game file's other top-level code is taken for trials
+    explains: bool = False  # if every try fails, this is the failure to show
+
+
+def tries(assignment: Assignment, part: Part, failed_parts: set[str], survey: Mapping[str, Any]) -> list[Try]:
+    used = [other for other in assignment.parts if other.name in part.uses]
+    every = tuple(name for other in used for name in other.functions)
+    faulty = tuple(name for other in used if other.name in failed_parts for name in other.functions)
+    found = [Try()]
+    if faulty:  # the student's sound functions stay, since the program may count on their habits
+        found += [Try(faulty, explains=True), Try(faulty, in_place=True)]
+    if every != faulty:
+        found.append(Try(every))
+    if part.kind == "game" and survey["has_main"] and survey["has_trials"]:
+        found += [attempt._replace(main_only=True, explains=False) for attempt in found[:2]]
+    return found
+
+
+def note_for(result: CheckResult, attempt: Try) -> CheckResult:
+    names = ", ".join(attempt.stand_ins)
+    notes = []
+    if names and result.state == "passed":
+        notes.append(f"This failed with your own earlier parts and passed with our {names}, so it costs you nothing.")
+    elif names:
+        notes.append(f"This was tried with our {names} in place of yours, and it still fails.")
+    if attempt.main_only:
+        notes.append("We called main() ourselves, and left out the trial code around it.")
+    return dataclasses.replace(result, note=" ".join(notes))

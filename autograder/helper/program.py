@@ -1,0 +1,201 @@
+"""Compiles a student's files once, statement by statement, with a tick in every loop and exception handler."""
+
+import __future__
+
+import ast
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from types import CodeType
+from typing import NamedTuple
+
+from autograder.helper.exits import FunctionNode, LoopNode, WaysOut, is_constant_true, last_name
+from autograder.helper.magics import parse_cell
+from autograder.helper.plan import Plan, fingerprint
+from autograder.helper.source import Place, SourceFile
+
+GAP_NODES = (ast.Name, ast.Load, ast.Constant, ast.BinOp, ast.operator)
+
+
+class Statement(NamedTuple):
+    code: CodeType
+    place: Place
+    calls_main: bool
+    acts: bool  # more than a definition or an import
+
+
+class Loop(NamedTuple):
+    place: Place
+    last_line: int
+    is_for: bool
+    counted: bool  # a `for` over a range, which must end
+    constant_true: bool
+    way_out: bool
+    gap: CodeType | None  # for `while a < b`, how far a is from b
+
+
+class Definition(NamedTuple):
+    name: str
+    place: Place
+    documented: bool
+    required_arguments: int
+    given: bool
+
+
+class ParsedCell(NamedTuple):
+    file: str
+    number: int
+    tree: ast.Module
+    python: str
+    given: bool  # as released, so not the student's own work
+
+
+class Program:
+    def __init__(self, plan: Plan, files: Iterable[SourceFile], parts: Mapping[str, str], ticks: bool = True) -> None:
+        self.plan, self.parts, self.ticks = plan, parts, ticks
+        self.files = {file.name: file for file in files}
+        self.statements: dict[str, list[Statement]] = {name: [] for name in self.files}
+        self.definitions: list[Definition] = []
+        self.syntax_errors: list[tuple[Place, str]] = []
+        self.imports: set[str] = set()
+        self.loops: list[Loop] = []
+        self.cells: dict[str, ParsedCell] = {}  # by the file name in its code objects
+        self._ways_out: WaysOut | None = None
+        for file in self.files.values():
+            self._parse(file)
+        with warnings.catch_warnings(action="ignore"):
+            for label, cell in self.cells.items():
+                self._compile(label, cell)
+
+    def place(self, label: str, line: int) -> Place | None:
+        cell = self.cells.get(label)
+        return Place(cell.file, cell.number, line) if cell else None
+
+    def line_at(self, place: Place) -> str:
+        lines = next(cell.text for cell in self.files[place.file].cells if cell.number == place.cell).split("\n")
+        return lines[place.line - 1].strip()[:200] if 0 < place.line <= len(lines) else ""
+
+    def defined_in(self, file: str) -> dict[str, Definition]:
+        return {definition.name: definition for definition in self.definitions if definition.place.file == file}
+
+    def _parse(self, file: SourceFile) -> None:
+        # A doubled cell runs once, unless its second copy takes a function back from a cell in between.
+        code = [cell for cell in file.cells if cell.kind == "code"]
+        first, last = {c.text: c for c in reversed(code)}, {c.text: c for c in code}
+        mains: list[FunctionNode] = []
+        for cell in code:
+            if cell is not first[cell.text] and not (cell is last[cell.text] and _overridden(cell.text, first)):
+                continue
+            try:
+                tree, python = parse_cell(cell.text)
+            except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+                self._note_error(file.name, cell.number, error)
+                continue
+            tree.body = [node for node in tree.body if not _is_ours(node)]
+            mains += [node for node in tree.body if isinstance(node, FunctionNode) and node.name == "main"]
+            given = fingerprint(cell.text) in self.plan.given
+            self.cells[f"<{file.name}, cell {cell.number}>"] = ParsedCell(file.name, cell.number, tree, python, given)
+        for superseded in mains[:-1]:  # or a call below an early draft would play that draft
+            superseded.name = "_main"
+
+    def _note_error(self, file: str, cell: int, error: BaseException) -> None:
+        if isinstance(error, SyntaxError):
+            self.syntax_errors.append((Place(file, cell, error.lineno or 1), f"{type(error).__name__}: {error.msg}"))
+        else:
+            self.syntax_errors.append((Place(file, cell, 1), "Python cannot read this: too deeply nested, or not text"))
+
+    def _compile(self, label: str, cell: ParsedCell) -> None:
+        lines = cell.python.split("\n")
+        lazy = re.search(r"^from __future__ import .*annotations", cell.python, re.MULTILINE)
+        flags = __future__.annotations.compiler_flag if lazy else 0
+        for node in cell.tree.body:
+            place = Place(cell.file, cell.number, node.lineno)
+            try:
+                for inner in list(_statements([node])):
+                    self._instrument(inner, cell, lines)
+                code = compile(ast.Module([node], []), label, "exec", flags, dont_inherit=True)
+            except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+                self._note_error(cell.file, cell.number, error)
+                continue
+            acts = not isinstance(node, FunctionNode | ast.ClassDef | ast.Import | ast.ImportFrom)
+            calls_main = acts and any(re.search(r"\bmain\(", line) for line in lines[node.lineno - 1 : node.end_lineno])
+            self.statements[cell.file].append(Statement(code, place, calls_main, acts and not cell.given))
+            if isinstance(node, FunctionNode):
+                required = len(node.args.args) - len(node.args.defaults)
+                documented = bool((ast.get_docstring(node) or "").strip())
+                self.definitions.append(Definition(node.name, place, documented, required, cell.given))
+
+    def _instrument(self, node: ast.stmt | ast.ExceptHandler, cell: ParsedCell, lines: list[str]) -> None:
+        if isinstance(node, ast.Import):
+            self.imports.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            self.imports.add(node.module or "")
+        elif isinstance(node, LoopNode):
+            self.loops.append(self._describe(node, cell))
+            self._tick(node, len(self.loops))
+        elif isinstance(node, ast.ExceptHandler):
+            self._tick(node, 0)
+        elif isinstance(node, FunctionNode):
+            if any(f"{node.name}(" in line for line in lines[node.lineno : node.end_lineno]):
+                self._tick(node, 0)  # recursion can run for ever without a loop
+            if not (node.args.args and node.args.args[0].arg in ("self", "cls")):
+                node.decorator_list.insert(0, _call_node("__swap__", node.name, node))
+
+    def _tick(self, node: LoopNode | ast.ExceptHandler | FunctionNode, counter: int) -> None:
+        if self.ticks:
+            after_docstring = isinstance(node, FunctionNode) and ast.get_docstring(node) is not None
+            node.body.insert(after_docstring, ast.copy_location(ast.Expr(_call_node("__tick__", counter, node)), node))
+
+    def _describe(self, node: LoopNode, cell: ParsedCell) -> Loop:
+        constant_true = is_constant_true(node) and not cell.given
+        way_out = True
+        if constant_true:
+            self._ways_out = self._ways_out or WaysOut([parsed.tree for parsed in self.cells.values()])
+            way_out = self._ways_out.exist_for(node)
+        counted = isinstance(node, ast.For) and last_name(node.iter) in ("range", "combinations", "product")
+        place = Place(cell.file, cell.number, node.lineno)
+        is_for = isinstance(node, ast.For)
+        return Loop(place, node.end_lineno or node.lineno, is_for, counted, constant_true, way_out, _gap(node))
+
+
+def _overridden(text: str, others: Iterable[str]) -> bool:
+    """Does a different cell define one of this cell's functions too?"""
+    headings = re.findall(r"^def \w+\(", text, re.MULTILINE)
+    return any(heading in other for heading in headings for other in others if other != text)
+
+
+def _is_ours(node: ast.stmt) -> bool:
+    """A test, the hand-in cell or an untouched stub: none is part of the student's program."""
+    if isinstance(node, ast.With):
+        return last_name(node.items[0].context_expr) == "check"
+    if isinstance(node, ast.Expr):
+        return isinstance(node.value, ast.Call) and last_name(node.value) == "hand_in"
+    if isinstance(node, ast.FunctionDef):
+        body = node.body[ast.get_docstring(node) is not None :]
+        return len(body) == 1 and isinstance(body[0], ast.Raise) and last_name(body[0].exc) == "NotImplementedError"
+    return False
+
+
+def _statements(nodes: Iterable[ast.AST]) -> Iterator[ast.stmt | ast.ExceptHandler]:
+    for node in nodes:
+        if isinstance(node, ast.stmt | ast.ExceptHandler):
+            yield node
+        for field in ("body", "handlers", "orelse", "finalbody", "cases"):
+            yield from _statements(getattr(node, field, ()))
+
+
+def _call_node(name: str, argument: int | str, at: ast.AST) -> ast.Call:
+    call = ast.Call(ast.Name(name, ast.Load()), [ast.Constant(argument)], [])
+    for node in (call, call.func, call.args[0]):
+        node.lineno = node.end_lineno = at.lineno  # type: ignore[attr-defined]
+        node.col_offset = node.end_col_offset = 0
+    return call
+
+
+def _gap(loop: LoopNode) -> CodeType | None:
+    test = loop.test if isinstance(loop, ast.While) else None
+    if not (isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE)):
+        return None
+    if not all(isinstance(node, GAP_NODES) for side in (test.left, test.comparators[0]) for node in ast.walk(side)):
+        return None
+    return compile(f"abs(({ast.unparse(test.left)}) - ({ast.unparse(test.comparators[0])}))", "<gap>", "eval")

@@ -1,0 +1,72 @@
+"""What every robot player needs, whatever its game."""
+
+import functools
+import re
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from typing import Any, TypeVar
+
+from autograder.helper.runs import Run
+from autograder.helper.session import active_session
+
+Learnt = TypeVar("Learnt")
+MONEY = re.compile(r"(-?)\$ ?([-+]?)(\d{1,3}(?:,\d{3}){1,9}(?!\d)|\d{1,30})(\.\d{1,20})?")
+
+
+class BadAnswer(str):
+    """An answer that should be refused, and so does not move the game on."""
+
+
+def amounts_on(screen: str) -> set[Decimal]:
+    """Every `$` amount, to the cent: `$99`, `$99.0`, `$1,250`, `-$5` or `$-5`."""
+    return {
+        round(Decimal(f"{'-' if '-' in before + after else ''}{whole[:20].replace(',', '')}{part}"), 2)
+        for before, after, whole, part in MONEY.findall(re.sub(r"(?<=[\w-])-\$", " $", screen))
+    }
+
+
+def once_a_check(learn: Callable[[], Learnt]) -> Callable[[], Learnt]:
+    """For a trial game that finds out what works, so that one broken rule does not fail every check."""
+
+    @functools.wraps(learn)
+    def remembered() -> Learnt:
+        memory = active_session().memory
+        if learn not in memory:
+            memory[learn] = learn()
+        found: Learnt = memory[learn]
+        return found
+
+    return remembered
+
+
+def expect_asked_again(
+    start: Callable[[list[str]], Run],
+    clean: Run,
+    index: int,
+    bad: Sequence[str],
+    facts: Callable[[str], Any],
+    hint: str = "",
+) -> None:
+    """Bad answers, slipped in before the clean game's answer `index`, change none of the facts that follow.
+
+    Comparing two games needs no knowledge of the student's wording, and is blind to their other mistakes.
+    `start` plays a list of answers. Each bad one is tried alone; then all are, each twice running.
+    """
+    clean.screen(index + 1)
+    for slipped in [*([answer] for answer in bad), [answer for answer in bad for _ in range(2)]]:
+        game = start([*clean.answers[:index], *map(BadAnswer, slipped), *clean.answers[index:]])
+        asked = "It should refuse " + " and ".join(dict.fromkeys(f"«{answer}»" for answer in slipped))
+        expected = ("Expected", f"{asked}, ask again, and then carry on as if that had not been typed.")
+        for step in range(index + 1, len(clean.screens)):
+            later = step + len(slipped)
+            last = step == len(clean.screens) - 1
+            if (
+                later >= len(game.screens)
+                or facts(game.screens[later]) != facts(clean.screens[step])
+                or (last and (len(game.screens), _ending(game)) != (later + 1, _ending(clean)))
+            ):
+                game.fail(expected, hint=hint, upto=later)
+
+
+def _ending(run: Run) -> str:
+    return run.problem.kind if run.problem else ""

@@ -1,0 +1,119 @@
+"""The test's end of the line to student code: it answers prompts, stacks lists and feeds values."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from autograder.helper.driver import Driver, Message
+from autograder.helper.guard import Problem
+from autograder.helper.plan import PartPlan
+from autograder.helper.runs import EXPLANATIONS, Run
+from autograder.helper.source import Place
+from autograder.helper.values import decode_value
+
+Transport = Callable[[Message, Callable[[Message], Any]], Message]  # a request and who answers questions -> the reply
+Answer = str | Callable[[Run], str]
+Stacker = Callable[[Run, int], list[Any] | None]  # the run so far and the list's length -> its new content
+
+
+class Garbled(Exception):
+    """Student code wrote to the line itself."""
+
+
+class Session:
+    """One try at one check."""
+
+    current: "Session | None" = None
+
+    def __init__(self, part: PartPlan, transport: Transport, caught: dict[Place, str]) -> None:
+        self.part, self.transport, self.caught = part, transport, caught
+        self.main_only = False
+        self.stand_ins: tuple[str, ...] = ()
+        self.in_place = False
+        self.reference: Transport | None = None
+        self.writing: Mapping[str, str] = {}  # by part
+        self.functions: list[str] = []
+        self.review: list[str] = []
+        self.row = -1  # where a batch of calls stopped
+        self.unwritten = False  # the part itself is missing
+        self.memory: dict[object, Any] = {}
+        self.last_run: Run | None = None  # of a plain `assert` test
+
+    def run(
+        self,
+        request: Message,
+        answers: Iterable[Answer] = (),
+        stack: Mapping[str, Stacker] | None = None,
+        feed: Mapping[str, Iterable[Any]] | None = None,
+    ) -> Run:
+        run, script, stackers = Run(request.get("text", "")), iter(answers), stack or {}
+        feeds = {name: iter(values) for name, values in (feed or {}).items()}
+        swaps = {"stack": list(stackers), "feed": list(feeds), "stand_in": self.stand_ins, "in_place": self.in_place}
+        caught = [(*place, kind) for place, kind in self.caught.items()]
+        usual = {"part": self.part.name, "seconds": self.part.seconds, "main_only": self.main_only}
+
+        def answer(question: Message) -> Any:
+            run.show(_field(question, "printed", str))
+            kind, name = question.get("ask"), str(question.get("name"))
+            if kind == "input":
+                if (typed := next(script, None)) is None:
+                    return None
+                run.answers.append(typed(run) if callable(typed) else typed)
+                run.screens.append("")
+                return "".join(run.answers[-1])  # as a plain str
+            if kind == "stack" and name in stackers:
+                return stackers[name](run, min(_field(question, "size", int), 100_000))
+            if kind == "feed" and name in feeds:
+                return [value for _, value in zip([0], feeds[name], strict=False)]
+            if kind == "stand_in" and name in self.stand_ins and self.reference:
+                apply = {**usual, "verb": "apply", "name": name, "arguments": _field(question, "arguments", str)}
+                before = len(run.answers)
+                reply = self.reference({**apply, "swaps": {"feed": list(feeds)}, "caught": []}, answer)
+                return _pass_on(reply, len(run.answers) > before)
+            raise Garbled
+
+        try:
+            self._read(self.transport({**usual, "swaps": swaps, "caught": caught, **request}, answer), run)
+        except Garbled:
+            run.problem = Problem("died", "It interfered with the grader's connection to it.")
+        self.unwritten = run.problem is not None and run.problem.kind == "missing"
+        return run
+
+    def _read(self, reply: Message, run: Run) -> None:
+        """Trusts nothing about the reply's shape."""
+        try:
+            run.show(_field(reply, "printed", str))
+            run.value, self.row = decode_value(reply["value"]), _field(reply, "row", int)
+            self.caught.update({_place(place): kind for *place, kind in reply["caught"][:100] if kind in EXPLANATIONS})
+            if reply["problem"]:
+                kind, detail, place, line, errors = reply["problem"]
+                if kind not in EXPLANATIONS:
+                    raise Garbled
+                names = tuple(map(str, errors))
+                run.problem = Problem(kind, str(detail)[:500], _place(place) if place else None, str(line)[:200], names)
+        except (KeyError, TypeError, ValueError, OverflowError, RecursionError) as error:
+            raise Garbled from error
+
+
+def _field(message: Message, key: str, kind: type) -> Any:
+    if not isinstance(message.get(key), kind):
+        raise Garbled
+    return message[key]
+
+
+def _place(data: Any) -> Place:
+    file, cell, line = data
+    return Place(str(file)[:300].encode("utf-8", "replace").decode(), int(cell), int(line))
+
+
+def _pass_on(reply: Message, prompted: bool) -> Message:
+    """The reference's result, printed text and exception, without its places or lines."""
+    kind, detail, *_ = reply["problem"] or ("", "")
+    stop = (kind if kind in ("input", "feed") else "slow", detail) if kind not in ("", "raised") else None
+    error = detail if kind == "raised" else ""
+    return {"value": reply["value"], "printed": reply["printed"], "error": error, "stop": stop, "prompted": prompted}
+
+
+def active_session() -> Session:
+    if Session.current is None or Driver.busy:
+        raise RuntimeError('This works only in a test cell, inside `with check("...")`.')
+    return Session.current

@@ -1,0 +1,103 @@
+"""Replaces named functions inside a student's program: to stack a list, to feed values, or with the reference's."""
+
+import builtins
+import functools
+import random
+from collections.abc import Callable
+from typing import Any
+
+from autograder.helper.guard import Guard
+from autograder.helper.values import decode_value, encode_value
+
+AnyFunction = Callable[..., Any]
+
+
+class Swaps:
+    def __init__(self, ask: Callable[[dict[str, Any]], Any], guard: Guard, wanted: dict[str, Any]) -> None:
+        self.ask, self.guard, self.wanted = ask, guard, wanted
+        self.made: set[AnyFunction] = set()
+        self.stacking = False
+
+    def swap(self, name: str, function: Any) -> Any:
+        if not callable(function) or function in self.made:
+            return function
+        swapped = function
+        if name in self.wanted.get("feed", ()):
+            swapped = self._feeder(name)
+        if name in self.wanted.get("stand_in", ()):
+            swapped = self._stand_in(name)
+        if name in self.wanted.get("stack", ()):
+            swapped = self._stacker(name, swapped)
+        if swapped is not function:
+            self.made.add(swapped)
+        return swapped
+
+    def feeders(self) -> dict[str, AnyFunction]:
+        """A given function is there even for a student who lost its cell."""
+        return {name: self._feeder(name) for name in self.wanted.get("feed", ())}
+
+    def patches(self) -> list[tuple[Any, str, object]]:
+        name = "random.shuffle"
+        return (
+            [(random, "shuffle", self._stacker(name, random.shuffle))] if name in self.wanted.get("stack", ()) else []
+        )
+
+    def _feeder(self, name: str) -> AnyFunction:
+        def feeder(*_: object, **__: object) -> Any:
+            values = self.ask({"ask": "feed", "name": name})
+            if not values:
+                self.guard.stop("feed", name)
+            return values[0]
+
+        return feeder
+
+    def _stacker(self, name: str, function: AnyFunction) -> AnyFunction:
+        """Lets the function run, then stacks whichever list it changed or returned."""
+
+        @functools.wraps(function)
+        def stacker(*arguments: Any, **keywords: Any) -> Any:
+            if self.stacking:
+                return function(*arguments, **keywords)
+            lists = [(item, item[:]) for item in (*arguments, *keywords.values()) if isinstance(item, list)]
+            self.stacking = True
+            try:
+                result = function(*arguments, **keywords)
+            finally:
+                self.stacking = False
+            targets = [item for item, before in lists if item and item != before]
+            is_array = type(result).__module__ == "numpy" and getattr(result, "ndim", 0) == 1
+            if isinstance(result, list) or is_array:
+                targets.append(result)
+            if name == "random.shuffle":  # it may be shuffling anything, such as positions or compliments
+                targets = [target for target in targets if isinstance(target[0], dict)]
+            if targets and (stacked := self.ask({"ask": "stack", "name": name, "size": len(targets[-1])})):
+                for target in targets:
+                    target[:] = stacked
+            return result
+
+        return stacker
+
+    def _stand_in(self, name: str) -> AnyFunction:
+        def stand_in(*arguments: Any, **keywords: Any) -> Any:
+            reply = self.ask({"ask": "stand_in", "name": name, "arguments": encode_value([arguments, keywords])})
+            print(end=reply["printed"])
+            if reply["prompted"]:
+                self.guard.answered()
+            if reply["stop"]:
+                self.guard.stop(*reply["stop"])
+            if reply["error"]:
+                kind, _, message = reply["error"].partition(": ")
+                raise getattr(builtins, kind, RuntimeError)(message)
+            result = decode_value(reply["value"])
+            if self.wanted.get("in_place"):
+                _write_back(result, arguments)
+            return result
+
+        return stand_in
+
+
+def _write_back(result: Any, arguments: tuple[Any, ...]) -> None:
+    """For a program that counts on its own function changing a list in place, which the reference never does."""
+    changed = [item for item in (result if isinstance(result, tuple) else [result]) if isinstance(item, list)]
+    if changed and arguments and isinstance(arguments[0], list):
+        arguments[0][:] = changed[-1]

@@ -1,0 +1,99 @@
+"""Turns what student code returns into plain data, so that none of its methods ever runs in a test."""
+
+import collections
+import json
+from typing import Any
+
+TAG = "\0"
+MOST_ITEMS = 2_000_000
+MOST_DEPTH = 40
+SIMPLE = frozenset({bool, float, type(None)})
+
+
+class Opaque:
+    """Stands for a value that is not plain data. It equals nothing."""
+
+    def __init__(self, description: str) -> None:
+        self.description = description
+
+    def __repr__(self) -> str:
+        return f"<{self.description}>"
+
+    def __bool__(self) -> bool:
+        return False
+
+
+class TooBig(Exception):
+    pass
+
+
+def encode_value(value: object) -> str:
+    budget = MOST_ITEMS
+
+    def plain(value: Any, depth: int) -> Any:
+        nonlocal budget
+        kind = type(value)
+        budget -= 1
+        if budget < 0 or depth > MOST_DEPTH:
+            raise TooBig
+        if kind is str:
+            budget -= len(value) >> 3
+            return value
+        if kind is int:
+            return value if value.bit_length() < 4000 else {TAG: ["opaque", "a huge number"]}
+        if kind in SIMPLE:
+            return value
+        if issubclass(kind, dict):
+            if all(type(key) is str and len(key) < 100 and key != TAG for key in dict.keys(value)):
+                return {key: plain(item, depth + 1) for key, item in dict.items(value)}
+            return {TAG: ["dict", [plain(pair, depth) for pair in dict.items(value)]]}
+        for base in (list, tuple, set, frozenset, bytes, bytearray, collections.deque, range):
+            if issubclass(kind, base):
+                items = [plain(item, depth + 1) for item in base.__iter__(value)]
+                return items if base in (list, collections.deque, range) else {TAG: [base.__name__, items]}
+        for number, convert in ((int, int.__int__), (float, float.__float__), (str, str.__str__)):
+            if issubclass(kind, number):
+                return plain(convert(value), depth + 1)
+        if kind.__module__ in ("numpy", "array") and hasattr(value, "tolist"):
+            return plain(value.tolist(), depth + 1)
+        if kind.__module__ in ("decimal", "fractions"):
+            return plain(float(value), depth + 1)
+        return {TAG: ["opaque", f"a {kind.__name__[:60]} object"]}
+
+    try:
+        data = plain(value, 0)
+        if budget < 0:
+            raise TooBig
+        return json.dumps(data)
+    except (TooBig, MemoryError, RecursionError):
+        return json.dumps({TAG: ["opaque", "a value that is huge, or holds itself"]})
+
+
+def _untag(data: dict[str, Any]) -> Any:
+    if TAG not in data:
+        return data
+    kind, content = data[TAG]
+    makers = {"dict": dict, "tuple": tuple, "set": set, "frozenset": frozenset, "bytes": bytes, "bytearray": bytes}
+    try:
+        return makers[kind](content)
+    except (KeyError, TypeError, ValueError):
+        return Opaque(str(content)[:80])
+
+
+def decode_value(text: str) -> Any:
+    return json.loads(text, object_hook=_untag)
+
+
+def same(got: Any, expected: Any) -> bool:
+    """Equal as a beginner means it: a list will do for a tuple, and any truthy value for True."""
+    if isinstance(expected, bool):
+        return not isinstance(got, Opaque) and bool(got) == expected
+    if isinstance(expected, list | tuple):
+        return isinstance(got, list | tuple) and len(got) == len(expected) and all(map(same, got, expected))
+    if isinstance(expected, float) and isinstance(got, int | float):
+        return abs(got) < 1e300 and abs(got - expected) <= 1e-9 * max(1, abs(expected))
+    return bool(got == expected)
+
+
+def shorten(text: str, most: int = 300) -> str:
+    return text if len(text) <= most else text[: most * 2 // 3] + " ... " + text[-(most // 3) :]

@@ -1,0 +1,1 @@
+"""The student's copy, with its one helper file."""

@@ -1,0 +1,39 @@
+"""Sets stock nbgrader up for a course. A course's `nbgrader_config.py` calls `configure`."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from nbgrader.converters import GenerateAssignment
+from nbgrader.preprocessors import NbGraderPreprocessor
+
+from autograder.course.load import load_assignment, load_course
+from autograder.course.notebooks import blank_header
+from autograder.course.rules import PLACEHOLDER, rules_text
+from autograder.release.bundle import student_files
+
+
+class AddHelper(NbGraderPreprocessor):  # type: ignore[misc]
+    """Writes the rubric's deductions into the notebook, empties its header, and puts the helper file beside it."""
+
+    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+        assignment = load_assignment(Path(os.environ["HIGHCARD_COURSE"]), resources["nbgrader"]["assignment"])
+        for cell in (cell for cell in nb.cells if cell.cell_type != "code"):
+            cell.source = blank_header(cell.source).replace(PLACEHOLDER, rules_text(assignment))
+        resources["outputs"] = {name: text.encode() for name, text in student_files(assignment).items()}
+        return nb, resources
+
+
+def configure(config: Any, course: str | Path) -> None:
+    course = Path(course).resolve()
+    os.environ["HIGHCARD_COURSE"] = str(course)  # kernels inherit it
+    private = set()
+    for assignment in load_course(course):
+        public = {f"{assignment.helper}.py", *assignment.files}
+        private |= {path.name for path in assignment.folder.iterdir() if path.suffix != ".ipynb"} - public
+    config.CourseDirectory.root = str(course)
+    config.CourseDirectory.source_directory = "assignments"
+    # nbgrader would otherwise copy every one of these into the release.
+    config.CourseDirectory.ignore = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback", *sorted(private)]
+    config.GenerateAssignment.preprocessors = [AddHelper, *GenerateAssignment.class_traits()["preprocessors"].default()]
+    config.Execute.timeout = 120

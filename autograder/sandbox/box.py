@@ -1,0 +1,137 @@
+"""Starts the sandbox's processes and hands out a fresh child for each check."""
+
+import contextlib
+import json
+import marshal
+import os
+import shutil
+import site
+import socket
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from autograder.errors import UsageError
+from autograder.helper.driver import Message
+from autograder.sandbox.lines import ForkedLine, Forker, Line, SpawnedLine
+from autograder.sandbox.wire import frame, read_frame
+
+KIT = Path(__file__).resolve().parents[2]
+ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+@dataclass(frozen=True)
+class Protections:
+    files: bool = False
+    calls: bool = False
+
+    @property
+    def complete(self) -> bool:
+        return self.files and self.calls
+
+    def __str__(self) -> str:
+        states = {
+            "separate process": True,
+            "time and output limits": True,
+            "memory limit": sys.platform == "linux",
+            "file confinement": self.files,
+            "no sockets, signals or new processes": self.calls,
+        }
+        on, off = ("; ".join(name for name, state in states.items() if state is wanted) for wanted in (True, False))
+        return f"Protections on: {on}." + (f" OFF: {off}." if off else "")
+
+
+class Sandbox:
+    """Not for sharing between threads or processes: each grader has its own."""
+
+    def __init__(self, hidden: Sequence[Path] = (), scratch_in: Path | None = None) -> None:
+        self.mode = os.environ.get("HIGHCARD_SANDBOX") or ("full" if hasattr(os, "fork") else "spawn")
+        if self.mode not in ("full", "fork", "spawn"):
+            raise UsageError(f"HIGHCARD_SANDBOX is {self.mode!r}; it must be full, fork or spawn")
+        self.scratch = Path(tempfile.mkdtemp(prefix="highcard-", dir=scratch_in))
+        self.protections = Protections()
+        self.forker: Forker | None = None
+        if self.mode != "spawn":
+            self._start([*hidden, *(KIT / name for name in ("autograder", "assignments", "solutions"))])
+
+    def _start(self, hidden: list[Path]) -> None:
+        user = None
+        if name := os.environ.get("HIGHCARD_SANDBOX_USER"):
+            import pwd
+
+            user = pwd.getpwnam(name)[2:4]
+            os.chown(self.scratch, *user)
+        control, theirs = socket.socketpair()
+        with theirs:
+            self.process = self.python(f"serve_forked({theirs.fileno()})", pass_fds=[theirs.fileno()])
+        settings = {"confine": self.mode == "full", "hidden": [str(path.resolve()) for path in hidden], "user": user}
+        control.sendall(frame(marshal.dumps(settings)))
+        self.protections = Protections(**json.loads(read_frame(lambda size: control.recv(size, socket.MSG_WAITALL))))
+        self.forker = Forker(control)
+
+    def python(self, entry: str, **options: Any) -> "subprocess.Popen[bytes]":
+        """A Python that inherits none of our environment, and sees installed libraries but no working folder."""
+        installed = {*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("purelib")}
+        paths = [entry for entry in sys.path if entry in installed]
+        code = (
+            f"import sys; sys.path += [{str(KIT)!r}, *{paths!r}]; from autograder.sandbox import server; "
+            f"sys.path.remove({str(KIT)!r}); server.{entry}"
+        )
+        environment = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", **ONE_THREAD}
+        environment |= dict.fromkeys(("HOME", "TMPDIR", "TEMP"), str(self.scratch))
+        environment |= {key: os.environ[key] for key in ("SYSTEMROOT", "LD_LIBRARY_PATH") if key in os.environ}
+        streams: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+        command = [sys.executable, "-S", "-P", "-c", code]
+        return subprocess.Popen(command, cwd=self.scratch, env=environment, start_new_session=True, **streams | options)
+
+    @property
+    def is_clean(self) -> bool:
+        """False when a student has left something that the next one could find."""
+        return not any(self.scratch.iterdir())
+
+    def close(self) -> None:
+        if self.forker:
+            self.forker.control.close()
+            self.process.wait()
+        with contextlib.suppress(RecursionError):
+            shutil.rmtree(self.scratch, ignore_errors=True)
+
+
+class Host:
+    """One student's work, compiled and ready to be forked for each check."""
+
+    def __init__(self, sandbox: Sandbox, work: Message) -> None:
+        self.sandbox, self.work = sandbox, marshal.dumps(work)
+        self.patience = 2.0 * work["plan"]["check_seconds"] + 10
+        self.line: ForkedLine | None = None
+        self.unreadable = False
+        if sandbox.forker:
+            self.line = ForkedLine(sandbox.forker, self.patience)
+            try:
+                self.line.exchange(self.work)
+            except (EOFError, OSError):
+                self.unreadable = True  # Python itself could not get through it
+
+    @contextlib.contextmanager
+    def child(self) -> Iterator[Line]:
+        line: Line
+        if self.line:
+            line = ForkedLine(Forker(self.line.socket), self.patience)
+        else:
+            process = self.sandbox.python("serve_spawned()", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            line = SpawnedLine(process, self.work, self.patience)
+        try:
+            yield line
+        finally:
+            line.close()
+            if line.timed_out:
+                self.patience = min(self.patience, 5)  # this student's other checks would wait as long
+
+    def close(self) -> None:
+        if self.line:
+            self.line.close()

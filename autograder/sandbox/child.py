@@ -1,0 +1,119 @@
+"""Inside the sandbox: compiles a student's work once, then serves one check under the limits."""
+
+import contextlib
+import importlib
+import json
+import marshal
+import signal
+import sys
+import time
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+from autograder.helper.driver import Driver, Message
+from autograder.helper.guard import Guard
+from autograder.helper.plan import read_plan
+from autograder.helper.program import Program
+from autograder.helper.source import Cell, SourceFile
+from autograder.sandbox.wire import frame, read_frame
+
+LOOK_EVERY = 0.05
+OWN_MB = {"sys": 40, "numpy": 250, "numba": 500}  # address space that is not the student's doing
+IMPORT_ONCE = {
+    "copy",
+    "dataclasses",
+    "datetime",
+    "decimal",
+    "enum",
+    "fractions",
+    "secrets",
+    "statistics",
+    "numpy",
+    "numba",
+}
+
+
+class Work:
+    def __init__(self, data: Message) -> None:
+        self.memory_mb: int = data["memory_mb"]
+        self.limit_memory(final=False)
+        files = [
+            SourceFile(name, module, tuple(Cell(*cell) for cell in cells)) for name, module, cells in data["files"]
+        ]
+        self.program = Program(read_plan(data["plan"]), files, data["parts"], data["ticks"])
+        self.helper = ModuleType(f"sandbox.highcard_{self.program.plan.name}")
+        sys.modules[self.helper.__name__] = self.helper
+        exec(data["helper"], vars(self.helper))
+        self.limit_memory(final=False, extra=sum(OWN_MB.values()))
+        for name in {name.partition(".")[0] for name in self.program.imports} & IMPORT_ONCE:
+            with contextlib.suppress(ImportError):
+                importlib.import_module("numpy.random" if name == "numpy" else name)
+
+    def limit_memory(self, final: bool, extra: int = 0) -> None:
+        if sys.platform == "linux":  # macOS does not enforce it
+            import resource
+
+            size = (self.memory_mb + extra + sum(mb for name, mb in OWN_MB.items() if name in sys.modules)) * 2**20
+            hard = resource.getrlimit(resource.RLIMIT_AS)[1]
+            size = size if hard == resource.RLIM_INFINITY else min(size, hard)
+            resource.setrlimit(resource.RLIMIT_AS, (size, size if final else hard))
+
+    def limit_child(self) -> None:
+        self.limit_memory(final=True)
+        if sys.platform != "win32":
+            import resource
+
+            limits = {
+                resource.RLIMIT_CPU: 2 * self.program.plan.check_seconds + 5,
+                resource.RLIMIT_FSIZE: 10 * 2**20,
+                resource.RLIMIT_NOFILE: 64,
+                resource.RLIMIT_CORE: 0,
+            }
+            for limit, value in limits.items():
+                with contextlib.suppress(ValueError):  # already lower
+                    resource.setrlimit(limit, (value, value))
+
+    def serve(self, read: Callable[[int], bytes], write: Callable[[bytes], object]) -> None:
+        dumps = json.JSONEncoder().encode
+
+        def exchange(message: Message) -> Any:
+            write(frame(dumps(message).encode()))
+            return marshal.loads(read_frame(read))
+
+        driver = Driver(self.program, self.helper, exchange)
+        watch = Watch(driver.guard)
+        request = marshal.loads(read_frame(read))
+        while True:
+            watch.start(request["seconds"])
+            request = exchange(driver.handle(request))
+
+
+class Watch:
+    """Catches what ticks cannot: a long comprehension, a blocked call, and one long step inside C."""
+
+    def __init__(self, guard: Guard) -> None:
+        self.guard = guard
+        self.cpu = 0.0
+        self.idle_looks = 0
+
+    def start(self, seconds: float) -> None:
+        if sys.platform != "win32":
+            signal.signal(signal.SIGALRM, self.look)
+            signal.setitimer(signal.ITIMER_REAL, LOOK_EVERY, LOOK_EVERY)
+            signal.setitimer(signal.ITIMER_PROF, seconds + 1)  # kills, unless Python gets to put it off
+
+    def look(self, *_: object) -> None:
+        guard, before, self.cpu = self.guard, self.cpu, time.process_time()
+        if guard.problem or guard.sampling or sys.platform == "win32":
+            return
+        signal.setitimer(signal.ITIMER_PROF, guard.seconds + 1)
+        self.idle_looks = self.idle_looks + 1 if guard.running and self.cpu - before < 0.0005 else 0
+        if self.idle_looks >= 3:
+            stack = guard.stack()
+            known = stack and guard.caught.get(stack[-1][1]) == "blocked"
+            if known or self.idle_looks * LOOK_EVERY > min(guard.seconds, 5):
+                self.idle_looks = 0
+                guard.stop("blocked")
+        if guard.running:
+            guard.look()

@@ -1,0 +1,138 @@
+"""The small, warm process that student code is forked from. It never imports a test or a solution.
+
+It forks one process a student, which compiles their work and runs none of it; that one forks a child a check.
+"""
+
+import contextlib
+import gc
+import json
+import marshal
+import os
+import shutil
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+from autograder.sandbox.child import Work
+from autograder.sandbox.wire import frame, read_frame
+
+if TYPE_CHECKING:
+    from autograder.sandbox.confine import CallFilter
+
+
+def serve_spawned() -> None:
+    """Where there is no fork: one fresh Python a check, on its standard streams."""
+    reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nothing = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nothing, 0)
+    os.dup2(nothing, 1)
+    work = Work(marshal.loads(read_frame(reader.read)))
+    work.limit_child()
+
+    def write(data: bytes) -> None:
+        writer.write(data)
+        writer.flush()
+
+    work.serve(reader.read, write)
+
+
+def serve_forked(descriptor: int) -> None:
+    control = socket.socket(fileno=descriptor)
+    settings = marshal.loads(read_frame(lambda size: control.recv(size, socket.MSG_WAITALL)))
+    calls, files = None, False
+    if settings["confine"] and sys.platform == "linux":
+        from autograder.sandbox.confine import restrict_files
+
+        calls = _working_filter()
+        with contextlib.suppress(OSError, ImportError):
+            files = restrict_files(Path.cwd(), [Path(path) for path in settings["hidden"]])
+    if settings["user"]:
+        _become(*settings["user"])
+    control.sendall(frame(json.dumps({"files": files, "calls": calls is not None}).encode()))
+    gc.freeze()  # or each child's first collection would copy every page
+
+    def student(line: socket.socket) -> None:
+        if calls:
+            calls.die_with_parent()
+        work = Work(marshal.loads(read_frame(lambda size: line.recv(size, socket.MSG_WAITALL))))
+        gc.freeze()
+        line.sendall(frame(b"{}"))
+
+        def check(line: socket.socket) -> None:
+            work.limit_child()
+            if calls:
+                calls.die_with_parent()
+                calls.load()
+            work.serve(line.makefile("rb").read, line.sendall)
+
+        _fork_on_request(line, check)
+
+    _fork_on_request(control, student)
+
+
+def _working_filter() -> "CallFilter | None":
+    from autograder.sandbox.confine import CallFilter
+
+    try:
+        calls = CallFilter()
+    except (OSError, ImportError, RuntimeError):  # no libseccomp
+        return None
+    if (pid := os.fork()) == 0:
+        _run_and_exit(calls.load)
+    return calls if os.waitpid(pid, 0)[1] == 0 else None
+
+
+def _become(uid: int, gid: int) -> None:
+    os.setgroups([])
+    os.setgid(gid)
+    os.setuid(uid)
+
+
+def _fork_on_request(control: socket.socket, serve: Callable[[socket.socket], None]) -> None:
+    """A request that carries a socket forks a child to serve it, and gets its id. One with an id ends that child."""
+    children: set[int] = set()
+    try:
+        while True:
+            request, descriptors, _, _ = socket.recv_fds(control, 4, 1)
+            if not request:
+                return
+            if descriptors:
+                with socket.socket(fileno=descriptors[0]) as line:
+                    if (answer := os.fork()) == 0:
+                        control.close()
+                        _run_and_exit(os.setsid, lambda: serve(line))
+                children.add(answer)
+            else:
+                children.remove(pid := int.from_bytes(request, "big"))
+                answer = _end(pid)
+            control.sendall(answer.to_bytes(4, "big", signed=True))
+    finally:
+        for pid in children:
+            _end(pid)
+
+
+def _run_and_exit(*steps: Callable[[], object]) -> NoReturn:
+    status = 1
+    try:
+        for step in steps:
+            step()
+        status = 0
+    except MemoryError:
+        status = 12
+    finally:
+        os._exit(status)
+
+
+def _end(pid: int) -> int:
+    """Kills a child with all that it started, and empties the scratch folder."""
+    for kill in (os.killpg, os.kill):
+        with contextlib.suppress(OSError):
+            kill(pid, signal.SIGKILL)
+    status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    for entry in os.scandir():
+        with contextlib.suppress(OSError, RecursionError):
+            shutil.rmtree(entry) if entry.is_dir(follow_symlinks=False) else os.unlink(entry)
+    return status

@@ -1,0 +1,18 @@
+"""Frames on a byte stream: marshal on the way in, JSON on the way out."""
+
+from collections.abc import Callable
+
+LARGEST_FRAME = 64 * 2**20
+
+
+def frame(payload: bytes) -> bytes:
+    return len(payload).to_bytes(4, "big") + payload
+
+
+def read_frame(read: Callable[[int], bytes], largest: int = LARGEST_FRAME) -> bytes:
+    """`read` returns fewer bytes than asked only at the end of the stream."""
+    header = read(4)
+    size = int.from_bytes(header, "big")
+    if len(header) < 4 or size > largest or len(payload := read(size)) < size:
+        raise EOFError
+    return payload

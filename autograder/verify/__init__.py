@@ -1,0 +1,1 @@
+"""An instructor's proof that an assignment is sound."""

@@ -1,0 +1,97 @@
+"""Grades the reference, the untouched release and every mutant, and reports what should not be."""
+
+import dataclasses
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+
+from autograder.batch.workers import Desk, Workers, grade
+from autograder.course.model import Assignment
+from autograder.course.reference import reference_submission, sync_notebooks
+from autograder.course.rules import plain_number
+from autograder.course.settings import Table
+from autograder.helper.source import Cell, SourceFile
+from autograder.intake.model import Submission
+from autograder.release.bundle import bundle
+from autograder.verify.mutants import Mutant, mutants
+
+Line = tuple[bool, str]  # does it hold, and what
+
+
+def check_basics(assignment: Assignment, workers: Workers) -> Iterator[Line]:
+    yield True, f"the points add up to {plain_number(assignment.points)}"  # or it would not have loaded
+    bundle(assignment)
+    drifted = sync_notebooks(assignment, write=False)
+    yield (
+        not drifted,
+        f"{', '.join(drifted)} differ from solutions/ (mend with --sync)"
+        if drifted
+        else "the notebooks match solutions/",
+    )
+
+    findings = workers.submit(grade, reference_submission(assignment)).result()
+    faults = [
+        f"{c.title}: {' '.join(text for _, text in c.lines)}" for c in findings.checks if c.state in ("failed", "error")
+    ]
+    faults += [f"{d.kind} deduction at {d.where}: {d.reason}" for d in findings.deductions]
+    faults += [*findings.review, *filter(None, [findings.unreadable])]
+    yield (
+        not faults,
+        "\n".join(["the reference loses points:", *faults]) if faults else "the reference scores full marks",
+    )
+
+    files = {book.name: SourceFile(f"{book.name}.ipynb", book.name, book.cells) for book in assignment.notebooks}
+    parts = {part.name: files[part.notebook].name for part in assignment.parts}
+    findings = workers.submit(grade, Submission("release", assignment.name, tuple(files.values()), parts)).result()
+    free = [check.title for check in findings.checks if check.earned > Decimal(0) or check.state == "error"]
+    yield (
+        not free,
+        "\n".join(["the untouched release passes or breaks:", *free]) if free else "the untouched release scores 0",
+    )
+
+
+def check_mutants(assignment: Assignment, workers: Workers, progress: Callable[[int, int], None]) -> Iterator[Line]:
+    reference = reference_submission(assignment)
+    every = [m for file in reference.files if file.name.endswith(".py") for m in mutants(file.name, file.cells[0].text)]
+    futures = [workers.submit(_fate, reference, mutant) for mutant in every]
+    fates = {}
+    for done, (mutant, future) in enumerate(zip(every, futures, strict=True)):
+        progress(done, len(every))
+        fates[mutant] = future.result()
+    excused = _read_equivalents(assignment)
+    kept = {mutant.name: mutant for mutant, fate in fates.items() if fate == "passed"}
+    for name in (name for name in kept if name not in excused):
+        yield False, f"survivor at line {kept[name].line}: {name}"
+    for mutant in (mutant for mutant, fate in fates.items() if fate == "error"):
+        yield False, f"a test breaks on the mutant at line {mutant.line}: {mutant.name}"
+    for name in sorted(excused.keys() - kept.keys()):
+        yield False, f"equivalent.toml lists a mutant that is gone, or now loses points: {name}"
+    unexplained = len(kept.keys() - excused.keys())
+    yield (
+        not unexplained,
+        f"{len(every)} mutants: {len(every) - len(kept)} lose points, {len(kept) - unexplained} keep every stated rule "
+        f"(equivalent.toml says why), {unexplained} survive",
+    )
+
+
+def _fate(desk: Desk, reference: Submission, mutant: Mutant) -> str:
+    """The state of the first check that the mutant does not pass, or "passed"."""
+    files = [f._replace(cells=(Cell("code", mutant.text),)) if f.name == mutant.file else f for f in reference.files]
+    grader = desk.grader(reference.assignment)
+    code = [part for part in grader.assignment.parts if part.kind != "text"]
+    likeliest_first = sorted(
+        code, key=lambda p: (mutant.function not in p.functions, reference.parts[p.name] != mutant.file)
+    )
+    with grader.marking(dataclasses.replace(reference, files=tuple(files))) as marking:
+        states = (
+            marking.run(part, check).state for part in likeliest_first for check in part.checks if not check.manual
+        )
+        return next((state for state in states if state != "passed"), "passed")
+
+
+def _read_equivalents(assignment: Assignment) -> dict[str, str]:
+    path = assignment.folder / "equivalent.toml"
+    if not path.exists():
+        return {}
+    table = Table.read(path)
+    groups = [table.table(key).only(["reason", "mutants"]) for key in table.data]
+    return {name: group.get("reason", str) for group in groups for name in group.names("mutants")}

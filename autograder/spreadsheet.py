@@ -64,9 +64,9 @@ def fold(text: str) -> str:
 
 
 def read_number(text: str) -> Decimal | None:
-    """`2`, `+2`, `-1.5`, `1,5` or `(2)`. None for anything else, including the ambiguous `1,500`."""
+    """`2`, `+2`, `-1.5`, `1,5`, `5E+01` or `(2)`. None for anything else, including the ambiguous `1,500`."""
     text = re.sub(r"^\((.*)\)$", r"-\1", fold(text)).lstrip("'").replace("−", "-").replace("–", "-")
-    if not re.fullmatch(r"[+-]? ?(\d{1,9}([.,]\d{0,15})?|[.,]\d{1,15})", text, re.ASCII):
+    if not re.fullmatch(r"[+-]? ?(\d{1,9}([.,]\d{0,15})?|[.,]\d{1,15})(e[+-]?0?\d)?", text, re.ASCII):
         return None
     if re.fullmatch(r"[+-]? ?[1-9]\d{0,2},\d{3}", text):
         return None

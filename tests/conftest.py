@@ -31,3 +31,9 @@ def page(browser):
     context = browser.new_context(viewport={"width": 1280, "height": 900})
     yield context.new_page()
     context.close()
+
+
+def pytest_collection_modifyitems(items):
+    """Files that use the browser go last: Playwright keeps an event loop running, which stops `asyncio.run`."""
+    browsing = {item.path for item in items if "browser" in getattr(item, "fixturenames", ())}
+    items.sort(key=lambda item: item.path in browsing)

@@ -39,7 +39,7 @@ class Adjustment:
     @property
     def waiver(self) -> tuple[str, str]:
         """The kind of deduction, and its place if only one is meant."""
-        match = re.fullmatch(rf"({'|'.join(DEDUCTIONS)})(?:[ :,]+(.*))?", fold(self.value))
+        match = re.fullmatch(rf"({'|'.join(DEDUCTIONS)})(?:[ :,]+(.*))?", fold(self.value).rstrip("."))
         if not match:
             raise ValueError(f"does not start with one of {', '.join(DEDUCTIONS)}")
         return match[1], match[2] or ""

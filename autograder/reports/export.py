@@ -158,8 +158,13 @@ def _fill(
     ours = max(result.max for _, result in matched)
     maximum = ours if column.maximum is None else read_number(column.maximum)
     if ours and not maximum:
-        raise UsageError(f'"{column.title}" is not marked out of a number of points. Set that in {layout.lms} first.')
-    if maximum != ours:
+        raise UsageError(
+            f'In the sheet, "{column.title}" is not marked out of one number of points. '
+            f"Set its points in {layout.lms}, then export the sheet again."
+        )
+    if column.maximum is None:
+        report.notes.append(f"The sheet gives no maximum, so the marks are out of {points(ours)}.")
+    elif maximum != ours:
         report.notes.append(f"The column is out of {points(maximum)}, so marks out of {points(ours)} were scaled.")
     point = _decimal_point(table, layout)
     for student, result in matched:

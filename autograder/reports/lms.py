@@ -103,16 +103,18 @@ def _blackboard_maximum(scale: str) -> str | None:
 def _canvas(sheet: Sheet, titles: list[str], rows: list[int]) -> Layout:
     (key,) = _find(titles, "id")
     above = [row for row in rows if not sheet.cell(row, key)]  # Points Possible and Manual Posting have no id
+    possible = [row for row in above if "points possible" in map(fold, sheet.rows[row])]
+    possible += [row for row in above if any(map(read_number, sheet.rows[row]))]  # translated
     columns = []
     for position, title in enumerate(sheet.rows[sheet.header]):
         if match := CANVAS_COLUMN.fullmatch(title):
-            possible = (text for row in above if re.match(r"\d", text := sheet.cell(row, position)))
-            columns.append(Column(position, title, (match[1], match[2]), next(possible, None)))
+            maximum = sheet.cell(possible[0], position) if possible else None
+            columns.append(Column(position, title, (match[1], match[2]), maximum))
     names, logins = _find(titles, "student"), _find(titles, "sis login id", "sis user id")
     students = [
-        Student(row, sheet.cell(row, key), _cells(sheet, row, logins), " ".join(_cells(sheet, row, names)))
+        Student(row, number, _cells(sheet, row, logins), " ".join(_cells(sheet, row, names)))
         for row in rows
-        if row not in above
+        if (number := re.sub(r"[.,]0+$", "", sheet.cell(row, key)))
     ]
     return Layout("Canvas", columns, students)
 
@@ -128,8 +130,8 @@ def _moodle(sheet: Sheet, titles: list[str], rows: list[int]) -> Layout:
             students.append(Student(row, match[1], logins, sheet.cell(row, name)))
 
     def shared(column: int) -> str:
-        values = {sheet.cell(student.row, column) for student in students}
-        return values.pop() if len(values) == 1 else ""
+        cells = [sheet.cell(student.row, column) for student in students]
+        return cells[0] if len(set(map(read_number, cells))) == 1 else ""
 
     def holds_grades(column: int) -> bool:
         return all(read_number(sheet.cell(student.row, column) or "0") is not None for student in students)

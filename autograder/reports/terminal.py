@@ -38,7 +38,12 @@ def say(console: "Console", text: str, style: str = "", indent: int = 0) -> None
     """One line of untrusted text. The terminal wraps it, so that a path in it can be copied whole."""
     from rich.text import Text
 
-    console.print(Text(" " * indent + one_line(text), style), soft_wrap=True)
+    console.print(Text(" " * indent + _printable(console, text), style), soft_wrap=True)
+
+
+def _printable(console: "Console", text: str) -> str:
+    """Output that is piped on Windows may lack some of a name's letters."""
+    return one_line(text).encode(console.encoding, "backslashreplace").decode(console.encoding)
 
 
 def _print_table(console: "Console", overview: Overview) -> None:
@@ -48,9 +53,9 @@ def _print_table(console: "Console", overview: Overview) -> None:
     from rich.text import Text
 
     results = overview.results
-    names = {"Student": [one_line(display_name(result)) for result in results]}
+    names = {"Student": [_printable(console, display_name(result)) for result in results]}
     items = {
-        one_line(name): [points(each.items[name].earned) if name in each.items else "" for each in results]
+        _printable(console, name): [points(each.items[name].earned) if name in each.items else "" for each in results]
         for name in overview.items
     }
     changes = {
@@ -65,7 +70,10 @@ def _print_table(console: "Console", overview: Overview) -> None:
         if sum(widths) + 2 * (len(widths) - 1) <= console.width:
             break
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
-    table.add_column("Student", no_wrap=True, width=max(4, min(widths[0], console.width - widths[-1] - 2)))
+    width = max(4, min(widths[0], console.width - widths[-1] - 2))
+    table.add_column(
+        "Student", no_wrap=True, width=width, overflow="crop" if console.options.ascii_only else "ellipsis"
+    )
     for title, _ in shown[1:]:
         table.add_column(Text(title), justify="right", no_wrap=True)
     for index, result in enumerate(results):

@@ -57,10 +57,11 @@ def run(tmp_path):
         (BLACKBOARD.replace('","', '"\t"'), "akim7", "482913", ["79.5"]),
         (CANVAS, "48213", "hw 7", ["79.5"]),
         (CANVAS.replace(",", ";").replace(".00", ",00"), "48213", "HW 7 (77120)", ["79,5"]),
+        (CANVAS.replace("48213", "48213.0").replace("100.00", "1.00E+02"), "48213", "77120", ["79.5"]),
         (MOODLE, "70412", None, ["79.5", f'"{COMMENT}"']),
         (GERMAN, "70412", None, ["79,5", COMMENT]),
     ],
-    ids=["blackboard", "tabs", "canvas", "semicolons", "moodle", "translated"],
+    ids=["blackboard", "tabs", "canvas", "semicolons", "reformatted", "moodle", "translated"],
 )
 @pytest.mark.parametrize(
     ("encoding", "end"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")]
@@ -124,9 +125,10 @@ def test_our_own_earlier_comment_is_brought_up_to_date(run):
     [
         (CANVAS, {}, r"several grade columns.*--column.*HW 6 \(77119\)"),
         (CANVAS, {"column": "Final Score"}, 'no grade column "Final Score"'),
-        (CANVAS.replace("100.00", "0.00"), {"column": "HW 7"}, "not marked out of a number"),
-        (BLACKBOARD.replace("100 Score", "100 Letter"), {}, "not marked out of a number"),
-        (MOODLE.replace("Maximum Grade", "Scale").replace("100.00", "Pass"), {}, "not marked out of a number"),
+        (CANVAS.replace("100.00", "0.00"), {"column": "HW 7"}, "not marked out of one number"),
+        (CANVAS.replace("100.00", "#REF!"), {"column": "HW 7"}, "not marked out of one number"),
+        (BLACKBOARD.replace("100 Score", "100 Letter"), {}, "not marked out of one number"),
+        (MOODLE.replace("Maximum Grade", "Scale").replace("100.00", "Pass"), {}, "not marked out of one number"),
         (BLACKBOARD.replace("akim7", "other"), {}, "No row"),
         (BLACKBOARD, {"assignment": "project"}, "are for dice"),
         ("Student,ID,Section\nKim,1,A\n", {}, "Create the assignment in Canvas"),

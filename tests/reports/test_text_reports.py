@@ -55,6 +55,12 @@ def test_narrow_terminal_drops_columns_and_keeps_the_total(width):
     assert table[-1].startswith("a rather") and table[-1].rstrip().endswith("99.5")
 
 
+def test_summary_survives_output_that_is_not_unicode():
+    file = io.TextIOWrapper(io.BytesIO(), encoding="ascii", write_through=True)
+    print_summary(Console(file=file), [result("Zoë 李" * 9, files=())], {"dice": DICE})
+    assert rb"Zo\xeb" in file.buffer.getvalue()
+
+
 def test_summary_of_a_large_class_fits_a_screen():
     text = summary([result(f"s{n}", files=(), problems=(f"{n} is empty.",)) if n % 2 else result() for n in range(200)])
     assert len(text.splitlines()) < 30

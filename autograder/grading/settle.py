@@ -75,6 +75,10 @@ def _sum(points: Iterable[Decimal]) -> Decimal:
     return Decimal(f"{total:.6f}".rstrip("0").rstrip("."))
 
 
+def _title(check: CheckResult) -> str:
+    return f'"{check.title}"' if check.title.startswith(check.part) else f'"{check.part}: {check.title}"'
+
+
 def _noted(result: Result, *notes: str) -> Result:
     return replace(result, review=(*result.review, *notes))
 
@@ -116,9 +120,9 @@ def _doubtful_marks(checks: Sequence[CheckResult], marks: Mapping[str, Mark]) ->
         if (check := by_id.get(check_id)) is None:
             yield f"{check_id} is no longer in the assignment, so its mark does not count."
         elif mark.stale:
-            yield f"{check.title} ({check.part}): the answer has changed since it was marked. The mark is kept."
+            yield f"{_title(check)} was marked before the answer changed. The mark is kept."
         elif mark.score is not None and not 0 <= mark.score <= check.max:
-            yield f"{check.title} ({check.part}) was given {mark.score} out of {check.max}. The mark is kept."
+            yield f"{_title(check)} was given {mark.score} out of {check.max}. The mark is kept."
 
 
 def _with_zip(result: Result, assignment: Assignment, submission: Submission) -> Result:
@@ -192,9 +196,9 @@ def _notes(result: Result) -> Iterator[str]:
         yield from map(Kind.PROBLEM.note, result.problems)
     for check in result.checks:
         if check.state == "error":
-            yield Kind.FAULT.note(f"{check.title} ({check.part}) could not be run. Its points wait for your mark.")
+            yield Kind.FAULT.note(f"{_title(check)} could not be run. Its points wait for your mark.")
         elif check.state == "open":
-            yield Kind.TO_MARK.note(f"{check.title} ({check.part}), out of {_sum([check.max])}.")
+            yield Kind.TO_MARK.note(f"{_title(check)}, out of {_sum([check.max])}.")
     for each in result.deductions:
         if each.kind == "loop":
             amount = "waived" if each.waived else f"{_sum([each.points])} points"

@@ -1,5 +1,6 @@
 """One student's feedback, as a page and as plain text. Neither shows the review notes."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from autograder.helper.source import Place
 from autograder.intake.model import Submission
 from autograder.reports.listing import Listing, Remark
 from autograder.reports.pages import render
-from autograder.reports.wording import change_title, check_title, deducted, points, signed, visible
+from autograder.reports.wording import change_title, check_title, count, deducted, points, signed, visible
 from autograder.storage import write_atomically
 
 OPEN = "A person has yet to mark this."
@@ -28,6 +29,7 @@ def write_feedback(out: Path, result: Result, assignment: Assignment | None, sub
         listing=Listing(submission.files, assignment.notebooks if assignment else (), _remarks(result)),
         parts=_parts(result),
         explanation=_explanation,
+        names_place=_names_place,
         floored=deducted(result) > sum(item.earned for item in result.items.values()),
         texts={"open": OPEN, "error": ERROR, "unreadable": UNREADABLE},
     )
@@ -42,8 +44,13 @@ def check_text(check: CheckResult) -> str:
     """The lines under a check's title, their labels in one column."""
     lines = [("", ERROR)] if check.state == "error" else list(check.lines)
     lines += [("", OPEN)] if check.state == "open" else []
-    extras = {"Where": str(check.place or ""), "Note": check.note * (check.state != "error"), "Comment": check.comment}
+    where = "" if _names_place(check) else str(check.place or "")
+    extras = {"Where": where, "Note": check.note * (check.state != "error"), "Comment": check.comment}
     return _labelled(lines + [(label, text) for label, text in extras.items() if text])
+
+
+def _names_place(check: CheckResult) -> bool:
+    return any(text.startswith(f"{check.place}\n") for _, text in check.lines)
 
 
 def _needs_showing(check: CheckResult) -> bool:
@@ -85,9 +92,12 @@ def _paragraphs(result: Result) -> Iterator[str]:
         yield f"Total: {points(result.total)} / {points(result.max)}{still_open}"
     yield "\n".join(_heading(name, f"{points(i.earned)} / {points(i.max)}") for name, i in result.items.items())
     for check in result.checks:
-        if _needs_showing(check) or check.note:
+        if _needs_showing(check):
             earned = "open" if check.state in ("open", "error") else points(check.earned)
             yield f"{_heading(check_title(check), f'{earned} / {points(check.max)}')}\n{check_text(check)}".rstrip()
+    noted = Counter((check.part, check.note) for check in result.checks if check.note and not _needs_showing(check))
+    for (part, note), number in noted.items():
+        yield f"{part}: {count(number, 'check')} passed\n{_labelled([('Note', note)])}"
     for each in result.deductions:
         lines = [("Where", each.where), ("Reason", each.reason), ("Waived", each.waived)]
         yield f"{_heading(f'Deduction: {each.kind}', signed(-each.points))}\n{_labelled([x for x in lines if x[1]])}"

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from autograder.course.model import Assignment
 from autograder.grading.model import CheckResult, Result
 from autograder.grading.review import Kind, split_note
+from autograder.reports.wording import short_title
 
 
 class Bar(NamedTuple):
@@ -71,7 +72,7 @@ class Overview:
         states: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
         for result in self.results:
             for check in result.checks:
-                states[check.part, check.id, check.title][check.state] += 1
+                states[check.part, check.id, short_title(check)][check.state] += 1
         rates = defaultdict(list)
         for (part, _, title), seen in states.items():
             rates[part].append(PassRate(title, seen["passed"], seen["passed"] + seen["failed"]))
@@ -126,4 +127,4 @@ def _overview(name: str, results: list[Result], assignment: Assignment | None) -
 
 
 def _hint(check: CheckResult) -> str:
-    return next((text for label, text in check.lines if label == "Hint"), f'fails "{check.title}"')
+    return next((text for label, text in check.lines if label == "Hint"), f'fails "{short_title(check)}"')

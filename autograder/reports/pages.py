@@ -2,7 +2,9 @@
 
 import base64
 import hashlib
+import re
 from functools import cache
+from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -37,6 +39,14 @@ def _environment() -> "Environment":
     environment = Environment(
         loader=FunctionLoader(_asset), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    for name in ("points", "signed", "count", "display_name", "check_title", "change_title", "deducted", "adjusted"):
+    for name in ("points", "signed", "count", "display_name", "short_title", "change_title", "deducted", "adjusted"):
         environment.filters[name] = getattr(wording, name)
+    environment.filters["code_spans"] = lambda text: _tagged(text, r"`([^`\n]+)`", "code")
+    environment.filters["typed"] = lambda text: _tagged(text, r"(«[^«»\n]*»)", "kbd")
     return environment
+
+
+def _tagged(text: str, pattern: str, tag: str) -> str:
+    from jinja2.filters import do_mark_safe
+
+    return do_mark_safe(re.sub(pattern, rf"<{tag}>\1</{tag}>", escape(text)))

@@ -45,8 +45,13 @@ def display_name(result: Result) -> str:
     return result.name or result.student
 
 
+def short_title(check: CheckResult) -> str:
+    """For use under the part's name, which a title may start with."""
+    return check.title.removeprefix(f"{check.part}: ")
+
+
 def check_title(check: CheckResult) -> str:
-    return check.title if check.title.startswith(f"{check.part}:") else f"{check.part}: {check.title}"
+    return f"{check.part}: {short_title(check)}"
 
 
 def change_title(change: Change) -> str:

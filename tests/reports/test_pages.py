@@ -72,6 +72,16 @@ def test_neighbours_that_fail_alike_are_explained_once(page, open_feedback):
     assert (page.locator(".check").count(), page.locator(".hint").count()) == (2, 1)
 
 
+def test_a_line_that_starts_with_the_place_is_its_link_and_notes_are_said_once(page, open_feedback):
+    found = findings("plays", lines=(("At", f"{LOOP.where}\nwhile True:"), ("Hint", "Use `a < b`."), ("Typed", "«6»")))
+    checks = tuple(replace(check, title=f"{check.part}: t", note="Ours stood in.") for check in found.checks)
+    open_feedback(settle(DICE, submission(), Findings(checks), {}, []))
+    assert page.locator(".check a").all_inner_texts() == [LOOP.where]
+    assert (page.inner_text(".hint code"), page.inner_text("kbd")) == ("a < b", "«6»")
+    assert page.inner_text(".passed summary") == "2 checks passed. Ours stood in."
+    assert "game: t" not in page.inner_text(".check")
+
+
 def test_unreadable_work_gets_its_cause_and_no_number(page, open_feedback):
     work = submission(assignment="", files=(), problems=("work.rar cannot be read.",))
     open_feedback(settle(None, work, Findings(), {}, []), None, work)

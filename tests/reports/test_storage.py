@@ -98,10 +98,10 @@ def test_results_file_keeps_its_contract(tmp_path):
     ("content", "advice"),
     [
         (None, "Run autograde first"),
-        (b'{"format": 1, "results": [', "Run autograde again"),
-        (b"\xff\x00\xfe", "Run autograde again"),
-        (b"[]", "Run autograde again"),
-        (b'{"format": 1, "results": [{"student": "ada"}]}', "Run autograde again"),
+        (b'{"format": 1, "results": [', "Delete it"),
+        (b"\xff\x00\xfe", "Delete it"),
+        (b"[]", "Delete it"),
+        (b'{"format": 1, "results": [{"student": "ada"}]}', "Delete it"),
         (b'{"format": 2}', "Upgrade"),
     ],
 )

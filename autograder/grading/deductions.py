@@ -11,6 +11,7 @@ from typing import Any
 from autograder.course.model import Assignment
 from autograder.course.rules import LINT_RULES, loop_points
 from autograder.grading.model import Deduction
+from autograder.helper.plan import Plan
 from autograder.helper.source import Place
 from autograder.helper.style import charged_loops, empty_header_fields
 from autograder.intake.model import Submission
@@ -32,7 +33,7 @@ def loop_deductions(
 
 
 def style_deductions(
-    assignment: Assignment, submission: Submission, survey: Mapping[str, Any], prompts: Any
+    assignment: Assignment, plan: Plan, submission: Submission, survey: Mapping[str, Any], prompts: Any
 ) -> list[Deduction]:
     """Half the amount for each kind of fault in a file, up to the whole."""
     amount = assignment.deductions.style
@@ -43,7 +44,7 @@ def style_deductions(
         return []
     faults: dict[str, dict[str, list[Place]]] = defaultdict(lambda: defaultdict(list))
     for file in files.values():
-        if fields := empty_header_fields(file):
+        if fields := empty_header_fields(file, plan):
             faults[file.name][f"the header has no {', '.join(fields)}"] = []
     for place in (Place(*place) for _, place in survey["undocumented"]):
         faults[place.file]["a required function has no docstring"].append(place)

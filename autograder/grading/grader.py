@@ -63,7 +63,7 @@ class Grader:
             checks = tuple(marking.run(part, check) for part in self.assignment.parts for check in part.checks)
             prompts = marking.ask("prompts")
         loops, accidents = loop_deductions(self.assignment, marking.survey, marking.caught)
-        style = style_deductions(self.assignment, submission, marking.survey, prompts)
+        style = style_deductions(self.assignment, self.plan, submission, marking.survey, prompts)
         errors = [
             f"Skipped code that Python cannot read, at {Place(*at)}: {why}"
             for at, why in marking.survey["syntax_errors"]

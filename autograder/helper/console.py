@@ -21,8 +21,11 @@ class Screen(io.TextIOBase):
         self.room = limit
         self.pieces: list[str] = []
         self.size = 0
+        self.muted = False
 
     def write(self, text: str) -> int:
+        if self.muted:
+            return len(text)
         self.pieces.append(str.__str__(text))
         self.size += len(text) + 1
         if self.size > 2 * self.room + SPARE_SCREEN:

@@ -87,7 +87,9 @@ class Driver:
         return str(answer)
 
     def _new_loader(self) -> Loader:
-        return Loader(self.guard, self.helper, self.swaps.swap, {"input": self.input, **self.swaps.feeders()})
+        return Loader(
+            self.guard, self.screen, self.helper, self.swaps.swap, {"input": self.input, **self.swaps.feeders()}
+        )
 
     def _bind(self, text: str) -> None:
         """Loads the student's functions that the text names."""
@@ -98,7 +100,6 @@ class Driver:
                 if function is None:
                     raise Missing(name, functions[name])
                 self.names[name] = function
-                self.screen.take()  # what a file prints as it loads is no part of the call
                 random.seed(0)
         self.guard.resume()
 

@@ -93,7 +93,7 @@ def _warnings(workspace: Workspace, program: Program) -> list[str]:
     plan, facts = workspace.plan, survey(program)
     warnings = [f"no file holds {part}." for part in plan.parts if part not in program.parts]
     for name in sorted({file for part, file in program.parts.items() if plan.parts[part].kind != "text"}):
-        if fields := empty_header_fields(program.files[name]):
+        if fields := empty_header_fields(program.files[name], plan):
             warnings.append(f"the header of {name} has no {', '.join(fields)}. That costs style points.")
     warnings += [
         f"{name} has no docstring ({place}). That costs style points." for name, place in facts["undocumented"]

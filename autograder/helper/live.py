@@ -54,10 +54,10 @@ class PartImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return vars(self.loader.modules[file]) if file else {}
 
     def _load(self, program: Program) -> Loader:
-        guard = Guard(program)
-        loader = Loader(guard, self.workspace.helper, lambda name, function: function, {})
+        guard, screen = Guard(program), Screen(0)
+        loader = Loader(guard, screen, self.workspace.helper, lambda name, function: function, {})
         loader.builtins["input"] = refuse = lambda *_: guard.stop("input")
-        with patched(console_patches(Screen(0), refuse)):
+        with patched(console_patches(screen, refuse)):
             for part in program.plan.functions.values():
                 if part in program.parts:
                     loader.load(program.parts[part])

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from types import ModuleType
 from typing import Any, NoReturn
 
+from autograder.helper.console import Screen
 from autograder.helper.guard import Guard, Problem, Stop
 from autograder.helper.program import Program, Statement
 from autograder.helper.source import Place
@@ -47,8 +48,10 @@ def unwritten(name: str) -> Callable[..., NoReturn]:
 class Loader:
     """One fresh copy of the student's modules."""
 
-    def __init__(self, guard: Guard, helper: ModuleType, swap: Swap, extras: Mapping[str, object]) -> None:
-        self.guard, self.helper, self.swap = guard, helper, swap
+    def __init__(
+        self, guard: Guard, screen: Screen, helper: ModuleType, swap: Swap, extras: Mapping[str, object]
+    ) -> None:
+        self.guard, self.screen, self.helper, self.swap = guard, screen, helper, swap
         self.program: Program = guard.program
         self.modules: dict[str, ModuleType] = {}
         self.skipped: list[Problem] = []  # why each skipped statement was
@@ -96,6 +99,7 @@ class Loader:
     def try_statement(self, statement: Statement, module: ModuleType, must_work: Callable[[], bool] = bool) -> None:
         """Runs one top-level statement, and skips it if it fails, prompts or never ends."""
         self.guard.resume()
+        muted, self.screen.muted = self.screen.muted, bool(self.loading or statement.given)  # lessons and trials
         try:
             exec(statement.code, vars(module))
         except (Exception, SystemExit, Stop) as error:
@@ -109,6 +113,8 @@ class Loader:
             self.skipped.append(problem)
             self.guard.note(problem)
             self.guard.resume()
+        finally:
+            self.screen.muted = muted
 
     def explain(self, error: BaseException) -> Problem:
         guard = self.guard

@@ -22,6 +22,7 @@ class Statement(NamedTuple):
     place: Place
     calls_main: bool
     acts: bool  # more than a definition or an import
+    given: bool
 
 
 class Loop(NamedTuple):
@@ -119,7 +120,7 @@ class Program:
                 continue
             acts = not isinstance(node, FunctionNode | ast.ClassDef | ast.Import | ast.ImportFrom)
             calls_main = acts and any(re.search(r"\bmain\(", line) for line in lines[node.lineno - 1 : node.end_lineno])
-            self.statements[cell.file].append(Statement(code, place, calls_main, acts and not cell.given))
+            self.statements[cell.file].append(Statement(code, place, calls_main, acts, cell.given))
             if isinstance(node, FunctionNode):
                 required = len(node.args.args) - len(node.args.defaults)
                 documented = bool((ast.get_docstring(node) or "").strip())

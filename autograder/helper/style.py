@@ -3,14 +3,16 @@
 import re
 from typing import Any
 
+from autograder.helper.plan import Plan, fingerprint
 from autograder.helper.program import Program
 from autograder.helper.source import Place, SourceFile
 
 HEADER_FIELDS = ("Name", "Course", "Assignment", "Email")
 
 
-def empty_header_fields(file: SourceFile) -> list[str]:
-    text = "\n".join(line[:300] for cell in file.cells for line in cell.text.split("\n")[:200])
+def empty_header_fields(file: SourceFile, plan: Plan) -> list[str]:
+    cells = [cell for cell in file.cells if fingerprint(cell.text) not in plan.given]
+    text = "\n".join(line[:300] for cell in cells for line in cell.text.split("\n")[:200])
     return [field for field in HEADER_FIELDS if not _is_filled(field, text)]
 
 
@@ -35,7 +37,7 @@ def survey(program: Program) -> dict[str, Any]:
             main_only = not defined["main"].required_arguments
     own = [definition for definition in program.definitions if not definition.given and definition.name != "_main"]
     games = [file for part, file in program.parts.items() if program.plan.parts[part].kind == "game"]
-    trials = any(s.acts and not s.calls_main for file in games for s in program.statements[file])
+    trials = any(s.acts and not (s.calls_main or s.given) for file in games for s in program.statements[file])
     return {
         "functions": list(dict.fromkeys(definition.name for definition in own)),
         "undocumented": list(dict.fromkeys(undocumented)),

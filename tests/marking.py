@@ -1,0 +1,95 @@
+"""Grades files as `autograde` does, through the real intake and sandbox, without starting a process for each."""
+
+import atexit
+import json
+import re
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from autograder.batch.workers import Desk, grade
+from autograder.course.load import BUILT_IN, load_assignment
+from autograder.grading.settle import settle
+from autograder.intake import find_hand_ins, read_hand_in
+
+HEADER = "# Name: Ada Kim\n# Course: CS 1\n# Assignment: homework\n# Email: ada@example.org\n"
+
+
+@cache
+def assignment(name):
+    return load_assignment(BUILT_IN, name)
+
+
+@cache
+def desk(name):
+    made = Desk([assignment(name)], [])
+    atexit.register(lambda: made.sandbox.close())
+    return made
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        path = Path(folder, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return Path(folder)
+
+
+def mark_path(name, path, at=None):
+    """The Result for one student's folder or ZIP. `at` is a Desk with other settings."""
+    at = at or desk(name)
+    course = [at.assignments[name]]
+    with find_hand_ins(Path(path), course) as (hand_in,):
+        (submission,) = read_hand_in(hand_in, course)
+    result = settle(course[0], submission, grade(at, submission), {}, [])
+    assert not [check.id for check in result.checks if check.state == "error"], result.review
+    return result
+
+
+def mark(name, files, at=None):
+    """The Result for these files: a mapping of name to text."""
+    with tempfile.TemporaryDirectory() as folder:
+        return mark_path(name, write_files(Path(folder, "ada"), files), at)
+
+
+def failed(result):
+    """The ids of the checks that lost points."""
+    return {check.id for check in result.checks if check.state == "failed"}
+
+
+def told(result, check_id):
+    """One check's feedback, by label."""
+    return dict(next(check for check in result.checks if check.id == check_id).lines)
+
+
+def reference_files(name):
+    paths = (BUILT_IN / "solutions" / name).glob("*.py")
+    return {path.name: path.read_text(encoding="utf-8") for path in paths if path.name != "__init__.py"}
+
+
+def edited(text, *changes):
+    """The text with each old, new pair replaced. A change that matches nothing is a slip in the test."""
+    for old, new in zip(changes[::2], changes[1::2], strict=True):
+        assert old in text, old
+        text = text.replace(old, new)
+    return text
+
+
+def solved_notebooks(name):
+    """The source notebooks as a student would hand them in: answers written, and no hidden tests."""
+    notebooks = {}
+    for path in assignment(name).folder.glob("*.ipynb"):
+        notebook = json.loads(path.read_bytes())
+        released = next(book for book in assignment(name).notebooks if book.name == path.stem)
+        for cell, as_released in zip(notebook["cells"], released.cells, strict=True):
+            text = "".join(cell["source"])
+            if cell["metadata"].get("nbgrader", {}).get("solution") or "\nEmail:" in text:
+                cell["source"] = re.sub(r"(?m)^ *### (BEGIN|END) SOLUTION\n?", "", text)
+            else:
+                cell["source"] = as_released.text
+        notebooks[path.name] = notebook
+    return notebooks
+
+
+def as_files(notebooks):
+    return {name: json.dumps(notebook, indent=1) for name, notebook in notebooks.items()}

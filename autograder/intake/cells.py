@@ -117,7 +117,8 @@ def _continues(first: RawCell, second: RawCell) -> bool:
         return True
     # Jupyter also runs a cell that is merely indented, such as a trial call of the function above it.
     is_trial = code.called(second.text) & code.defined(block) and not re.search(r"\b(return|input)\b", second.text)
-    return indent in re.findall(r"^([ \t]++)\S", block, re.MULTILINE) and not is_trial
+    were_one = bool(first.id) and first.id == second.id
+    return indent in re.findall(r"^([ \t]++)\S", block, re.MULTILINE) and (were_one or not is_trial)
 
 
 def differences(document: Document, guide: Guide) -> list[str]:

@@ -11,6 +11,7 @@ from autograder.intake.nodes import MB, Node, Unreadable
 from autograder.intake.text import SURROGATE, decode, printable, unix_lines
 
 MAX_CELLS = 5000
+MAX_LINES = 200_000  # searching code takes far more memory for each line than the line itself does
 EMPTY = "is empty"
 
 
@@ -70,6 +71,8 @@ def read_document(path: str, node: Node, limit_mb: int) -> Document:
         text, encoding = decode(node.read(limit_mb))
         repairs = [f"was saved as {encoding}, and was read as that"] if encoding else []
         form, cells = _cells(text.rstrip("\0\x1a"), extensions, repairs)
+        if sum(cell.text.count("\n") for cell in cells) > MAX_LINES:
+            raise Unreadable(f"has more than {MAX_LINES:,} lines")
     except Unreadable as cause:
         return Document(path, fault=str(cause))
     except MemoryError:

@@ -2,16 +2,24 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
-from autograder.course.model import Assignment, Limits, Part
+from autograder.course.model import Assignment, Part
 from autograder.intake.names import key, squeezed
+
+
+class ReadLimits(NamedTuple):
+    file_mb: int
+    submission_mb: int
+    archive_depth: int
 
 
 @dataclass(frozen=True, eq=False)
 class Guide:
     assignment: Assignment
+    limits: ReadLimits
     functions: frozenset[str]  # required functions, without the games' entry points, which any program may have
     entry_points: frozenset[str]
     titles: frozenset[str]  # name keys of the assignment and its archive
@@ -39,7 +47,7 @@ class Course:
     file_names: frozenset[str]  # name keys of every file that is asked for
     ours: frozenset[str]  # name keys of the Python files that are released beside the notebooks
     others: frozenset[str]  # name keys of the course's assignments that are not being graded
-    limits: Limits  # the most generous, since work must be opened to tell whose limits apply
+    limits: ReadLimits  # the most generous, since work must be opened to tell whose limits apply
 
     def titled(self, name: str) -> str:
         """The one assignment that a folder or an archive is named for, if there is one."""
@@ -61,13 +69,12 @@ def _course(assignments: tuple[Assignment, ...]) -> Course:
     guides = tuple(map(_guide, assignments))
     graded = {assignment.name for assignment in assignments}
     folders = {folder.parent.name for each in assignments for folder in each.folder.parent.glob("*/rubric.toml")}
-    limits = [astuple(assignment.limits) for assignment in assignments]
     return Course(
         guides,
         file_names=frozenset(name for guide in guides for name in guide.code_names | guide.text_names),
         ours=frozenset(squeezed(prefix + name) for name in graded | folders for prefix in ("highcard", "test")),
         others=frozenset(map(squeezed, folders - graded)),
-        limits=Limits(*map(max, zip(*limits, strict=True))),
+        limits=ReadLimits(*map(max, zip(*(guide.limits for guide in guides), strict=True))),
     )
 
 
@@ -86,6 +93,7 @@ def _guide(assignment: Assignment) -> Guide:
     answer_ids = {id for book in assignment.notebooks for id in book.answer_ids}
     return Guide(
         assignment,
+        ReadLimits(assignment.limits.file_mb, assignment.limits.submission_mb, assignment.limits.archive_depth),
         functions("function"),
         functions("game"),
         titles=frozenset({squeezed(assignment.name), key(assignment.zip_name)}),

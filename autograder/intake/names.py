@@ -1,6 +1,7 @@
 """What a file's name says about it."""
 
 import re
+from functools import lru_cache
 
 ARCHIVES = frozenset({"zip", "tar", "gz", "tgz", "bz2", "xz", "rar", "7z"})
 CODE = frozenset({"ipynb", "py", "pyw"})
@@ -40,6 +41,7 @@ def split(name: str) -> tuple[str, list[str]]:
         extensions.insert(0, extension)
 
 
+@lru_cache(maxsize=1024)
 def kind(name: str) -> str:
     """One of "archive", "code", "text", "foreign" and ""."""
     extensions = split(name)[1]
@@ -52,6 +54,7 @@ def kind(name: str) -> str:
     return "code" if CODE.intersection(extensions) else "text"
 
 
+@lru_cache(maxsize=1024)
 def module(name: str) -> str:
     """What a file was called before it was copied, which is what `import` calls it."""
     stem = split(name)[0].strip()
@@ -65,5 +68,6 @@ def key(name: str) -> str:
     return squeezed(module(name))
 
 
+@lru_cache(maxsize=1024)
 def squeezed(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())

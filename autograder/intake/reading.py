@@ -62,10 +62,19 @@ def read_attempt(student: str, attempt: Attempt, course: Course) -> tuple[list[S
     told = bool(found)
     if not told:
         found = {each: unpacked.documents for each in course.guides if each.name == hint or len(course.guides) == 1}
-    submissions = [assemble(student, documents, guide) for guide, documents in found.items()]
-    if not submissions:
-        submissions = [Submission(student, "", problems=tuple(faults(unpacked.documents)))]
-    return [_described(submission, attempt, unpacked) for submission in submissions], told
+    if not found:
+        return [
+            _described(Submission(student, "", problems=tuple(faults(unpacked.documents))), attempt, unpacked)
+        ], told
+    submissions = []
+    for guide, documents in found.items():
+        within = unpacked
+        if guide.limits != course.limits:  # only now is it known whose limits apply
+            within = unpack(attempt.nodes, replace(course, limits=guide.limits))
+            paths = {document.path for document in documents}
+            documents = [document for document in within.documents if document.path in paths]
+        submissions.append(_described(assemble(student, documents, guide), attempt, within))
+    return submissions, told
 
 
 def _titled(unpacked: Unpacked, course: Course) -> str:

@@ -42,7 +42,7 @@ def decode(data: bytes) -> tuple[str, str]:
 
 
 def unix_lines(text: str) -> str:
-    return re.sub(r"\r+\n|\r", "\n", text) if "\r\n" in text and "\r" * 3 not in text else text.replace("\r", "\n")
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def printable(name: str) -> str:

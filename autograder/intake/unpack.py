@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from autograder.intake import names
 from autograder.intake.archives import MAX_ENTRIES, archive_format, open_archive
-from autograder.intake.documents import Document, read_document
+from autograder.intake.documents import MAX_LINES, Document, read_document
 from autograder.intake.guide import Course
 from autograder.intake.nodes import MB, Node, Unreadable
 from autograder.intake.text import listed
@@ -123,7 +123,13 @@ class _Walk:
             raise TooMuch(f"more than {MAX_FILES:,} files of code or text")
         sizes = [node.size for _, node in wanted if names.kind(node.name) != "foreign"]
         self._spend(sum(size for size in sizes if size <= self.limits.file_mb * MB))
-        self.found.documents += [read_document(path, node, self.limits.file_mb) for path, node in wanted]
+        lines = characters = 0
+        for path, node in wanted:
+            self.found.documents.append(document := read_document(path, node, self.limits.file_mb))
+            lines += document.text.count("\n") + len(document.cells)
+            characters += len(document.text)
+            if lines > 5 * MAX_LINES or characters > self.limits.file_mb * MB:
+                raise TooMuch(f"more than {5 * MAX_LINES:,} lines or {self.limits.file_mb} MB of code and text")
 
     def _is_wanted(self, name: str, any_code: bool) -> bool:
         kind = names.kind(name)

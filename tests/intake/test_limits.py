@@ -10,7 +10,18 @@ from dataclasses import replace
 import pytest
 
 from autograder.course.model import Limits
-from tests.intake.kit import POKER, function, has_all_of_poker, poker_scripts, read_all, read_one, tarred, write, zipped
+from tests.intake.kit import (
+    BLACKJACK,
+    POKER,
+    function,
+    has_all_of_poker,
+    poker_scripts,
+    read_all,
+    read_one,
+    tarred,
+    write,
+    zipped,
+)
 
 MB = 1024 * 1024
 WORK = poker_scripts()
@@ -32,7 +43,7 @@ def test_every_method_of_packing_is_read(tmp_path, method):
 
 
 def test_a_file_past_the_limit_is_named(tmp_path):
-    found = read_one(tmp_path, WORK | {"calchand.py": "#" * (MB + 1)}, SMALL)
+    found = read_one(tmp_path, WORK | {"calchand.py": "#" * (MB + 1)}, [*SMALL, BLACKJACK])
     assert found.problems == ("ada.zip/calchand.py is larger than the limit of 1 MB.",)
     assert len(found.parts) == 5
 
@@ -46,6 +57,8 @@ def test_files_that_are_not_needed_do_not_count(tmp_path):
     ("make", "cause"),
     [
         (lambda: zipped(WORK | {f"{n}.py": "#" * MB for n in range(4)}), "more than the limit of 3 MB"),
+        (lambda: zipped({"poker.py": "x" + "\n" * 200_001}), "more than 200,000 lines"),
+        (lambda: zipped({f"{n}.py": "x" + "\n" * 170_000 for n in range(6)}), "more than 1,000,000 lines"),
         (lambda: tarred(WORK | {"zeros": bytes(4 * MB)}), "unpacks to more than the limit of 3 MB"),
         (lambda: zipped({f"{n}.py": "" for n in range(1001)}), "more than 1,000 files"),
         (lambda: zipped({f"{n}{'x' * 9000}": "" for n in range(200)}), "too many files"),

@@ -111,7 +111,7 @@ def _continues(first: RawCell, second: RawCell) -> bool:
         return False
     indent, line = start.groups()
     if not indent:
-        return bool(re.match(r"(else|elif|except|finally)\b", line))
+        return bool(re.match(r"(else|elif|except|finally)\b|[)\]}]", line))
     block = code.blocks(first.text)[-1].rstrip()
     if block.endswith((":", ",", "(", "[", "{")):
         return True
@@ -135,14 +135,18 @@ def differences(document: Document, guide: Guide) -> list[str]:
     if expected and not ids:
         notes.append("has lost its cell metadata; the work was found by what the cells hold")
     elif missing := sorted(expected - ids.keys()):
-        notes.append(f"lacks the released cell {listed(missing)}; the other cells were read, and our own tests used")
+        notes.append(f"lacks {_named(missing)}; the other cells were read, and our own tests used")
     if doubled := [id for id, count in ids.items() if count > 1]:
-        notes.append(f"has the cell {listed(doubled)} doubled or split; the last definition of a function counts")
+        notes.append(f"has {_named(doubled)} doubled or split; the last definition of a function counts")
     if any(cell.kind != "code" and cell.id in book.test_ids for cell in document.cells):
         notes.append("has a test cell turned to text; our own copy of the test was used")
     if _is_reordered(document, book, guide):
         notes.append("has its cells in another order than the release; the work was found by what the cells hold")
     return notes
+
+
+def _named(ids: list[str]) -> str:
+    return f"the released cell{'s' * (len(ids) > 1)} {listed(ids)}"
 
 
 def _origin(document: Document, guide: Guide) -> Notebook | None:

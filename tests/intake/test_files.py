@@ -65,6 +65,7 @@ REPAIRS = {
     f"{ANSWER_ID} doubled": book(ANSWER, ANSWER, TEST),
     f"{TEST_ID} doubled": book(ANSWER, TEST, TEST),
     "split between cells 4 and 5": book(cell(TOP.rstrip(), ANSWER_ID), cell("    return" + BOTTOM), TEST),
+    "split between cells 5 and 6": book(ANSWER, cell("NAMES = [\n    1,"), cell("]"), TEST),
     "another order": book(TEST, ANSWER),
     "raw cell (cell 4)": book(ANSWER | {"cell_type": "markdown"}, TEST),
     "raw cell (cell 5)": book(cell("", ANSWER_ID), cell(CODE, kind="raw"), TEST),

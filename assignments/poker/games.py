@@ -5,17 +5,18 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
-from autograder.helper import CheckFailed, Run, amounts_on, ask_for_review
+from autograder.helper import CheckFailed, amounts_on, ask_for_review
 
 from .highcard_poker import (
     NOTHING,
+    RANK_AGAIN,
     RANK_NAMES,
     expect_cash,
     expect_swap,
-    hand_shown,
     hands_on,
     play_poker,
     script,
+    swapped_and_kept,
 )
 
 PAYS = [0, 1, 2, 3, 5, 7, 8, 10, 15, 20, 35]
@@ -74,25 +75,10 @@ def check_swaps() -> None:
     expect_swap("7H 7H 2C 9S 7H 3S 4H", "[2 4]")  # removing by value takes the wrong twin
 
 
-def check_judged_after_swap(deal: str, rank: int) -> None:
-    """Card 5 is swapped. The round must come out as it does when that final hand is dealt and kept."""
-    codes = deal.split()
-    final = [*codes[:4], codes[5]]
-    deals, answers = script([(" ".join(final), 7)])
-    kept = play_poker(deals, answers)
-
-    def fifth(run: Run) -> str:
-        dealt = hand_shown(run, 2)
-        return str(dealt.index(codes[4]) + 1) if codes[4] in dealt else "5"
-
-    game = play_poker([deal, NOTHING], ["1", "7", fifth, answers[-1]])
-    hand_shown(game, 2)
-    if hands_on(game.screen(3)) and sorted(hand_shown(game, 3)) != sorted(final):
-        return  # the swap itself is wrong, which has its own check
-    same_cash = amounts_on(game.screen(4)) == amounts_on(kept.screen(4))
-    if not same_cash or (rank and names_on(game.screens[3])[rank] < min(1, names_on(kept.screens[3])[rank])):
-        hint = "Call calchand again once the new cards are in the hand."
-        game.fail(("Expected", f"the round to be named and paid as {RANK_NAMES[rank]}"), hint=hint)
+def check_named_after_swap() -> None:
+    game, kept = swapped_and_kept("6C 6D 2H 9S QC 6S")
+    if names_on(game.screen(3))[3] < min(1, names_on(kept.screen(3))[3]):
+        game.fail(("Expected", "the new hand to be named: Three of a Kind"), hint=RANK_AGAIN, upto=3)
 
 
 def check_announced(what: str, answers: int) -> None:

@@ -47,6 +47,7 @@ RANK_NAMES = [
     "Five of a Kind",
 ]
 NOTHING = "2C 5D 7H 9S KC"
+RANK_AGAIN = "Call calchand again once the new cards are in the hand."
 CARD_LINE = re.compile(r"(?:\b(\d) ?: *)?\b(10|[2-9]|Jack|Queen|King|Ace) of (Clubs|Diamonds|Hearts|Spades)\b", re.I)
 
 
@@ -149,7 +150,7 @@ def play_poker(deals: Sequence[str], answers: Sequence[Any], sizes: list[int] | 
         given = sum(not isinstance(answer, BadAnswer) for answer in run.answers)
         top = " ".join(deals[given // 3 :]).split()
         if sizes is not None:
-            sizes.append(size)
+            sizes.extend([size] if given else [])  # before the first answer it can only be a trial
         elif size % 52 and given and given % 3 == 0:  # shuffled again before the draw
             top = " ".join(deals[given // 3 - 1 :]).split()[5:]
         top = top[: size // 2]
@@ -237,26 +238,50 @@ def expect_swap(deal: str, swap: str) -> None:
         game.fail(("Expected", f"the hand {' '.join(wanted)}, in any order"), hint=advice)
 
 
+def swapped_and_kept(deal: str) -> tuple[Run, Run]:
+    """A round in which the fifth card is swapped for the sixth, and one in which that final hand is dealt."""
+    codes = deal.split()
+    final = [*codes[:4], codes[5]]
+    deals, answers = script([(" ".join(final), 7)])
+    kept = play_poker(deals, answers)
+
+    def fifth(run: Run) -> str:
+        dealt = hand_shown(run, 2)
+        return str(dealt.index(codes[4]) + 1) if codes[4] in dealt else "5"
+
+    game = play_poker([deal, NOTHING], ["1", "7", fifth, answers[-1]])
+    hand_shown(game, 2)
+    swaps = sorted(final) in map(sorted, hands_on("".join(game.screens[3:4])))
+    return game if swaps else kept, kept  # a wrong swap has its own test
+
+
+def expect_judged_after_swap(deal: str) -> None:
+    game, kept = swapped_and_kept(deal)
+    if not amounts_on(game.screen(4)) >= amounts_on(kept.screen(4)) & {*range(93, 340, 7)}:
+        game.fail(("Expected", "the round to be paid by the hand after the swap"), hint=RANK_AGAIN)
+
+
 def expect_refused(question: str, *bad: str, before: Sequence[tuple[str, int]] = (), hint: str = "") -> None:
     """These answers to "decks", "bet", "swap" or "again" are refused, and a good answer then works."""
     deals, answers = script([*before, ("2C 5D 7H 9S KC", 7)])
     index = 0 if question == "decks" else len(answers) - 3 + ["bet", "swap", "again"].index(question)
     scripts = [answers[: index + 2] if question == "decks" else answers]
     if question == "swap":
-        deals[-2] = "2C 5D 7H 9S KC KD 3S 4S JH QH"
+        deals[-2] = "2C 5D 7H 9S KC 3S 4S JH QH AD"
         scripts = [[*answers[:index], "2", answers[-1]]]
     elif question == "again":
         scripts = [[*answers[:index], "n"], [*answers, "11"]]
+    cash = 93 - sum(bet for _, bet in before)
+
+    def facts(screen: str) -> tuple[Any, ...]:
+        return hands_on(screen), cash in amounts_on(screen)
+
     for typed in scripts:
         clean = play_poker(deals, typed)
         hand_shown(clean, 2)
         if question == "swap" and len(clean.answers) > index + 1 and clean.screens[index + 1] == clean.screens[-1]:
             hand_shown(clean, index + 1)  # it may be refusing everything
-        expect_asked_again(lambda typed: play_poker(deals, typed), clean, index, bad, table_facts, hint)
-
-
-def table_facts(screen: str) -> tuple[Any, ...]:
-    return hands_on(screen), amounts_on(screen)
+        expect_asked_again(lambda typed: play_poker(deals, typed), clean, index, bad, facts, hint)
 
 
 def expect_words(codes: str, words: str, moment: str = "at the end") -> None:
@@ -279,6 +304,8 @@ def expect_ending(*answers: str, shows: int | None = None, hint: str = "") -> No
     """After a losing round with these answers (the bet, then "again"), the game ends."""
     deals, typed = script([(NOTHING, int(answers[0]))])
     game = play_poker(deals, [*typed[:3], *answers[1:]])
+    if answers[0] == "100" and not hands_on(game.screen(2)) and hands_on(play_poker(deals, ["1", "99"]).screen(2)):
+        return  # it refuses all the cash, which has its own test; so the cash can never be gone
     hand_shown(game, 2)
     game.must_not_crash()
     if game.waiting:

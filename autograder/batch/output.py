@@ -57,6 +57,6 @@ def write_reports(
     write_class_page(out, results, assignments, run)
 
 
-def remember_call(out: Path, path: Path, course: Path | None, assignment: str | None) -> None:
+def remember_call(out: Path, path: Path, course: Path | None, assignment: str | None, require_sandbox: bool) -> None:
     call = {"path": str(path.resolve()), "course": course and str(course.resolve()), "assignment": assignment}
-    write_atomically(out / STATE / "call.json", json.dumps(call))
+    write_atomically(out / STATE / "call.json", json.dumps({**call, "require_sandbox": require_sandbox}))

@@ -44,7 +44,10 @@ class Batch:
 
 
 def grade_batch(
-    call: Call, say: Callable[[str], None] = print, progress: Callable[[int, int], None] = lambda done, total: None
+    call: Call,
+    say: Callable[[str], None] = print,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+    watch: Callable[[Submission, Findings], None] = lambda submission, findings: None,
 ) -> Batch:
     course = load_course(call.course, call.assignment)
     if call.out.resolve() == call.path.resolve():
@@ -57,13 +60,14 @@ def grade_batch(
             with output.hold(call.out, say):
                 earlier = output.earlier_students(call.out)
                 marker = Marker(call.out, course, workers, Adjustments.load(call.out / "adjustments.csv", hand_ins))
+                marker.watch = watch
                 batch = marker.mark_all(hand_ins, progress)
                 if absent := earlier - {(result.student, result.assignment) for result in batch.results}:
                     copy = output.set_aside(call.out)
                     say(f"{len(absent)} earlier results are not in this batch. They are kept in {copy}.")
                 facts = {"course": course[0].course_name, "protections": batch.protections}
                 output.write_reports(call.out, batch.results, batch.assignments, facts)
-                output.remember_call(call.out, call.path, call.course, call.assignment)
+                output.remember_call(call.out, call.path, call.course, call.assignment, call.require_sandbox)
                 ensure_template(call.out / "adjustments.csv")
     return batch
 
@@ -75,6 +79,7 @@ class Marker:
         self.out, self.course, self.workers, self.adjustments = out, course, workers, adjustments
         self.batch = Batch({assignment.name: assignment for assignment in course}, protections=str(workers.protections))
         self.cache = Cache(out / output.STATE / "cache", course, self.batch.protections)
+        self.watch: Callable[[Submission, Findings], None] = lambda submission, findings: None
         self.running: dict[Future[Findings], tuple[Submission, str]] = {}
 
     def mark_all(self, hand_ins: Sequence[HandIn], progress: Callable[[int, int], None]) -> Batch:
@@ -136,6 +141,7 @@ class Marker:
 
     def _finish(self, submission: Submission, findings: Findings) -> None:
         assignment = self.batch.assignments.get(submission.assignment)
+        self.watch(submission, findings)
         for credited in (submission, *self.adjustments.teammates(submission)):
             result = settle(assignment, credited, findings, {}, self.adjustments.rows_for(credited))
             write_feedback(self.out, result, assignment, credited)

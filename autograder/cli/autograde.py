@@ -30,7 +30,7 @@ def autograde(
         screen = console()
         print_summary(screen, batch.results, batch.assignments)
         if batch.reused:
-            say(screen, f"{batch.reused} unchanged, and not graded again.")
+            say(screen, f"{batch.reused} had the same code as work already graded, and were not run again.")
         say(screen, batch.protections)
         say(screen, f"Open {out / 'index.html'}")
         if batch.our_faults:

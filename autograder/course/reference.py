@@ -10,7 +10,7 @@ from autograder.helper.folder import read_saved
 from autograder.helper.source import SourceFile, writes_function
 from autograder.intake.model import Submission
 
-REGION = re.compile(r"(?ms)^def (\w+)\(.*?### BEGIN SOLUTION\n(.*?)^ *### END SOLUTION")
+REGION = re.compile(r"(?ms)^def (\w+)\(.*?### BEGIN SOLUTION\n(.*?^ *)### END SOLUTION")
 
 
 def reference_submission(assignment: Assignment) -> Submission:
@@ -84,7 +84,7 @@ def _region(function: str, module: str, placed: set[str]) -> str:
                 placed.add(name)
                 needed.append(named[name])
     extras = [_untyped(node, lines) for node in tree.body if node in needed]
-    return "\n\n\n".join(["\n".join(lines[first : main.end_lineno]), *extras]) + "\n"
+    return "\n\n\n".join(["\n".join(lines[first : main.end_lineno]), *extras]) + ("\n" if extras else "\n    ")
 
 
 def _untyped(node: ast.stmt, lines: list[str]) -> str:

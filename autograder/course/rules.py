@@ -13,11 +13,11 @@ LINT_RULES = {
     "F841": "a variable in a function that is set and never used",
 }
 LOOP_RULES = {
-    "intentional": "`while True` with a `break` or `return` that works is free. Any other loop that never ends fails "
-    "its tests, and costs nothing more.",
-    "caught": "So does any other loop that is caught running without end. `while True` with a `break` or `return` "
+    "intentional": "`while True` with a `break` or `return` that works is free. A loop with an ordinary condition "
+    "that gets stuck fails its tests, and costs nothing more.",
+    "caught": "So does any other loop that a test finds stuck. `while True` with a `break` or `return` "
     "that works is free.",
-    "strict": "So does any other loop that is caught running without end. This course also charges for every "
+    "strict": "So does any other loop that a test finds stuck. This course also charges for every "
     "`while True`, even one with a `break`.",
 }
 
@@ -38,9 +38,9 @@ def rules_text(assignment: Assignment) -> str:
         f"{plain_number(rules.style)} a file. The kinds: a header that is not filled in; a required function with no "
         f"docstring; a function file that asks for typing when it is loaded; {'; '.join(LINT_RULES.values())}.",
         f"- **Handing in** anything but one ZIP file (`{assignment.zip_name}`) costs {plain_number(rules.zip)}.",
-        f"- **An endless loop** costs {plain_number(loop_points(assignment))} if its condition is always true and it "
-        f"has no way out, or is caught running without end. {LOOP_RULES[rules.loops]}",
-        f"- **Limits:** {' or '.join(f'{s:g}' for s in seconds)} seconds for one call, {limits.check_seconds} seconds "
+        f"- **An endless loop** costs {plain_number(loop_points(assignment))} if it is a `while True` (or the like) that "
+        f"has no way out, or that a test finds stuck. {LOOP_RULES[rules.loops]}",
+        f"- **Limits:** {' or '.join(f'{s:g}' for s in seconds)} seconds of work for one call or between two questions (pauses are skipped), {limits.check_seconds} seconds "
         f"for all the calls of one test, and {limits.memory_mb} MB of memory.",
     ]
     if assignment.due:

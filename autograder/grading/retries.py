@@ -33,7 +33,7 @@ def note_for(result: CheckResult, attempt: Try) -> CheckResult:
     names = ", ".join(attempt.stand_ins)
     notes = []
     if names and result.state == "passed":
-        notes.append(f"This failed with your own earlier parts and passed with our {names}, so it costs you nothing.")
+        notes.append(f"Some tests passed only with our {names} in place of yours. That costs you nothing more.")
     elif names:
         notes.append(f"This was tried with our {names} in place of yours, and it still fails.")
     if attempt.main_only:

@@ -5,9 +5,11 @@ threads, and no two of them define the same name.
 """
 
 from autograder.helper.handin import hand_in, start
+from autograder.helper.manuals import expect_functions_described, expect_section
 from autograder.helper.pictures import Picture, row_of_tiles
-from autograder.helper.robots import BadAnswer, amounts_on, expect_asked_again, once_a_check
+from autograder.helper.robots import amounts_on, expect_asked_again, once_a_check
 from autograder.helper.runs import CheckFailed, Run, fail
+from autograder.helper.session import BadAnswer
 from autograder.helper.verbs import (
     ask_for_review,
     attempt,
@@ -37,7 +39,9 @@ __all__ = [
     "check",
     "expect",
     "expect_asked_again",
+    "expect_functions_described",
     "expect_refusal",
+    "expect_section",
     "fail",
     "fail_call",
     "filled",

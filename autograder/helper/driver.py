@@ -77,14 +77,15 @@ class Driver:
             self.guard.running = True
 
     def input(self, prompt: object = "") -> str:
-        if self.loader.loading:
+        if self.guard.loading:
             self.guard.stop("input")
         self.screen.write(str(prompt))
         answer = self.ask({"ask": "input"})
         self.guard.answered()
         if answer is None:
             self.guard.stop("input")
-        return str(answer)
+        random.seed(answer[1])
+        return str(answer[0])
 
     def _new_loader(self) -> Loader:
         return Loader(

@@ -38,6 +38,7 @@ class Guard:
         self.step = 0  # raised for each call, statement and answer; the clock is read only when one runs long
         self.running = False
         self.prompted = False
+        self.loading = 0  # how many files are being loaded for their functions
         self.sampling = False  # so that the sandbox's timer does not break in
         self.problem: Problem | None = None
         self._mask = 127

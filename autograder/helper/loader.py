@@ -55,7 +55,6 @@ class Loader:
         self.program: Program = guard.program
         self.modules: dict[str, ModuleType] = {}
         self.skipped: list[Problem] = []  # why each skipped statement was
-        self.loading = 0
         self.numpy_seeded = False
         self.harmless = Harmless("IPython")
         written = {definition.name for definition in self.program.definitions}
@@ -82,12 +81,12 @@ class Loader:
         if file not in self.modules:
             module = self.new_module(file, f"student_{self.program.files[file].module}")
             sys.modules[module.__name__] = module  # dataclasses look their module up
-            self.loading += 1
+            self.guard.loading += 1
             try:
                 for statement in self.program.statements[file]:
                     self.try_statement(statement, module)
             finally:
-                self.loading -= 1
+                self.guard.loading -= 1
             self._complete(module, [part for part, name in self.program.parts.items() if name == file])
         return self.modules[file]
 
@@ -99,7 +98,7 @@ class Loader:
     def try_statement(self, statement: Statement, module: ModuleType, must_work: Callable[[], bool] = bool) -> None:
         """Runs one top-level statement, and skips it if it fails, prompts or never ends."""
         self.guard.resume()
-        muted, self.screen.muted = self.screen.muted, bool(self.loading or statement.given)  # lessons and trials
+        muted, self.screen.muted = self.screen.muted, bool(self.guard.loading or statement.given)  # lessons and trials
         try:
             exec(statement.code, vars(module))
         except (Exception, SystemExit, Stop) as error:

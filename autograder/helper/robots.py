@@ -7,14 +7,10 @@ from decimal import Decimal
 from typing import Any, TypeVar
 
 from autograder.helper.runs import Run
-from autograder.helper.session import active_session
+from autograder.helper.session import BadAnswer, active_session
 
 Learnt = TypeVar("Learnt")
 MONEY = re.compile(r"(-?)\$ ?([-+]?)(\d{1,3}(?:,\d{3}){1,9}(?!\d)|\d{1,30})(\.\d{1,20})?")
-
-
-class BadAnswer(str):
-    """An answer that should be refused, and so does not move the game on."""
 
 
 def amounts_on(screen: str) -> set[Decimal]:
@@ -55,7 +51,9 @@ def expect_asked_again(
     clean.screen(index + 1)
     for slipped in [*([answer] for answer in bad), [answer for answer in bad for _ in range(2)]]:
         game = start([*clean.answers[:index], *map(BadAnswer, slipped), *clean.answers[index:]])
-        asked = "It should refuse " + " and ".join(dict.fromkeys(f"«{answer}»" for answer in slipped))
+        asked = (
+            f"It should refuse «{slipped[0]}»" if len(slipped) == 1 else "It should refuse every bad answer in a row"
+        )
         expected = ("Expected", f"{asked}, ask again, and then carry on as if that had not been typed.")
         for step in range(index + 1, len(clean.screens)):
             later = step + len(slipped)

@@ -15,6 +15,10 @@ Answer = str | Callable[[Run], str]
 Stacker = Callable[[Run, int], list[Any] | None]  # the run so far and the list's length -> its new content
 
 
+class BadAnswer(str):
+    """An answer that should be refused, and so does not move the game on."""
+
+
 class Garbled(Exception):
     """Student code wrote to the line itself."""
 
@@ -59,7 +63,8 @@ class Session:
                     return None
                 run.answers.append(typed(run) if callable(typed) else typed)
                 run.screens.append("")
-                return "".join(run.answers[-1])  # as a plain str
+                # The seed leaves bad answers out, so that random remarks are the same in a game with them and without.
+                return "".join(run.answers[-1]), sum(not isinstance(given, BadAnswer) for given in run.answers)
             if kind == "stack" and name in stackers:
                 return stackers[name](run, min(_field(question, "size", int), 100_000))
             if kind == "feed" and name in feeds:

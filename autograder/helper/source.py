@@ -35,7 +35,7 @@ class Place(NamedTuple):
 
 def writes_function(text: str, name: str) -> bool:
     """Does this code define `name` as more than the released stub? It need not parse."""
-    definition = rf"^(?:def[ \t]+{name}[ \t]*\(|{name}[ \t]*=[ \t]*lambda\b).*(?:\n(?:[ \t)#].*)?$)*"
+    definition = rf"^(?:def[ \t]+{name}[ \t]*\(|{name}[ \t]*=[ \t]*lambda\b).*(?:\n(?:[ \t)#].*)?$)*+"
     return any(not _is_stub(match[0]) for match in re.finditer(definition, text, re.MULTILINE))
 
 

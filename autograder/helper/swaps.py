@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from autograder.helper.guard import Guard
+from autograder.helper.loader import unwritten
 from autograder.helper.values import decode_value, encode_value
 
 AnyFunction = Callable[..., Any]
@@ -28,13 +29,19 @@ class Swaps:
             swapped = self._stand_in(name)
         if name in self.wanted.get("stack", ()):
             swapped = self._stacker(name, swapped)
-        if swapped is not function:
-            self.made.add(swapped)
-        return swapped
+        if swapped is function:
+            return function
+
+        def either(*arguments: Any, **keywords: Any) -> Any:
+            """A trial call in a file that is loading must not use up the test's values or answers."""
+            return (function if self.guard.loading else swapped)(*arguments, **keywords)
+
+        self.made.add(either)
+        return either
 
     def feeders(self) -> dict[str, AnyFunction]:
         """A given function is there even for a student who lost its cell."""
-        return {name: self._feeder(name) for name in self.wanted.get("feed", ())}
+        return {name: self.swap(name, unwritten(name)) for name in self.wanted.get("feed", ())}
 
     def patches(self) -> list[tuple[Any, str, object]]:
         name = "random.shuffle"
@@ -56,7 +63,7 @@ class Swaps:
 
         @functools.wraps(function)
         def stacker(*arguments: Any, **keywords: Any) -> Any:
-            if self.stacking:
+            if self.stacking or self.guard.loading:
                 return function(*arguments, **keywords)
             lists = [(item, item[:]) for item in (*arguments, *keywords.values()) if isinstance(item, list)]
             self.stacking = True

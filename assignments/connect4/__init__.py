@@ -1,0 +1,1 @@
+"""The Connect 4 project: its notebooks, its robot and its hidden tests."""

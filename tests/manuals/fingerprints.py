@@ -1,0 +1,30 @@
+"""Refreshes each project's fingerprints of the handbook's manuals: python -m tests.manuals.fingerprints"""
+
+import json
+import re
+
+from assignments.manuals import phrases
+from autograder.course.load import BUILT_IN
+from autograder.helper.manuals import prose_words
+
+MANUALS = BUILT_IN / "docs" / "manuals"
+
+
+def projects():
+    return sorted(path.name.removesuffix("-user.md") for path in MANUALS.glob("*-user.md"))
+
+
+def stored(project):
+    return BUILT_IN / "assignments" / project / "handbook.json"
+
+
+def fingerprints(project):
+    """Of the prose alone: a student's own recorded game may well look like ours."""
+    texts = {path.name: path.read_text(encoding="utf-8") for path in sorted(MANUALS.glob(f"{project}-*.md"))}
+    prose = {name: re.sub(r"(?s)```.*?```|<svg.*?</svg>|<!--.*?-->", "", text) for name, text in texts.items()}
+    return {name: sorted(set(phrases(prose_words(text)))) for name, text in prose.items()}
+
+
+if __name__ == "__main__":
+    for project in projects():
+        stored(project).write_text(json.dumps(fingerprints(project)) + "\n", encoding="utf-8")

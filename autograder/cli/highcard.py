@@ -12,8 +12,10 @@ from autograder.cli.shared import CourseOption, JobsOption, console, new_app, pl
 from autograder.course.load import load_course
 from autograder.course.model import Assignment
 from autograder.errors import UsageError
+from autograder.reports.wording import one_line, points
 
 main = new_app()
+Grades = Annotated[Path, typer.Option(metavar="DIR", help="The output folder of `autograde`.")]
 Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Assignments; all of them if none.")]
 
 
@@ -24,6 +26,24 @@ def highcard() -> None:
 
 def _assignments(course: Path | None, names: list[str] | None) -> list[Assignment]:
     return [found for name in names or [""] for found in load_course(course, name)]
+
+
+def _say(text: str) -> None:
+    print(one_line(text), flush=True)
+
+
+@main.command()
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    name: Annotated[str | None, typer.Option(metavar="TEXT", help="The course's name; else the folder's.")] = None,
+) -> None:
+    """Make an editable copy of the course, for use with --course."""
+    from autograder.course.scaffold import make_course
+
+    with plain_errors():
+        make_course(folder, name)
+        _say(f"Made a course in {folder}. Check the name and time zone in {folder / 'course.toml'}.")
+        _say("Due times and deductions are in each assignment's rubric.toml. Pass the folder as --course.")
 
 
 @main.command()
@@ -92,9 +112,26 @@ def verify(
 
 
 @main.command()
+def mark(
+    grades: Grades = Path("grades"),
+    port: Annotated[int | None, typer.Option(min=1, max=65535, metavar="N", help="Else any free one.")] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+) -> None:
+    """Give marks and comments by hand, in nbgrader's formgrader."""
+    from autograder.marking.session import mark
+    from autograder.reports.terminal import print_summary
+
+    with plain_errors("Stopped. Marks already given are saved, and the next `autograde` counts them."):
+        batch = mark(grades, port, not no_browser, _say)
+        print_summary(console(), batch.results, batch.assignments)
+        _say(f"Open {grades / 'index.html'}")
+    raise typer.Exit(1 if batch.our_faults else 0)
+
+
+@main.command()
 def export(
     sheet: Annotated[Path, typer.Argument(help="The grade sheet from Blackboard, Canvas or Moodle.")],
-    grades: Annotated[Path, typer.Option(metavar="DIR", help="The output folder of `autograde`.")] = Path("grades"),
+    grades: Grades = Path("grades"),
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="The filled copy.")] = None,
     assignment: Annotated[str | None, typer.Option(metavar="NAME", help="Needed if the results hold several.")] = None,
     column: Annotated[str | None, typer.Option(metavar="TITLE", help="Needed if the sheet leaves it unclear.")] = None,
@@ -104,3 +141,26 @@ def export(
 
     with plain_errors():
         print_export(console(), export(sheet, grades, out, assignment, column))
+
+
+@main.command()
+def gradescope(
+    name: Annotated[str, typer.Argument(help="The assignment.")],
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Else NAME-gradescope.zip.")] = None,
+    course: CourseOption = None,
+) -> None:
+    """Build the autograder ZIP to upload to Gradescope."""
+    from autograder.gradescope.package import build_zip
+    from autograder.gradescope.report import manual_points
+
+    with plain_errors():
+        assignment, *others = load_course(course, name)
+        if others:
+            raise UsageError("Name one assignment.")
+        out = out or Path(f"{assignment.name}-gradescope.zip")
+        build_zip(assignment, out)
+        by_hand = manual_points(assignment)
+        _say(f"Made {out}. It holds the solutions and hidden tests, so keep it from students.")
+        _say(f"In Gradescope, set the autograder's points to {points(assignment.points - by_hand)}.")
+        if by_hand:
+            _say(f"Turn on manual grading for the other {points(by_hand)}.")

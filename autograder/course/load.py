@@ -24,6 +24,16 @@ def assignment_names(course: Path) -> list[str]:
     return names
 
 
+def course_files(course: Path) -> list[Path]:
+    """Every file of the assignments and solutions, without what editors and Python leave beside them."""
+    paths = sorted(path for folder in ("assignments", "solutions") for path in (course / folder).rglob("*"))
+    return [
+        path
+        for path in paths
+        if path.is_file() and not any(step.startswith((".", "__pycache__")) for step in path.relative_to(course).parts)
+    ]
+
+
 def load_course(course: Path | None = None, only: str | None = None) -> list[Assignment]:
     course = (course or BUILT_IN).resolve()
     names = assignment_names(course)

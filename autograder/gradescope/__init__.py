@@ -1,0 +1,1 @@
+"""The autograder ZIP for Gradescope, and what runs inside it."""

@@ -1,0 +1,67 @@
+"""Builds the ZIP. It holds the kit and the course, as highcard is on no package index."""
+
+import io
+import re
+import sys
+import zipfile
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+
+from autograder.course.load import course_files
+from autograder.course.model import Assignment
+from autograder.errors import UsageError
+from autograder.storage import write_atomically
+
+HERE = Path(__file__).parent
+KIT = HERE.parent
+LIBRARIES = ("filelock", "jinja2", "landlockpy", "numpy", "pyseccomp", "ruff", "tzdata")
+FOR_RACES = ("numba",)  # students may use it wherever the instructor has it
+
+
+def build_zip(assignment: Assignment, out: Path) -> None:
+    if out.suffix.lower() != ".zip" or out.is_dir():
+        raise UsageError(f"{out}: --out must name a file that ends in .zip.")
+    if out.exists() and not _is_ours(out):
+        raise UsageError(f"{out} exists and is not an autograder ZIP. Choose another name with --out.")
+    files = {name: _script(name, assignment) for name in ("setup.sh", "run_autograder")}
+    files["requirements.txt"] = _requirements(assignment).encode()
+    for path in sorted(KIT.rglob("*")):
+        if path.is_file() and "__pycache__" not in path.parts:
+            files[path.relative_to(KIT.parent).as_posix()] = path.read_bytes()
+    # The whole course, since one assignment's tests may import another's.
+    for path in [*course_files(assignment.course), *assignment.course.glob("course.toml")]:
+        files[f"course/{path.relative_to(assignment.course).as_posix()}"] = path.read_bytes()
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, or the permissions of a ZIP made on Windows would be ignored
+            entry.external_attr = (0o100755 if name in ("setup.sh", "run_autograder") else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    write_atomically(out, data.getvalue())
+
+
+def _is_ours(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return "autograder/gradescope/run.py" in archive.namelist()
+    except zipfile.BadZipFile:
+        return False
+
+
+def _script(name: str, assignment: Assignment) -> bytes:
+    values = {"NAME": assignment.name, "PYTHON": f"{sys.version_info.major}.{sys.version_info.minor}"}
+    return re.sub(
+        r"@(NAME|PYTHON)@", lambda found: values[found[1]], (HERE / name).read_text(encoding="utf-8")
+    ).encode()
+
+
+def _requirements(assignment: Assignment) -> str:
+    """The versions installed here, so that Gradescope gives the marks that `autograde` does."""
+    lines = []
+    for name in (*LIBRARIES, *(FOR_RACES if assignment.race else ())):
+        try:
+            lines.append(f"{name}=={version(name).partition('+')[0]}\n")
+        except PackageNotFoundError:  # two of them install only on Linux
+            lines += [f"{name}\n"] if name in LIBRARIES else []
+    return "".join(lines)

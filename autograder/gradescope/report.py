@@ -1,0 +1,73 @@
+"""A Result as Gradescope's `results.json`. All of it is plain text, which Gradescope does not take for HTML."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
+
+from autograder.course.model import Assignment
+from autograder.grading.model import CheckResult, Deduction, Result
+from autograder.reports.feedback import check_text
+from autograder.reports.wording import check_title, points, visible
+
+Report = dict[str, Any]
+FAULT = (
+    "The grader could not finish, so this submission has no score yet. That is not your fault: "
+    "please tell your instructor."
+)
+UNREADABLE = (
+    "Your work could not be read, so it has not been graded. The 0 above is not a mark: Gradescope needs a number. "
+    "Submit again, or contact your instructor."
+)
+
+
+def manual_points(assignment: Assignment) -> Decimal:
+    return sum((check.points for check in assignment.checks if check.manual), Decimal(0))
+
+
+def unfinished() -> Report:
+    """With no score and no tests, so that a fault of ours cannot pass for a mark."""
+    return _report("error", [FAULT])
+
+
+def report(result: Result, assignment: Assignment, notes: Sequence[str] = ()) -> Report:
+    """`notes` are for the staff alone."""
+    if any(check.state == "error" for check in result.checks):
+        return unfinished()
+    for_staff = _test("Notes for staff", "\n".join([*notes, *result.review])) | {"visibility": "hidden"}
+    if result.total is None:
+        return _report("unreadable", [UNREADABLE, *result.problems]) | {"score": 0, "tests": [for_staff]}
+    manual = {check.id for check in assignment.checks if check.manual}
+    tests = [_check(check, check.id in manual) for check in result.checks]
+    tests += [*map(_deduction, result.deductions), for_staff]
+    by_hand = manual_points(assignment)
+    heading = f"{assignment.course_name}: {assignment.title}\nAutomatic score: {points(result.total)} / "
+    paragraphs = [heading + points(result.max - by_hand)]
+    paragraphs += [f"A person marks {points(by_hand)} more points, which are not in this score."] * bool(by_hand)
+    for title, lines in (("Problems with your files", result.problems), ("Repairs to your files", result.repairs)):
+        paragraphs += ["\n  ".join([title, *lines])] * bool(lines)
+    found = _report(result.status, paragraphs) | {"score": float(result.total), "tests": tests}
+    if result.speed is not None:
+        found["leaderboard"] = [{"name": "Time (reference = 1)", "value": round(result.speed, 2), "order": "asc"}]
+    return found
+
+
+def _report(status: str, paragraphs: list[str]) -> Report:
+    formats = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
+    output = visible("\n\n".join(paragraphs))
+    return {"output": output, **formats, "stdout_visibility": "hidden", "extra_data": {"status": status}}
+
+
+def _test(name: str, output: str) -> Report:
+    return {"name": visible(name), "name_format": "text", "output": visible(output), "output_format": "text"}
+
+
+def _check(check: CheckResult, manual: bool) -> Report:
+    if manual:  # its points are given in Gradescope's own rubric
+        return _test(f"{check_title(check)} ({points(check.max)} points, marked by a person)", check_text(check))
+    scores = {"score": float(check.earned), "max_score": float(check.max), "status": check.state}
+    return _test(check_title(check), check_text(check)) | scores
+
+
+def _deduction(deduction: Deduction) -> Report:
+    scores = {"score": -float(deduction.points), "max_score": 0, "status": "failed"}
+    return _test(f"Deduction: {deduction.kind}", f"{deduction.where}\n{deduction.reason}") | scores

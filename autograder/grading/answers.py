@@ -1,0 +1,88 @@
+"""Puts a student's own text back into the answer cells of the released notebooks, going by text alone."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from autograder.course.model import Assignment
+from autograder.course.notebooks import SourceCell, read_source_notebook
+from autograder.helper.source import Cell, SourceFile
+from autograder.intake.model import Submission
+
+
+class Slot(NamedTuple):
+    """One cell of a released notebook."""
+
+    cell: SourceCell
+    text: str  # as released
+    part: str  # "" unless it is an answer or a test
+
+
+def slots_of(assignment: Assignment) -> dict[str, list[Slot]]:
+    """By notebook. An answer cell belongs to the part of the next graded cell."""
+    parts = {check.id: check.part for check in assignment.checks}
+    found = {}
+    for notebook in assignment.notebooks:
+        cells = read_source_notebook(assignment.folder / f"{notebook.name}.ipynb")
+        part = [part.name for part in assignment.parts if part.notebook == notebook.name][-1]
+        slots = []
+        for cell, released in reversed(list(zip(cells, notebook.cells, strict=True))):
+            part = parts.get(cell.id, part)
+            slots.append(Slot(cell, released.text, part if cell.answer or cell.is_test else ""))
+        found[notebook.name] = slots[::-1]
+    return found
+
+
+class Answers:
+    def __init__(self, notebooks: dict[str, list[Slot]], submission: Submission) -> None:
+        self.slots = [slot for slots in notebooks.values() for slot in slots if slot.part]
+        files = {file.name: file for file in submission.files}
+        self.files = {part: files[name] for part, name in submission.parts.items()}
+        self.helpers = [file for file in submission.files if file.name not in submission.parts.values()]
+        given = {slot.text.strip() for slots in notebooks.values() for slot in slots}
+        texts = defaultdict(list)
+        for slots in notebooks.values():
+            for file in dict.fromkeys(self.files[slot.part] for slot in slots if slot.part in self.files):
+                homes = [n for n, slot in enumerate(slots) if slot.cell.answer and self.files.get(slot.part) == file]
+                for place, cell in _aligned(slots, file):
+                    fitting = [home for home in homes if slots[home].cell.kind == cell.kind]
+                    if fitting and cell.text.strip() and cell.text.strip() not in given:
+                        home = min(fitting, key=lambda home: abs(home - place))
+                        texts[slots[home].cell.id].append(cell.text.strip("\n"))
+        self.texts = {cell_id: "\n\n".join(found) for cell_id, found in texts.items()}
+
+    def beside(self, slot: Slot) -> list[str]:
+        """Every answer that came from the same file as this cell's part."""
+        near = (each for each in self.slots if self.files.get(each.part) == self.files.get(slot.part))
+        return [self.texts[each.cell.id] for each in near if each.cell.id in self.texts]
+
+    def digest(self, cell_id: str) -> str:
+        """What a mark on this cell rests on, in two words: its answer cells, and their whole file.
+
+        The first changes too when the instructor edits a lesson, and the second when the student edits another
+        answer. So only a change in both is a new answer.
+        """
+        slot = next(slot for slot in self.slots if slot.cell.id == cell_id)
+        answer = [self.texts[cell_id]] if cell_id in self.texts else self.beside(slot)
+        whole = [cell.text for cell in self.files[slot.part].cells] if slot.part in self.files else []
+        helpers = [cell.text for file in self.helpers for cell in file.cells if slot.cell.kind == "code"]
+        return f"{_digest(answer + helpers)} {_digest(whole + helpers)}"
+
+
+def is_same_answer(digest: str, other: str) -> bool:
+    return any(a == b for a, b in zip(digest.split(), other.split(), strict=False))
+
+
+def _digest(texts: list[str]) -> str:
+    lines = [line.rstrip() for text in texts for line in text.splitlines() if line.strip()]
+    return hashlib.sha256(ascii(lines).encode()).hexdigest()[:16]
+
+
+def _aligned(slots: list[Slot], file: SourceFile) -> Iterator[tuple[int, Cell]]:
+    """Each of the student's cells, with the place in the release that it most likely stands for."""
+    released, written = [slot.text.strip() for slot in slots], [cell.text.strip() for cell in file.cells]
+    for _, start, end, first, last in SequenceMatcher(None, released, written).get_opcodes():
+        for offset, cell in enumerate(file.cells[first:last]):
+            yield min(start + offset, end - 1), cell

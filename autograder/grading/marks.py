@@ -1,0 +1,95 @@
+"""Reads the marks that people gave in the formgrader. It uses sqlite3, because nbgrader takes seconds to import.
+
+Beside nbgrader's tables the gradebook has one of ours. It records which answer each mark was given on, and holds the
+marks of students and tests that the formgrader no longer shows.
+"""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from autograder.course.model import Assignment
+from autograder.errors import UsageError
+from autograder.grading.answers import Answers, Slot, is_same_answer, slots_of
+from autograder.grading.model import Mark
+from autograder.intake.model import Submission
+
+GRADEBOOK = Path("marking", "gradebook.db")  # within the output folder
+OUR_TABLE = """
+CREATE TABLE highcard_mark (
+    id TEXT PRIMARY KEY,  -- also the id of its rows in `grade` and `comment`
+    assignment TEXT, student TEXT, cell TEXT,
+    score FLOAT, extra FLOAT, comment TEXT,  -- the mark when the gradebook was written
+    given_on TEXT, shown TEXT  -- digests of the answer that it was given on, and of the one on show
+)"""
+QUERY = """
+SELECT m.assignment, m.student, m.cell, m.score, m.extra, m.comment, m.given_on, m.shown,
+    CASE WHEN g.id IS NULL THEN m.score ELSE g.manual_score END AS new_score,
+    CASE WHEN g.id IS NULL THEN m.extra ELSE g.extra_credit END AS new_extra,
+    CASE WHEN c.id IS NULL THEN m.comment ELSE c.manual_comment END AS new_comment,
+    g.needs_manual_grade = 0
+FROM highcard_mark m LEFT JOIN grade g ON g.id = m.id LEFT JOIN comment c ON c.id = m.id
+WHERE new_score IS NOT NULL OR new_extra OR trim(new_comment, char(9, 10, 13, 32)) != ''
+"""
+
+
+class Given(NamedTuple):
+    score: float | None = None
+    extra: float | None = None
+    comment: str | None = None
+    answer: str = ""  # its digest
+
+
+@dataclass
+class Marks:
+    given: dict[tuple[str, str], dict[str, Given]] = field(default_factory=dict)  # by assignment and student, then cell
+    _slots: dict[str, dict[str, list[Slot]]] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, out: Path) -> Self:
+        path = out / GRADEBOOK
+        if not path.exists():
+            return cls()
+        given: dict[tuple[str, str], dict[str, Given]] = defaultdict(dict)
+        try:
+            with closing(sqlite3.connect(path, timeout=30)) as database:
+                for assignment, student, cell, *row in database.execute(QUERY):
+                    before, (given_on, shown), now, resolved = row[:3], row[3:5], row[5:8], row[8]
+                    if not all(number is None or abs(number) < 10**9 for number in now[:2]):
+                        raise ValueError(f"a score on {cell} is out of range")
+                    key = assignment, student.decode("utf-8", "surrogatepass")
+                    given[key][cell] = Given(now[0], now[1], now[2], shown if resolved or now != before else given_on)
+        except (sqlite3.Error, ValueError, TypeError, AttributeError) as error:
+            raise UsageError(
+                f"{path} holds the marks given by hand, but cannot be read ({error}). "
+                "Restore it from a backup, or move it away to go on without those marks."
+            ) from None
+        return cls(dict(given))
+
+    def of(self, assignment: Assignment | None, submission: Submission) -> Mapping[str, Mark]:
+        """By check id. A comment on an answer cell that has no points goes to the first check of its part."""
+        if not assignment or not (given := self.given.get((assignment.name, submission.student))):
+            return {}
+        if assignment.name not in self._slots:
+            self._slots[assignment.name] = slots_of(assignment)
+        answers = Answers(self._slots[assignment.name], submission)
+        marks = {cell: _mark(each) for cell, each in given.items()}
+        for slot in (slot for slot in answers.slots if slot.cell.id in given):
+            if not is_same_answer(given[slot.cell.id].answer, answers.digest(slot.cell.id)):
+                marks[slot.cell.id] = replace(marks[slot.cell.id], stale=True)
+        for slot in (slot for slot in answers.slots if slot.cell.id in given and slot.cell.points is None):
+            if first := next((check.id for check in assignment.checks if check.part == slot.part), None):
+                remark, mark = marks.pop(slot.cell.id), marks.get(first, Mark())
+                comment = f"{mark.comment}\n\n{remark.comment}".strip()
+                marks[first] = replace(mark, comment=comment, stale=mark.stale or remark.stale)
+        return marks
+
+
+def _mark(given: Given) -> Mark:
+    score, extra = (Decimal(str(number or 0).removesuffix(".0")) for number in given[:2])
+    return Mark(None if given.score is None else score, (given.comment or "").strip(), extra)

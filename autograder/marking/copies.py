@@ -1,0 +1,58 @@
+"""The notebook that a marker sees: the release, with one student's answers in it as text that cannot run."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from markdown_it import MarkdownIt
+
+from autograder.grading.answers import Answers, Slot
+from autograder.grading.model import CheckResult
+from autograder.reports.feedback import check_text
+from autograder.reports.wording import visible
+
+MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["link", "image", "autolink", "reference"])
+MARK_SCHEME = re.compile(r"(?s)BEGIN MARK SCHEME[^\n]*\n(.*?)[^\n]*END MARK SCHEME")
+LONGEST = 200_000  # characters of one answer
+NOTHING = "Nothing was written here."
+ELSEWHERE = "Nothing was found in this place. Look for it among the student's other answers from the same file."
+
+
+def marker_copy(slots: list[Slot], answers: Answers, checks: Mapping[str, CheckResult]) -> dict[str, Any]:
+    cells = []
+    for slot in slots:
+        cell = slot.cell
+        if cell.answer:
+            absent = ELSEWHERE if answers.beside(slot) else NOTHING
+            text = answers.texts.get(cell.id, absent if cell.kind == "markdown" else f"# {absent}")
+            cells.append(_cell(cell.kind, _harmless(cell.kind, text), slot))
+        else:
+            cells.append(_cell(cell.kind, slot.text, slot))
+        if cell.is_test and cell.id in checks and (told := check_text(checks[cell.id])):
+            cells[-1]["outputs"] = [{"output_type": "stream", "name": "stdout", "text": visible(told)}]
+        cells += [_cell("markdown", f"**Mark scheme**\n\n{scheme}") for scheme in MARK_SCHEME.findall(cell.source)]
+    if any(slot.cell.answer and slot.cell.kind == "code" for slot in slots):
+        for file in answers.helpers:
+            code = "\n\n".join(cell.text for cell in file.cells if cell.kind == "code")
+            cells.append(_cell("code", _harmless("code", f"# From {file.name}\n{code}")))
+    return {"cells": cells, "metadata": {"language_info": {"name": "python"}}, "nbformat": 4, "nbformat_minor": 4}
+
+
+def _harmless(kind: str, text: str) -> str:
+    """The formgrader escapes code, but lets any HTML in Markdown through."""
+    text = visible(text[:LONGEST]) + "\n\n[The rest is too long to show.]" * (len(text) > LONGEST)
+    if kind == "code":
+        return text
+    # On one line, so that the formgrader takes all of it as finished HTML and reads no Markdown in it.
+    return f"<div>{MARKDOWN.render(text)}</div>".replace("\n", "&#10;")
+
+
+def _cell(kind: str, text: str, slot: Slot | None = None) -> dict[str, Any]:
+    metadata = {}
+    if slot and slot.part:
+        cell = slot.cell
+        points = {} if cell.points is None else {"points": float(cell.points)}
+        flags = {"grade": bool(points), "solution": cell.answer, "locked": not cell.answer, "task": False}
+        metadata["nbgrader"] = {"schema_version": 3, "grade_id": cell.id, **flags, **points}
+    unexecuted: dict[str, Any] = {"execution_count": None, "outputs": []} if kind == "code" else {}
+    return {"cell_type": kind, "metadata": metadata, "source": text, **unexecuted}

@@ -1,0 +1,158 @@
+"""Writes the gradebook afresh from one run's findings, carrying over every mark that the old one holds."""
+
+import hashlib
+import json
+import re
+import shutil
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from alembic.script import ScriptDirectory
+from nbgrader.api import Base
+from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy import create_engine
+
+from autograder.course.model import Assignment
+from autograder.grading.answers import Answers, Slot, is_same_answer, slots_of
+from autograder.grading.marks import GRADEBOOK, OUR_TABLE, Given, Marks
+from autograder.grading.model import CheckResult, Findings
+from autograder.intake.model import Submission
+from autograder.marking.copies import marker_copy
+from autograder.reports.wording import one_line
+
+COURSE = "default_course"  # nbgrader's own default
+
+
+def folder_name(student: str) -> str:
+    """nbgrader puts a student's id into paths, patterns and scripts as it stands, so only a plain one is kept."""
+    if re.fullmatch(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-]{0,59}", student):
+        return student
+    return f"{'-'.join(re.findall('[a-z0-9]+', student.lower()))[:40] or 'student'}.{_id(student)[:12]}"
+
+
+def _id(*names: str) -> str:
+    """The same in every run, so that a page's address and a flag outlast the rewrite."""
+    return hashlib.sha256(ascii(names).encode()).hexdigest()[:32]
+
+
+class GradebookWriter:
+    """The old gradebook stays as it is until `finish`."""
+
+    def __init__(self, out: Path, course: Iterable[Assignment]) -> None:
+        self.path = out / GRADEBOOK
+        self.course = {assignment.name: assignment for assignment in course}
+        self.left = Marks.load(out).given  # each mark is taken out as it is written
+        self.flagged = self._flagged()
+        self.slots: dict[str, dict[str, list[Slot]]] = {}
+        self.count = 0
+        self.path.parent.mkdir(exist_ok=True)
+        for made in ("autograded", "source", "submitted"):
+            shutil.rmtree(self.path.parent / made, ignore_errors=True)
+        self.database = sqlite3.connect(":memory:")
+        self._engine = create_engine("sqlite://", creator=lambda: self.database)
+        Base.metadata.create_all(self._engine)
+        self.database.execute(OUR_TABLE)
+        self.database.execute("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)")
+        self._insert("alembic_version", version_num=ScriptDirectory(ALEMBIC_DIR).get_current_head())
+        self._insert("course", id=COURSE)
+
+    def add(self, submission: Submission, findings: Findings) -> None:
+        if not findings.checks:  # unreadable
+            return
+        name, student = submission.assignment, submission.student
+        if name not in self.slots:
+            self._add_assignment(self.course[name])
+        answers, checks = Answers(self.slots[name], submission), {check.id: check for check in findings.checks}
+        self._add_student(submission)
+        work = _id(name, student, "work")
+        self._insert("submitted_assignment", id=work, assignment_id=_id(name), student_id=folder_name(student))
+        (self.path.parent / "submitted" / folder_name(student) / name).mkdir(
+            parents=True
+        )  # the formgrader counts these
+        folder = self.path.parent / "autograded" / folder_name(student) / name
+        folder.mkdir(parents=True)
+        for notebook, slots in self.slots[name].items():
+            copy = _id(name, student, "notebook", notebook)
+            links = {"assignment_id": work, "notebook_id": _id(name, notebook)}
+            self._insert("submitted_notebook", id=copy, flagged=copy in self.flagged, **links)
+            for slot in (slot for slot in slots if slot.part):
+                self._add_mark(submission, copy, slot, answers.digest(slot.cell.id), checks.get(slot.cell.id))
+            (folder / f"{notebook}.ipynb").write_text(json.dumps(marker_copy(slots, answers, checks)), encoding="utf-8")
+        self.count += 1
+
+    def finish(self) -> None:
+        for (name, student), cells in self.left.items():
+            for cell, given in cells.items():
+                self._record(name, student, cell, given, given.answer)
+        self.database.commit()
+        with closing(sqlite3.connect(self.path, timeout=30)) as file:
+            self.database.backup(file)  # one transaction: all or nothing
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def _flagged(self) -> set[str]:
+        if not self.path.exists():
+            return set()
+        with closing(sqlite3.connect(self.path, timeout=30)) as old:
+            return {row[0] for row in old.execute("SELECT id FROM submitted_notebook WHERE flagged")}
+
+    def _insert(self, table: str, **row: Any) -> None:
+        statement = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+        self.database.execute(statement, list(row.values()))
+
+    def _add_assignment(self, assignment: Assignment) -> None:
+        name = assignment.name
+        self.slots[name] = slots_of(assignment)
+        (self.path.parent / "source" / name).mkdir(parents=True)  # the formgrader lists assignments by these
+        self._insert("assignment", id=_id(name), name=name, course_id=COURSE)
+        for notebook, slots in self.slots[name].items():
+            self._insert("notebook", id=_id(name, notebook), name=notebook, assignment_id=_id(name))
+            for cell in (slot.cell for slot in slots):
+                base = {"name": cell.id, "notebook_id": _id(name, notebook)}
+                if cell.points is not None:
+                    key = _id(name, cell.id, "grade")
+                    self._insert("base_cell", id=key, type="GradeCell", **base)
+                    self._insert("grade_cells", id=key, max_score=float(cell.points), cell_type=cell.kind)
+                if cell.answer:
+                    key = _id(name, cell.id, "answer")
+                    self._insert("base_cell", id=key, type="SolutionCell", **base)
+                    self._insert("solution_cells", id=key)
+
+    def _add_student(self, submission: Submission) -> None:
+        # The formgrader shows "last, first" unescaped.
+        label, student = (
+            re.sub(r"[^\w .,'@+-]", "?", one_line(text)) for text in (submission.name, submission.student)
+        )
+        row = (folder_name(submission.student), label or None, student if label else None)
+        self.database.execute("INSERT OR IGNORE INTO student (id, last_name, first_name) VALUES (?, ?, ?)", row)
+
+    def _add_mark(self, submission: Submission, copy: str, slot: Slot, shown: str, check: CheckResult | None) -> None:
+        name, cell = submission.assignment, slot.cell
+        given = self.left.get((name, submission.student), {}).pop(cell.id, Given(answer=shown))
+        stale = not is_same_answer(given.answer, shown)
+        key = self._record(name, submission.student, cell.id, given if stale else given._replace(answer=shown), shown)
+        if check:
+            automatic = None if check.state in ("open", "error") else float(check.earned)
+            self._insert(
+                "grade",
+                id=key,
+                notebook_id=copy,
+                cell_id=_id(name, cell.id, "grade"),
+                auto_score=automatic,
+                manual_score=given.score,
+                extra_credit=given.extra,
+                needs_manual_grade=stale or (automatic is None and given.score is None),  # stale gets a Resolve button
+            )
+        if cell.answer:
+            link = _id(name, cell.id, "answer")
+            self._insert("comment", id=key, notebook_id=copy, cell_id=link, manual_comment=given.comment)
+
+    def _record(self, assignment: str, student: str, cell: str, given: Given, shown: str) -> str:
+        key = _id(assignment, student, "cell", cell)
+        row = (key, assignment, student.encode("utf-8", "surrogatepass"), cell, *given, shown)
+        self.database.execute("INSERT INTO highcard_mark VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        return key

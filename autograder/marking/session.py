@@ -1,0 +1,72 @@
+"""One run of `highcard mark`: grade, fill the gradebook, serve it, and add the marks up."""
+
+import contextlib
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from autograder.batch.output import STATE
+from autograder.batch.run import Batch, Call, grade_batch
+from autograder.course.load import load_course
+from autograder.errors import UsageError
+from autograder.grading.marks import GRADEBOOK
+from autograder.marking.formgrader import free_port, serve
+
+Say = Callable[[str], None]
+
+
+def mark(out: Path, port: int | None, open_browser: bool, say: Say) -> Batch:
+    call = last_call(out)
+    with _alone(out):
+        free_port(port)  # before the slow part
+        say(f"Reading {call.path}")
+        fill_gradebook(call, say)
+
+        def ready(url: str) -> None:
+            say(f"Mark at {url}")
+            say("Each mark is saved as you leave its box. Press Ctrl-C here when you are done.")
+
+        serve((out / GRADEBOOK).parent, free_port(port), open_browser, ready)
+        say("Bringing totals and feedback up to date.")
+        return grade_batch(call, say)
+
+
+def last_call(out: Path) -> Call:
+    record = out / STATE / "call.json"
+    try:
+        saved = json.loads(record.read_bytes())
+        course = Path(saved["course"]) if saved["course"] else None
+        call = Call(Path(saved["path"]), out, saved["assignment"], course, None, bool(saved.get("require_sandbox")))
+    except (FileNotFoundError, NotADirectoryError):
+        raise UsageError(f"{out} holds no results. Run autograde first, or name its folder with --grades.") from None
+    except (ValueError, KeyError, TypeError):
+        raise UsageError(f"{record} is damaged. Run autograde again, which rewrites it.") from None
+    if not call.path.exists():
+        raise UsageError(f"The submissions are no longer at {call.path}. Run autograde on their new place first.")
+    return call
+
+
+def fill_gradebook(call: Call, say: Say) -> None:
+    from autograder.marking.gradebook import GradebookWriter
+
+    with contextlib.closing(GradebookWriter(call.out, load_course(call.course, call.assignment))) as writer:
+        grade_batch(call, say, watch=writer.add)
+        if not writer.count:
+            raise UsageError(f"None of the work in {call.path} could be read, so there is nothing to mark.")
+        writer.finish()
+
+
+@contextlib.contextmanager
+def _alone(out: Path) -> Iterator[None]:
+    """A second run would rewrite the gradebook under the first one's marker."""
+    lock = FileLock(out / STATE / "marking.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise UsageError(f"`highcard mark` is already running on {out}. Use its address, or stop it first.") from None
+    try:
+        yield
+    finally:
+        lock.release()

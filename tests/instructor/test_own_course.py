@@ -1,0 +1,130 @@
+"""Follows docs/instructors/own-course.md, taking every file and command from the page."""
+
+import json
+import re
+import shlex
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.instructor.kit import cell, notebook, results, run
+from tests.marking import edited, write_files
+
+PAGE = (Path(__file__).parents[2] / "docs/instructors/own-course.md").read_text(encoding="utf-8")
+BLOCKS = re.findall(r'(?ms)^```(\w+)(?: title="(.*?)")?\n(.*?)^```', PAGE)
+PLAIN = """
+[items.shout]
+points = 6
+"""
+PLAIN_CELLS = [
+    cell(
+        "def shout(text):\n    ### BEGIN SOLUTION\n    return text.upper()\n    ### END SOLUTION",
+        id="shout",
+        answer=True,
+    ),
+    cell('assert shout("a") == "A"', id="shout-one", points=2),
+    cell('sum(shout(word) == word.upper() for word in ["a", "b", "cc", "dd"])', id="shout-many", points=4),
+]
+
+
+def page_cell(title, text):
+    named, points = re.search(r"ID ([\w-]+)", title), re.search(r"(\d+) points", title)
+    kind = "markdown" if "Markdown" in title else "code"
+    return cell(text.rstrip("\n"), kind, named and named[1], points and int(points[1]), "Autograded answer" in title)
+
+
+@pytest.fixture(scope="module")
+def followed(tmp_path_factory):
+    """The course's folder, and all that the commands printed."""
+    here, cells, printed = tmp_path_factory.mktemp("own"), [], ""
+    for language, title, text in BLOCKS:
+        if title.startswith("Cell"):
+            cells.append(page_cell(title, text))
+            write_files(here, {re.search(r"make `(.+?)`", PAGE)[1]: notebook(*cells)})
+        elif title:
+            write_files(here, {title: text})
+        elif language == "sh":
+            for words in map(shlex.split, text.splitlines()):
+                if words[0] == "cd":
+                    here /= words[1]
+                else:
+                    printed += run(*words, cwd=here)
+    return here, printed
+
+
+def test_the_new_assignment_verifies(followed):
+    _, printed = followed
+    assert "the reference scores full marks" in printed
+    assert re.search(r"[1-9]\d* mutants: .* 0 survive", printed)
+
+
+def test_the_release_holds_the_rules_and_no_secret(followed):
+    release = followed[0] / "release/words"
+    assert {path.name for path in release.iterdir()} == {"vowels.ipynb", "highcard_words.py", "test_words.py"}
+    text = "".join(path.read_text(encoding="utf-8") for path in release.iterdir())
+    assert "2031-10-05 23:59" in text
+    assert "EDUCATION" not in text
+    assert "aeiou" not in text
+
+
+def test_the_mark_is_the_one_on_the_page_and_the_reports_name_the_course(followed):
+    grades = followed[0] / "grades"
+    ada = results(grades)["ada"]
+    assert f"Ada gets {ada['total']} out of {ada['max']}" in PAGE
+    for page in ("index.html", ada["feedback"]):
+        assert "CS 101, Autumn" in (grades / page).read_text(encoding="utf-8")
+
+
+def test_stock_nbgrader_gives_the_same_points_also_for_plain_cells(followed, tmp_path):
+    course = Path(shutil.copytree(followed[0], tmp_path / "course"))
+    rubric = (course / "assignments/words/rubric.toml").read_text(encoding="utf-8")
+    write_files(course / "assignments/words", {"rubric.toml": rubric + PLAIN, "shout.ipynb": notebook(*PLAIN_CELLS)})
+    write_files(course, {"solutions/words/shout.py": "def shout(text):\n    return text.upper()\n"})
+    console = next(text for language, _, text in BLOCKS if language == "console")
+    generate, autograde = (shlex.split(line)[1:] for line in console.splitlines())
+    run(*generate, cwd=course)
+    work = Path(shutil.copytree(course / "release/words", course / "submitted/ada/words"))
+    answers = {
+        "vowels": (course / "submissions/ada/vowels.py").read_text(encoding="utf-8"),
+        "shout": "def shout(text):\n    return text.capitalize()",
+    }
+    for name, answer in answers.items():
+        book = json.loads((work / f"{name}.ipynb").read_bytes())
+        next(each for each in book["cells"] if "YOUR CODE HERE" in "".join(each["source"]))["source"] = answer
+        write_files(work, {f"{name}.ipynb": json.dumps(book)})
+    run(*autograde, cwd=course)
+    run("autograde", "submitted", "--course", ".", "--out", "ours", cwd=course)
+    with closing(sqlite3.connect(course / "gradebook.db")) as gradebook:
+        stock = dict(gradebook.execute("SELECT name, auto_score FROM grade JOIN base_cell c ON c.id = cell_id"))
+    ours = {check["id"]: check["earned"] for check in results(course / "ours")["ada"]["checks"]}
+    assert stock == ours == {"vowels-count": 0, "vowels-refuses": 3, "shout-one": 2, "shout-many": 2}
+
+
+def test_a_copy_is_graded_with_its_own_hidden_tests(followed, tmp_path):
+    course = Path(shutil.copytree(followed[0], tmp_path / "course"))
+    hidden = course / "assignments/poker/shuffles.py"
+    changed = 'from autograder.helper import fail\n\nfail(("Problem", "From the copy."))\n'
+    hidden.write_text(changed, encoding="utf-8")
+    shutil.copytree(course / "solutions/poker", tmp_path / "class/ada")
+    run("autograde", "class", "--course", course, "--assignment", "poker", cwd=tmp_path)
+    lost = [check for check in results(tmp_path / "grades")["ada"]["checks"] if check["state"] != "passed"]
+    assert lost
+    assert all(check["lines"] == [["Problem", "From the copy."]] for check in lost)
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("rubric.toml", "late_per_day", "late_per_dy"),
+        ("rubric.toml", "points = 10", "points = 12"),
+        ("vowels.ipynb", "### END HIDDEN TESTS", ""),
+    ],
+)
+def test_the_errors_on_the_page_are_real(followed, tmp_path, file, old, new):
+    course = Path(shutil.copytree(followed[0] / "assignments/words", tmp_path / "cs101/assignments/words"))
+    write_files(course, {file: edited((course / file).read_text(encoding="utf-8"), old, new)})
+    said = run("highcard", "release", "--course", "cs101", cwd=tmp_path, status=2)
+    assert said.replace("\\", "/").removeprefix(f"{tmp_path.resolve().as_posix()}/") in PAGE

@@ -1,0 +1,1 @@
+"""The blackjack project: its notebooks, its robot player and the hidden cases."""

@@ -1,0 +1,237 @@
+"""The hidden games: each rule's rounds, full tables and a long sitting."""
+
+import itertools
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from autograder.helper import CheckFailed
+
+from .highcard_blackjack import (
+    HIGH_ACE,
+    HIT,
+    LOSS,
+    LOW_ACE,
+    PAIR,
+    WIN,
+    Habits,
+    Round,
+    Seat,
+    Table,
+    expect_refused,
+    expect_rounds,
+    expect_shown,
+    playing_along,
+    solo,
+)
+
+
+class Case(NamedTuple):
+    round: Round
+    hint: str = ""
+    needs: Sequence[Round] = ()  # other rules that it leans on; if one of those is broken, it proves nothing
+
+
+TIE = solo("10 9", "stick", "10 9", 0)
+TWENTY_ONE = solo("10 6 5", "hit", "10 9", 1)
+BUST = solo("10 6 9", "hit", "10 8", -1)
+DOUBLE = solo("5 6 9", "double", "10 8", 2)
+DEALER_DRAWS = solo("10 8", "stick", "10 6 4", -1)
+DEALER_BUSTS = solo("10 8", "stick", "10 6 9", 1)
+BLACKJACK = solo("A K", "", "10 8", 1.5)
+DEALER_BLACKJACK = solo("10 9", "", "A K", -1)
+TWO_CARDS = "Only the first two cards can make a blackjack."
+ONE_ACE = "Count every ace as 1. Then one of them may add 10, if that keeps the total at 21 or under."
+
+RULES = {
+    "hit": [
+        Case(solo("2 3 2 4 3 6", "hit hit hit hit stick", "10 8", 1), "Keep asking while the total is under 21."),
+        Case(solo("5 6 2", "hit stick", "10 8", -1), "A hit adds one card."),
+        Case(solo("10 10 5", "hit", "10 8", -1), "A player may hit on any total under 21, even 20.", [BUST]),
+    ],
+    "twenty-one": [
+        Case(solo("2 3 6 10", "hit hit", "10 10", 1), TWO_CARDS),
+        Case(solo("5 6 10", "double", "10 9", 2), TWO_CARDS, [DOUBLE]),
+        Case(solo("10 6 5", "hit", "10 6 5", 0), TWO_CARDS, [TIE, DEALER_DRAWS]),
+        Case(solo("10 10 A", "hit", "10 9", 1), "Here the ace can only be 1, so there is no question.", [LOW_ACE]),
+    ],
+    "bust": [
+        Case(solo("10 10 2", "hit", "10 8", -1), "22 is bust."),
+        Case(solo("10 6 6", "hit", "10 6 10", -1), "A bust loses even if the dealer busts too."),
+        Case(solo("10 6 6", "hit", "10 6 6", -1), "A bust loses even if the dealer busts too."),
+    ],
+    "double": [
+        Case(solo("2 3 4", "double", "10 8", -2), "A double takes exactly one card, ends the turn, and can lose."),
+        Case(solo("2 3 6 9", "hit double", "10 8", 2), "A player may also double after a hit.", [HIT]),
+        Case(solo("10 6 9", "double", "10 8", -2), "A double that busts loses the doubled wager.", [BUST]),
+        Case(solo("5 6 8", "double", "10 9", 0), "A tied double costs nothing.", [TIE]),
+    ],
+    "dealer-draws": [
+        Case(solo("10 8", "stick", "2 2 3 2 4 3 3", -1), "The dealer may need many cards. Use a loop."),
+        Case(solo("10 3", "stick", "10 6 2", -1), "The dealer draws below 17, even when ahead."),
+        Case(solo("10 10", "stick", "10 6 5", -1), "21 does not bust the dealer."),
+        Case(solo("10 10", "stick", "2 3 K 3", 1), "Picture cards count 10."),
+    ],
+    "dealer-sticks": [
+        *(Case(solo("10 10", "stick", f"10 {card}", 1), "The dealer sticks even when behind.") for card in "89"),
+        Case(solo("10 8", "stick", "10 4 3", 1), "Ask dealer_check again after every card.", [DEALER_DRAWS]),
+    ],
+    "dealer-busts": [Case(solo("2 3", "stick", "10 6 6", 1), "Any hand of 21 or under beats a dealer's 22.")],
+    "dealer-aces": [
+        Case(solo("10 8", "stick", "A 6", 1), "The dealer sticks on every 17, also one with an ace as 11."),
+        Case(solo("10 8", "stick", "A 5 10 3", -1), "An 11 turns into 1 when a later card would bust.", [DEALER_DRAWS]),
+        Case(solo("10 8", "stick", "10 6 A", 1), "This ace would bust the dealer as 11, so it is 1.", [DEALER_DRAWS]),
+        Case(solo("10 8", "stick", "4 5 A", -1), "An ace that is drawn later can be 11 too.", [DEALER_DRAWS]),
+        Case(solo("10 10", "stick", "4 6 A", -1), "An ace is 11 if that makes exactly 21.", [DEALER_DRAWS]),
+        Case(solo("10 8", "stick", "A A 7", -1), ONE_ACE, [DEALER_DRAWS]),
+        Case(solo("10 10", "stick", "A A 9", -1), ONE_ACE, [DEALER_DRAWS]),
+        Case(solo("10 8", "stick", "A A A 10 A 5", -1), ONE_ACE, [DEALER_DRAWS]),
+    ],
+    "blackjack": [
+        *(Case(solo(cards, "", "10 10", 1.5), "The ace may be either card.") for cards in ("10 A", "A J", "Q A")),
+        Case(solo("A 10", "", "10 6 5", 1.5), "A blackjack beats any other 21."),
+    ],
+    "dealer-blackjack": [
+        Case(solo("5 6", "", "10 A", -1), "The ace may be the card that is face down."),
+        Case(solo("A 5", "", "Q A", -1), "After a dealer's blackjack nobody is asked anything, even about an ace."),
+        Case(solo("A K", "", "A J", 0), "Two blackjacks tie.", [BLACKJACK, TIE]),
+    ],
+    "ace": [
+        Case(solo("8 A", "11 stick", "10 8", 1), "The ace may be either card."),
+        Case(solo("8 A", "1 stick", "10 8", -1), "The ace may be either card."),
+        Case(solo("A 8", "11 stick", "10 9", 0), "An ace as 11 adds exactly 10 more.", [TIE]),
+    ],
+    "ace-again": [
+        Case(solo("A 2 7", "11 hit 1 stick", "10 8", -1), "The player chooses afresh after each card."),
+        Case(solo("4 5 A", "hit 11 stick", "10 8", 1), "Ask about an ace that comes with a hit."),
+        Case(solo("4 5 A", "hit 1 stick", "10 8", -1), "Ask about an ace that comes with a hit."),
+        Case(solo("A 8 10", "11 hit stick", "10 8", 1), "When 11 would bust the hand, the ace is 1, with no question."),
+        Case(solo("5 6 A 7", "hit hit stick", "10 8", 1), "11 would make 22 here, so there is no question."),
+        Case(
+            solo("A 4 6", "1 hit 11", "10 9", 1), f"Choosing 11 makes 21, and ends the turn. {TWO_CARDS}", [TWENTY_ONE]
+        ),
+        Case(solo("A 4 6 8", "1 hit 1 hit stick", "10 8", 1), "Ask even when 11 would make exactly 21."),
+        Case(solo("4 5 A", "double 11", "10 8", 2), "Ask about an ace after a double's card too.", [DOUBLE]),
+        Case(solo("A 3 5", "11 double 1", "10 8", -2), "Ask about an ace after a double's card too.", [DOUBLE]),
+    ],
+    "capitals": [Case(solo("5 6 9", "HIT Stick", "10 8", 1), "Ask for every move with hit_stick_double().", [HIT])],
+    "several-aces": [
+        Case(solo("A A 7", "1 hit 1 stick", "10 8", -1), ONE_ACE),
+        Case(solo("A A 9", "11 hit 11", "10 10", 1), ONE_ACE, [TWENTY_ONE]),
+        Case(solo("A A A 6", "11 hit 11 hit 11 stick", "10 8", 1), ONE_ACE),
+        Case(solo("A A 10 7", "11 hit hit stick", "10 8", 1), ONE_ACE),
+    ],
+}
+WAGERS = ("4", "6", "10", "14", "18", "22", "26")
+MIXED_TABLES = [
+    Round(
+        [
+            Seat("10 10", "stick", 1, "4"),
+            Seat("10 6 9", "hit", -1, "6"),
+            Seat("A K", "", 1.5, "12"),
+            Seat("5 6 9", "double", 2, "14"),
+            Seat("A 9", "11 stick", 1, "18"),
+            Seat("10 9", "stick", 0, "22"),
+            Seat("2 3 4", "hit stick", -1, "26"),
+        ],
+        "10 6 3",
+    ),
+    Round([Seat("A Q", "", 1.5, "4"), Seat("2 3 4", "double", 2, "6"), Seat("10 6 8", "hit", -1, "14")], "10 6 8"),
+    Round([Seat("10 6 9", "hit", -1, "4"), Seat("10 6 5", "hit", 0, "6"), Seat("J A", "", 1.5, "14")], "10 6 5"),
+    Round([Seat("10 10", "", -1, "4"), Seat("A 10", "", 0, "6"), Seat("A 5", "", -1, "14")], "A K"),
+]
+
+
+def passes(round_: Round) -> bool:
+    try:
+        expect_rounds(round_)
+    except CheckFailed:
+        return False
+    return True
+
+
+def _unless_broken(needs: Sequence[Round], test: Callable[[], None]) -> None:
+    try:
+        test()
+    except CheckFailed:
+        if all(map(passes, needs)):
+            raise
+
+
+def check_rule(rule: str) -> None:
+    counted = rule in ("dealer-draws", "dealer-sticks")
+    for round_, hint, needs in RULES[rule]:
+        _unless_broken(needs, partial(expect_rounds, round_, hint=hint, count_cards=counted))
+
+
+def _with_sound_parts(test: Callable[[Callable[[Round], bool]], None]) -> None:
+    """A mixed game that fails is played again without the hands that fail alone, which have their own checks."""
+    try:
+        test(lambda round_: True)
+    except CheckFailed:
+        test(passes)
+
+
+def check_tables() -> None:
+    for players in range(2, 8):
+        seats = [(WIN, LOSS)[player % 2].seats[0]._replace(wager=WAGERS[player]) for player in range(players)]
+        _expect_table(Round(seats, "10 8"))
+    for seats, dealer in MIXED_TABLES:
+        _check_mixed_table(seats, dealer)
+
+
+def _check_mixed_table(seats: Sequence[Seat], dealer: str) -> None:
+    def test(is_sound: Callable[[Round], bool]) -> None:
+        if sound := [seat for seat in seats if is_sound(Round([seat], dealer))]:
+            _expect_table(Round(sound, dealer))
+
+    _with_sound_parts(test)
+
+
+def _expect_table(round_: Round) -> None:
+    """Everyone is paid rightly, and nobody's winnings stand under another player's number."""
+    hint = "Each player needs their own hand, wager and winnings. Number the players from 1."
+
+    def test(habits: Habits) -> None:
+        table = Table([round_], habits)
+        game = table.play()
+        table.judge(game, hint)
+        lines = [(re.findall(r"(?i)\bplayer #?(\d)\b", line), line) for line in table.result(game).splitlines()]
+        for player, amount in enumerate(table.winnings(len(table.rounds)), 1):
+            labels = [numbers for numbers, line in lines if amount in table.amounts(line)]
+            if all(numbers and str(player) not in numbers for numbers in labels):
+                game.fail(("Expected", f"winnings of {amount:.2f} to be shown as Player {player}'s"), hint=hint)
+
+    playing_along(test)
+
+
+def check_long_game() -> None:
+    """Every kind of round is followed by a plain one, which shows up anything that is left over."""
+    kinds = [DOUBLE, BLACKJACK, BUST, DEALER_BLACKJACK, HIGH_ACE, DEALER_BUSTS, TWENTY_ONE, TIE, LOW_ACE]
+    hint = "Set the winnings once, before the loop. Set everything else afresh in each round."
+
+    def test(is_sound: Callable[[Round], bool]) -> None:
+        plain = itertools.cycle([WIN, WIN, LOSS] if is_sound(LOSS) else [WIN])
+        rounds = [round_ for kind in filter(is_sound, kinds) for round_ in (kind, next(plain))]
+        wagered = [
+            Round([seats[0]._replace(wager=wager)], dealer)
+            for (seats, dealer), wager in zip([WIN, *rounds], itertools.cycle(WAGERS[:5]))
+        ]
+        expect_rounds(*wagered, hint=hint, strict=["opening"])
+
+    _with_sound_parts(test)
+
+
+def check_bad_second_wager(hint: str) -> None:
+    _unless_broken([PAIR], lambda: expect_refused("wager", "0", hint=hint, players=2))
+
+
+def check_cards_shown() -> None:
+    expect_shown("9 K", "stick", "10 8", at_once=True)
+    _unless_broken([HIT], lambda: expect_shown("5 4 K", "hit stick", "10 8"))
+    _unless_broken([BUST], lambda: expect_shown("9 7 K", "hit", "10 8"))
+    _unless_broken([DOUBLE], lambda: expect_shown("5 4 K", "double", "10 8"))
+    _unless_broken([DEALER_DRAWS], lambda: expect_shown("10 9", "stick", "5 3 K"))
+    _unless_broken([BLACKJACK], lambda: expect_shown("A K", "", "10 8"))
+    _unless_broken([DEALER_BLACKJACK], lambda: expect_shown("10 9", "", "A K"))

@@ -1,0 +1,82 @@
+"""The hidden games: wins at every edge, draws, and refusals late in a game."""
+
+from autograder.helper import CheckFailed
+
+from .boards import DIRECTIONS, GAMES, mover
+from .highcard_connect4 import (
+    DRAWN,
+    expect_ending,
+    expect_last_board,
+    expect_refused,
+    expect_stop,
+    game_to_the_end,
+    habits,
+    is_over,
+    play_moves,
+    verdicts,
+    won_game,
+)
+
+AFTER_FULL = "2323232"
+TURN_HINT = "A refused answer drops no coin, and is not a move: the same player is asked again."
+
+
+def check_wins(*directions: str) -> None:
+    for moves in (moves for name in directions for moves in GAMES[f"{name} to play"]):
+        game_to_the_end(moves, "After each move, ask c4_winner_winner about the player who has just moved.")
+
+
+def ends_on_time(moves: str) -> bool:
+    """A game that does not has its own test, and is left out of those that look at how a game ends."""
+    try:
+        return is_over(play_moves(moves), len(habits().opening) + len(moves))
+    except CheckFailed:
+        return False
+
+
+def check_winners_named(hint: str) -> None:
+    for name in DIRECTIONS:
+        for player in (1, 2):
+            moves = next(moves for moves in GAMES[name] if mover(moves) == player)
+            if ends_on_time(moves):
+                expect_ending(moves, f"Player {player} wins", hint)
+
+
+def check_last_boards() -> None:
+    for moves in (won_game(2), DRAWN):
+        if ends_on_time(moves):
+            expect_last_board(play_moves(moves))
+
+
+def check_stops() -> None:
+    for moves in (won_game(2), DRAWN):
+        if ends_on_time(moves):
+            expect_stop(moves)
+
+
+def check_goes_on(*games: str) -> None:
+    for moves in games:
+        game = play_moves(moves)
+        if not game.waiting or verdicts(game) - {"draw"}:
+            game.fail(("Expected", "the game to go on: nobody has four in a line"))
+
+
+def refuses(moves: str, played: int, answer: str) -> bool:
+    try:
+        expect_refused(moves, played, answer)
+    except CheckFailed:
+        return False
+    return True
+
+
+def check_bad_columns() -> None:
+    expect_refused("1212121", 0, "-1", "2.5", "", "12", hint=TURN_HINT)
+    expect_refused("1212121", 3, "0", "left", hint=TURN_HINT)
+    expect_refused(DRAWN, 40, "8", hint=TURN_HINT)
+
+
+def check_full_columns() -> None:
+    expect_refused("4777777" + AFTER_FULL, 7, "7", hint=TURN_HINT)
+    expect_refused(DRAWN, 41, "1", hint=TURN_HINT)
+    if refuses("1212121", 0, "left") and refuses("1212121", 0, "0"):
+        expect_refused("111111" + AFTER_FULL, 6, "1", "left", "0", hint="Check the answer after a full column too.")

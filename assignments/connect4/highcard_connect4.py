@@ -1,0 +1,270 @@
+"""Boards for trying things out, and the robot that plays your game."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from autograder.helper import Picture, Run, ask_for_review, attempt, expect_asked_again, once_a_check, play, start
+from autograder.helper import check as check
+from autograder.helper import expect_functions_described as expect_functions_described
+from autograder.helper import expect_section as expect_section
+from autograder.helper import hand_in as hand_in
+
+Board = list[list[int]]
+DRAWN = "323753577612131124161435356444745257672266"
+QUICK_WINS = {1: ["1212121", "1122334"], 2: ["71212121", "71122334"]}
+OPENINGS = [["Y"], [], ["y"], ["yes"], ["Y"] * 2, ["Y"] * 3, ["Y"] * 4]
+WINNER = re.compile(r"player\W{0,3}([12])\W{0,5}wins(?! *[:=] *#)")
+A_DRAW = re.compile(r"(?<!no )(?<!not a )(?<!n't a )\bdrawn?\b")
+ANY_ENDING = re.compile(r"\b(?:wins?|won|winner|victory|congrat\w+|drawn?|tied?|game over)\b")
+
+
+def board_after(moves: str) -> Board:
+    """board_after("443") is the board once player 1 has played column 4, player 2 column 4 and player 1 column 3."""
+    piles: dict[str, list[int]] = {column: [] for column in "1234567"}
+    for turn, column in enumerate(moves):
+        piles[column].append(turn % 2 + 1)
+    return [list(row) for row in zip(*((pile + [0] * 6)[5::-1] for pile in piles.values()), strict=True)]
+
+
+def as_text(value: Any) -> str:
+    """A board as six lines; anything else as you would type it."""
+    if isinstance(value, list | tuple) and len(value) == 6 and all(isinstance(row, list | tuple) for row in value):
+        return "\n".join(" ".join(map(repr, row))[:60] for row in value)
+    return f"{value!r:.200}"
+
+
+def picture(board: Board, ring: Sequence[tuple[int, int]] = ()) -> Picture:
+    """A drawing of the board, with a ring round each (row, column) in `ring`. Put it on a cell's last line."""
+    svg = '<rect width="336" height="272" rx="8" fill="#fff"/><rect x="52" y="28" width="280" height="240" rx="8" '
+    svg += 'fill="#1d4ed8"/>' + "".join(f'<text x="{32 + 40 * n}" y="20">{n}</text>' for n in range(1, 8))
+    for row, spaces in enumerate(board):
+        svg += f'<text x="26" y="{53 + 40 * row}" font-size="13">row {row}</text>'
+        for column, coin in enumerate(spaces, 1):
+            x, y = 32 + 40 * column, 48 + 40 * row
+            fill, ink, digit = {1: ("#c62828", "#fff", 1), 2: ("#fdd835", "#000", 2)}.get(coin, ("#fff", "#777", 0))
+            edge = ' stroke="#4ade80" stroke-width="5"' if (row, column) in ring else ""
+            svg += f'<circle cx="{x}" cy="{y}" r="16" fill="{fill}"{edge}/>'
+            svg += f'<text x="{x}" y="{y + 5}" fill="{ink}">{digit}</text>'
+    return Picture(as_text(board), 336, 272, svg)
+
+
+def expect_result(text: str, wanted: Any, *typed: str, hint: str = "") -> None:
+    """The call takes all of these typed answers, and no more, and then returns this."""
+    run = attempt(text, typed)
+    if moves := re.search(r'board_after\("(\d+)"\)', text):
+        run.setting = [("Board", as_text(board_after(moves[1])))]
+    if run.problem:
+        run.fail(("Expected", as_text(wanted)), hint=hint)
+    if len(run.answers) < len(typed):
+        run.fail(("It returned", f"{as_text(run.value)}; expected it to ask again"), hint=hint)
+    if not is_right(run.value, wanted):
+        if run.value is None:
+            hint = "Every path needs a `return`, also one that calls the function again. Printing is not returning."
+        elif isinstance(run.value, str) and type(wanted) is int:
+            hint = "Return a number, not text: int() turns one into the other."
+        run.fail(("It returned", as_text(run.value)), ("Expected", as_text(wanted)), hint=hint)
+
+
+def is_right(value: Any, wanted: Any) -> bool:
+    if isinstance(wanted, bool):
+        return bool(value) == wanted
+    if isinstance(wanted, list):
+        return isinstance(value, list | tuple) and [list(r) if isinstance(r, tuple) else r for r in value] == wanted
+    return type(value) is type(wanted) and bool(value == wanted)
+
+
+def expect_asks(call: str, first: str, *typed: str, hint: str = "") -> None:
+    """With `first` in its {}, the call takes the typed answers, and returns what it does when given the last at once.
+
+    So a function that asks properly but returns the wrong thing fails only the test of what it returns.
+    """
+    direct = attempt(call.format(typed[-1])).value
+    alike = direct is not None and str(direct) in (typed[-1], f"{typed[-1]}.0", str(int(typed[-1]) - 1))
+    expect_result(call.format(first), direct if alike else int(typed[-1]), *typed, hint=hint)
+
+
+def boards_on(screen: str) -> list[Board]:
+    """Every way to read six lines of the screen as a board, whatever frame, row labels or headings it has."""
+    rows = []
+    for line in screen[-20_000:].splitlines():
+        digits = re.sub(r"[^0-9]+", "", line)
+        if len(digits) > 10:  # as NumPy prints its numbers
+            digits = re.sub(r"(?:int|float)\d+|\.0|[^0-9]", "", line)
+        if len(digits) <= 10 and re.search("[012]{7}", digits):
+            rows.append(digits)
+    readings = (
+        "".join(row[cut] for row in rows[top : top + 6])
+        for top in range(len(rows) - 5)
+        for cut in (slice(1, 8), slice(7), slice(-7, None))
+    )
+    found = [digits for digits in readings if re.fullmatch("[012]{42}", digits)]
+    return [[list(map(int, digits[n : n + 7])) for n in range(0, 42, 7)] for digits in dict.fromkeys(found)]
+
+
+def news(game: Run, *usual: str) -> str:
+    """The last screen in lower case, without the lines that come every turn, or that are in `usual`."""
+
+    def lines(screen: str) -> Counter[str]:
+        plain = re.sub(r"(player\W{0,3}[12])|\d+", lambda found: found[1] or "#", screen[-20_000:].lower())
+        return Counter(" ".join(line.split()) for line in plain.splitlines())
+
+    seen: Counter[str] = Counter()
+    for screen in (*game.screens[-3:-1], *usual):
+        seen |= lines(screen)
+    return "\n".join(lines(game.screens[-1]) - seen)
+
+
+def verdicts(game: Run) -> set[str]:
+    """The endings that the last screen announces."""
+    for text in (news(game), news(game, *game.screens[:2])):  # the welcome may be shown again
+        found = {f"Player {player} wins" for player in WINNER.findall(text)} | {"draw" for _ in A_DRAW.findall(text)}
+        if len(found) < 2:
+            break
+    return found
+
+
+def is_over(game: Run, answers: int) -> bool:
+    """Did the game end, or say that it has, after exactly that many answers?"""
+    return len(game.answers) == answers and (not game.problem or (game.waiting and bool(ANY_ENDING.search(news(game)))))
+
+
+class Habits(NamedTuple):
+    opening: list[str]  # the answers that get to the first move
+    first: int  # the digit of the first coin; 0 if the robot cannot read the board
+    plays: bool
+
+
+@once_a_check
+def habits() -> Habits:
+    """What a trial game shows, so that a mistake at the start or in the display fails only its own test."""
+    for opening in OPENINGS:
+        game = play([*opening, *QUICK_WINS[1][0]])
+        before, first, second = (boards_on(screen) for screen in [*game.screens, *[""] * 7][len(opening) :][:3])
+        coins = [max(map(max, board)) for board in first if board not in before + second and any(map(any, board))]
+        if coins or is_over(game, len(opening) + 7):
+            return Habits(opening, coins[-1] if coins else 0, True)
+    return Habits(["Y"], 0, False)
+
+
+def play_moves(moves: Sequence[str], *more: str) -> Run:
+    """Starts your game and types these columns. The test fails if the game takes no moves, or stops too soon."""
+    opening, _, plays = habits()
+    game = play([*opening, *moves, *more])
+    if len(game.answers) < len(opening) + len(moves):
+        game.fail(("Expected", "the game to go on: nobody has four in a line, and the board is not full"))
+    if not plays:
+        game.must_not_crash()
+        ask_for_review("The robot saw no sign that its moves were played, so it could not follow the game.", game)
+        game.fail(("Expected", "each column to be played"), hint="Ask only for Y and for columns, and show the board.")
+    return game
+
+
+def game_to_the_end(moves: str, hint: str = "") -> Run:
+    """The last of these moves ends the game."""
+    game = play_moves(moves)
+    if not is_over(game, len(habits().opening) + len(moves)):
+        game.fail(("Expected", "that move to end the game"), hint=hint)
+    return game
+
+
+def won_game(player: int) -> str:
+    """A short game in which your program notices that player's win, if there is one."""
+    noticed = (moves for moves in QUICK_WINS[player] if is_over(play_moves(moves), len(habits().opening + [*moves])))
+    return next(noticed, QUICK_WINS[player][0])
+
+
+def expect_ending(moves: str, wanted: str, hint: str = "") -> None:
+    """After these moves the game says this, and no other ending."""
+    if wanted != "draw" and habits().first == 2:  # who starts has its own test
+        wanted = wanted.translate(str.maketrans("12", "21"))
+    game = game_to_the_end(moves, hint)
+    said = verdicts(game)
+    if said != {wanted}:
+        if wanted in said:
+            ask_for_review("The game announced two endings at once, which the robot took for a mistake.", game)
+        game.fail(("Expected", f"the words {wanted!r}, and no other ending"), hint=hint)
+
+
+def expect_like_a_win(moves: str) -> None:
+    """These moves end as any other win of player 2's does. Whether that is worded rightly has its own test."""
+    hint = "Look for a win first, and for a full board only if there is none."
+    usual, game = verdicts(game_to_the_end(won_game(2))), game_to_the_end(moves, hint)
+    if verdicts(game) not in (usual, {"Player 2 wins"}):
+        game.fail(("Expected", "the words 'Player 2 wins', and no other ending"), hint=hint)
+
+
+def expect_welcome() -> None:
+    game = play([])
+    *above, question = [len(re.findall(r"[^\W\d]+", line)) for line in game.screens[0].strip().split("\n")]
+    if sum(above) < 5 and question < 20:
+        game.fail(("Expected", "a welcome and the rules, on lines above the first question"))
+
+
+def expect_boards(moves: str) -> None:
+    """After each move, the screen has a board with coins in the right places, whosever they are."""
+    game = play_moves(moves)
+    for count, step in enumerate(range(len(habits().opening) + 1, len(game.screens)), 1):
+        wanted, shown = board_after(moves[:count]), boards_on(game.screens[step])
+        if _taken(wanted) not in map(_taken, shown):
+            hint = "Show row 0 first. Each coin goes to the lowest free row of its column."
+            if not shown:
+                hint = "After every move, print six lines with the seven digits of a row on each."
+                if game.screens[step].count("\n") >= 6:
+                    ask_for_review("The robot could not read the board, and gave no points for showing it.", game)
+            elif shown[-1] == [shown[-1][0]] * 6 and any(shown[-1][0]):
+                hint = "[[0] * 7] * 6 is one list six times over. Make a new list for each row."
+            game.fail(("Expected", f"this board:\n{as_text(wanted)}"), hint=hint, upto=step)
+
+
+def _taken(board: Board) -> list[list[bool]]:
+    return [[coin > 0 for coin in row] for row in board]
+
+
+def expect_turns(moves: str) -> None:
+    """The coins are 1, 2, 1, 2 and so on."""
+    hint = "Player 1 starts, and the player changes once after each coin."
+    if not habits().first:  # with no board to read, the ending has to tell
+        if verdicts(game := game_to_the_end(won_game(1), hint)) == {"Player 2 wins"}:
+            game.fail(("Expected", "Player 1 to have made the first move, and so the last"), hint=hint)
+        return
+    game = play_moves(moves)
+    for count, step in enumerate(range(len(habits().opening) + 1, len(game.screens)), 1):
+        shown = [Counter(coin for row in board for coin in row) for board in boards_on(game.screens[step])]
+        ones = [coins[1] for coins in shown if coins[1] + coins[2] == count]
+        if ones and (count + 1) // 2 not in ones:
+            game.fail(("Expected", f"this board:\n{as_text(board_after(moves[:count]))}"), hint=hint, upto=step)
+
+
+def expect_last_board(game: Run) -> None:
+    """The last screen has a new board, if the one before had any."""
+    before, last = game.screens[-2:]
+    if boards_on(before):
+        shown = any(board not in boards_on(before) for board in boards_on(last))
+    else:  # in a form that the robot cannot read, the board still takes room
+        shown = len(last) > max(42, len(before) / 2)
+    if not shown:
+        game.fail(
+            ("Expected", "the board with the last coin in it"), hint="Show the board before you test for the end."
+        )
+
+
+def expect_stop(moves: str) -> None:
+    game = play_moves(moves, "N", "N")
+    if game.problem:
+        game.fail(("Expected", "the program to stop once the game is over"), hint="`return` leaves main at once.")
+
+
+def expect_refused(moves: str, played: int | None, *bad: str, hint: str = "") -> None:
+    """These answers change nothing, when typed after that many moves (None: in place of the Y)."""
+    opening = habits().opening
+    play_moves(moves[: played or 1])
+    clean = play([*opening, *moves])
+    if played is None and opening != ["Y"]:
+        play(["Y", "4"]).fail(("Expected", "one question, answered by Y, and then Player 1's first move"))
+    index = 0 if played is None else len(opening) + played
+    expect_asked_again(play, clean, index, bad, lambda screen: boards_on(screen)[-1:], hint)
+
+
+start(__name__)

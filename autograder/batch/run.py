@@ -15,6 +15,7 @@ from autograder.course.load import load_course
 from autograder.course.model import Assignment
 from autograder.errors import UsageError
 from autograder.grading.adjustments import Adjustments, ensure_template
+from autograder.grading.marks import Marks
 from autograder.grading.model import Findings, Result
 from autograder.grading.settle import settle
 from autograder.intake import HandIn, Submission, find_hand_ins, read_hand_in
@@ -80,6 +81,7 @@ class Marker:
         self.batch = Batch({assignment.name: assignment for assignment in course}, protections=str(workers.protections))
         self.cache = Cache(out / output.STATE / "cache", course, self.batch.protections)
         self.watch: Callable[[Submission, Findings], None] = lambda submission, findings: None
+        self.marks = Marks.load(out)
         self.running: dict[Future[Findings], tuple[Submission, str]] = {}
 
     def mark_all(self, hand_ins: Sequence[HandIn], progress: Callable[[int, int], None]) -> Batch:
@@ -142,7 +144,8 @@ class Marker:
     def _finish(self, submission: Submission, findings: Findings) -> None:
         assignment = self.batch.assignments.get(submission.assignment)
         self.watch(submission, findings)
+        marks = self.marks.of(assignment, submission)  # a teammate gets the author's
         for credited in (submission, *self.adjustments.teammates(submission)):
-            result = settle(assignment, credited, findings, {}, self.adjustments.rows_for(credited))
+            result = settle(assignment, credited, findings, marks, self.adjustments.rows_for(credited))
             write_feedback(self.out, result, assignment, credited)
             self.batch.results.append(result)

@@ -84,7 +84,10 @@ def _region(function: str, module: str, placed: set[str]) -> str:
                 placed.add(name)
                 needed.append(named[name])
     extras = [_untyped(node, lines) for node in tree.body if node in needed]
-    return "\n\n\n".join(["\n".join(lines[first : main.end_lineno]), *extras]) + ("\n" if extras else "\n    ")
+    before_end_marker = (
+        "\n    " if not extras else "\n\n\n" if extras[-1].startswith("def ") else "\n"
+    )  # as ruff has it
+    return "\n\n\n".join(["\n".join(lines[first : main.end_lineno]), *extras]) + before_end_marker
 
 
 def _untyped(node: ast.stmt, lines: list[str]) -> str:

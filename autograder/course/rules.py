@@ -38,10 +38,10 @@ def rules_text(assignment: Assignment) -> str:
         f"{plain_number(rules.style)} a file. The kinds: a header that is not filled in; a required function with no "
         f"docstring; a function file that asks for typing when it is loaded; {'; '.join(LINT_RULES.values())}.",
         f"- **Handing in** anything but one ZIP file (`{assignment.zip_name}`) costs {plain_number(rules.zip)}.",
-        f"- **An endless loop** costs {plain_number(loop_points(assignment))} if it is a `while True` (or the like) that "
-        f"has no way out, or that a test finds stuck. {LOOP_RULES[rules.loops]}",
-        f"- **Limits:** {' or '.join(f'{s:g}' for s in seconds)} seconds of work for one call or between two questions (pauses are skipped), {limits.check_seconds} seconds "
-        f"for all the calls of one test, and {limits.memory_mb} MB of memory.",
+        f"- **An endless loop** costs {plain_number(loop_points(assignment))} if it is a `while True` (or the like) "
+        f"that has no way out, or that a test finds stuck. {LOOP_RULES[rules.loops]}",
+        f"- **Limits:** {' or '.join(f'{s:g}' for s in seconds)} seconds of work for one call or between two questions "
+        f"(pauses are skipped), {limits.check_seconds} seconds for a whole test, and {limits.memory_mb} MB of memory.",
     ]
     if assignment.due:
         cost = f" Each day begun after that costs {plain_number(rules.late_per_day)}." if rules.late_per_day else ""

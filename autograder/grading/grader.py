@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import cache, cached_property
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from autograder.course.imports import use_course
 from autograder.course.model import Assignment, Check, Part
@@ -23,6 +23,7 @@ from autograder.helper.session import Session, Transport
 from autograder.helper.source import Place
 from autograder.intake.model import Submission
 from autograder.sandbox.box import Host, Sandbox
+from autograder.sandbox.lines import Line
 
 
 class Grader:
@@ -74,11 +75,21 @@ class Grader:
     def marking(self, submission: Submission) -> Iterator["Marking"]:
         use_course(self.assignment.course)
         sys.modules[self.assignment.helper] = self.helper
-        host = self.host(submission)
-        try:
-            yield Marking(self, submission, host)
-        finally:
-            host.close()
+        with contextlib.closing(self.host(submission)) as host:
+            marking = Marking(self, submission, host)
+            with marking.open_child:
+                yield marking
+
+
+class Outcome(NamedTuple):
+    attempt: Try
+    result: CheckResult
+    session: Session
+
+    @property
+    def worth(self) -> tuple[Decimal, bool, bool]:
+        """The score; and among failures, the one with the student's other mistakes out of the way teaches most."""
+        return self.result.earned, self.result.state == "error", self.attempt.explains
 
 
 class Marking:
@@ -89,6 +100,8 @@ class Marking:
         self.caught: dict[Place, str] = {}
         self.failed_parts: set[str] = set()
         self.review: list[str] = []
+        self.child: Line | None = None
+        self.open_child = contextlib.ExitStack()
         files = {file.name: file for file in submission.files}
         self.own = {
             kind: {part: own_text(files[name], kind, grader.plan) for part, name in submission.parts.items()}
@@ -114,33 +127,46 @@ class Marking:
             lines = () if written else (("Problem", "Nothing was written here."),)
             state: Any = "open" if written else "failed"
             return CheckResult(check.id, check.title, part.name, state, Decimal(0), check.points, lines)
-        outcomes = []
+        best = None
         for attempt in tries(self.grader.assignment, part, self.failed_parts, self.survey):
-            outcomes.append((attempt, *self._try(part, check, attempt)))
-            if outcomes[-1][1].state != "failed" or outcomes[-1][3]:
+            outcome = self._try(part, check, attempt)
+            best = outcome if best is None or outcome.worth > best.worth else best
+            if outcome.result.state != "failed" or outcome.session.unwritten:
                 break
-        attempt, result, review, _ = max(outcomes, key=_preference)
-        if result.state != "passed":
+        assert best
+        if best.result.state != "passed":
             self.failed_parts.add(part.name)
-        self.review += [note for note in review if note not in self.review]
-        return note_for(result, attempt)
+        self.review += [note for note in best.session.review if note not in self.review]
+        return note_for(best.result, best.attempt)
 
-    def _try(self, part: Part, check: Check, attempt: Try) -> tuple[CheckResult, list[str], bool]:
-        """The result, the notes for review, and whether no other try could differ."""
-        grader = self.grader
+    def _try(self, part: Part, check: Check, attempt: Try) -> Outcome:
+        """A fork costs more than most checks, so a child serves on for as long as its checks pass.
+
+        Each check loads the student's code afresh, and a failure counts only in a child that has run nothing else.
+        """
+        grader, used = self.grader, self.child is not None
         with contextlib.ExitStack() as stack:
-            session = Session(grader.plan.parts[part.name], _on_demand(lambda: self.host, stack), self.caught)
+            session = Session(grader.plan.parts[part.name], lambda *request: self._child()(*request), self.caught)
             session.reference = _on_demand(lambda: grader.reference, stack)
             session.stand_ins, session.in_place, session.main_only, _ = attempt
             session.writing, session.functions = self.own["markdown"], self.survey["functions"]
             result = grader.cells[check.id].run(session, vars(grader.helper), grader.plan.functions)
-        return result, session.review, session.unwritten
+        ran_code = self.child is not None and not self.child.new_check
+        if self.child and result.state == "passed" and grader.sandbox.is_clean:
+            self.child.new_check = True
+        elif ran_code:
+            self.end_child()
+            if used and result.state != "passed":
+                return self._try(part, check, attempt)
+        return Outcome(attempt, result, session)
 
+    def _child(self) -> Line:
+        self.child = self.child or self.open_child.enter_context(self.host.child())
+        return self.child
 
-def _preference(outcome: tuple[Try, CheckResult, list[str], bool]) -> tuple[Any, ...]:
-    """The best score. Among failures, the one with the student's other mistakes out of the way teaches most."""
-    attempt, result, *_ = outcome
-    return result.earned, result.state == "error", attempt.explains
+    def end_child(self) -> None:
+        self.open_child.close()
+        self.child = None
 
 
 def _on_demand(host: Callable[[], Host], stack: contextlib.ExitStack) -> Transport:

@@ -1,4 +1,4 @@
-"""Inside the sandbox: compiles a student's work once, then serves one check under the limits."""
+"""Inside the sandbox: compiles a student's work once, then serves checks under the limits."""
 
 import contextlib
 import importlib
@@ -81,10 +81,11 @@ class Work:
             write(frame(dumps(message).encode()))
             return marshal.loads(read_frame(read))
 
-        driver = Driver(self.program, self.helper, exchange)
-        watch = Watch(driver.guard)
         request = marshal.loads(read_frame(read))
         while True:
+            if request["new_check"]:
+                driver = Driver(self.program, self.helper, exchange)
+                watch = Watch(driver.guard)
             watch.start(request["seconds"])
             request = exchange(driver.handle(request))
 

@@ -46,6 +46,7 @@ class Line:
         self.patience = patience  # wall-clock seconds: only a backstop, as the child times itself in CPU
         self.timed_out = False
         self.gone = ""
+        self.new_check = True  # the next request loads the student's code afresh
 
     def exchange(self, payload: bytes) -> bytes:
         raise NotImplementedError
@@ -54,7 +55,8 @@ class Line:
         raise NotImplementedError
 
     def __call__(self, request: Message, answer: Callable[[Message], Any]) -> Message:
-        outgoing: Any = request
+        outgoing: Any = {**request, "new_check": self.new_check}
+        self.new_check = False
         for _ in range(0 if self.gone else MOST_QUESTIONS):
             try:
                 payload = self.exchange(marshal.dumps(outgoing))

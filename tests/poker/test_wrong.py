@@ -1,0 +1,124 @@
+"""Each wrong program loses exactly these checks, and so loses points in its own item alone."""
+
+import pytest
+
+from tests.marking import assignment, failed, mark
+from tests.poker.programs import MIX, program
+
+STRAIGHT = "s == list(range(s[0], s[0] + 5))"
+NUMBER = "text.isdigit() and 1 <= int(text) <= most"
+BET = 'ask_number("Bet? ", cash)'
+CASH = "cash = cash - bet + PAYS[rank] * bet"
+SWAP = "hand[position - 1], deck = dealcard(deck)"
+RIFFLE = """    a, b, deck = deck[:len(deck) // 2], deck[len(deck) // 2:], []
+    while a or b:
+        deck.append((a if random.randrange(len(a) + len(b)) < len(a) else b).pop(0))
+"""
+RANKS = "high-pairs two-pair three full-houses four five straights flushes straight-flushes royal-flushes"
+ALL_RANKS = f"{RANKS} several-decks nothing low-pairs almost-straights"
+
+# name: (part, changes, the checks that it loses)
+WRONG = {
+    "decks nested": ("initdeck", ("return deck", "return deck if num_decks == 1 else [deck[:52]] * num_decks"), "several"),
+    "decks squared": ("initdeck", ("return deck", "return deck * num_decks"), "several"),
+    "zero decks accepted": ("initdeck", ("<= 0", "< 0"), "too-few"),
+    "values as numbers": ("initdeck", ("str(score)", "score"), "one several"),
+    "ace scored 1": ("initdeck", ('"score": score', '"score": 1 if score == 14 else score'), "one several"),
+    "fraction rounded": ("initdeck", ("    if type(", "    num_decks = int(num_decks)\n    if type("), "not-whole"),
+    "refuses everything": ("initdeck", ("<= 0", "< 99"), "one several too-few not-whole"),
+    "unchanged": ("shuffledeck", (MIX, ""), "differs mixed"),
+    "reversed": ("shuffledeck", (MIX, "    deck.reverse()\n"), "differs mixed"),
+    "only cut": ("shuffledeck", (MIX, "    n = random.randrange(52)\n    deck = deck[n:] + deck[:n]\n"), "differs mixed"),
+    "same order every time": ("shuffledeck", (MIX, "    random.Random(1).shuffle(deck)\n"), "differs mixed"),
+    "cards doubled": ("shuffledeck", (MIX, "    deck = random.choices(deck, k=len(deck))\n"), "same differs mixed"),
+    "ten swaps in all": ("shuffledeck", ("in range(len(deck))", "in random.sample(range(52), 10)"), "mixed"),
+    "last card never moves": ("shuffledeck", ("(len(deck))", "(len(deck) - 1)"), "mixed"),
+    "only the first 52": ("shuffledeck", ("(len(deck))", "(52)"), "mixed"),
+    "halves apart": ("shuffledeck", ("random.randrange(len(deck))", "min(i // 26 * 26 + random.randrange(26), len(deck) - 1)"), "mixed"),
+    "one riffle": ("shuffledeck", (MIX, RIFFLE), "mixed"),
+    "short deck shuffled": ("shuffledeck", ("< 52", "< 51"), "not-deck"),
+    "deals from the back": ("dealcard", ("deck[0], deck[1:]", "deck[-1], deck[:-1]"), "first short"),
+    "leaves the card in": ("dealcard", ("deck[1:]", "deck"), "first short"),
+    "demands 52 cards": ("dealcard", ("== 0", "< 52"), "short"),
+    "removes every twin": ("dealcard", ("deck[1:]", "[c for c in deck if c != deck[0]]"), "first"),
+    "looks at one card": ("dealcard", ("all(is_card(c) for c in deck)", "is_card(deck[0])"), "not-cards"),
+    "returns the text": ("printcard", ('    print(card["v', '    return (card["v'), "line none"),
+    "ignores bad input": ("printcard", ('raise TypeError("bad card")', "return"), "not-dict keys"),
+    "one key passes for a card": ("printcard", ('["suit", "value", "score"]', '["suit"]'), "keys"),
+    "any pair wins": ("calchand", (" and x >= 11", ""), "low-pairs almost-straights"),
+    "jacks do not win": ("calchand", (">= 11", "> 11"), "high-pairs"),
+    "two pair needs a high pair": ("calchand", ("[1, 2, 2]:", "[1, 2, 2] and s[3] > 10:"), "two-pair"),
+    "highest minus lowest": ("calchand", (STRAIGHT, "s[4] - s[0] == 4"), "almost-straights high-pairs two-pair three several-decks"),
+    "four cards checked": ("calchand", (STRAIGHT, "s[:4] == list(range(s[0], s[0] + 4))"), "almost-straights low-pairs high-pairs flushes several-decks"),
+    "ace low": ("calchand", (STRAIGHT, STRAIGHT + " or s == [2, 3, 4, 5, 14]"), "almost-straights flushes"),
+    "one wrapped straight": ("calchand", (STRAIGHT, "not flush and s == [2, 3, 4, 13, 14] or " + STRAIGHT), "almost-straights"),
+    "flush tested too early": ("calchand", ("    if shape == [1, 4]", "    if flush:\n        return 5\n    if shape == [1, 4]"), "several-decks"),
+    "full house taken for three": ("calchand", ("return 6", "return 3 if not flush else 6"), "full-houses"),
+    "depends on order": ("calchand", ("s[0] == 10", 'hand[0]["score"] == 10'), "royal-flushes straight-flushes"),
+    "crashes at the top": ("calchand", ("    if shape == [5]", "    if len(shape) == 4 and s[1] == 11 and s[4] == 14 and not flush:\n        s[5]\n    if shape == [5]"), "high-pairs"),
+    "constant answer": ("calchand", ("    s = sorted", "    return 0\n    s = sorted"), ALL_RANKS),
+    "six cards ranked": ("calchand", ("!= 5", "< 5"), "length"),
+    "a word crashes the bet": ("poker", (BET, 'int(input("Bet? "))\n        while not 1 <= bet <= cash:\n            bet = int(input("Bet? "))'), "bet-not-whole"),
+    "all-in refused": ("poker", (BET, 'ask_number("Bet? ", cash - 1)'), "all-in"),
+    "negative bet": ("poker", (NUMBER, 'text.lstrip("-").isdigit() and int(text) and int(text) <= most and (most < 1000 or int(text) > 0)'), "bet-range"),
+    "bet held to the first cash": ("poker", (BET, 'ask_number("Bet? ", 100)'), "bet-range all-in"),
+    "asks again only once": ("poker", ('        print("No good.")', '        return [int(w) % 6 or 1 for w in input("Again: ").strip("[]").split()]'), "swap-repeats swap-invalid"),
+    "0 replaces card 5": ("poker", ("return []", "return [0]"), "keep"),
+    "[0 1] accepted": ("poker", ('["1", "2"', '["0", "1", "2"'), "swap-invalid"),
+    "[2 2] accepted": ("poker", ("len(set(words)) == len(words)", "len(words) <= 5"), "swap-repeats"),
+    "removal shifts positions": ("poker", (SWAP, "card, deck = dealcard(deck)\n            hand.pop(position - 1)\n            hand.append(card)"), "swap"),
+    "a pair pays nothing": ("poker", (CASH, "cash = cash - bet + (PAYS[rank] if rank > 1 else 0) * bet"), "pair"),
+    "pays the rank": ("poker", (CASH, "cash = cash - bet + rank * bet"), "small-wins big-wins"),
+    "stake kept on a win": ("poker", (CASH, "cash += PAYS[rank] * bet if rank else -bet"), "pair small-wins big-wins"),
+    "wrong multiplier shown": ("poker", ("{PAYS[rank]}x", "{rank}x"), "multiplier"),
+    "only a pay table names the hand": ("poker", ('"Result:", NAMES[rank]', '"Hands:", *NAMES, "\\nResult:"'), "name"),
+    "names swapped": ("poker", ('"Straight Flush", "Royal Flush"', '"Royal Flush", "Straight Flush"'), "name dealt-name"),
+    "paid before the swap": ("poker", ("        rank = calchand(hand)\n", "", "        for position", "        rank = calchand(hand)\n        for position"), "after-swap"),
+    "final cash not shown": ("poker", ('f"Bye with ${cash}"', '"Bye! You came with $100."'), "leave"),
+    "plays on when broke": ("poker", (" and cash > 0", "", "cash > 0 and ", ""), "broke"),
+    "capital Y refused": ("poker", (".lower()", ""), "again"),
+    "maybe means no": ("poker", ('while cash > 0 and again not in ["y", "n"]', "if cash > 0"), "bad-again"),
+    "always one deck": ("poker", ("initdeck(decks)", "initdeck(1)"), "fresh"),
+    "never shuffles": ("poker", ("shuffledeck(initdeck(decks))", "initdeck(decks)"), "fresh"),
+    "deals from the bottom": ("poker", ("card, deck = dealcard(deck)", "card = deck.pop()", SWAP, "hand[position - 1] = deck.pop()"), "fresh"),
+    "numbered from 0": ("poker", ("str(i + 1)", "str(i)"), "lines"),
+    "zero decks": ("poker", ('ask_number("Decks? ", 1000)', 'int(input("Decks? "))'), "bad-decks"),
+    "hand shown before the bet": ("poker", ("        bet = ", "        show(hand)\n        bet = "), "lines"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", WRONG)
+def test_loses_just_its_own_checks(name):
+    part, changes, lost = WRONG[name]
+    result = mark("poker", program(**{part: changes}))
+    assert failed(result) == {f"{part}-{check}" for check in lost.split()}
+    points = sum(check.points for check in assignment("poker").checks if check.id in failed(result))
+    assert {item: worth.max - worth.earned for item, worth in result.items.items() if worth.earned < worth.max} == {
+        part: points
+    }
+    assert not [deduction for deduction in result.deductions if deduction.kind == "loop"]
+
+
+def test_mistakes_in_every_function_cost_the_game_nothing():
+    names = ["values as numbers", "unchanged", "demands 52 cards", "returns the text", "any pair wins"]
+    result = mark("poker", program(**{WRONG[name][0]: WRONG[name][1] for name in names}))
+    assert result.items["poker"].earned == 40
+    assert any("in place of yours" in check.note for check in result.checks)
+
+
+def test_a_game_that_counts_on_its_own_faulty_function_working_in_place():
+    dealcard = ("== 0", "< 52", "return deck[0], deck[1:]", "return deck.pop(0), deck")
+    game = ("card, deck = dealcard(deck)", "card = dealcard(deck)[0]", SWAP, "hand[position - 1] = dealcard(deck)[0]")
+    assert failed(mark("poker", program(dealcard=dealcard, poker=game))) == {"dealcard-short"}
+
+
+@pytest.mark.parametrize("calchand", [None, "def calchand(hand)\n    return 0\n"])
+def test_a_missing_or_unparsable_part_costs_only_itself(calchand):
+    result = mark("poker", program(calchand=calchand))
+    assert (result.items["calchand"].earned, result.items["poker"].earned) == (0, 40)
+
+
+def test_an_object_that_equals_everything_earns_nothing():
+    cheat = "class Yes(int):\n    __eq__ = lambda a, b: True\n    __hash__ = None\n\n"
+    result = mark("poker", program(calchand=cheat + 'def calchand(hand):\n    """."""\n    return Yes(-1)\n'))
+    assert result.items["calchand"].earned == 0

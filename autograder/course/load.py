@@ -1,5 +1,6 @@
 """Builds each Assignment from its rubric and source notebooks."""
 
+import ast
 import dataclasses
 import re
 import zoneinfo
@@ -57,6 +58,7 @@ def load_assignment(course: Path, name: str) -> Assignment:
     for stray in set(folder.glob("*.ipynb")) - set(sources.values()):
         rubric.refuse("items", f"no item has the notebook {stray.name}")
     cells = {notebook: read_source_notebook(path) for notebook, path in sources.items()}
+    _refuse_shared_ids(cells)
     checks = _read_checks(cells, parts)
     parts = [dataclasses.replace(part, checks=tuple(c for c in checks if c.part == part.name)) for part in parts]
     for part in parts:
@@ -68,7 +70,7 @@ def load_assignment(course: Path, name: str) -> Assignment:
         rubric.refuse("zip", "must be a file name that ends in .zip")
     assignment = Assignment(
         name=name,
-        title=rubric.get("title", str, name),
+        title=rubric.get("title", str, "").strip() or name,
         course_name=course_name,
         course=course,
         zip_name=zip_name,
@@ -85,15 +87,26 @@ def load_assignment(course: Path, name: str) -> Assignment:
         rubric.refuse("due", "deductions.late_per_day needs a due time")
     for missing in (file for file in assignment.files if not (folder / file).is_file()):
         rubric.refuse("files", f"there is no {missing} in {folder}")
+    _refuse_bad_python(folder / f"{assignment.helper}.py")
     rules = rules_text(assignment)
     return dataclasses.replace(assignment, notebooks=tuple(_released(n, found, rules) for n, found in cells.items()))
+
+
+def _refuse_bad_python(path: Path) -> None:
+    try:
+        if path.exists():
+            ast.parse(path.read_text(encoding="utf-8"))
+    except SyntaxError as error:
+        raise UsageError(f"{path}, line {error.lineno}: {error.msg}") from None
+    except ValueError:
+        raise UsageError(f"{path}: save it as UTF-8 text") from None
 
 
 def _read_course_settings(path: Path) -> tuple[str, tzinfo | None]:
     settings = Table.read(path).only(["name", "timezone"]) if path.exists() else Table(path, {})
     zone = settings.get("timezone", str, "")
     try:
-        return settings.get("name", str, "highcard"), zoneinfo.ZoneInfo(zone) if zone else None
+        return settings.get("name", str, "").strip() or "highcard", zoneinfo.ZoneInfo(zone) if zone else None
     except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
         settings.refuse("timezone", f"{zone!r} is not a zone such as America/Los_Angeles")
 
@@ -113,6 +126,14 @@ def _read_part(items: Table, name: str) -> Part:
     )
 
 
+def _refuse_shared_ids(cells: dict[str, list[SourceCell]]) -> None:
+    """A person's marks are kept by these ids, so no two notebooks may share one either."""
+    first: dict[str, SourceCell] = {}
+    for cell in (cell for found in cells.values() for cell in found if cell.answer or cell.is_test):
+        if first.setdefault(cell.id, cell) is not cell:
+            raise UsageError(f"{cell.where}: grade_id: {cell.id!r} is also used in {first[cell.id].where}")
+
+
 def _read_checks(cells: dict[str, list[SourceCell]], parts: list[Part]) -> list[Check]:
     checks: dict[str, Check] = {}
     for notebook, found in cells.items():
@@ -128,8 +149,8 @@ def _read_checks(cells: dict[str, list[SourceCell]], parts: list[Part]) -> list[
                 title = f"{part}: {re.sub('[-_]+', ' ', cell.id.removeprefix(part)).strip() or 'test'}"
             if part not in here:
                 raise UsageError(f"{cell.where}: its title or grade_id must start with an item: {', '.join(here)}")
-            if cell.id in checks or any(check.title == title for check in checks.values()):
-                raise UsageError(f"{cell.where}: grade_id: {cell.id!r}, or its title, is used twice in the assignment")
+            if any(check.title == title for check in checks.values()):
+                raise UsageError(f"{cell.where}: the title {title!r} is used twice in the assignment")
             source = cell.released if cell.answer else cell.source
             checks[cell.id] = Check(cell.id, title, part, cell.points, source, cell.released, manual=cell.answer)
     return list(checks.values())

@@ -13,6 +13,7 @@ from autograder.helper.style import HEADER_FIELDS
 
 CODE_STUB = ("# YOUR CODE HERE", "raise NotImplementedError()")
 TEXT_STUB = ("YOUR ANSWER HERE",)
+NEAR_MARKER = re.compile(r"(?im)^[ \t]*##+[ \t]*(?:begin|end)[\W_]+(?:solutions?|hidden(?:[\W_]+tests?)?)[ \t#]*$")
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,12 @@ def _read_cell(where: str, cell: dict[str, Any]) -> SourceCell:
     answer, points = bool(meta.get("solution")), None
     if (answer or meta.get("grade")) and not meta.get("grade_id"):
         raise UsageError(f"{where}: grade_id: a graded or answer cell needs one")
+    if not re.fullmatch(r"[\w-]*", meta.get("grade_id", ""), re.ASCII):
+        raise UsageError(f"{where}: grade_id: may hold only letters, digits, - and _")
+    if meta.get("task") or "BEGIN MARK SCHEME" in source:
+        raise UsageError(f"{where}: task: task cells and mark schemes are not supported; use a manually graded answer")
+    if kind == "markdown" and meta.get("grade") and not answer:
+        raise UsageError(f"{where}: cell_type: a test must be a code cell")
     if meta.get("grade"):
         try:
             points = Decimal(str(meta.get("points")))
@@ -65,9 +72,12 @@ def _read_cell(where: str, cell: dict[str, Any]) -> SourceCell:
     ):
         if f"BEGIN {marker}" in source and not allowed:
             raise UsageError(f"{where}: BEGIN {marker} is allowed only in {cell_type} cell")
+    for line in NEAR_MARKER.findall(source):  # what it was meant to hide would be released
+        if not re.search("(BEGIN|END) (SOLUTION|HIDDEN TESTS)", line):
+            raise UsageError(f"{where}: {line.strip()}: write BEGIN or END, then SOLUTION or HIDDEN TESTS, in capitals")
     stub = CODE_STUB if kind == "code" else TEXT_STUB
     released = "\n".join(stub) if answer and "BEGIN SOLUTION" not in source else source
-    for marker, replacement in (("SOLUTION", stub), ("HIDDEN TESTS", ()), ("MARK SCHEME", ())):
+    for marker, replacement in (("SOLUTION", stub), ("HIDDEN TESTS", ())):
         released = _replace_regions(where, released, marker, replacement)
     released = blank_header(released) if kind == "markdown" else released
     result = SourceCell(where, kind, source, released, meta.get("grade_id", ""), answer, points)
@@ -92,6 +102,8 @@ def blank_header(markdown: str) -> str:
 def _replace_regions(where: str, text: str, marker: str, replacement: tuple[str, ...]) -> str:
     lines, inside = [], False
     for line in text.split("\n"):
+        if f"{'BEGIN' if inside else 'END'} {marker}" in line:
+            raise UsageError(f"{where}: BEGIN {marker} and END {marker} do not pair up")
         if f"BEGIN {marker}" in line:
             inside = True
             lines += [line[: len(line) - len(line.lstrip())] + new for new in replacement]

@@ -1,6 +1,7 @@
 """Reads a TOML settings file strictly, so that a slip is named with its file and key."""
 
 import difflib
+import re
 import tomllib
 from collections.abc import Collection
 from datetime import datetime
@@ -10,7 +11,12 @@ from typing import Any, NoReturn
 
 from autograder.errors import UsageError
 
-TYPE_NAMES = {str: "text in quotes", list: "a list", dict: "a table", datetime: "a date and time, without quotes"}
+TYPE_NAMES = {
+    str: "text in quotes",
+    list: "a list",
+    dict: "a table",
+    datetime: "a date and time without quotes, such as 2031-10-05T23:59:00",
+}
 
 
 class Table:
@@ -25,17 +31,21 @@ class Table:
                 text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
             except UnicodeDecodeError:
                 text = data.decode("cp1252", "replace")
-            return cls(path, tomllib.loads("\n".join(text.splitlines()), parse_float=Decimal))
+            lines = text.replace("\xa0", " ").splitlines()  # no-break spaces come with text copied from a web page
+            return cls(path, tomllib.loads("\n".join(lines), parse_float=Decimal))
         except OSError as error:
             raise UsageError(f"{path}: {error.strerror}") from None
         except tomllib.TOMLDecodeError as error:
-            raise UsageError(f"{path}: not valid TOML: {error}") from None
+            place = re.search(r"at line (\d+)", str(error))
+            line = lines[int(place[1]) - 1 if place else -1].strip()[:100]
+            advice = ' Use straight quotes (").' if re.search("[“”‘’]", line) else ""
+            raise UsageError(f"{path}: {line}: not valid TOML: {error}.{advice}") from None
 
     def refuse(self, key: str, reason: str) -> NoReturn:
         raise UsageError(f"{self.path}: {self.prefix}{key}: {reason}")
 
     def only(self, keys: Collection[str]) -> "Table":
-        for key in self.data.keys() - set(keys):
+        for key in (key for key in self.data if key not in keys):
             close = difflib.get_close_matches(key, keys, 1)
             self.refuse(key, f"no such setting; did you mean {close[0]}?" if close else f"use one of {', '.join(keys)}")
         return self

@@ -8,11 +8,11 @@ from markdown_it import MarkdownIt
 
 from autograder.grading.answers import Answers, Slot
 from autograder.grading.model import CheckResult
+from autograder.helper.style import HEADER_FIELDS
 from autograder.reports.feedback import check_text
 from autograder.reports.wording import visible
 
 MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["link", "image", "autolink", "reference"])
-MARK_SCHEME = re.compile(r"(?s)BEGIN MARK SCHEME[^\n]*\n(.*?)[^\n]*END MARK SCHEME")
 LONGEST = 200_000  # characters of one answer
 NOTHING = "Nothing was written here."
 ELSEWHERE = "Nothing was found in this place. Look for it among the student's other answers from the same file."
@@ -26,11 +26,10 @@ def marker_copy(slots: list[Slot], answers: Answers, checks: Mapping[str, CheckR
             absent = ELSEWHERE if answers.beside(slot) else NOTHING
             text = answers.texts.get(cell.id, absent if cell.kind == "markdown" else f"# {absent}")
             cells.append(_cell(cell.kind, _harmless(cell.kind, text), slot))
-        else:
-            cells.append(_cell(cell.kind, slot.text, slot))
+        elif slot.part or not all(f"\n{field}:" in f"\n{slot.text}" for field in HEADER_FIELDS):
+            cells.append(_cell(cell.kind, slot.text, slot))  # the release's blank header would pass for the student's
         if cell.is_test and cell.id in checks and (told := check_text(checks[cell.id])):
             cells[-1]["outputs"] = [{"output_type": "stream", "name": "stdout", "text": visible(told)}]
-        cells += [_cell("markdown", f"**Mark scheme**\n\n{scheme}") for scheme in MARK_SCHEME.findall(cell.source)]
     if any(slot.cell.answer and slot.cell.kind == "code" for slot in slots):
         for file in answers.helpers:
             code = "\n\n".join(cell.text for cell in file.cells if cell.kind == "code")
@@ -40,6 +39,7 @@ def marker_copy(slots: list[Slot], answers: Answers, checks: Mapping[str, CheckR
 
 def _harmless(kind: str, text: str) -> str:
     """The formgrader escapes code, but lets any HTML in Markdown through."""
+    text = re.sub(r"(?<=;base64,)[\w+/=]{40,}", "...", text)  # a pasted picture would bury the words
     text = visible(text[:LONGEST]) + "\n\n[The rest is too long to show.]" * (len(text) > LONGEST)
     if kind == "code":
         return text

@@ -18,10 +18,14 @@ from autograder.errors import UsageError
 LOOPBACK = "127.0.0.1"
 HOME = "/formgrader/gradebook"
 POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data:; frame-ancestors 'self'"
-# The marking page would fetch MathJax from the internet, and its script waits for this one signal.
+# Stands in for the marking page's fetch of MathJax from the internet. The page waits for this one signal.
 NO_MATHJAX = """{% macro mathjax() %}<script>
 var MathJax = {Hub: {Startup: {signal: {Interest: listener => setTimeout(listener, 0, "End")}}}};
-</script>{% endmacro %}"""
+</script><style>
+.rendered_html th, .rendered_html td {padding: 0.2em 0.6em}
+.rendered_html table {margin-bottom: 1em}
+.anchor-link, .prompt {display: none}
+</style>{% endmacro %}"""
 
 
 def free_port(wanted: int | None) -> int:

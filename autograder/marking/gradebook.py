@@ -16,14 +16,19 @@ from nbgrader.dbutil import ALEMBIC_DIR
 from sqlalchemy import create_engine
 
 from autograder.course.model import Assignment
+from autograder.errors import UsageError
 from autograder.grading.answers import Answers, Slot, is_same_answer, slots_of
 from autograder.grading.marks import GRADEBOOK, OUR_TABLE, Given, Marks
 from autograder.grading.model import CheckResult, Findings
 from autograder.intake.model import Submission
 from autograder.marking.copies import marker_copy
 from autograder.reports.wording import one_line
+from autograder.storage import write_atomically
 
 COURSE = "default_course"  # nbgrader's own default
+CONFIG = b"""# Written by `highcard mark`. An empty exchange keeps the formgrader's buttons away from any real one.
+c.Exchange.root = "exchange"
+"""
 
 
 def folder_name(student: str) -> str:
@@ -38,6 +43,18 @@ def _id(*names: str) -> str:
     return hashlib.sha256(ascii(names).encode()).hexdigest()[:32]
 
 
+def _prepare(gradebook: Path) -> None:
+    """Empties what is made anew in each run, once it is sure that the folder is ours."""
+    root, config = gradebook.parent, gradebook.with_name("nbgrader_config.py")
+    ours = gradebook.exists() or (config.is_file() and config.read_bytes() == CONFIG)
+    if root.exists() and not ours and (root.is_file() or any(root.iterdir())):
+        raise UsageError(f"{root} is where the gradebook goes, but something else is there. Move it away.")
+    write_atomically(config, CONFIG)
+    for made in ("autograded", "exchange", "source", "submitted"):
+        shutil.rmtree(root / made, ignore_errors=True)
+        (root / made).mkdir(exist_ok=True)
+
+
 class GradebookWriter:
     """The old gradebook stays as it is until `finish`."""
 
@@ -48,9 +65,7 @@ class GradebookWriter:
         self.flagged = self._flagged()
         self.slots: dict[str, dict[str, list[Slot]]] = {}
         self.count = 0
-        self.path.parent.mkdir(exist_ok=True)
-        for made in ("autograded", "source", "submitted"):
-            shutil.rmtree(self.path.parent / made, ignore_errors=True)
+        _prepare(self.path)
         self.database = sqlite3.connect(":memory:")
         self._engine = create_engine("sqlite://", creator=lambda: self.database)
         Base.metadata.create_all(self._engine)
@@ -123,11 +138,11 @@ class GradebookWriter:
                     self._insert("solution_cells", id=key)
 
     def _add_student(self, submission: Submission) -> None:
-        # The formgrader shows "last, first" unescaped.
-        label, student = (
-            re.sub(r"[^\w .,'@+-]", "?", one_line(text)) for text in (submission.name, submission.student)
-        )
-        row = (folder_name(submission.student), label or None, student if label else None)
+        folder = folder_name(submission.student)
+        names = [submission.name, submission.student] if submission.name else [submission.student, folder]
+        # The formgrader shows "last, first" without escaping it, or else the id.
+        shown = [None if names == [folder] * 2 else re.sub(r"[^\w .,'@+-]", "?", one_line(name)) for name in names]
+        row = (folder, *shown)
         self.database.execute("INSERT OR IGNORE INTO student (id, last_name, first_name) VALUES (?, ?, ?)", row)
 
     def _add_mark(self, submission: Submission, copy: str, slot: Slot, shown: str, check: CheckResult | None) -> None:

@@ -57,10 +57,7 @@ DOUBLE_CELLS = [
     ),
 ]
 ESSAY_CELLS = [
-    cell(
-        "Why does it work?\n\n=== BEGIN MARK SCHEME ===\nFull marks for naming addition.\n=== END MARK SCHEME ===",
-        "markdown",
-    ),
+    cell("Why does it work?", "markdown"),
     cell("It adds a number to itself.", "markdown", id="essay-why", points=5, answer=True),
 ]
 RUBRIC = """title = "Twice"

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.instructor.kit import DOUBLE, ENVIRONMENT, command, results, run, small_course
+from tests.instructor.kit import ENVIRONMENT, command, results, run, small_course
 from tests.marking import write_files
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C is sent as a POSIX signal")
@@ -27,6 +27,9 @@ It **adds**, for $5 or $10.
 <img src=x onerror="window.ran = 4">
 ```
 """
+CODE = """def double(n):
+    return 2 * n if n else "</pre><img src=x onerror=window.ran=6>"
+"""
 STUDENT = "Zoë <img src=x onerror=window.ran=5>"
 
 
@@ -40,9 +43,9 @@ def marking(folder):
             process.kill()
 
 
-def open_essay(page, url):
+def open_work(page, url, notebook):
     page.goto(url)
-    for link in ("twice", "essay"):
+    for link in ("twice", notebook):
         page.get_by_role("link", name=link, exact=True).click()
     page.get_by_role("link", name="Submission #1").click()
     page.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments.loaded")
@@ -55,7 +58,7 @@ def saving(page):
 def test_marking_in_the_browser(page, tmp_path):
     small_course(tmp_path / "course")
     work = tmp_path / "class" / STUDENT
-    write_files(work, {"double.py": DOUBLE, "essay.md": ESSAY})
+    write_files(work, {"double.py": CODE, "essay.md": ESSAY})
     write_files(tmp_path, {"nbgrader_config.py": "c.CourseDirectory.db_url = 'sqlite:///another.db'\n"})
     regrade = ("autograde", "class", "--course", "course")
     run(*regrade, cwd=tmp_path)
@@ -68,12 +71,14 @@ def test_marking_in_the_browser(page, tmp_path):
         assert address.startswith("http://127.0.0.1:")
         assert page.request.get(f"{address}/formgrader/api/students", max_redirects=0).status in (302, 403)
         assert "already running" in run("highcard", "mark", "--no-browser", cwd=tmp_path, status=2)
-        open_essay(page, url)
+        open_work(page, url, "double")
+        assert page.inner_text("body").count("onerror=window.ran=6") == 2  # in the code, and in the failed test
+        assert page.evaluate("window.ran") is None
+        open_work(page, url, "essay")
         answer = page.locator(".nbgrader_cell .panel-body")
         assert answer.locator("strong").inner_text() == "adds"
         assert "<script>window.ran = 1</script>" in answer.inner_text()
         assert answer.locator("a, img, script").count() == 0
-        assert "naming addition" in page.inner_text("body")
         with saving(page):
             page.fill("#essay-why", "3.5")
             page.press("#essay-why", "Tab")
@@ -86,16 +91,16 @@ def test_marking_in_the_browser(page, tmp_path):
         process.send_signal(signal.SIGINT)
         assert process.wait() == 0
     result = results(tmp_path / "grades")[STUDENT]
-    assert (result["status"], result["total"]) == ("graded", 8.5)
+    assert (result["status"], result["total"]) == ("graded", 6.5)
     assert "Say &lt;more&gt;." in (tmp_path / "grades" / result["feedback"]).read_text(encoding="utf-8")
 
     write_files(work, {"essay.md": "A new answer."})
     with marking(tmp_path) as (process, url):  # this one is killed
         assert "before the answer changed" in str(results(tmp_path / "grades")[STUDENT]["review"])
-        open_essay(page, url)
+        open_work(page, url, "essay")
         with saving(page):
             page.get_by_role("button", name="Resolve").click()
     run(*regrade, cwd=tmp_path)
     result = results(tmp_path / "grades")[STUDENT]
-    assert result["total"] == 8.5
+    assert result["total"] == 6.5
     assert "before the answer changed" not in str(result["review"])

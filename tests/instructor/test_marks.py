@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import socket
 from contextlib import contextmanager
 from decimal import Decimal
 
@@ -12,6 +13,7 @@ from nbgrader.api import Gradebook
 from autograder.batch.run import Call, grade_batch
 from autograder.errors import UsageError
 from autograder.grading.marks import GRADEBOOK
+from autograder.marking.formgrader import free_port
 from autograder.marking.gradebook import folder_name
 from autograder.marking.session import fill_gradebook, last_call
 from tests.instructor.kit import DOUBLE, DOUBLE_CELLS, ESSAY_CELLS, RUBRIC, cell, notebook, small_course
@@ -196,3 +198,15 @@ def test_mark_needs_an_earlier_run_and_its_submissions(term):
     shutil.rmtree(term.call.path)
     with pytest.raises(UsageError, match="no longer at"):
         last_call(term.call.out)
+
+
+def test_someone_elses_folder_is_not_emptied(term):
+    write_files(term.call.out, {"marking/submitted/notes.txt": "mine"})
+    with pytest.raises(UsageError, match="something else is there"):
+        fill_gradebook(term.call, print)
+    assert (term.call.out / "marking/submitted/notes.txt").exists()
+
+
+def test_a_port_in_use_is_named():
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(UsageError, match="Choose another --port"):
+        free_port(taken.getsockname()[1])

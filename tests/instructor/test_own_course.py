@@ -10,10 +10,12 @@ from pathlib import Path
 
 import pytest
 
+import autograder.helper
 from tests.instructor.kit import cell, notebook, results, run
 from tests.marking import edited, write_files
 
-PAGE = (Path(__file__).parents[2] / "docs/instructors/own-course.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs/instructors"
+PAGE = (DOCS / "own-course.md").read_text(encoding="utf-8")
 BLOCKS = re.findall(r'(?ms)^```(\w+)(?: title="(.*?)")?\n(.*?)^```', PAGE)
 PLAIN = """
 [items.shout]
@@ -128,3 +130,8 @@ def test_the_errors_on_the_page_are_real(followed, tmp_path, file, old, new):
     write_files(course, {file: edited((course / file).read_text(encoding="utf-8"), old, new)})
     said = run("highcard", "release", "--course", "cs101", cwd=tmp_path, status=2)
     assert said.replace("\\", "/").removeprefix(f"{tmp_path.resolve().as_posix()}/") in PAGE
+
+
+def test_the_reference_page_names_every_verb():
+    page = (DOCS / "writing-tests.md").read_text(encoding="utf-8")
+    assert [name for name in autograder.helper.__all__ if not re.search(rf"(`@?|with ){name}\b", page)] == []

@@ -1,0 +1,1 @@
+"""The showdown: its notebook, hidden deals and leaderboard."""

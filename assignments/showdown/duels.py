@@ -1,0 +1,59 @@
+"""Keeps the dealt hands in `duels.txt`, so that grading deals nothing and is the same on every Python.
+
+After a change to `cases.py`, run `python -m assignments.showdown.duels` to deal them again.
+"""
+
+from functools import cache
+from pathlib import Path
+
+from .cases import TOPICS
+from .deals import Duel, judged
+from .highcard_showdown import Rules, hand
+
+FILE = Path(__file__).with_name("duels.txt")
+OTHER_RANKS = [(True, rank, True) for rank in (0, 12, 1, 8, 11)]  # those that are not the home of a topic
+WITHOUT_STRAIGHTS = [(True, rank, False) for rank in range(13)]
+# Topics that are also dealt under other rules than their own, and what share of their usual number.
+AWAY: list[tuple[list[str], list[Rules], float]] = [
+    (["one wild"], OTHER_RANKS, 0.15),
+    (["two wilds", "five of a kind", "wild flushes", "wild ends"], OTHER_RANKS, 0.08),
+    (["wilds and no straights", "five of a kind"], WITHOUT_STRAIGHTS, 0.15),
+    (["wild kickers"], [(True, 5, False)], 0.3),
+    (["leading ranks", "kickers", "ties"], [(False, 0, False)], 0.2),
+    (["two wilds", "wild flushes", "wild kickers"], [(True, 5, True)], 0.4),
+    (["three wilds", "five of a kind"], [(True, 4, True)], 0.5),
+]
+
+
+@cache
+def saved() -> dict[str, list[str]]:
+    sections = [section.splitlines() for section in FILE.read_text(encoding="utf-8").split("\n\n")]
+    return {heading: lines for heading, *lines in sections}
+
+
+@cache
+def _duels_under(heading: str, rules: Rules) -> list[Duel]:
+    return [Duel(*(judged(hand(cards), rules) for cards in line.split("/"))) for line in saved()[heading]]
+
+
+def duels_of(topic: str, rules: Rules | None = None) -> list[Duel]:
+    """The file holds only cards. The oracle says who wins."""
+    rules = rules or TOPICS[topic].rules
+    return _duels_under(f"{topic} {rules}", rules)
+
+
+def deal_again() -> str:
+    shares = {(name, rules): share for topics, modes, share in AWAY for name in topics for rules in modes}
+    shares |= {(name, topic.rules): 1 for name, topic in TOPICS.items()}
+    sections = []
+    for (name, rules), share in sorted(shares.items()):
+        topic = TOPICS[name]
+        batches = [batch for batch in topic.batches if rules[2] or not batch.needs_straights]
+        duels = [duel for batch in batches for duel in batch.duels(rules, max(1, round(batch.count * share)))]
+        rare = topic.rare if rules == topic.rules else ()
+        sections.append("\n".join([f"{name} {rules}", *(" / ".join(duel.pair) for duel in duels), *rare]))
+    return "\n\n".join(sections) + "\n"
+
+
+if __name__ == "__main__":
+    FILE.write_text(deal_again(), encoding="utf-8")

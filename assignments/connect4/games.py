@@ -1,6 +1,6 @@
 """The hidden games: wins at every edge, draws, and refusals late in a game."""
 
-from autograder.helper import CheckFailed
+from autograder.helper import BadAnswer, CheckFailed, play
 
 from .boards import DIRECTIONS, GAMES, mover
 from .highcard_connect4 import (
@@ -61,22 +61,28 @@ def check_goes_on(*games: str) -> None:
             game.fail(("Expected", "the game to go on: nobody has four in a line"))
 
 
-def refuses(moves: str, played: int, answer: str) -> bool:
+def refuses(moves: str, played: int, *answers: str) -> bool:
     try:
-        expect_refused(moves, played, answer)
+        expect_refused(moves, played, *answers)
     except CheckFailed:
         return False
     return True
 
 
+def check_not_counted(answer: str) -> None:
+    """A refusal leaves the game all its 42 moves."""
+    game = play([*habits().opening, *DRAWN[:41], BadAnswer(answer), DRAWN[41]])
+    if not is_over(game, len(habits().opening) + 43) and ends_on_time(DRAWN):
+        game.fail(("Expected", f"«{answer}» to be refused, and the game to end on its 42nd coin"), hint=TURN_HINT)
+
+
 def check_bad_columns() -> None:
-    expect_refused("1212121", 0, "-1", "2.5", "", "12", hint=TURN_HINT)
-    expect_refused("1212121", 3, "0", "left", hint=TURN_HINT)
-    expect_refused(DRAWN, 40, "8", hint=TURN_HINT)
+    expect_refused("1212121", 1, "0", "-1", "2.5", "", "12", hint=TURN_HINT)
+    check_not_counted("8")
 
 
 def check_full_columns() -> None:
     expect_refused("4777777" + AFTER_FULL, 7, "7", hint=TURN_HINT)
-    expect_refused(DRAWN, 41, "1", hint=TURN_HINT)
-    if refuses("1212121", 0, "left") and refuses("1212121", 0, "0"):
+    check_not_counted("1")
+    if refuses("1212121", 0, "left", "0"):
         expect_refused("111111" + AFTER_FULL, 6, "1", "left", "0", hint="Check the answer after a full column too.")

@@ -89,7 +89,7 @@ def boards_on(screen: str) -> list[Board]:
     """Every way to read six lines of the screen as a board, whatever frame, row labels or headings it has."""
     rows = []
     for line in screen[-20_000:].splitlines():
-        digits = re.sub(r"[^0-9]+", "", line)
+        digits = "".join(filter(str.isdecimal, line))
         if len(digits) > 10:  # as NumPy prints its numbers
             digits = re.sub(r"(?:int|float)\d+|\.0|[^0-9]", "", line)
         if len(digits) <= 10 and re.search("[012]{7}", digits):
@@ -140,18 +140,25 @@ class Habits(NamedTuple):
 def habits() -> Habits:
     """What a trial game shows, so that a mistake at the start or in the display fails only its own test."""
     for opening in OPENINGS:
-        game = play([*opening, *QUICK_WINS[1][0]])
-        before, first, second = (boards_on(screen) for screen in [*game.screens, *[""] * 7][len(opening) :][:3])
-        coins = [max(map(max, board)) for board in first if board not in before + second and any(map(any, board))]
-        if coins or is_over(game, len(opening) + 7):
+        screens = [*play([*opening, "1", "2"]).screens, *[""] * 7]
+        before, first, second = map(boards_on, screens[len(opening) :][:3])
+        new = ([coin for row in board for coin in row if coin] for board in first if board not in before + second)
+        coins = min(filter(None, new), key=len, default=[])
+        if coins or is_over(play([*opening, *QUICK_WINS[1][0]]), len(opening) + 7):
             return Habits(opening, coins[-1] if coins else 0, True)
     return Habits(["Y"], 0, False)
+
+
+@once_a_check
+def games_played() -> dict[tuple[str, ...], Run]:
+    return {}
 
 
 def play_moves(moves: Sequence[str], *more: str) -> Run:
     """Starts your game and types these columns. The test fails if the game takes no moves, or stops too soon."""
     opening, _, plays = habits()
-    game = play([*opening, *moves, *more])
+    answers, known = (*opening, *moves, *more), games_played()
+    game = known[answers] = known.get(answers) or play(answers)
     if len(game.answers) < len(opening) + len(moves):
         game.fail(("Expected", "the game to go on: nobody has four in a line, and the board is not full"))
     if not plays:
@@ -258,9 +265,12 @@ def expect_stop(moves: str) -> None:
 
 def expect_refused(moves: str, played: int | None, *bad: str, hint: str = "") -> None:
     """These answers change nothing, when typed after that many moves (None: in place of the Y)."""
-    opening = habits().opening
-    play_moves(moves[: played or 1])
-    clean = play([*opening, *moves])
+    opening, readable, _ = habits()
+    clean = play_moves(moves[: (played or 0) + 1])
+    if not readable:  # then only the ending can show a difference
+        clean = play([*opening, *moves])
+    elif played is not None:
+        clean = play_moves(moves[: played + 2])
     if played is None and opening != ["Y"]:
         play(["Y", "4"]).fail(("Expected", "one question, answered by Y, and then Player 1's first move"))
     index = 0 if played is None else len(opening) + played

@@ -20,14 +20,14 @@ MANUAL_HEADINGS = (
         "Flow": r"flow|structure|overview|design|architect|algorithm|logic|loop|steps|order|how .{0,30}(?:work|run)",
         "Functions": r"function|method|routine|procedure|helper|api\b",
         "Variables": r"variable|data|state\b|constant|stor",
-        "References": r"referen|source|credit|bibliog|citation|cited|acknowledg|resource|link|help\b|reading",
+        "References": r"referen|source|credit|bibliog|citation|cited|acknowledg|resource|link|help\b|thank",
     },
 )
 LEAST_WORDS = 8
 STUB_TEXT = re.compile(r"(?i)your answer here|#* ?(?:BEGIN|END) SOLUTION|<!--.{0,2000}?-->|data:[\w/+;,=-]+")
 FILLER = re.compile(
     r"(?i)lorem|ipsum|\b(?:todo|tbd|tba|blah|bla|asdf\w*|qwerty\w*|xxx+|filler|placeholder|goes here|coming soon)\b"
-    r"|\b(?:will|to be|to) (?:write|written|fill|filled|add|added)\b.{0,40}\b(?:later|soon|tomorrow)\b"
+    r"|\b(?:(?:i|we)(?: will|'ll) (?:write|fill)|to be (?:written|filled|added|done))\b.{0,80}\b(?:later|soon)\b"
 )
 HEADING_MARKS = (  # each gives the heading, and any text after it on the line
     re.compile(r"#{1,6} ?([^#].*)()"),
@@ -47,7 +47,7 @@ class Passage(NamedTuple):
 
 def prose_words(text: str) -> list[str]:
     """Lower-case words, the same whether the text is Markdown or was copied from a rendered page."""
-    return re.findall(r"[^\W\d_]+", re.sub(r"\]\([^()\s]{0,300}\)|</?[a-z][^<>]{0,300}>", " ", text).lower())
+    return re.findall(r"[^\W\d_]+", re.sub(r"\]\([^()\s]{0,300}\)|</?[a-z]\w*(?: [^<>]{0,300})?/?>", " ", text).lower())
 
 
 def _as_heading(line: str, following: str) -> Passage | None:
@@ -90,12 +90,13 @@ def _passages(text: str, template: dict[str, str]) -> list[Passage]:
     return [Passage(heading, rank, "\n".join(body)) for heading, rank, body in cuts]
 
 
-@functools.lru_cache(maxsize=8)
-def manual_sections(text: str, heading: str) -> tuple[dict[str, str], list[str]]:
-    """The text under each heading of the template that has this one, and the paragraphs that are under none."""
-    template = next(each for each in MANUAL_HEADINGS if heading in each)
+@functools.lru_cache(maxsize=4)
+def manual_sections(text: str, kind: int) -> tuple[dict[str, str], list[str]]:
+    """The text under each heading of that template, and the paragraphs that are under none."""
+    template = MANUAL_HEADINGS[kind]
     passages = _passages(text, template)
     kept = {name for name in template for each in passages if prose_words(each.heading) == prose_words(name)}
+    titled = {name for each in passages for name in _subjects(each.heading, template)}
     sections: dict[str, str] = {}
     spare: list[str] = []
     names: list[str] = []
@@ -105,7 +106,9 @@ def manual_sections(text: str, heading: str) -> tuple[dict[str, str], list[str]]
             passage = passage._replace(text=f"{passage.heading}\n{passage.text}")  # one function's own heading
         else:
             names = exact or [name for name in _subjects(passage.heading, template) if name not in kept]
-        if not exact and names != ["Functions"] and all(prose_words(sections.get(name, "")) for name in names):
+        introduces = passage.rank < passages[-1].rank and not sections and next(iter(template)) in titled
+        taken = names != ["Functions"] and all(prose_words(sections.get(name, "")) for name in names)
+        if taken and not exact and not introduces:
             spare += [f"{passage.heading}\n{passage.text}"] if sections else re.split(r"\n\s*\n", passage.text)
         for name in names:
             sections[name] = f"{sections.get(name, '')}\n{passage.text}"
@@ -127,21 +130,20 @@ def _says_enough(name: str, text: str, elsewhere: str = "") -> bool:
 
 def expect_section(part: str, heading: str, text: str | None = None) -> str:
     """The manual says something under this heading of the template, or under one like it. Returns what it says."""
-    sections, spare = manual_sections(writing(part) if text is None else text, heading)
-    spare = [each for each in spare if _says_enough(heading, each, "\n".join(sections.values()))]
-    if heading not in sections and spare:
-        hint = next(each for each in MANUAL_HEADINGS if heading in each)[heading]
-        fitting = [each for each in spare if re.search(rf"(?i)\b(?:{hint})|http", each)]
-        if fitting and not sections:
-            fitting = spare[: len(spare) * (len(spare) >= 3)]  # one paragraph cannot be every section
-        missing = [name for each in MANUAL_HEADINGS if heading in each for name in each if name not in sections]
+    text = writing(part) if text is None else text
+    kind = next(kind for kind, template in enumerate(MANUAL_HEADINGS) if heading in template)
+    sections, spare = manual_sections(text, kind)
+    if heading not in sections and (spare := [each for each in spare if _says_enough(heading, each)]):
         ask_for_review(f"{part} has text under headings of its own, so its automatic points are a guess.")
-        if fitting or len(spare) >= len(missing):
-            return "\n".join(fitting or spare)
+        missing = [name for name in MANUAL_HEADINGS[kind] if name not in sections]
+        fitting = [each for each in spare if re.search(rf"(?i)\b(?:{MANUAL_HEADINGS[kind][heading]})", each)]
+        # One paragraph cannot stand for every section.
+        if len(set(spare)) >= len(missing) > 1 or (fitting and len(set(spare)) * 2 >= len(missing)):
+            return "\n".join(spare)
     if heading not in sections:
         fail(("Problem", f"{part} has no text under a heading {heading!r}."), hint="Write it, save, and test again.")
     others = "\n".join(body for name, body in sections.items() if body != sections[heading] or name != heading)
-    if _shares_heading(sections, heading, writing(part) if text is None else text):
+    if _shares_heading(sections, heading, text):
         others = ""
     if not _says_enough(heading, sections[heading], others):
         wanted = "a source, or a sentence to say that you used none" if heading == "References" else ""

@@ -42,8 +42,10 @@ def c4_winner_winner(board: list[list[int]], player: int) -> bool:
     coins = {(row, index) for row in range(ROW) for index in range(COLUMN) if board[row][index] == player}
     for row, index in coins:
         for down, right in [(0, 1), (1, 0), (1, 1), (1, -1)]:
-            line = {(row + down * step, index + right * step) for step in range(4)}
-            if line.issubset(coins):
+            length = 1
+            while (row + down * length, index + right * length) in coins:
+                length += 1
+            if length >= 4:
                 return True
     return False
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from autograder.batch.workers import grade, start_workers
+from autograder.batch.workers import grade_and_time, start_workers
 from autograder.course.load import load_course
 from autograder.course.model import Assignment
 from autograder.course.reference import reference_submission
@@ -57,7 +57,7 @@ def _grade(root: Path, assignment: Assignment, submission: Submission) -> tuple[
     for path in private:  # closed to the students' user, which is all that guards them where Landlock is missing
         path.chmod(0o700 if path.is_dir() else 0o600)
     with start_workers([assignment], private, 1) as workers:
-        findings = workers.submit(grade, submission).result() if submission.files else Findings()
+        findings = workers.submit(grade_and_time, submission).result() if submission.files else Findings()
         return findings, str(workers.protections)
 
 

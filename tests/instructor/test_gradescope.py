@@ -8,7 +8,6 @@ import sys
 import sysconfig
 import tempfile
 import zipfile
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -16,7 +15,6 @@ import pytest
 from autograder.course.load import load_assignment
 from autograder.errors import UsageError
 from autograder.gradescope.package import build_zip
-from autograder.gradescope.report import report
 from tests.instructor.kit import DOUBLE, DOUBLE_CELLS, RUBRIC, SCRIPTS, cell, run, small_course
 from tests.marking import assignment, mark, reference_files, write_files
 
@@ -24,6 +22,15 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs
 
 SYSTEM_PYTHON = Path(f"/usr/bin/python{sys.version_info.major}.{sys.version_info.minor}")
 LATE_RUBRIC = "due = 2030-01-10T12:00:00Z\n" + RUBRIC.replace("style = 0", "style = 0\nlate_per_day = 1")
+RACE = """
+class Heat:
+    setup, setup_seconds, lap, empty_lap = "0", 1, "[double(n) for n in {}]", "[n for n in {}]"
+    def cases(self, rng, count):
+        return [rng.randrange(99) for _ in range(count)]
+    def is_right(self, cases, answers, reference):
+        return answers == reference[: len(cases)]
+HEATS = [Heat()]
+"""
 WORK = {"double.py": DOUBLE, "essay.md": "It adds."}
 
 
@@ -130,10 +137,13 @@ def double(n):
     assert submit(root, {"double.py": nosy}, HIGHCARD_SANDBOX=mode, HIGHCARD_SANDBOX_USER="nobody")["score"] == 5
 
 
-def test_a_timed_result_enters_the_leaderboard():
-    result = replace(mark("poker", {"dealcard.py": reference_files("poker")["dealcard.py"]}), speed=1.234)
-    (entry,) = report(result, assignment("poker"))["leaderboard"]
-    assert (entry["value"], entry["order"]) == (1.23, "asc")
+def test_only_a_right_entry_reaches_the_leaderboard(root, tmp_path):
+    write_files(tmp_path, {"assignments/twice/race.py": RACE})
+    install_small(root, tmp_path, rubric=f'race = "race"\n{RUBRIC}')
+    (entry,) = submit(root, WORK)["leaderboard"]
+    assert entry["value"] > 0
+    assert entry["order"] == "asc"
+    assert "leaderboard" not in submit(root, {"double.py": DOUBLE.replace("2 * n", "abs(2 * n)")})
 
 
 def test_only_an_autograder_zip_is_replaced(tmp_path):

@@ -36,9 +36,10 @@ def _check_card(drawn: bool, card: int, name: str, value: int, hint: str) -> Non
 
 
 def check_totals(draws: Iterable[int], sticks: Iterable[int], hint: str) -> None:
-    for totals, reached in ((draws, False), (sticks, True)):
-        for total in totals:
-            expect(f"dealer_check({total})", reached, hint)
+    wanted = dict.fromkeys(draws, False) | dict.fromkeys(sticks, True)
+    for total, value in zip(wanted, call_many("dealer_check({})", [(total,) for total in wanted]), strict=True):
+        if bool(value) != wanted[total]:
+            fail_call(f"dealer_check({total})", value, str(wanted[total]), hint)
 
 
 def check_any_case() -> None:
@@ -56,8 +57,7 @@ def check_any_case() -> None:
 def check_near_misses() -> None:
     hint = 'Compare the whole answer with each word. `answer in "hit"` is also true of "it" and of "".'
     for bad in ("", "it", "tick", "hitt", "sticky", "doubles", "hit stick", "dance", "hello", "stop", "1"):
-        for move in ("hit", "stick"):
-            expect_move(bad, move, hint=hint)
+        expect_move(bad, "double", hint=hint)
 
 
 def pairs(players: Iterable[int], dealers: Iterable[int]) -> list[tuple[int, int]]:

@@ -38,9 +38,11 @@ TWENTY_ONE = solo("10 6 5", "hit", "10 9", 1)
 BUST = solo("10 6 9", "hit", "10 8", -1)
 DOUBLE = solo("5 6 9", "double", "10 8", 2)
 DEALER_DRAWS = solo("10 8", "stick", "10 6 4", -1)
+DEALER_STICKS = solo("10 8", "stick", "10 7", 1)
 DEALER_BUSTS = solo("10 8", "stick", "10 6 9", 1)
 BLACKJACK = solo("A K", "", "10 8", 1.5)
 DEALER_BLACKJACK = solo("10 9", "", "A K", -1)
+SOFT_HIT = solo("A 2 7", "1 hit 1 stick", "10 9", -1)
 TWO_CARDS = "Only the first two cards can make a blackjack."
 ONE_ACE = "Count every ace as 1. Then one of them may add 10, if that keeps the total at 21 or under."
 
@@ -71,7 +73,7 @@ RULES = {
         Case(solo("10 8", "stick", "2 2 3 2 4 3 3", -1), "The dealer may need many cards. Use a loop."),
         Case(solo("10 3", "stick", "10 6 2", -1), "The dealer draws below 17, even when ahead."),
         Case(solo("10 10", "stick", "10 6 5", -1), "21 does not bust the dealer."),
-        Case(solo("10 10", "stick", "2 3 K 3", 1), "Picture cards count 10."),
+        Case(solo("10 7", "stick", "2 3 K 3", -1), "Picture cards count 10."),
     ],
     "dealer-sticks": [
         *(Case(solo("10 10", "stick", f"10 {card}", 1), "The dealer sticks even when behind.") for card in "89"),
@@ -79,9 +81,11 @@ RULES = {
     ],
     "dealer-busts": [Case(solo("2 3", "stick", "10 6 6", 1), "Any hand of 21 or under beats a dealer's 22.")],
     "dealer-aces": [
-        Case(solo("10 8", "stick", "A 6", 1), "The dealer sticks on every 17, also one with an ace as 11."),
+        Case(solo("10 8", "stick", "A 6", 1), "The dealer sticks on every 17, even with an ace.", [DEALER_STICKS]),
         Case(solo("10 8", "stick", "A 5 10 3", -1), "An 11 turns into 1 when a later card would bust.", [DEALER_DRAWS]),
-        Case(solo("10 8", "stick", "10 6 A", 1), "This ace would bust the dealer as 11, so it is 1.", [DEALER_DRAWS]),
+        Case(
+            solo("10 8", "stick", "10 6 A", 1), "As 11 this ace would bust, so it is 1.", [DEALER_DRAWS, DEALER_STICKS]
+        ),
         Case(solo("10 8", "stick", "4 5 A", -1), "An ace that is drawn later can be 11 too.", [DEALER_DRAWS]),
         Case(solo("10 10", "stick", "4 6 A", -1), "An ace is 11 if that makes exactly 21.", [DEALER_DRAWS]),
         Case(solo("10 8", "stick", "A A 7", -1), ONE_ACE, [DEALER_DRAWS]),
@@ -115,6 +119,10 @@ RULES = {
         Case(solo("4 5 A", "double 11", "10 8", 2), "Ask about an ace after a double's card too.", [DOUBLE]),
         Case(solo("A 3 5", "11 double 1", "10 8", -2), "Ask about an ace after a double's card too.", [DOUBLE]),
     ],
+    "wagers": [
+        Case(solo("10 10", "stick", "10 8", 1, wager), "Keep the cents. There is no lowest or highest wager.")
+        for wager in ("0.01", "0.10", "1", "1.1", "19.99", "2500", "1234.56")
+    ],
     "capitals": [Case(solo("5 6 9", "HIT Stick", "10 8", 1), "Ask for every move with hit_stick_double().", [HIT])],
     "several-aces": [
         Case(solo("A A 7", "1 hit 1 stick", "10 8", -1), ONE_ACE),
@@ -144,8 +152,11 @@ MIXED_TABLES = [
 
 
 def passes(round_: Round) -> bool:
+    """Cards are counted so that it cannot pass by luck, unless the dealer is free to draw or not."""
+    seat = round_.seats[0]
+    settled = seat.gain == 1.5 or (seat.gain < 0 and seat.typed.endswith("hit"))
     try:
-        expect_rounds(round_)
+        expect_rounds(round_, count_cards=not settled)
     except CheckFailed:
         return False
     return True
@@ -160,9 +171,13 @@ def _unless_broken(needs: Sequence[Round], test: Callable[[], None]) -> None:
 
 
 def check_rule(rule: str) -> None:
-    counted = rule in ("dealer-draws", "dealer-sticks")
-    for round_, hint, needs in RULES[rule]:
-        _unless_broken(needs, partial(expect_rounds, round_, hint=hint, count_cards=counted))
+    """One sitting is enough for a right program. A wrong one is told of the first round that fails by itself."""
+    counted = rule in ("dealer-draws", "dealer-sticks", "dealer-aces")
+    try:
+        expect_rounds(*(case.round for case in RULES[rule]), count_cards=counted)
+    except CheckFailed:
+        for round_, hint, needs in RULES[rule]:
+            _unless_broken(needs, partial(expect_rounds, round_, hint=hint, count_cards=counted))
 
 
 def _with_sound_parts(test: Callable[[Callable[[Round], bool]], None]) -> None:
@@ -174,11 +189,11 @@ def _with_sound_parts(test: Callable[[Callable[[Round], bool]], None]) -> None:
 
 
 def check_tables() -> None:
-    for players in range(2, 8):
+    for players in (4, 5, 6):  # the other tables have 2, 3 and 7
         seats = [(WIN, LOSS)[player % 2].seats[0]._replace(wager=WAGERS[player]) for player in range(players)]
         _expect_table(Round(seats, "10 8"))
-    for seats, dealer in MIXED_TABLES:
-        _check_mixed_table(seats, dealer)
+    for table in MIXED_TABLES:
+        _check_mixed_table(*table)
 
 
 def _check_mixed_table(seats: Sequence[Seat], dealer: str) -> None:
@@ -231,6 +246,7 @@ def check_cards_shown() -> None:
     expect_shown("9 K", "stick", "10 8", at_once=True)
     _unless_broken([HIT], lambda: expect_shown("5 4 K", "hit stick", "10 8"))
     _unless_broken([BUST], lambda: expect_shown("9 7 K", "hit", "10 8"))
+    _unless_broken([SOFT_HIT], lambda: expect_shown("A 2 7", "1 hit 1 stick", "10 9", face="7"))
     _unless_broken([DOUBLE], lambda: expect_shown("5 4 K", "double", "10 8"))
     _unless_broken([DEALER_DRAWS], lambda: expect_shown("10 9", "stick", "5 3 K"))
     _unless_broken([BLACKJACK], lambda: expect_shown("A K", "", "10 8"))

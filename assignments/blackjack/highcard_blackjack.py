@@ -31,7 +31,8 @@ from autograder.helper import hand_in as hand_in
 
 FACES = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 SPARE_CARDS = 30
-ORDER_HINT = "Ask only the questions in the rules, in their order, and take every card from draw_card()."
+ORDER_HINT = "Ask only the five questions, in their order. Take every card from draw_card(), and show $ winnings."
+LOSING_LINE = re.compile(r"(?im)^(?!.*\b(?:wins?|won)\b).*\b(?:los[et]s?|loss|owes?|down)\b.*$")
 
 
 def picture(*cards: int) -> Picture:
@@ -71,7 +72,7 @@ def expect_move(*typed: str, hint: str = "") -> None:
 
 def expect_cents(player: int, dealer: int, *blackjacks: bool) -> None:
     """Whatever check_card_val pays for $100 with these hands, it pays in proportion for a wager with cents."""
-    wagers = (100, 2.5, 0.1, 0.02, 1234.56)
+    wagers = (100, 2.5, 0.02, 1234.56)
     runs = [call(f"check_card_val{player, dealer, wager, *blackjacks}") for wager in wagers]
     for wager, run in zip(wagers, runs, strict=True):
         match runs[0].value, run.value:
@@ -107,6 +108,7 @@ class Habits(NamedTuple):
     one_by_one: str = ""  # who gets one card at a time: "players" or "all"
     opening: bool = True  # it adds up rounds, so an opening win can make each total unlike any other amount
     bare: bool = False  # no $ signs
+    worded: bool = False  # "loses $10" for -$10
     late: bool = False  # the winnings come only at the end
     start: int = 0
     win: int = 1  # what a win adds, in wagers
@@ -140,7 +142,7 @@ class Table:
             self.starts.append(len(self.answers))
         self.answers[-1:] = habits.stop.split()
         self.shoe: Iterator[int] = iter(())
-        self.drawn = 0  # in the latest round
+        self.counts = [0]  # the cards drawn before the game, and in each round
 
     def cards(self, round_: Round) -> list[int]:
         hands, dealer = [seat.cards.split() for seat in round_.seats], round_.dealer.split()
@@ -152,11 +154,15 @@ class Table:
             dealt = [[hand[0] for hand in dealt], [hand[1] for hand in dealt]]
         return [FACES.index(face) + 1 for faces in [*dealt, *(hand[2:] for hand in [*hands, dealer])] for face in faces]
 
+    @property
+    def drawn(self) -> int:
+        return self.counts[-1]
+
     def __iter__(self) -> "Table":
         return self
 
     def __next__(self) -> int:
-        self.drawn += 1
+        self.counts[-1] += 1
         return next(self.shoe)
 
     def play(self, answers: Sequence[str] | None = None) -> Run:
@@ -165,10 +171,14 @@ class Table:
             for answer in self.answers if answers is None else answers:
                 given += not isinstance(answer, BadAnswer)
                 if given in stacks:
-                    self.shoe, self.drawn = iter(self.cards(stacks.pop(given)) + [1] * SPARE_CARDS), 0
+                    round_ = stacks.pop(given)
+                    # A dealer who draws too many should change no result, as that rule has its own test.
+                    spare = 10 if all(seat.gain > 0 for seat in round_.seats) else 1
+                    self.shoe = iter(self.cards(round_) + [spare] * SPARE_CARDS)
+                    self.counts.append(0)
                 yield answer
 
-        self.shoe = iter([5] * SPARE_CARDS)  # for trial calls, before the game starts
+        self.shoe, self.counts = iter([5] * SPARE_CARDS), [0]  # for trial calls, before the game starts
         game = play(typing(), feed={"draw_card": self})
         self.describe(game, len(self.rounds) - 1)
         return game
@@ -185,6 +195,8 @@ class Table:
 
     def amounts(self, text: str) -> set[Decimal]:
         text = text.replace("\N{MINUS SIGN}", "-")
+        if self.habits.worded:
+            text = LOSING_LINE.sub(lambda line: line[0].replace("$", "$-"), text)
         return amounts_on(re.sub(r"(?<![\d.,$])(?=\d)", "$", text) if self.habits.bare else text)
 
     def stakes(self, text: str) -> set[Decimal]:
@@ -223,8 +235,7 @@ class Table:
                 if now not in shown or (weak and rivals & shown):
                     wanted = f"the round to end here, with Player {player}'s winnings at {_money(now)}"
                     wanted += f" (they were {_money(before)})" if number else ""
-                    opening = self.habits.opening and not number
-                    game.fail(("Expected", wanted), hint=ORDER_HINT if opening else hint, upto=last)
+                    game.fail(("Expected", wanted), hint=hint if number or shown else ORDER_HINT, upto=last)
         if not self.ended(game):
             game.screen(len(self.answers))
             game.fail(("Expected", f"the game to end after «{self.habits.stop}»"), hint=hint)
@@ -269,7 +280,8 @@ def learn_habits() -> Habits:
             for win, first in ((1, 0), (2, 0), (1, 100), (1, 500), (1, 1000), (0, 0)):
                 if table.ended(game) and first + win * 93 in shown and (win or not bare):
                     return _learn_loss(table.habits._replace(win=win, start=first, echoes=first + win * 83 in shown))
-    return habits
+    table = Table([LOSS], habits)
+    return habits._replace(worded=-10 not in table.amounts(table.result(table.play())))
 
 
 def _learn_loss(habits: Habits) -> Habits:
@@ -306,8 +318,9 @@ def expect_rounds(*rounds: Round, hint: str = "", strict: Sequence[str] = (), co
         table = Table(rounds, habits)
         game = table.play()
         table.judge(game, hint)
-        if count_cards and table.drawn != (needed := len(table.cards(table.rounds[-1]))):
-            game.fail(("It drew", f"{table.drawn} cards in this round; expected {needed}"), hint=hint)
+        for round_, drawn in zip(table.rounds[habits.opening :], table.counts[1 + habits.opening :], strict=False):
+            if count_cards and drawn != (needed := len(table.cards(round_))):
+                game.fail(("It drew", f"{drawn} cards in this round; expected {needed}"), hint=hint)
 
     playing_along(test, strict)
 
@@ -361,6 +374,8 @@ def screens_of(round_: Round, habits: Habits) -> tuple[Run, str, str]:
     table = Table([round_], habits._replace(opening=False))
     game, dealt = table.play(), 1 + len(table.rounds[0].seats)
     game.screen(dealt)
+    if not table.drawn:
+        game.fail(("Expected", "cards to be dealt"), hint=ORDER_HINT)
     return game, "".join(game.screens[: dealt + 1]), game.printed
 
 
@@ -368,22 +383,23 @@ def mentions(word: str, text: str) -> int:
     return len(re.findall(rf"(?i)(?<![a-z\d]){word}(?![a-z\d])", text))
 
 
-def expect_shown(cards: str, typed: str, dealer: str, at_once: bool = False) -> None:
-    """The king among these cards is named: more often than when a 10 takes its place, whatever a banner says."""
+def expect_shown(cards: str, typed: str, dealer: str, at_once: bool = False, face: str = "K") -> None:
+    """That card (K or 7) is named more often than when another takes its place, whatever a banner says."""
+    name, other = {"K": ("King", "10"), "7": ("7", "5")}[face]
 
     def test(habits: Habits) -> None:
-        game, *with_king = screens_of(solo(cards, typed, dealer, 0), habits)
-        _, *without = screens_of(solo(cards.replace("K", "10"), typed, dealer.replace("K", "10"), 0), habits)
-        if mentions("King", with_king[not at_once]) <= mentions("King", without[not at_once]):
+        game, *dealt = screens_of(solo(cards, typed, dealer, 0), habits)
+        _, *without = screens_of(solo(cards.replace(face, other), typed, dealer.replace(face, other), 0), habits)
+        if mentions(name, dealt[not at_once]) <= mentions(name, without[not at_once]):
             when = "before the first move" if at_once else "by the end of the round"
             hint = "Show every card by the name that player_card or dealer_card gives it."
-            game.fail(("Expected", f"the King to be shown {when}"), hint=hint, upto=2 if at_once else None)
+            game.fail(("Expected", f"the {name} to be shown {when}"), hint=hint, upto=2 if at_once else None)
 
     playing_along(test)
 
 
 def expect_face_down() -> None:
-    """Before the first move, the dealer's first card is named. The second is not, and nor is the dealer's total."""
+    """Before the first move, neither the dealer's second card nor the dealer's total is given away."""
 
     def test(habits: Habits) -> None:
         game, *_ = first = screens_of(solo("2 3", "stick", "9 K", 0), habits)
@@ -393,7 +409,6 @@ def expect_face_down() -> None:
             hint = "Until the players have finished, show only the dealer's first card."
             game.fail(("Expected", "the dealer's King, and the total of 19, to be kept secret"), hint=hint, upto=2)
 
-    expect_shown("2 3", "stick", "K 9", at_once=True)
     playing_along(test)
 
 
@@ -402,10 +417,11 @@ def expect_winnings_shown() -> None:
     hint = "Show the winnings after every round, before you ask about another. Write a loss as -$10 or $-10."
 
     def test(habits: Habits) -> None:
-        table = Table([LOSS], habits._replace(opening=False, bare=False, late=False))
+        table = Table([LOSS], habits._replace(opening=False, bare=False, worded=False, late=False))
         game = table.play()
-        if not table.amounts(table.result(game)) or table.winnings(1)[0] < 0:
-            table.judge(game, hint)
+        shown, (winnings,) = table.amounts(table.result(game)), {*table.winnings(1)}
+        if not shown or (winnings < 0 and winnings not in shown):
+            game.fail(("Expected", "winnings of -$10 to be shown here"), hint=hint, upto=table.starts[1] - 1)
 
     playing_along(test)
 

@@ -1,0 +1,132 @@
+"""Each mistake costs the checks of the rule that it breaks, and no others."""
+
+import pytest
+
+from tests.blackjack.programs import CLASSES, FLAT, lost, marked
+from tests.marking import told
+
+RESULT = 'print(f"Player {i + 1}: {how}. Total ${money[i]:.2f}")'
+DEAL = "        for hand in hands:\n            take(hand)\n            take(hand)\n"
+DEALER = "        up, down = dealer_card(draw_card()), dealer_card(draw_card())\n"
+ASK_ACE = "if 1 in values and total + 10 <= 21:"
+DRAW = "while not dealer_check(dealer_total(dealer)):"
+
+# The mistake: the checks that it costs, then each old and new text.
+WRONG = {
+    "a king is worth 13": ("dealer_card-pictures", '"King", 10', '"King", 13'),
+    "a name is a number": ("dealer_card-numbers", "return str(card), card", "return card, card"),
+    "card 0 is taken": ("dealer_card-range", "card < 1 or", "card < 0 or"),
+    "a player's ace starts as 11": ("player_card-ace", "value = 1\n", "value = 11\n"),
+    "the dealer draws on 17": ("dealer_check-17", "total >= 17", "total > 17"),
+    "a busted dealer draws on": ("dealer_check-bust", "total >= 17", "17 <= total <= 21"),
+    "moves in lower case only": ("hit_stick_double-case", '"Your move: ").lower()', '"Your move: ")'),
+    "part of a move is taken": ("hit_stick_double-refuses", '["hit", "stick", "double"]', '"hit stick double"'),
+    "a tie goes to the dealer": ("check_card_val-tie", "player_total < dealer_total", "player_total <= dealer_total"),
+    "a busted dealer wins": ("check_card_val-dealer-bust", "if dealer_total > 21:", "if False:"),
+    "two busts favour the player": (
+        "check_card_val-bust",
+        "if player_total > 21:",
+        "if dealer_total <= 21 < player_total:",
+    ),
+    "a blackjack pays double": ("check_card_val-blackjack", "wager * 3 / 2", "wager * 2"),
+    "a blackjack beats a blackjack": ("check_card_val-both", "player_blackjack and dealer_blackjack", "False"),
+    "the ace is always 11": (
+        "ace ace-again several-aces bad-ace",
+        *(ASK_ACE, "total += 10 * values.count(1)\n    if False:"),
+    ),
+    "the ace is asked about even when 11 busts": ("ace-again several-aces 21", ASK_ACE, "if 1 in values:"),
+    "11 may not make 21": ("ace-again several-aces", "total + 10 <= 21", "total + 10 < 21"),
+    "all the player's aces go up together": ("several-aces", "total += 10\n", "total += 10 * values.count(1)\n"),
+    "all the dealer's aces go down together": (
+        "dealer-aces",
+        "total -= 10\n        aces -= 1",
+        "total -= 10 * aces; aces = 0",
+    ),
+    "the dealer draws on a soft 17": ("dealer-aces", DRAW, "while dealer_total(dealer) < 17 or dealer == [11, 6]:"),
+    "the dealer draws once at most": ("dealer-draws dealer-aces", DRAW, DRAW.replace("while", "if")),
+    "the dealer chases the players": (
+        "dealer-sticks table",
+        *(DRAW, "while dealer_total(dealer) < max([17] + [total for total in totals if total <= 21]):"),
+    ),
+    "a double does not end the turn": ("double", "wagers[i] *= 2\n                        break", "wagers[i] *= 2"),
+    "a double deals no card": (
+        "double",
+        "                    take(hand)\n",
+        '                    if move == "hit": take(hand)\n',
+    ),
+    "a move is asked for on 21": ("21", "while total < 21:", "while total <= 21:"),
+    "any 21 is a blackjack": ("21", "naturals.append(natural)", "naturals.append(total == 21)"),
+    "the players play on against a blackjack": ("dealer-natural", " and not dealer_bj:", ":"),
+    "only an ace that comes first makes a blackjack": ("natural", "sorted(hand) ==", "hand =="),
+    "the hole card is shown": ("face-down", 'print("Dealer:", up[0])', 'print("Dealer:", up[0], down[0])'),
+    "the dealer's draws are not shown": ("cards", 'print("Dealer draws", name)', "pass"),
+    "the dealer is dealt first": ("deal", DEAL + DEALER, DEALER + DEAL),
+    "cards go round one at a time": ("deal", DEAL, "        for hand in hands + hands:\n            take(hand)\n"),
+    "everyone's winnings go to one player": ("table", "money[i] += amount", "money[0] += amount"),
+    "everyone plays for the last wager": ("table", "wagers[i], naturals", "wagers[-1], naturals"),
+    "the winnings are not added up": ("running", "money[i] += amount", "money[i] = amount"),
+    "a win pays twice": ("win", "money[i] += amount", "money[i] += amount * (2 if amount > 0 else 1)"),
+    "a loss costs nothing": ("loss", "money[i] += amount", "money[i] += max(amount, 0)"),
+    "the winnings start at 100": ("win", "[0] * count", "[100] * count"),
+    "no dollar sign": ("winnings", "Total $", "Total "),
+    "no minus sign": ("winnings", "${money[i]:.2f}", "${abs(money[i]):.2f}"),
+    "winnings only at the end": (
+        "winnings",
+        *(RESULT, "pass", "\n\nif __name__", '    print(*[f"${each:.2f}" for each in money])\n\n\nif __name__'),
+    ),
+    "each round's result in words, and no running total": (
+        "winnings running",
+        *(RESULT, 'print("You", "lose" if amount < 0 else "win", f"${abs(amount)}")'),
+    ),
+    "whole dollars only": ("wagers", "float(input(", "int(input("),
+    "a wager of 0 is taken": ("bad-wager", "if wager > 0:", "if wager >= 0:"),
+    "a word for a wager crashes": (
+        "bad-wager",
+        *("return wager\n        except ValueError", "return wager\n        except KeyError"),
+    ),
+    "eight may play": ("bad-players", "count <= 7", "count <= 8"),
+    "one may not play": ("bad-players", "1 <= count", "1 < count"),
+    "seven may not play": ("table", "count <= 7", "count < 7"),
+    "any other ace is 1": ("bad-ace", 'while answer != "1" and answer != "11":', "while False:"),
+    "a bad ace is asked again only once": ("bad-ace", 'while answer != "1"', 'if answer != "1"'),
+    "maybe means no": ("bad-again", 'while again not in ["y", "n"]:', "while False:"),
+    "y and n in lower case only": ("again", '? ").lower()', '? ")'),
+    "n does not end the game": ("again", 'while again == "y":', "while again:"),
+}
+
+
+@pytest.mark.parametrize("mistake", WRONG)
+def test_a_mistake_costs_its_own_checks(mistake):
+    checks, *changes = WRONG[mistake]
+    assert lost(marked(FLAT, *changes)) == set(checks.split())
+
+
+def test_extra_amounts_do_not_hide_a_tie_that_is_lost():
+    lose_ties = '        won = won or -p.bet\n        print(f"Seat {p.number}: was'
+    assert lost(marked(CLASSES, '        print(f"Seat {p.number}: was', lose_ties)) == {"tie"}
+
+
+def test_an_extra_question_is_listed_for_review():
+    result = marked(FLAT, "    money = [0]", '    input("Press Enter")\n    money = [0]')
+    assert "win" in lost(result)
+    assert any("could not follow" in note and "Press Enter" in note for note in result.review)
+
+
+def test_feedback_gives_the_call_the_card_and_one_hint():
+    result = marked(FLAT, "value = 1\n", "value = 11\n", "wagers[i] *= 2", "pass")
+    assert told(result, "player_card-ace") == {
+        "Card drawn": "draw_card() gave 1",
+        "You called": "player_card()",
+        "It returned": "('Ace', 11); expected ('Ace', 1)",
+        "Hint": "A player's ace starts as 1. The game asks whether to make it 11.",
+    }
+    game = told(result, "blackjack-double")
+    assert "Player 1: 5 6 9; dealer: 10 8" in game["Cards"]
+    assert "«double»" in game["Dialogue"]
+    assert "winnings at $103.00" in game["Expected"]
+
+
+def test_a_dealer_who_never_stops_is_caught_at_the_loop():
+    result = marked(FLAT, "        total -= 10\n        aces -= 1\n", "        pass\n")
+    assert lost(result) == {"dealer-aces"}
+    assert "while total > 21 and aces > 0:" in told(result, "blackjack-dealer-aces")["At"]

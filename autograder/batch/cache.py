@@ -6,6 +6,7 @@ import json
 import marshal
 import sys
 from collections.abc import Iterable, Sequence
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -16,18 +17,30 @@ from autograder.intake.model import Submission
 from autograder.storage import from_plain, to_plain, write_atomically
 
 
-def digest_of_folders(folders: Iterable[Path]) -> str:
+def _files_in(folder: Path) -> list[Path]:
+    found = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return [p for p in found if not any(part.startswith((".", "__pycache__")) for part in p.relative_to(folder).parts)]
+
+
+def _digest(paths: Iterable[Path], root: Path) -> str:
     digest = hashlib.sha256()
-    for folder in folders:
-        for path in sorted(folder.rglob("*")):
-            name = path.relative_to(folder)
-            if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
-                digest.update(f"{name.as_posix()} {path.stat().st_size}\n".encode() + path.read_bytes())
+    for path in paths:
+        content = path.read_bytes()
+        digest.update(f"{path.relative_to(root).as_posix()} {len(content)}\n".encode() + content)
     return digest.hexdigest()
 
 
+def files_behind(assignment: Assignment) -> list[Path]:
+    """All that its tests can depend on, with the modules that assignments share."""
+    course = assignment.course
+    shared = sorted([*course.glob("assignments/*.py"), *course.glob("solutions/*.py"), *course.glob("course.toml")])
+    return [*shared, *_files_in(assignment.folder), *_files_in(course / "solutions" / assignment.name)]
+
+
+@cache
 def kit_digest() -> str:
-    return digest_of_folders([Path(autograder.__file__).parent])
+    kit = Path(autograder.__file__).parent
+    return _digest(_files_in(kit), kit)
 
 
 class Cache:
@@ -40,10 +53,7 @@ class Cache:
     def key(self, submission: Submission) -> str:
         name = submission.assignment
         if name not in self.courses:
-            course = self.assignments[name].course
-            shared = sorted(path.read_bytes() for path in (course / "assignments").glob("*.py"))
-            own = digest_of_folders([self.assignments[name].folder, course / "solutions" / name])
-            self.courses[name] = hashlib.sha256(b"".join([own.encode(), *shared])).hexdigest()
+            self.courses[name] = _digest(files_behind(self.assignments[name]), self.assignments[name].course)
         files = [(file.name, file.module, [tuple(cell) for cell in file.cells]) for file in submission.files]
         facts = (self.grader, self.courses[name], name, files, sorted(submission.parts.items()))
         return hashlib.sha256(marshal.dumps(facts, 2)).hexdigest()[:32]  # version 2 ignores object identity

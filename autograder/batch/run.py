@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Protocol
 
 from autograder.batch import output
 from autograder.batch.cache import Cache
-from autograder.batch.workers import Workers, grade, our_fault, start_workers, usable_cores
+from autograder.batch.workers import grade_and_time, our_fault, start_workers, usable_cores
 from autograder.course.load import load_course
 from autograder.course.model import Assignment
 from autograder.errors import UsageError
@@ -20,6 +22,18 @@ from autograder.grading.model import Findings, Result
 from autograder.grading.settle import settle
 from autograder.intake import HandIn, Submission, find_hand_ins, read_hand_in
 from autograder.reports.feedback import write_feedback
+from autograder.sandbox.box import Protections
+
+Watcher = Callable[[Submission, Findings], None]
+
+
+class Graders(Protocol):
+    """Local workers, or a cluster's."""
+
+    count: int
+    protections: Protections
+
+    def submit(self, job: Callable[..., Findings], submission: Submission, /) -> Future[Findings]: ...
 
 
 @dataclass(frozen=True)
@@ -30,6 +44,7 @@ class Call:
     course: Path | None = None
     jobs: int | None = None
     require_sandbox: bool = False
+    scheduler: str | None = None
 
 
 @dataclass
@@ -48,39 +63,46 @@ def grade_batch(
     call: Call,
     say: Callable[[str], None] = print,
     progress: Callable[[int, int], None] = lambda done, total: None,
-    watch: Callable[[Submission, Findings], None] = lambda submission, findings: None,
+    watch: Watcher = lambda submission, findings: None,
 ) -> Batch:
     course = load_course(call.course, call.assignment)
     if call.out.resolve() == call.path.resolve():
         raise UsageError("Submissions are only read, so --out must be another folder.")
-    with find_hand_ins(call.path, course, skip=call.out) as hand_ins:
-        count = min(call.jobs or usable_cores(), len(hand_ins))
-        with start_workers(course, [call.path, call.out], count) as workers:
-            if call.require_sandbox and not workers.protections.complete:
-                raise UsageError(f"--require-sandbox: this system cannot confine student code. {workers.protections}")
-            with output.hold(call.out, say):
-                earlier = output.earlier_students(call.out)
-                marker = Marker(call.out, course, workers, Adjustments.load(call.out / "adjustments.csv", hand_ins))
-                marker.watch = watch
-                batch = marker.mark_all(hand_ins, progress)
-                if absent := earlier - {(result.student, result.assignment) for result in batch.results}:
-                    copy = output.set_aside(call.out)
-                    say(f"{len(absent)} earlier results are not in this batch. They are kept in {copy}.")
-                facts = {"course": course[0].course_name, "protections": batch.protections}
-                output.write_reports(call.out, batch.results, batch.assignments, facts)
-                output.remember_call(call.out, call.path, call.course, call.assignment, call.require_sandbox)
-                ensure_template(call.out / "adjustments.csv")
+    with find_hand_ins(call.path, course, skip=call.out) as hand_ins, _workers(call, course, len(hand_ins)) as workers:
+        if call.require_sandbox and not workers.protections.complete:
+            raise UsageError(f"--require-sandbox: this system cannot confine student code. {workers.protections}")
+        with output.hold(call.out, say):
+            earlier = output.earlier_students(call.out)
+            adjustments = Adjustments.load(call.out / "adjustments.csv", hand_ins)
+            batch = Marker(call.out, course, workers, adjustments, watch).mark_all(hand_ins, progress)
+            if absent := earlier - {(result.student, result.assignment) for result in batch.results}:
+                copy = output.set_aside(call.out)
+                say(f"{len(absent)} earlier results are not in this batch. They are kept in {copy}.")
+            facts = {"course": course[0].course_name, "protections": batch.protections}
+            output.write_reports(call.out, batch.results, batch.assignments, facts)
+            output.remember_call(call.out, call.path, call.course, call.assignment, call.require_sandbox)
+            ensure_template(call.out / "adjustments.csv")
     return batch
+
+
+def _workers(call: Call, course: list[Assignment], students: int) -> AbstractContextManager[Graders]:
+    if call.scheduler:
+        from autograder.batch.cluster import connect
+
+        return connect(call.scheduler, course)
+    return start_workers(course, [call.path, call.out], min(call.jobs or usable_cores(), students))
 
 
 class Marker:
     """Streams submissions through the workers, so that only a few students' files are in memory at once."""
 
-    def __init__(self, out: Path, course: list[Assignment], workers: Workers, adjustments: Adjustments) -> None:
+    def __init__(
+        self, out: Path, course: list[Assignment], workers: Graders, adjustments: Adjustments, watch: Watcher
+    ) -> None:
         self.out, self.course, self.workers, self.adjustments = out, course, workers, adjustments
         self.batch = Batch({assignment.name: assignment for assignment in course}, protections=str(workers.protections))
         self.cache = Cache(out / output.STATE / "cache", course, self.batch.protections)
-        self.watch: Callable[[Submission, Findings], None] = lambda submission, findings: None
+        self.watch = watch
         self.marks = Marks.load(out)
         self.running: dict[Future[Findings], tuple[Submission, str]] = {}
 
@@ -118,7 +140,7 @@ class Marker:
             self.batch.reused += 1
             self._finish(submission, findings)
         else:
-            self.running[self.workers.submit(grade, submission)] = submission, key
+            self.running[self.workers.submit(grade_and_time, submission)] = submission, key
 
     def _collect(self, until: int) -> None:
         """Takes what is done, and waits until no more than `until` are still running."""
@@ -133,13 +155,12 @@ class Marker:
                 self._finish(submission, findings)
 
     def _outcome(self, future: Future[Findings], submission: Submission) -> Findings:
-        try:
+        if isinstance(future.exception(), BrokenProcessPool):  # one worker's death fails every job in the pool
+            future = self.workers.submit(grade_and_time, submission)
+        error = future.exception()
+        if error is None or isinstance(error, UsageError | OSError):
             return future.result()
-        except BrokenProcessPool:  # one worker's death fails every job in the pool, so each gets another go alone
-            try:
-                return self.workers.submit(grade, submission).result()
-            except BrokenProcessPool as error:
-                return our_fault(self.batch.assignments[submission.assignment], error)
+        return our_fault(self.batch.assignments[submission.assignment], error)
 
     def _finish(self, submission: Submission, findings: Findings) -> None:
         assignment = self.batch.assignments.get(submission.assignment)

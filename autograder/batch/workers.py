@@ -1,6 +1,7 @@
 """Where grading happens: in this process for one job, and in a pool of processes for many."""
 
 import contextlib
+import dataclasses
 import multiprocessing
 import os
 import signal
@@ -17,6 +18,7 @@ from autograder.course.model import Assignment
 from autograder.errors import UsageError
 from autograder.grading.grader import Grader
 from autograder.grading.model import CheckResult, Findings
+from autograder.grading.race import time_entry
 from autograder.intake.model import Submission
 from autograder.sandbox.box import Protections, Sandbox
 
@@ -54,6 +56,23 @@ def grade(desk: Desk, submission: Submission) -> Findings:
     except Exception as error:
         desk.restart()
         return our_fault(desk.assignments[submission.assignment], error)
+
+
+def grade_and_time(desk: Desk, submission: Submission) -> Findings:
+    """An entry with full test points also runs for the leaderboard. Nothing that happens there changes a mark."""
+    findings = grade(desk, submission)
+    right = findings.checks and all(check.state in ("passed", "open") for check in findings.checks)
+    if not (right and desk.assignments[submission.assignment].race):
+        return findings
+    try:
+        speed = time_entry(desk.grader(submission.assignment), submission)
+    except Exception as error:
+        desk.restart()
+        return dataclasses.replace(
+            findings, review=(*findings.review, f"The leaderboard's timing broke: {error!r:.300}")
+        )
+    notes = () if speed else ("It is not on the leaderboard: it failed, or gave a wrong answer, in the timed run.",)
+    return dataclasses.replace(findings, speed=speed, review=(*findings.review, *notes))
 
 
 def our_fault(assignment: Assignment, error: BaseException) -> Findings:

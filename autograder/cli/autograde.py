@@ -21,12 +21,13 @@ def autograde(
     ] = None,
     course: CourseOption = None,
     jobs: JobsOption = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = None,
     require_sandbox: Annotated[bool, typer.Option("--require-sandbox", help="Refuse to run unconfined.")] = False,
 ) -> None:
     """Grade submissions, and write the marks, a feedback page for each student and a class page."""
     with plain_errors("Stopped. Run the same command to carry on from here."):
         with progress_bar("Grading") as progress:
-            batch = grade_batch(Call(path, out, assignment, course, jobs, require_sandbox), print, progress)
+            batch = grade_batch(Call(path, out, assignment, course, jobs, require_sandbox, scheduler), print, progress)
         screen = console()
         print_summary(screen, batch.results, batch.assignments)
         if batch.reused:

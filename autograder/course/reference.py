@@ -10,7 +10,7 @@ from autograder.helper.folder import read_saved
 from autograder.helper.source import SourceFile, writes_function
 from autograder.intake.model import Submission
 
-REGION = re.compile(r"(?ms)^def (\w+)\(.*?### BEGIN SOLUTION\n(.*?^ *)### END SOLUTION")
+REGION = re.compile(r"(?ms)^(def (\w+)\((?:(?!^def ).)*?### BEGIN SOLUTION\n)(.*?^ *)### END SOLUTION")
 
 
 def reference_submission(assignment: Assignment) -> Submission:
@@ -42,6 +42,12 @@ def sync_notebooks(assignment: Assignment, write: bool) -> list[str]:
     """The names of the source notebooks whose solution regions differ from `solutions/`, mended if `write`."""
     reference = reference_submission(assignment)
     texts = {file.name: file.cells[0].text for file in reference.files}
+    for name in (name for name in texts if name.endswith(".py")):
+        try:
+            ast.parse(texts[name])
+        except SyntaxError as error:
+            path = assignment.course / "solutions" / assignment.name / name
+            raise UsageError(f"{path}, line {error.lineno}: {error.msg}") from None
     homes = {name: texts[reference.parts[part.name]] for part in assignment.parts for name in part.functions}
     drifted = []
     for name in (notebook.name for notebook in assignment.notebooks):
@@ -52,12 +58,7 @@ def sync_notebooks(assignment: Assignment, write: bool) -> list[str]:
         placed = {*homes, *re.findall(r"(?m)^(?:def )?(\w+)(?:\(.*:$| = )", outside)}
         changed = False
         for cell, text in cells:
-            new = text
-            for match in REGION.finditer(text):
-                if match[1] in homes:
-                    new = new.replace(
-                        match[0], match[0].replace(match[2], _region(match[1], homes[match[1]], placed), 1)
-                    )
+            new = REGION.sub(lambda match: _refilled(match, homes, placed), text)  # noqa: B023
             if new != text:
                 cell["source"], changed = new.splitlines(keepends=True), True
         if changed:
@@ -67,10 +68,15 @@ def sync_notebooks(assignment: Assignment, write: bool) -> list[str]:
     return drifted
 
 
+def _refilled(match: re.Match[str], homes: dict[str, str], placed: set[str]) -> str:
+    region = _region(match[2], homes[match[2]], placed) if match[2] in homes else match[3]
+    return f"{match[1]}{region}### END SOLUTION"
+
+
 def _region(function: str, module: str, placed: set[str]) -> str:
     """The function's body, then each helper and constant that it needs and the notebook does not have yet."""
     lines, tree = module.split("\n"), ast.parse(module)
-    named = {name: node for node in tree.body if (name := defined_name(node))}
+    named = {name: node for node in tree.body for name in defined_names(node)}
     main = named[function]
     assert isinstance(main, ast.FunctionDef)
     body = main.body[ast.get_docstring(main) is not None :]
@@ -79,15 +85,21 @@ def _region(function: str, module: str, placed: set[str]) -> str:
         first -= 1
     needed: list[ast.stmt] = list(body)
     for node in needed:  # grows as names are found
-        for name in (inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)):
+        for name in _names_used(node):
             if name in named and name not in placed:
-                placed.add(name)
+                placed.update(defined_names(named[name]))
                 needed.append(named[name])
     extras = [_untyped(node, lines) for node in tree.body if node in needed]
     before_end_marker = (
         "\n    " if not extras else "\n\n\n" if extras[-1].startswith("def ") else "\n"
     )  # as ruff has it
     return "\n\n\n".join(["\n".join(lines[first : main.end_lineno]), *extras]) + before_end_marker
+
+
+def _names_used(node: ast.stmt) -> list[str]:
+    """A function's annotations are left behind, so what only they name is not needed."""
+    parts = [*node.body, *node.args.defaults, *node.decorator_list] if isinstance(node, ast.FunctionDef) else [node]
+    return [inner.id for part in parts for inner in ast.walk(part) if isinstance(inner, ast.Name)]
 
 
 def _untyped(node: ast.stmt, lines: list[str]) -> str:
@@ -101,6 +113,8 @@ def _untyped(node: ast.stmt, lines: list[str]) -> str:
     return re.sub(r"(?ms)\Adef .*?:$", lambda _: heading, text, count=1)
 
 
-def defined_name(node: ast.stmt) -> str:
-    target = node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", node)
-    return str(getattr(target, "id", getattr(target, "name", "")))
+def defined_names(node: ast.stmt) -> list[str]:
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return [node.name]
+    targets = node.targets if isinstance(node, ast.Assign) else [node.target] if isinstance(node, ast.AnnAssign) else []
+    return [name.id for target in targets for name in ast.walk(target) if isinstance(name, ast.Name)]

@@ -152,7 +152,8 @@ class Marking:
             session.writing, session.functions = self.own["markdown"], self.survey["functions"]
             result = grader.cells[check.id].run(session, vars(grader.helper), grader.plan.functions)
         ran_code = self.child is not None and not self.child.new_check
-        if self.child and result.state == "passed" and grader.sandbox.is_clean:
+        harmless = result.state == "passed" or (session.unwritten and part.name not in self.own["code"])
+        if self.child and harmless and grader.sandbox.is_clean:
             self.child.new_check = True
         elif ran_code:
             self.end_child()

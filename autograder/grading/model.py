@@ -45,6 +45,7 @@ class Findings:
     deductions: tuple[Deduction, ...] = ()
     review: tuple[str, ...] = ()
     unreadable: str = ""  # why no check could be run
+    speed: float | None = None
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,7 @@ def settle(
         lms_id=submission.lms_id,
         time=time,
         late=submission.late,
+        speed=findings.speed,
         feedback=feedback_path(submission.student, name),
     )
     if assignment and submission.files and not findings.unreadable:

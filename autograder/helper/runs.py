@@ -95,6 +95,8 @@ class Run:
         if problem.place:
             told.append(("At", f"{problem.place}\n{problem.line}"))
         expectations = [line for line in lines if line[0] == "Expected"]
+        if self.called and problem.line.startswith("raise ") and {"ValueError", "TypeError"} & {*problem.errors}:
+            usual_hint = "This call is a good one, so it must not be refused. Which of your conditions turns it away?"
         hint = usual_hint or (hint if self.called else "")
         raise CheckFailed([*told, *expectations, ("Hint", hint)], problem.place)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import autograder.helper
 from autograder.course.model import Assignment
 from autograder.course.public import helper_source, public_plan
-from autograder.course.reference import defined_name
+from autograder.course.reference import defined_names
 from autograder.errors import UsageError
 
 DRIVER = Path(autograder.helper.__file__).parent
@@ -51,8 +51,9 @@ def bundle(assignment: Assignment) -> str:
                 del lines[node.lineno - 1 : node.end_lineno]
                 if not _driver_module(node):
                     imports.add(ast.unparse(node))
-            elif (defined := defined_name(node)) and owners.setdefault(defined, name) != name:
-                raise UsageError(f"{assignment.folder / name}.py: {defined}: the kit's own helper uses this name")
+            for defined in defined_names(node):
+                if owners.setdefault(defined, name) != name:
+                    raise UsageError(f"{assignment.folder / name}.py: {defined}: the kit's own helper uses this name")
         sections.append(f"# {f' {name} ':-^100}\n" + "\n".join(lines).strip())
     title = f"{assignment.title}: this file loads your work and runs the visible tests. You need not read it."
     return "\n\n\n".join([repr(title) + "\n\n" + "\n".join(sorted(imports)), *sections]) + "\n"

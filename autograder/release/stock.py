@@ -28,7 +28,8 @@ def configure(config: Any, course: str | Path) -> None:
     course = Path(course).resolve()
     os.environ["HIGHCARD_COURSE"] = str(course)  # kernels inherit it
     private = set()
-    for assignment in load_course(course):
+    assignments = load_course(course)
+    for assignment in assignments:
         public = {f"{assignment.helper}.py", *assignment.files}
         private |= {path.name for path in assignment.folder.iterdir() if path.suffix != ".ipynb"} - public
     config.CourseDirectory.root = str(course)
@@ -36,4 +37,4 @@ def configure(config: Any, course: str | Path) -> None:
     # nbgrader would otherwise copy every one of these into the release.
     config.CourseDirectory.ignore = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback", *sorted(private)]
     config.GenerateAssignment.preprocessors = [AddHelper, *GenerateAssignment.class_traits()["preprocessors"].default()]
-    config.Execute.timeout = 120
+    config.Execute.timeout = 60 + max(assignment.limits.check_seconds for assignment in assignments)

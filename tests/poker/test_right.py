@@ -54,29 +54,64 @@ RIGHT = {
     "a losing message that says win": game('"junk"', '"no win: you need a Pair of jacks to win 1x"'),
     "pay table with amounts every time": game("        rank = calc", TABLE + "        rank = calc"),
     "names in capitals and plural": game("NAMES[rank],", 'NAMES[rank].upper().replace("PAIR", "PAIRS"),'),
-    "debug prints and stderr": game("        show(hand)\n", "        print(deck, hand)\n        print('x', file=sys.stderr)\n        show(hand)\n", before="import sys\n"),
+    "debug prints and stderr": game(
+        "        show(hand)\n",
+        "        print(deck, hand)\n        print('x', file=sys.stderr)\n        show(hand)\n",
+        before="import sys\n",
+    ),
     "megabytes of chatter": game("    cash = 100\n", "    cash = 100\n    print('~' * 1_500_000)\n"),
     "bare except round input": game(ASK, BARE_EXCEPT),
     "recursion to ask again": game(ASK, RECURSIVE),
-    "leaves through a function": game('while again == "y" and cash > 0:', "while True:", "    " + BYE, '        if again != "y":\n            leave(cash)', after=f"\n\ndef leave(cash):\n    {BYE}\n    quit()\n"),
+    "leaves through a function": game(
+        'while again == "y" and cash > 0:',
+        "while True:",
+        "    " + BYE,
+        '        if again != "y":\n            leave(cash)',
+        after=f"\n\ndef leave(cash):\n    {BYE}\n    quit()\n",
+    ),
     "asks again when broke": game("while cash > 0 and again", "while again"),
-    "sleeps and clears": game("        show(hand)\n", '        sleep(5)\n        os.system("cls")\n        clear_output(wait=True)\n        show(hand)\n', before="import os\nfrom time import sleep\nfrom IPython.display import clear_output\n"),
+    "sleeps and clears": game(
+        "        show(hand)\n",
+        '        sleep(5)\n        os.system("cls")\n        clear_output(wait=True)\n        show(hand)\n',
+        before="import os\nfrom time import sleep\nfrom IPython.display import clear_output\n",
+    ),
     "plays on load": game(after="\n\nmain()\n"),
-    "main guard and sys.exit": game(before="import sys\n", after='\n\nif __name__ == "__main__":\n    sys.exit(main())\n'),
+    "main guard and sys.exit": game(
+        before="import sys\n", after='\n\nif __name__ == "__main__":\n    sys.exit(main())\n'
+    ),
     "top-level script": program(poker=IMPORTS + SCRIPT),
     "trials round the game": game(after='\n\nprint(ask_number("test ", 5))\nmain()\ninput("Press Enter")\n'),
-    "trials round a function": program(calchand='x = input("cards? ")\ncalchand([])\n' + PARTS["calchand"] + "\ncalchand(x)\n"),
-    "cash at module level": game("    cash = 100\n", "", '"""Play."""', '"""Play."""\n    global cash', before="cash = 100\n"),
+    "trials round a function": program(
+        calchand='x = input("cards? ")\ncalchand([])\n' + PARTS["calchand"] + "\ncalchand(x)\n"
+    ),
+    "cash at module level": game(
+        "    cash = 100\n", "", '"""Play."""', '"""Play."""\n    global cash', before="cash = 100\n"
+    ),
     "all in one file": {"homework.py": HEADER + "\n".join(FUNCTIONS.values()) + GAME + "\nmain()\n"},
     "one file, as a script": {"poker.py": HEADER + "\n".join(FUNCTIONS.values()) + SCRIPT},
-    "helper file and star imports": program(tools=IS_CARD, dealcard=(IS_CARD, "from tools import *\n"), poker=("import dealcard\n", "import *\n")),
-    "imports the module": game("from shuffledeck import shuffledeck", "import shuffledeck", "= shuffledeck(", "= shuffledeck.shuffledeck("),
-    "from random import shuffle": program(shuffledeck=("import random", "from random import shuffle", MIX, "    shuffle(deck)\n")),
+    "helper file and star imports": program(
+        tools=IS_CARD, dealcard=(IS_CARD, "from tools import *\n"), poker=("import dealcard\n", "import *\n")
+    ),
+    "imports the module": game(
+        "from shuffledeck import shuffledeck", "import shuffledeck", "= shuffledeck(", "= shuffledeck.shuffledeck("
+    ),
+    "from random import shuffle": program(
+        shuffledeck=("import random", "from random import shuffle", MIX, "    shuffle(deck)\n")
+    ),
     "ten swaps a card": program(shuffledeck=(MIX, TEN_SWAPS)),
-    "draws cards out one by one": program(shuffledeck=(MIX, "    deck = [deck.pop(random.randrange(len(deck))) for _ in range(len(deck))]\n")),
+    "draws cards out one by one": program(
+        shuffledeck=(MIX, "    deck = [deck.pop(random.randrange(len(deck))) for _ in range(len(deck))]\n")
+    ),
     "NumPy values": program(
         shuffledeck=("import random", "import numpy as np", MIX, "    deck = list(np.random.permutation(deck))\n"),
-        calchand=("def calchand(", "import numpy as np\n\n\ndef calchand(", "return 0", "return np.int64(0)", "return 5", "return np.sum([2, 3])"),
+        calchand=(
+            "def calchand(",
+            "import numpy as np\n\n\ndef calchand(",
+            "return 0",
+            "return np.int64(0)",
+            "return 5",
+            "return np.sum([2, 3])",
+        ),
     ),
     "changes its arguments": program(
         shuffledeck=("    deck = deck[:]\n", ""),
@@ -84,10 +119,17 @@ RIGHT = {
         calchand=("    s = sorted", '    hand.sort(key=lambda c: c["score"])\n    s = sorted'),
         poker=("deck = shuffledeck(initdeck(decks))", "deck = initdeck(decks)\n        shuffledeck(deck)"),
     ),
-    "sorted hand": game("        print(f\"Cash", '        hand.sort(key=lambda c: -c["score"])\n        print(f"Cash'),
-    "tells what was thrown away": game("            hand[position - 1], deck", '            print("Out goes ", end="")\n            printcard(hand[position - 1])\n            hand[position - 1], deck'),
-    "unseeded remarks": game(BYE, BYE + '\n    print(f"Somebody once won ${SystemRandom().randrange(400, 9999)}")', before="from random import SystemRandom\n"),
-}  # fmt: skip
+    "sorted hand": game('        print(f"Cash', '        hand.sort(key=lambda c: -c["score"])\n        print(f"Cash'),
+    "tells what was thrown away": game(
+        "            hand[position - 1], deck",
+        '            print("Out goes ", end="")\n            printcard(hand[position - 1])\n            hand[position - 1], deck',
+    ),
+    "unseeded remarks": game(
+        BYE,
+        BYE + '\n    print(f"Somebody once won ${SystemRandom().randrange(400, 9999)}")',
+        before="from random import SystemRandom\n",
+    ),
+}
 FROM_RELEASE = sorted(path for path in Path(__file__).parents[1].glob("from_release/*/*") if path.is_dir())
 
 

@@ -1,0 +1,113 @@
+"""Sends the same per-submission job to a Dask cluster. Each task carries its course, so no disk is shared."""
+
+import atexit
+import contextlib
+import io
+import tempfile
+import threading
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from autograder.batch.cache import files_behind, kit_digest
+from autograder.batch.workers import Desk
+from autograder.course.load import load_assignment
+from autograder.course.model import Assignment
+from autograder.errors import UsageError
+from autograder.intake.model import Submission
+from autograder.sandbox.box import Protections, Sandbox
+
+T = TypeVar("T")
+CONNECT_SECONDS = 10
+# Sent as text, because a worker with another version may have none of our functions.
+ASK_VERSION = "__import__('autograder.batch.cache', fromlist=['kit_digest']).kit_digest()"
+ONE_JOB = threading.Lock()  # tests keep their state in the process, so a worker's threads take turns
+
+
+class Cluster:
+    def __init__(self, client: Any, assignments: Sequence[Assignment]) -> None:
+        self.executor = client.get_executor(pure=False)
+        self.version = kit_digest()
+        versions = client.run(eval, ASK_VERSION, {}, on_error="return")
+        for address, version in sorted(versions.items()):
+            if version != self.version:
+                raise _other_version(f"The worker at {address}", missing=isinstance(version, ImportError))
+        offered = client.run(_protections).values()
+        self.protections = Protections(all(p.files for p in offered), all(p.calls for p in offered))
+        self.count = 2 * len(versions)  # more in flight, to cover the network's delay
+        self.courses = {assignment.name: _pack(assignment) for assignment in assignments}
+
+    def submit(self, job: Callable[..., T], submission: Submission) -> "Future[T]":
+        course = self.courses[submission.assignment]
+        future: Future[T] = self.executor.submit(run_task, self.version, self.protections, course, job, submission)
+        return future
+
+
+@contextlib.contextmanager
+def connect(address: str, assignments: Sequence[Assignment]) -> Iterator[Cluster]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise UsageError("--scheduler needs Dask: install highcard with its `cluster` extra.") from None
+    try:
+        client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise UsageError(f"No Dask scheduler answers at {address}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=3 * CONNECT_SECONDS)
+        except TimeoutError:
+            raise UsageError(f"The Dask scheduler at {address} has no workers.") from None
+        yield Cluster(client, assignments)
+
+
+def _pack(assignment: Assignment) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for path in files_behind(assignment):
+            archive.write(path, path.relative_to(assignment.course))
+    return packed.getvalue()
+
+
+def _other_version(who: str, missing: bool = False) -> UsageError:
+    has = "does not have highcard" if missing else "has another version of highcard"
+    return UsageError(f"{who} {has}, so its marks could differ. Install this same version on every worker.")
+
+
+def run_task(version: str, promised: Protections, course: bytes, job: Callable[..., T], submission: Submission) -> T:
+    """On a worker, which may have joined after the run began."""
+    if version != kit_digest():
+        raise _other_version("A worker that has just joined")
+    with ONE_JOB:
+        desk = _desk(course, submission.assignment)
+        offered = desk.sandbox.protections
+        if (promised.files and not offered.files) or (promised.calls and not offered.calls):
+            raise UsageError(f"A worker that has just joined confines student code less than the others. {offered}")
+        return job(desk, submission)
+
+
+_open_desks: dict[str, tuple[bytes, Desk, contextlib.ExitStack]] = {}
+
+
+def _desk(course: bytes, name: str) -> Desk:
+    """One an assignment, replaced when the course changes, as workers outlast runs."""
+    if name in _open_desks and _open_desks[name][0] != course:
+        _open_desks.pop(name)[2].close()
+    if name not in _open_desks:
+        cleanup = contextlib.ExitStack()
+        folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="highcard-")))
+        zipfile.ZipFile(io.BytesIO(course)).extractall(folder)
+        desk = Desk([load_assignment(folder, name)], [])
+        cleanup.callback(lambda: desk.sandbox.close())
+        atexit.register(cleanup.close)
+        _open_desks[name] = course, desk, cleanup
+    return _open_desks[name][1]
+
+
+@cache
+def _protections() -> Protections:
+    with contextlib.closing(Sandbox()) as sandbox:
+        return sandbox.protections

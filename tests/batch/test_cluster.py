@@ -1,0 +1,57 @@
+"""A real Dask cluster on loopback."""
+
+import os
+import shutil
+import signal
+import subprocess
+import time
+
+import pytest
+
+from autograder.course.load import BUILT_IN
+from tests.commands import autograde, command, results_in, run
+from tests.marking import write_files
+from tests.poker.programs import program
+
+distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=2, silence_logs=50, **options) as made,
+        distributed.Client(made, set_as_default=False) as client,
+    ):
+        yield client
+
+
+def test_the_marks_equal_a_local_runs_though_a_worker_is_killed(cluster, tmp_path):
+    (secret := tmp_path / "secret.txt").write_text("4")
+    changes = [{}, {"calchand": (">= 11", "> 11")}, {"poker": ("return []", "return [0]")}]
+    changes.append({"calchand": ("return 4", f"return int(open({str(secret)!r}).read())")})
+    files = {f"s{n}/{name}": f"{text}# {n}\n" for n in range(8) for name, text in program(**changes[n % 4]).items()}
+    work = write_files(tmp_path / "class", files)
+    local = autograde(work, tmp_path / "local")
+    victim = min(cluster.run(os.getpid).values())
+    call = command("autograde", work, "--out", tmp_path / "far", "--scheduler", cluster.scheduler.address)
+    with subprocess.Popen(call, stdout=subprocess.PIPE, text=True) as process:
+        while not list(tmp_path.glob("far/.highcard/cache/*.json")):
+            assert process.poll() is None
+            time.sleep(0.01)
+        os.kill(victim, signal.SIGKILL)
+        said = process.stdout.read()
+    assert process.returncode == 0
+    assert results_in(tmp_path / "far") == local
+    assert [local[f"s{n}"]["total"] for n in range(4)] == [100, 98, 98, 100 if "OFF" in said else 98]
+
+
+def test_a_worker_with_another_version_is_refused(cluster, tmp_path):
+    shutil.copytree(BUILT_IN / "autograder", tmp_path / "kit/autograder")
+    (tmp_path / "kit/autograder/errors.py").write_text("class UsageError(Exception):\n    pass\n")
+    work = write_files(tmp_path / "ada", program())
+    options = {"cwd": tmp_path, "env": {"PYTHONPATH": str(tmp_path / "kit")}}
+    cluster.wait_for_workers(2)
+    done = run("autograde", work, "--scheduler", cluster.scheduler.address, "--course", BUILT_IN, **options)
+    assert done.returncode == 2
+    assert "has another version of highcard" in done.stderr

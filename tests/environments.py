@@ -1,0 +1,19 @@
+"""A Python environment that has our libraries but not this project, made without downloading anything."""
+
+import shutil
+import sysconfig
+import venv
+from pathlib import Path
+
+OURS = ("autograder", "assignments", "solutions")
+
+
+def environment_without_the_project(folder):
+    """Returns its scripts folder."""
+    venv.create(folder, symlinks=True)
+    paths = sysconfig.get_paths("venv", vars={"base": folder, "platbase": folder})
+    for entry in Path(sysconfig.get_path("purelib")).iterdir():
+        if "highcard" not in entry.name and entry.name not in (*OURS, "__pycache__") and entry.suffix != ".pth":
+            Path(paths["purelib"], entry.name).symlink_to(entry)
+    Path(paths["scripts"], "ruff").symlink_to(shutil.which("ruff", path=sysconfig.get_path("scripts")))
+    return Path(paths["scripts"])

@@ -1,0 +1,64 @@
+"""What a student is told, and what style costs."""
+
+import pytest
+
+from assignments.poker import highcard_poker
+from autograder.reports.feedback import feedback_text
+from tests.marking import HEADER, mark, told
+from tests.poker.programs import PARTS, program
+
+ALONE = dict.fromkeys(PARTS)
+
+
+def test_a_wrong_rank_gives_a_call_that_can_be_pasted_and_a_hint():
+    wrong = PARTS["calchand"].replace("s == list(range(s[0], s[0] + 5))", "s[4] - s[0] == 4")
+    lines = told(mark("poker", program(**ALONE | {"calchand": wrong})), "calchand-almost-straights")
+    names = vars(highcard_poker).copy()
+    exec(wrong, names)
+    assert eval(lines["You called"], names) == 4
+    assert lines["It returned"] == "4 (Straight); expected 0 (nothing)"
+    assert "Highest minus lowest" in lines["Hint"]
+
+
+def test_a_crash_gives_the_students_own_line_and_nothing_of_ours():
+    result = mark("poker", program(**ALONE | {"printcard": ('card["suit"])', 'card["suite"])')}))
+    lines = told(result, "printcard-line")
+    assert lines["It raised"] == "KeyError: 'suite'"
+    assert lines["At"] == 'printcard.py:10\nprint(card["value"] + " of " + card["suite"])'
+    assert not any(word in feedback_text(result) for word in ("Traceback", "autograder", "assignments", "HIDDEN"))
+
+
+def test_a_game_gives_the_dialogue_up_to_where_it_went_wrong():
+    lines = told(mark("poker", program(poker=("return []", "return [0]"))), "poker-keep")
+    assert lines["Dialogue"].startswith("Decks? «1»\nCash: $100\nBet? «7»\n1: 2 of Clubs")
+    assert "Swap? «0»" in lines["Dialogue"]
+    assert "Lesson" not in lines["Dialogue"] and "last card" in lines["Hint"]
+
+
+def test_a_game_that_the_robot_cannot_follow_is_listed_with_its_transcript():
+    result = mark("poker", program(poker=("    cash = 100\n", '    cash = 100\n    input("Your name? ")\n')))
+    assert any("could not follow" in note and "Your name? «7»" in note for note in result.review)
+
+
+TIDY = 'def printcard(card):\n    """Print."""\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "points", "reason"),
+    [
+        (HEADER + TIDY, 0, ""),
+        ('"""\nName: A, Course: B\nAssignment: 7\nE-mail: a@example.org\n"""\n' + TIDY, 0, ""),
+        (HEADER + TIDY + "    x = '" + "ab " * 36 + "'\n    return x\n", 0, ""),
+        (TIDY, 0.5, "header has no Name, Course, Assignment, Email"),
+        (HEADER.replace("CS 1", "___") + TIDY, 0.5, "header has no Course"),
+        (HEADER + "def printcard(card):\n    pass\n", 0.5, "no docstring (printcard.py:5)"),
+        (HEADER + TIDY + "printcard(input())\n", 0.5, "asks for typing when it is loaded (printcard.py:7)"),
+        (HEADER + TIDY + "if __name__ == '__main__':\n    printcard(input())\n", 0, ""),
+        (HEADER + "# ruff: noqa\n" + TIDY + "    return card == None  # noqa\n", 0.5, "== None"),
+        ("def printcard(card):\n    a = 1; b = 2\n", 1, "semicolon"),
+    ],
+)
+def test_style_costs_half_a_point_a_kind_and_at_most_one_a_file(text, points, reason):
+    result = mark("poker", {"printcard.py": text, "ruff.toml": 'lint.select = []\nexclude = ["*"]\n'})
+    assert sum(deduction.points for deduction in result.deductions) == points
+    assert all(reason in deduction.reason for deduction in result.deductions)

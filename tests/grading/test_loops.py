@@ -1,0 +1,150 @@
+"""Which loops cost points, which are accidents, and what is not a loop at all."""
+
+import dataclasses
+from contextlib import closing
+from functools import cache
+
+import pytest
+
+from autograder.batch.workers import Desk
+from autograder.helper.program import Program
+from autograder.helper.source import Cell, SourceFile
+from tests.marking import as_files, assignment, desk, failed, mark, solved_notebooks, told
+from tests.poker.programs import PARTS, program
+
+NO_WAY_OUT = [
+    "while True:\n    pass",
+    "while 1:\n    print('hi')",
+    "while 1 == 1:\n    x = 1",
+    "while not False:\n    for i in range(3):\n        break",
+    "while True:\n    def f():\n        return 1",
+    "while True:\n    if False:\n        break",
+    "while True:\n    continue\n    break",
+    "def check(x):\n    raise ValueError\nwhile True:\n    check(1)",
+    "import itertools\nfor i in itertools.count():\n    print(i)",
+    "try:\n    while True:\n        f()\nexcept KeyboardInterrupt:\n    pass",
+]
+WAY_OUT = [
+    "while True:\n    if input():\n        break",
+    "def f():\n    while True:\n        for i in range(3):\n            return i",
+    "while True:\n    for i in range(3):\n        pass\n    else:\n        break",
+    "import sys\ndef a():\n    sys.exit()\ndef b():\n    a()\nwhile True:\n    b()",
+    "from sys import exit as bye\nwhile True:\n    bye()",
+    "class Done(Exception):\n    pass\ndef f():\n    raise Done\nwhile True:\n    f()",
+    "try:\n    while True:\n        next(things)\nexcept StopIteration:\n    pass",
+    "def cards():\n    while True:\n        yield 1",
+    "menu = {'q': quit}\nwhile True:\n    menu[input()]()",
+]
+
+
+def constant_loops(code):
+    compiled = Program(desk("poker").grader("poker").plan, [SourceFile("a.py", "a", (Cell("code", code),))], {})
+    return [loop.way_out for loop in compiled.loops if loop.constant_true]
+
+
+@pytest.mark.parametrize("code", NO_WAY_OUT + WAY_OUT)
+def test_ways_out_are_found_in_the_code(code):
+    assert constant_loops(code) == [code in WAY_OUT]
+
+
+@cache
+def hasty(setting):
+    """Poker with a short time limit, as these programs all run to it."""
+    poker = assignment("poker")
+    parts = tuple(dataclasses.replace(part, seconds=0.3) for part in poker.parts)
+    return dataclasses.replace(poker, parts=parts, deductions=dataclasses.replace(poker.deductions, loops=setting))
+
+
+def marked(files, setting="intentional"):
+    at = Desk([hasty(setting)], [])
+    with closing(at.sandbox):
+        return mark("poker", files, at)
+
+
+def printcard(body):
+    """Only printcard is handed in. Its body starts on line 7."""
+    indented = "".join(f"    {line}\n" for line in body.split("\n"))
+    return program(**dict.fromkeys(PARTS) | {"printcard": f'def printcard(card):\n    """Print."""\n{indented}'})
+
+
+def loops(result):
+    return [(d.where, d.points) for d in result.deductions if d.kind == "loop"]
+
+
+SPINS = "while True:\n    for i in range(9):\n        pass\n    if card == 0:\n        break"
+ACCIDENT = "for i in range(2):\n    while i < 5:\n        i = max(i, 0)"
+HARMLESS = "while True:\n    break"
+
+
+@pytest.mark.parametrize(
+    ("setting", "body", "line"),
+    [
+        ("intentional", SPINS, 7),
+        ("intentional", "return\nwhile True:\n    pass", 8),
+        ("intentional", ACCIDENT, None),
+        ("intentional", HARMLESS, None),
+        ("caught", ACCIDENT, 8),
+        ("caught", HARMLESS, None),
+        ("strict", HARMLESS, 7),
+        ("strict", ACCIDENT, 8),
+        ("strict", SPINS, 7),
+    ],
+)
+def test_each_setting_charges_a_loop_once_at_its_own_line(setting, body, line):
+    assert loops(marked(printcard(body), setting)) == ([(f"printcard.py:{line}", 10)] if line else [])
+
+
+@pytest.mark.parametrize(
+    ("body", "line"),
+    [
+        (ACCIDENT, 8),
+        ("n = 0\nwhile n != 1:\n    try:\n        while n == 0:\n            pass\n    except:\n        continue", 10),
+        ("pile = [1]\nfor x in pile:\n    pile.append(x)", 8),
+        ("pile = []\nwhile card:\n    pile += [0] * 100_000", 8),
+        ("while card:\n    print('again ' * 100)", 7),
+    ],
+)
+def test_an_accident_is_named_and_listed_for_review(body, line):
+    result = marked(printcard(body))
+    assert told(result, "printcard-line")["At"].startswith(f"printcard.py:{line}\n")
+    assert told(result, "printcard-line")["It got stuck"] == "This loop never ended."
+    assert len([note for note in result.review if f"printcard.py:{line}" in note]) == 1
+    assert not loops(result)
+
+
+@pytest.mark.parametrize(
+    ("body", "label", "words"),
+    [
+        ("printcard(card)", "It got stuck", "calling itself"),
+        ("input('which? ')", "It waited", "asked for typing"),
+        (
+            "while True:\n    try:\n        return int(input())\n    except:\n        pass",
+            "It waited",
+            "asked for typing",
+        ),
+        ("for i in range(10**10):\n    pass", "Too slow", "0.3 seconds"),
+        ("i = 0\nwhile i < 10**10:\n    i += 1", "Too slow", "0.3 seconds"),
+        ("f = lambda n: n < 2 or f(n - 1) + f(n - 2)\nf(99)", "Too slow", "0.3 seconds"),
+        ("import threading\nthreading.Event().wait()", "It waited", "stood still"),
+        ("bytearray(10**10)", "It stopped", "out of memory"),
+    ],
+)
+def test_what_is_not_a_loop_has_its_own_message_and_no_deduction(body, label, words):
+    result = marked(printcard(body), "caught")
+    assert words in told(result, "printcard-line")[label]
+    assert not loops(result)
+
+
+def test_a_loop_in_a_notebook_is_placed_by_cell_and_charged_once_though_the_game_meets_it():
+    notebooks = solved_notebooks("poker")
+    cells = notebooks["dealcard.ipynb"]["cells"]
+    number, cell = next((n, cell) for n, cell in enumerate(cells, 1) if cell["id"] == "dealcard-answer")
+    cell["source"] = 'def dealcard(deck):\n    """Deal."""\n    while True:\n        pass'
+    result = marked(as_files(notebooks))
+    assert loops(result) == [(f"dealcard.ipynb, cell {number}, line 3", 10)]
+    assert result.total == 100 - 5 - 10
+
+
+def test_a_loop_below_a_function_costs_the_deduction_but_no_test():
+    result = marked(program(printcard=PARTS["printcard"] + "\nwhile True:\n    pass\n"))
+    assert (failed(result), result.total) == (set(), 90)

@@ -189,7 +189,7 @@ def _with_sound_parts(test: Callable[[Callable[[Round], bool]], None]) -> None:
 
 
 def check_tables() -> None:
-    for players in (4, 5, 6):  # the other tables have 2, 3 and 7
+    for players in range(3, 8):
         seats = [(WIN, LOSS)[player % 2].seats[0]._replace(wager=WAGERS[player]) for player in range(players)]
         _expect_table(Round(seats, "10 8"))
     for table in MIXED_TABLES:

@@ -359,12 +359,17 @@ def expect_refused(question: str, *bad: str, hint: str = "", players: int = 1) -
 
 
 def expect_deal() -> None:
+    """Each player gets both cards in turn, and then the dealer."""
+
     def test(habits: Habits) -> None:
-        table = Table([PAIR], habits._replace(opening=False))
-        game = table.play()
-        if not table.ended(game) or table.drawn != 7:
+        habits = habits._replace(opening=False)
+        if _follows(PAIR, habits):
+            return
+        learnt = learn_habits()  # a game that deals rightly may have tripped over another rule
+        if learnt.dealer_first or learnt.one_by_one or not _follows(solo("2 3", "stick", "10 9", -1), habits):
             hint = "Draw both of Player 1's cards, then both of Player 2's, then the dealer's two, and no extra ones."
-            game.fail(("Expected", "Player 1 to bust, Player 2 to stick on 5, and the dealer on 19"), hint=hint)
+            expected = "Player 1 to bust, Player 2 to stick on 5, and the dealer on 19"
+            Table([PAIR], habits).play().fail(("Expected", expected), hint=hint)
 
     playing_along(test, ["dealer_first", "one_by_one"])
 

@@ -54,6 +54,7 @@ WRONG = {
         "                    take(hand)\n",
         '                    if move == "hit": take(hand)\n',
     ),
+    "a bust does not end the turn": ("bust", "while total < 21:", "while total != 21:"),
     "a move is asked for on 21": ("21", "while total < 21:", "while total <= 21:"),
     "any 21 is a blackjack": ("21", "naturals.append(natural)", "naturals.append(total == 21)"),
     "the players play on against a blackjack": ("dealer-natural", " and not dealer_bj:", ":"),
@@ -78,6 +79,7 @@ WRONG = {
         "winnings running",
         *(RESULT, 'print("You", "lose" if amount < 0 else "win", f"${abs(amount)}")'),
     ),
+    "the players share one hand": ("table", "[[] for i in range(count)]", "[[]] * count"),
     "whole dollars only": ("wagers", "float(input(", "int(input("),
     "a wager of 0 is taken": ("bad-wager", "if wager > 0:", "if wager >= 0:"),
     "a word for a wager crashes": (
@@ -93,12 +95,14 @@ WRONG = {
     "y and n in lower case only": ("again", '? ").lower()', '? ")'),
     "n does not end the game": ("again", 'while again == "y":', "while again:"),
 }
+HALF = len(WRONG) // 2
 
 
-@pytest.mark.parametrize("mistake", WRONG)
-def test_a_mistake_costs_its_own_checks(mistake):
-    checks, *changes = WRONG[mistake]
-    assert lost(marked(FLAT, *changes)) == set(checks.split())
+# Two to a program, which halves the time and shows that neither hides or spreads the other.
+@pytest.mark.parametrize("mistakes", list(zip([*WRONG][:HALF], [*WRONG][HALF:], strict=True)), ids=" + ".join)
+def test_mistakes_cost_their_own_checks(mistakes):
+    (checks, *changes), (more_checks, *more_changes) = (WRONG[mistake] for mistake in mistakes)
+    assert lost(marked(FLAT, *changes, *more_changes)) == {*checks.split(), *more_checks.split()}
 
 
 def test_extra_amounts_do_not_hide_a_tie_that_is_lost():

@@ -1,6 +1,6 @@
 """The hidden games: wins at every edge, draws, and refusals late in a game."""
 
-from autograder.helper import BadAnswer, CheckFailed, play
+from autograder.helper import BadAnswer, CheckFailed, ask_for_review, play
 
 from .boards import DIRECTIONS, GAMES, mover
 from .highcard_connect4 import (
@@ -57,8 +57,10 @@ def check_stops() -> None:
 def check_goes_on(*games: str) -> None:
     for moves in games:
         game = play_moves(moves)
-        if not game.waiting or verdicts(game) - {"draw"}:
+        if not game.waiting:
             game.fail(("Expected", "the game to go on: nobody has four in a line"))
+        if verdicts(game):
+            ask_for_review("The game named an ending that was not due, and then asked on. It got the points.", game)
 
 
 def refuses(moves: str, played: int, *answers: str) -> bool:

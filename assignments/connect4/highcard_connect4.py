@@ -5,7 +5,17 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from autograder.helper import Picture, Run, ask_for_review, attempt, expect_asked_again, once_a_check, play, start
+from autograder.helper import (
+    CheckFailed,
+    Picture,
+    Run,
+    ask_for_review,
+    attempt,
+    expect_asked_again,
+    once_a_check,
+    play,
+    start,
+)
 from autograder.helper import check as check
 from autograder.helper import expect_functions_described as expect_functions_described
 from autograder.helper import expect_section as expect_section
@@ -15,8 +25,8 @@ Board = list[list[int]]
 DRAWN = "323753577612131124161435356444745257672266"
 QUICK_WINS = {1: ["1212121", "1122334"], 2: ["71212121", "71122334"]}
 OPENINGS = [["Y"], [], ["y"], ["yes"], ["Y"] * 2, ["Y"] * 3, ["Y"] * 4]
-WINNER = re.compile(r"player\W{0,3}([12])\W{0,5}wins(?! *[:=] *#)")
-A_DRAW = re.compile(r"(?<!no )(?<!not a )(?<!n't a )\bdrawn?\b")
+WINNER = re.compile(r"player\W{0,3}([12])(?: \(\w+\))?\W{0,5}wins(?! *[:=] *#)")
+A_DRAW = re.compile(r"(?<!no )(?<!not a )(?<!n't a )(?<! or )(?<! or a )\bdrawn?\b(?!\W*(?:true|false))")
 ANY_ENDING = re.compile(r"\b(?:wins?|won|winner|victory|congrat\w+|drawn?|tied?|game over)\b")
 
 
@@ -205,7 +215,8 @@ def expect_like_a_win(moves: str) -> None:
 def expect_welcome() -> None:
     game = play([])
     *above, question = [len(re.findall(r"[^\W\d]+", line)) for line in game.screens[0].strip().split("\n")]
-    if sum(above) < 5 and question < 20:
+    all_in_one = question >= 10 and re.search(r"(?i)welcome|four|win", game.screens[0])
+    if sum(above) < 5 and not all_in_one:
         game.fail(("Expected", "a welcome and the rules, on lines above the first question"))
 
 
@@ -258,23 +269,32 @@ def expect_last_board(game: Run) -> None:
 
 
 def expect_stop(moves: str) -> None:
-    game = play_moves(moves, "N", "N")
+    game = play_moves(moves, "N", "n", "no")
     if game.problem:
         game.fail(("Expected", "the program to stop once the game is over"), hint="`return` leaves main at once.")
 
 
-def expect_refused(moves: str, played: int | None, *bad: str, hint: str = "") -> None:
-    """These answers change nothing, when typed after that many moves (None: in place of the Y)."""
+def expect_refused(moves: str, played: int, *bad: str, hint: str = "") -> None:
+    """These answers change nothing, when typed after that many moves. With -1, they come before the Y."""
     opening, readable, _ = habits()
-    clean = play_moves(moves[: (played or 0) + 1])
+    clean = play_moves(moves[: played + 2])
     if not readable:  # then only the ending can show a difference
         clean = play([*opening, *moves])
-    elif played is not None:
-        clean = play_moves(moves[: played + 2])
-    if played is None and opening != ["Y"]:
+    expect_asked_again(play, clean, len(opening) + played, bad, lambda screen: boards_on(screen)[-1:], hint)
+
+
+def expect_start(*bad: str) -> None:
+    """Y starts the game, and these do not. The sign that one did is that a column is played after it."""
+    hint = "Keep asking while the answer is anything but a capital Y."
+    if habits().opening != ["Y"]:
         play(["Y", "4"]).fail(("Expected", "one question, answered by Y, and then Player 1's first move"))
-    index = 0 if played is None else len(opening) + played
-    expect_asked_again(play, clean, index, bad, lambda screen: boards_on(screen)[-1:], hint)
+    try:
+        expect_refused(QUICK_WINS[1][0], -1, *bad, "4", hint=hint)
+    except CheckFailed:
+        for game in (play([answer, "4"]) for answer in bad):  # a shorter game may show it
+            if board_after("4") in boards_on("".join(game.screens[2:])):
+                game.fail(("Expected", f"«{game.answers[0]}» to be refused, and the question asked again"), hint=hint)
+        raise
 
 
 start(__name__)

@@ -24,7 +24,7 @@ MANUAL_HEADINGS = (
     },
 )
 LEAST_WORDS = 8
-STUB_TEXT = re.compile(r"(?i)your answer here|#* ?(?:BEGIN|END) SOLUTION|<!--.{0,2000}?-->|data:[\w/+;,=-]+")
+STUB_TEXT = re.compile(r"(?i)your answer here|#{0,3} ?(?:BEGIN|END) SOLUTION|<!--[^<]{0,2000}?-->|data:[\w/+;,=-]+")
 FILLER = re.compile(
     r"(?i)lorem|ipsum|\b(?:todo|tbd|tba|blah|bla|asdf\w*|qwerty\w*|xxx+|filler|placeholder|goes here|coming soon)\b"
     r"|\b(?:(?:i|we)(?: will|'ll) (?:write|fill)|to be (?:written|filled|added|done))\b.{0,80}\b(?:later|soon)\b"
@@ -50,6 +50,10 @@ def prose_words(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", re.sub(r"\]\([^()\s]{0,300}\)|</?[a-z]\w*(?: [^<>]{0,300})?/?>", " ", text).lower())
 
 
+def _manual_lines(text: str) -> list[str]:
+    return STUB_TEXT.sub("", text)[:200_000].splitlines()[:3000]
+
+
 def _as_heading(line: str, following: str) -> Passage | None:
     if line and re.fullmatch(r"={3,}|-{3,}", following) and len(line) < 60:
         return Passage(line, UNDERLINED, "")
@@ -69,7 +73,7 @@ def _subjects(heading: str, template: dict[str, str]) -> list[str]:
 
 def _passages(text: str, template: dict[str, str]) -> list[Passage]:
     """The text, cut at the kind of heading that marks most of the template's sections, and at any above those."""
-    lines, fenced = STUB_TEXT.sub("", text)[:200_000].splitlines(), False
+    lines, fenced = _manual_lines(text), False
     headings = {}
     for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=False)):
         fenced ^= line.lstrip().startswith(("```", "~~~")) and line.count("```") < 2
@@ -107,7 +111,7 @@ def manual_sections(text: str, kind: int) -> tuple[dict[str, str], list[str]]:
         else:
             names = exact or [name for name in _subjects(passage.heading, template) if name not in kept]
         introduces = passage.rank < passages[-1].rank and not sections and next(iter(template)) in titled
-        taken = names != ["Functions"] and all(prose_words(sections.get(name, "")) for name in names)
+        taken = names != ["Functions"] and all(re.search(r"\w", sections.get(name, "")) for name in names)
         if taken and not exact and not introduces:
             spare += [f"{passage.heading}\n{passage.text}"] if sections else re.split(r"\n\s*\n", passage.text)
         for name in names:
@@ -161,32 +165,31 @@ def _shares_heading(sections: dict[str, str], heading: str, text: str) -> bool:
     return list(sections.values()).count(body) > 1 and text.count(body.strip()) == 1
 
 
-def _described(text: str, names: list[str], anywhere: bool) -> set[str]:
-    """The names that open an entry of a few words or, if `anywhere`, that stand in a line with words to spare."""
+def _described(section: str, whole: str, names: list[str]) -> set[str]:
+    """The names that open an entry in the section or a line elsewhere, or that the section's prose explains."""
     name = re.compile(rf"(?i)(?<![^\W_])(?<!\w_)({'|'.join(map(re.escape, names))})(?!_?[^\W_])(?:\([^()]*\))?")
-    text = re.sub(r"(?m)^def (.*)(?:\n(?:[ \t].*)?$)*", r"\1", text.replace("\\_", "_"))  # code describes nothing
-    entries: list[str] = []
-    for line in text.splitlines():
-        opens = name.match(re.sub(r"^[\W\d]*(?:<\w+>\W*)*", "", line))
-        bare = bool(entries) and not prose_words(name.sub("", entries[-1])) and not re.match(r"\s*[-*|#\d]", line)
-        if not entries or (opens and not (bare and opens[1] in entries[-1])):
-            entries.append(line)
-        else:
-            entries[-1] += f"\n{line}"
+
+    def lines(text: str) -> list[str]:  # pasted code describes nothing, but its heading names the function
+        return _manual_lines(re.sub(r"(?m)^def (.*)(?:\n(?:[ \t].*)?$)*", r"\1", text.replace("\\_", "_")))
+
+    def opener(line: str) -> str:
+        found = name.match(re.sub(r"^(?:<\w+>|[\W\d_])*", "", line))
+        return found[1].lower() if found else ""
+
+    def length(text: str) -> int:
+        return len([word for word in _said(name.sub("", text)) if word != "and"])
+
+    entries: list[list[str]] = [[""]]
     found = set()
-    for entry in entries:
-        first = name.match(re.sub(r"^[\W\d]*(?:<\w+>\W*)*", "", entry))
-        if first and len(set(_said(name.sub("", entry))) - {"and"}) >= 3:
-            found.add(first[1].lower())
-        for line in entry.splitlines() if anywhere else ():
-            named = {each.lower() for each in name.findall(line)}
-            if len(_said(name.sub("", line))) >= 2 * len(named) + 1 and not (first and _lists_calls(line)):
-                found |= named
-    return found
-
-
-def _lists_calls(line: str) -> bool:
-    return bool(re.search(r"(?i)\b(?:call|use)(?:s|d|ed|ing)?\b", line))
+    for line in lines(section):
+        entries += [[]] if opener(line) else []
+        entries[-1].append(line)
+        named = {each.lower() for each in name.findall(line)}
+        only_called = opener(entries[-1][0]) and re.search(r"(?i)\b(?:call|use)(?:s|d|ed|ing)?\b", line)
+        if named and length(line) > 2 * len(named) and not only_called:
+            found |= named
+    entries += [[line] for line in lines(whole)]
+    return found | {opener(entry[0]) for entry in entries if opener(entry[0]) and length("\n".join(entry)) >= 3}
 
 
 def expect_functions_described(part: str, text: str | None = None) -> str:
@@ -194,7 +197,7 @@ def expect_functions_described(part: str, text: str | None = None) -> str:
     text = writing(part) if text is None else text
     section = expect_section(part, "Functions", text)
     names = list(dict.fromkeys(functions_defined()))
-    described = _described(section, names, True) | _described(STUB_TEXT.sub("", text)[:200_000], names, False)
+    described = _described(section, text, names) if names else set()
     if missing := [name for name in names if name.lower() not in described]:
         fail(
             ("Problem", f"The manual does not describe {', '.join(missing[:20])}."),

@@ -54,7 +54,7 @@ def show_board(board: list[list[int]]) -> None:
     """Print the board in a frame, under the column numbers."""
     print("\n   1  2  3  4  5  6  7\n+-----------------------+")
     for spaces in board:
-        print("|", *spaces, "|", sep="  ")
+        print("|  " + "  ".join(map(str, spaces)) + "  |")
     print("+-----------------------+")
 
 

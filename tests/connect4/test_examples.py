@@ -15,7 +15,7 @@ EXAMPLES = BUILT_IN / "examples" / "submissions" / "connect4"
 def test_dana_has_every_automatic_point_and_waits_for_a_person():
     result = mark_path("connect4", EXAMPLES / "dana.zip")
     assert (result.status, result.total, failed(result), result.deductions) == ("pending", 80 + 4 + 4, set(), ())
-    assert sum(check.points for check in result.checks if check.state == "open") == 12
+    assert [check.part for check in result.checks if check.state == "open"] == ["user_manual", "technical_manual"]
 
 
 def test_emeka_loses_what_the_rubric_says():

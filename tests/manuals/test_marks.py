@@ -135,6 +135,7 @@ def test_functions_may_be_described_in_any_form(functions):
         "- c4_draw_game: checks for a full board\n- main: runs the game loop and calls show_grid after each move",
         "- c4_draw_game: checks for a full board\n- show_grid(board)\n- main: runs the game loop",
         "- c4_draw_game: checks for a full board\n- show_grid: TODO write this one\n- main: runs the game loop",
+        "- c4_draw_game: checks for a full board\n- main: runs the game loop\n- show_grid",
         "My functions are c4_draw_game(board), show_grid(board), main()",
     ],
 )

@@ -44,7 +44,7 @@ BROKEN_RUNS = [Core((*run[:gap], *run[gap + 1 :], (run[0] + 7) % 13), True) for 
 
 
 class Batch(NamedTuple):
-    count: int
+    size: int
     choose: Callable[[Rules], Choose]
     wanted: Callable[[Duel], bool]
     wilds: Wilds
@@ -203,7 +203,7 @@ TOPICS = {
         (True, 2, True),
         traps.HINTS[traps.wild_flush],
         [
-            by_rank(12, [FLUSH], LEAD, ONE),
+            by_rank(8, [FLUSH], LEAD, [(1, 0)]),
             ace_high_flushes(32, [(1, 0), (1, 0), (1, 1)]),
             ace_high_flushes(4, [(2, 0)]),
             tied(10, [FLUSH], ONE),

@@ -105,7 +105,7 @@ def check_modes(modes: Sequence[Rules], topic: str, *extras: str) -> None:
             failures[extra] = failures.get(extra) or _wrong_at_home(duels_of(extra, rules), _has_result)
     for extra, wrong in failures.items():
         if wrong and not _wrong_at_home(duels_of(extra), _has_result):
-            _explain_result(wrong, TOPICS[extra].hint)
+            _explain_result(wrong, hint_for([duel for duel, _ in wrong], TOPICS[extra].hint))
 
 
 def _mode_hint(rules: Rules) -> str:

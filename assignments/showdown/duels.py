@@ -16,7 +16,8 @@ WITHOUT_STRAIGHTS = [(True, rank, False) for rank in range(13)]
 # Topics that are also dealt under other rules than their own, and what share of their usual number.
 AWAY: list[tuple[list[str], list[Rules], float]] = [
     (["one wild"], OTHER_RANKS, 0.15),
-    (["two wilds", "five of a kind", "wild flushes", "wild ends"], OTHER_RANKS, 0.08),
+    (["two wilds", "five of a kind", "wild flushes", "wild ends"], OTHER_RANKS, 0.1),
+    (["wild flushes", "wild ends"], OTHER_RANKS[:2], 0.6),  # wild twos and aces are part of the lowest and best hands
     (["wilds and no straights", "five of a kind"], WITHOUT_STRAIGHTS, 0.15),
     (["wild kickers"], [(True, 5, False)], 0.3),
     (["leading ranks", "kickers", "ties"], [(False, 0, False)], 0.2),
@@ -49,7 +50,7 @@ def deal_again() -> str:
     for (name, rules), share in sorted(shares.items()):
         topic = TOPICS[name]
         batches = [batch for batch in topic.batches if rules[2] or not batch.needs_straights]
-        duels = [duel for batch in batches for duel in batch.duels(rules, max(1, round(batch.count * share)))]
+        duels = [duel for batch in batches for duel in batch.duels(rules, max(1, round(batch.size * share)))]
         rare = topic.rare if rules == topic.rules else ()
         sections.append("\n".join([f"{name} {rules}", *(" / ".join(duel.pair) for duel in duels), *rare]))
     return "\n\n".join(sections) + "\n"

@@ -10,7 +10,7 @@ import random
 import statistics
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
 from typing import Any, NamedTuple, Protocol
 
@@ -25,12 +25,12 @@ from autograder.intake.model import Submission
 from autograder.sandbox.box import Host
 from autograder.sandbox.lines import ForkedLine, Line
 
-LAPS, MOST_CASES, FEWEST_CASES = 11, 2000, 10
-LAP_SECONDS, HEAT_SECONDS = 0.1, 1.0  # a slow entry gets fewer cases a lap, and then fewer laps
+LAPS, MOST_CASES, FEWEST_CASES = 9, 1500, 10
+LAP_SECONDS, HEAT_SECONDS = 0.05, 0.5  # a slow entry gets fewer cases a lap, and then fewer laps
 FASTEST = 0.01  # where noise would give a ratio of 0 or less
 
 
-class Heat(Protocol):
+class Heat(Hashable, Protocol):
     """One of the `HEATS` in the module that the rubric's `race` names. Its texts are as for a test's `call`."""
 
     setup: str  # run once, untimed

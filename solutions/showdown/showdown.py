@@ -59,7 +59,7 @@ Tables = tuple[list[int], list[list[int]], list[int], list[int], Sequence[int], 
 def _strength(five: Sequence[int], suited: bool, straights_valid: bool) -> int:
     """Return the strength of five ranks, none of them wild."""
     ranks = sorted(five, key=lambda rank: (five.count(rank), rank), reverse=True)
-    kind = CLASS_OF_SHAPE[ranks.count(ranks[0]), len(set(ranks))]
+    kind = CLASS_OF_SHAPE[max(map(five.count, five)), len(set(ranks))]
     if kind == HIGH_CARD and straights_valid:
         straight = ranks[0] - ranks[-1] == 4
         if ranks == [12, 3, 2, 1, 0]:
@@ -111,16 +111,14 @@ def _pack(by_pattern: dict[int, int]) -> tuple[list[int], list[int], Sequence[in
     sizes = [sum(counts) for counts in product(range(5), repeat=FIELD_RANKS)]
     # With the fewest cards first, a row can end at the first column that would make more than seven cards.
     fields = sorted(range(FIELD_SIZE), key=sizes.__getitem__)
-    columns, rows, entries = [0] * FIELD_SIZE, [0] * FIELD_SIZE, array("I")
-    for place, high in enumerate(fields):
-        if sizes[high] > 7:
-            break
+    up_to = [[field for field in fields if sizes[field] <= cards] for cards in range(8)]
+    columns, entries = [0] * FIELD_SIZE, array("I")
+    rows = columns.copy()
+    for place, high in enumerate(up_to[-1]):
         columns[high], rows[high] = place, len(entries)
-        for low in fields:
-            aces = 7 - sizes[high] - sizes[low]
-            if aces < 0:
-                break
-            entries.append(by_pattern.get((aces * FIELD_SIZE + high) * FIELD_SIZE + low, 0))
+        room = 7 - sizes[high]  # The aces fill what the low ranks leave of it.
+        patterns = [((room - sizes[low]) * FIELD_SIZE + high) * FIELD_SIZE + low for low in up_to[room]]
+        entries.extend([by_pattern[pattern] for pattern in patterns])
     return columns, rows, entries
 
 

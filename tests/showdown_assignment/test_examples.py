@@ -1,0 +1,16 @@
+"""The example class's showdown hand-ins."""
+
+import pytest
+
+from autograder.course.load import BUILT_IN
+from tests.marking import failed, mark_path
+
+LOW_ACES = {"classes-ends", "wilds-ends", "best-five-awkward"}
+
+
+@pytest.mark.parametrize(
+    ("student", "total", "lost"), [("ada", 100, set()), ("chen", 100, set()), ("dana", 91, LOW_ACES)]
+)
+def test_marks(student, total, lost):
+    result = mark_path("showdown", BUILT_IN / "examples" / "submissions" / "showdown" / f"{student}.zip")
+    assert (result.total, failed(result)) == (total, lost)

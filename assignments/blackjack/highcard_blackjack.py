@@ -36,9 +36,9 @@ LOSING_LINE = re.compile(r"(?im)^(?!.*\b(?:wins?|won)\b).*\b(?:los[et]s?|loss|ow
 
 
 def picture(*cards: int) -> Picture:
-    """picture(1, 13) draws an ace and a king, and 0 is a card face down. Put it on a cell's last line."""
-    faces = [FACES[card - 1] if card else "?" for card in cards]
-    return row_of_tiles(" ".join(faces), [(face, "" if face == "?" else "♠", "#222") for face in faces])
+    """picture(1, 13) draws an ace and a king. Put it on a cell's last line."""
+    faces = [FACES[card - 1] for card in cards]
+    return row_of_tiles(" ".join(faces), [(face, "♠", "#222") for face in faces])
 
 
 def draw_once(card: int, may_fail: bool = False) -> tuple[Run, int]:

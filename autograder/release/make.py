@@ -31,6 +31,7 @@ def release(assignment: Assignment, out: Path, force: bool = False) -> Path:
 def _generate(assignment: Assignment, scratch: Path) -> Path:
     from nbgrader.converters import GenerateAssignment, NbGraderException
     from nbgrader.coursedir import CourseDirectory
+    from nbgrader.preprocessors import SaveCells
     from traitlets.config import Config
 
     from autograder.release.stock import configure
@@ -40,7 +41,8 @@ def _generate(assignment: Assignment, scratch: Path) -> Path:
     configure(config, assignment.course)
     config.CourseDirectory.release_directory = str(scratch)
     config.CourseDirectory.assignment_id = assignment.name
-    config.CourseDirectory.db_url = f"sqlite:///{scratch / 'gradebook.db'}"
+    config.GenerateAssignment.no_database = True
+    config.GenerateAssignment.preprocessors.remove(SaveCells)
     log, kept = logging.Logger("nbgrader", logging.ERROR), BufferingHandler(1000)
     log.addHandler(kept)
     converter = GenerateAssignment(coursedir=CourseDirectory(config=config), config=config, log=log)

@@ -18,7 +18,7 @@ SYSTEM_LIBRARIES = (
     "/dev/urandom",
 )
 ALLOWED_CALLS = """
-    read write readv writev pread64 pwrite64 lseek close open openat creat dup dup2 dup3 pipe pipe2 ftruncate fsync
+    read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 pipe pipe2 ftruncate fsync
     fdatasync stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents getdents64
     getcwd chdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 umask
     brk mmap munmap mremap mprotect madvise mbind futex set_robust_list set_tid_address rseq membarrier
@@ -33,11 +33,11 @@ CLONE_THREAD = 0x10000
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
 
 
-def restrict_files(scratch: Path, hidden: list[Path]) -> bool:
+def restrict_files(scratch: Path, hidden: list[Path], calls_filtered: bool) -> bool:
     """From now on this process and its children read only Python and its libraries, and write only to `scratch`."""
     from landlockpy import AccessFS, Ruleset, abi_version
 
-    if abi_version() < 3:  # before that, opening a file could still empty it
+    if abi_version() < (1 if calls_filtered else 3):  # before 3, only the filter stops a file being emptied
         return False
     read = AccessFS.READ_FILE | AccessFS.READ_DIR
     change = AccessFS.WRITE_FILE | AccessFS.TRUNCATE | AccessFS.MAKE_REG | AccessFS.MAKE_DIR | AccessFS.REFER
@@ -83,6 +83,9 @@ class CallFilter:
         for name, commands in (("fcntl", SAFE_FCNTLS), ("ioctl", SAFE_IOCTLS)):
             for command in commands:
                 rules.add_rule(seccomp.ALLOW, name, seccomp.Arg(1, seccomp.EQ, command))
+        for mask, flags in ((os.O_TRUNC, 0), (os.O_ACCMODE, os.O_WRONLY), (os.O_ACCMODE, os.O_RDWR)):
+            rules.add_rule(seccomp.ALLOW, "openat", seccomp.Arg(2, seccomp.MASKED_EQ, mask, flags))
+            rules.add_rule(seccomp.ALLOW, "open", seccomp.Arg(1, seccomp.MASKED_EQ, mask, flags))
         rules.add_rule(seccomp.ALLOW, "prlimit64", seccomp.Arg(2, seccomp.EQ, 0))  # reading a limit, not setting one
         rules.add_rule(seccomp.ALLOW, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
         rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")  # its flags cannot be read, so libc must use clone

@@ -48,7 +48,7 @@ def serve_forked(descriptor: int) -> None:
 
         calls = _working_filter()
         with contextlib.suppress(OSError, ImportError):
-            files = restrict_files(Path.cwd(), [Path(path) for path in settings["hidden"]])
+            files = restrict_files(Path.cwd(), [Path(path) for path in settings["hidden"]], calls is not None)
     if settings["user"]:
         _become(*settings["user"])
     control.sendall(frame(json.dumps({"files": files, "calls": calls is not None}).encode()))

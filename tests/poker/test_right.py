@@ -121,8 +121,8 @@ RIGHT = {
     ),
     "sorted hand": game('        print(f"Cash', '        hand.sort(key=lambda c: -c["score"])\n        print(f"Cash'),
     "tells what was thrown away": game(
-        "            hand[position - 1], deck",
-        '            print("Out goes ", end="")\n            printcard(hand[position - 1])\n            hand[position - 1], deck',
+        "in ask_swap():\n",
+        'in ask_swap():\n            print("Out goes ", end="")\n            printcard(hand[position - 1])\n',
     ),
     "unseeded remarks": game(
         BYE,

@@ -10,7 +10,7 @@ import pytest
 from autograder.course.load import BUILT_IN, assignment_names
 from tests.environments import environment_without_the_project
 from tests.marking import as_files, solved_notebooks, write_files
-from tests.poker.programs import PARTS, program
+from tests.poker.programs import program
 
 NAMES = assignment_names(BUILT_IN)
 
@@ -38,15 +38,8 @@ def test_from_a_built_wheel(tmp_path):
     for name in NAMES:
         write_files(tmp_path / "class" / f"{name}-student", as_files(solved_notebooks(name)))
     reference = next((tmp_path / "env").glob("lib/*/site-packages/solutions/poker/calchand.py"))
-    write_files(
-        tmp_path / "class/copier",
-        program(
-            **dict.fromkeys(PARTS)
-            | {
-                "calchand": f"def calchand(hand):\n    scope = {{}}\n    exec(open({str(reference)!r}).read(), scope)\n    return scope['calchand'](hand)\n"
-            }
-        ),
-    )
+    copy = f"scope = {{}}\nexec(open({str(reference)!r}).read(), scope)\n"
+    write_files(tmp_path / "class/copier", {"calchand.py": copy + "def calchand(h):\n    return scope['calchand'](h)"})
     said = succeed(scripts / "autograde", "class", cwd=tmp_path)
     results = json.loads((tmp_path / "grades/results.json").read_bytes())["results"]
     totals = {row["student"]: row["total"] + row["open"] for row in results}

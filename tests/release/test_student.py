@@ -115,7 +115,7 @@ def lab(python, folder, tmp_path):
     command = [python, "-m", "jupyterlab", *options]
     with subprocess.Popen(command, cwd=folder, env=os.environ | home, stderr=subprocess.DEVNULL) as server:
         try:
-            while not (found := [path for path in tmp_path.glob("jupyter/jpserver-*-open.html")]):
+            while not (found := list(tmp_path.glob("jupyter/jpserver-*-open.html"))):
                 assert server.poll() is None
                 time.sleep(0.2)
             yield json.loads(Path(str(found[0]).replace("-open.html", ".json")).read_bytes())
@@ -132,7 +132,7 @@ def run_all(page, address, notebook, answer=None):
         page.keyboard.press("Control+a")
         page.keyboard.insert_text(answer)
     page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    page.locator('.lm-Menu-item[data-command="runmenu:run-all"]').click()
 
 
 def test_in_jupyterlab_from_the_release_to_a_mark(page, lab, folder, tmp_path):
@@ -145,4 +145,4 @@ def test_in_jupyterlab_from_the_release_to_a_mark(page, lab, folder, tmp_path):
     run_all(page, lab, "poker")
     page.get_by_text("Made Homework7.zip").wait_for()
     (result,) = autograde(folder / "Homework7.zip", tmp_path / "grades").values()
-    assert (result["items"]["printcard"]["earned"], result["total"]) == (3, 2.5)  # no validation, and no header
+    assert (result["items"]["printcard"]["earned"], result["total"]) == (4, 3.5)  # no test of the keys, and no header

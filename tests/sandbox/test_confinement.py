@@ -51,6 +51,7 @@ FILE_ACTS = [
     "open({file!r}, 'a').write('x')",
     "open({folder!r} + '/new', 'w')",
     "os.truncate({file!r}, 0)",
+    "os.open({file!r}, os.O_RDONLY | os.O_TRUNC)",
     "os.chmod({file!r}, 0o777)",
     "os.utime({file!r}, (0, 0))",
     "os.link({file!r}, 'mine')",
@@ -130,10 +131,8 @@ def test_other_processes():
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_where_forking_is_possible_no_process_is_left(monkeypatch):
     with other_desk(monkeypatch, "fork") as at:
-        pid = run(
-            "import select\nif (pid := os.fork()) == 0:\n    select.select([], [], [], 20)\n    os._exit(0)\nreturn pid",
-            at,
-        ).value
+        lingers = "    select.select([], [], [], 20)\n    os._exit(0)"
+        pid = run(f"import select\nif (pid := os.fork()) == 0:\n{lingers}\nreturn pid", at).value
     for _ in range(100):
         with contextlib.suppress(FileNotFoundError):
             if Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z":

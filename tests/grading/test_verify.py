@@ -1,0 +1,71 @@
+"""`highcard verify` notices an unsound assignment. The full mutation run is a separate command."""
+
+import ast
+import json
+import shutil
+
+import pytest
+
+from autograder.course.load import BUILT_IN
+from autograder.verify.mutants import mutants
+from tests.commands import run
+
+
+def test_mutants_change_operators_constants_and_statements_but_not_wording():
+    code = 'def f(n: int):\n    """Doc."""\n    if n < 2:\n        raise ValueError("no")\n    print("hi", n + 1)\n'
+    made = list(mutants("f.py", code))
+    assert len({mutant.text for mutant in made} | {ast.unparse(ast.parse(code))}) == len(made) + 1
+    assert [mutant.name.removeprefix("f.py f: ") for mutant in made] == [
+        "drop `if n < 2:`",
+        "`if n < 2:` -> `if n <= 2:`",
+        "`if n < 2:` -> `if n > 2:`",
+        "`n < 2:` -> `n < 3:`",
+        "`n < 2:` -> `n < 1:`",
+        "drop `raise ValueError('no')`",
+        "drop `print('hi', n + 1)`",
+        "`print('hi', n + 1)` -> `print('hi', n - 1)`",
+        "`n + 1)` -> `n + 2)`",
+        "`n + 1)` -> `n + 0)`",
+    ]
+
+
+@pytest.fixture
+def course(tmp_path):
+    """Poker, cut down to dealcard."""
+    shutil.copytree(BUILT_IN / "solutions/poker", tmp_path / "solutions/poker")
+    (folder := tmp_path / "assignments/poker").mkdir(parents=True)
+    for name in ("dealcard.ipynb", "highcard_poker.py"):
+        shutil.copy(BUILT_IN / "assignments/poker" / name, folder)
+    (folder / "rubric.toml").write_text("[items.dealcard]\npoints = 5\n")
+    return tmp_path
+
+
+def verify(course, *flags):
+    done = run("highcard", "verify", "--course", course, "--jobs", 1, *flags)
+    return done.returncode, done.stdout + done.stderr
+
+
+def replace_in(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def test_a_weak_test_leaves_a_survivor_until_it_is_explained(course):
+    assert verify(course)[0] == 0
+    replace_in(course / "assignments/poker/dealcard.ipynb", json.dumps('"dealcard([])", ')[1:-1], "")
+    replace_in(course / "solutions/poker/dealcard.py", "or not deck", "or len(deck) == 0")
+    assert "dealcard.ipynb differ from solutions/" in verify(course)[1]
+    status, said = verify(course, "--sync")
+    survivors = [line.split(": ", 2)[2] for line in said.splitlines() if "FAIL survivor" in line]
+    assert status == 1 and any("== -1" in name for name in survivors)
+    (course / "assignments/poker/equivalent.toml").write_text(f'[a]\nreason = "x"\nmutants = {json.dumps(survivors)}\n')
+    assert verify(course)[0] == 0
+
+
+def test_a_wrong_reference_and_points_that_do_not_add_up(course):
+    replace_in(course / "solutions/poker/dealcard.py", "deck[0]", "deck[-1]")
+    status, said = verify(course, "--quick", "--sync")
+    assert status == 1 and "the reference loses points" in said
+    replace_in(course / "assignments/poker/rubric.toml", "5", "6")
+    status, said = verify(course)
+    assert status == 2 and "items.dealcard.points" in said

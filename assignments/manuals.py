@@ -19,6 +19,10 @@ COMMON = """about also and any are because been but can could did does for from 
 just like more much not now one only our out she should some than that the their them then there these they this too
 very was were what when which who why will with would you your manual section text write words"""
 
+# Any manual may lean on these, though no notebook happens to use them.
+COMPUTING = """command console display execute invalid jupyter keyboard launch lowercase opponent output prompt retry
+screen terminal uppercase victory warning"""
+
 
 def phrases(words: list[str]) -> list[int]:
     """A fingerprint of each run of words."""
@@ -51,7 +55,7 @@ def _stems(text: str) -> set[str]:
 
 @cache
 def _vocabulary(assignment: str) -> set[str]:
-    return _stems("\n".join(_released(assignment)))
+    return _stems("\n".join([COMPUTING, *_released(assignment)]))
 
 
 @lru_cache(maxsize=16)

@@ -16,7 +16,7 @@ from tests.marking import assignment, edited, mark, told
 PROGRAM = "def c4_draw_game(board):\n    return 1\n\ndef show_grid(board):\n    pass\n\ndef main():\n    pass\n"
 USER = {
     "Goal": "Connect four discs horizontally, vertically or diagonally before your friend.",
-    "Starting": "Run the last cell and type Y when it asks if you are ready.",
+    "Starting": "Launch Jupyter, execute everything, and respond with an uppercase Y when prompted.",
     "Taking a turn": "Enter a number between 1 and 7 and your piece goes in that column.",
     "Bad input": "Letters and full columns give an error, and you get another try.",
     "Ending": "It prints who won, or says draw if there is no room left.",

@@ -1,0 +1,114 @@
+"""The built site: what it holds, what it must not, and how it behaves in a browser."""
+
+import html
+import json
+import re
+import shutil
+import subprocess
+import sys
+import threading
+import zipfile
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from autograder.course.load import BUILT_IN, load_course
+from tests.handbook.leaks import REGION, leaks, readable, secrets, squeezed
+
+COURSE = load_course()
+
+
+def test_the_site_holds_no_solution_or_hidden_test(site):
+    assert (site / "search" / "search_index.json").is_file()
+    assert leaks(site) == {}
+
+
+def test_every_private_text_would_be_noticed_in_a_download(tmp_path):
+    with zipfile.ZipFile(tmp_path / "starter.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for path in [*BUILT_IN.glob("assignments/**/*.*"), *BUILT_IN.glob("solutions/**/*.py")]:
+            archive.write(path, path.relative_to(BUILT_IN))
+    assert leaks(tmp_path).keys() == secrets().keys()
+
+
+def test_a_source_notebook_would_be_noticed_in_a_page_and_in_the_search_index(tmp_path):
+    pytest.importorskip("material", reason="the docs extra is not installed")
+    cells = json.loads((BUILT_IN / "assignments/poker/calchand.ipynb").read_bytes())["cells"]
+    code = [text for cell in cells if REGION.search(text := "".join(cell["source"]))]
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs/index.md").write_text("".join(f"```python\n{text}\n```\n" for text in code), encoding="utf-8")
+    config = "site_name: Leaky\ntheme: {name: material, font: false}\nmarkdown_extensions: [pymdownx.superfences]"
+    (tmp_path / "mkdocs.yml").write_text(config, encoding="utf-8")
+    subprocess.run([sys.executable, "-m", "mkdocs", "build"], cwd=tmp_path, check=True, capture_output=True)
+    for number, file in enumerate(["index.html", "search/search_index.json"]):
+        (alone := tmp_path / str(number)).mkdir()
+        shutil.copy(tmp_path / "site" / file, alone)
+        assert sum("calchand.ipynb" in where for where in leaks(alone)) == len(code)
+
+
+@pytest.mark.parametrize("assignment", COURSE, ids=lambda assignment: assignment.name)
+def test_an_assignment_has_its_rubric_notebooks_and_download(site, assignment):
+    overview = html.unescape((site / f"assignments/{assignment.name}.html").read_text(encoding="utf-8"))
+    assert all(check.title.partition(": ")[2] in overview for check in assignment.checks)
+    assert assignment.zip_name in overview
+    archive = zipfile.ZipFile(site / re.search(r'href="\.\./(downloads/.*?)"', overview)[1])
+    names = [f"{notebook.name}.ipynb" for notebook in assignment.notebooks]
+    names += [f"{assignment.helper}.py", f"test_{assignment.name}.py", *assignment.files]
+    assert sorted(archive.namelist()) == sorted(f"{assignment.name}/{name}" for name in names)
+    for notebook in assignment.notebooks:
+        path = site / f"assignments/{assignment.name}/{notebook.name}.html"
+        shown = squeezed(readable(path.name, path.read_bytes()))
+        assert all(squeezed(cell.text) in shown for cell in notebook.cells if cell.kind == "code")
+
+
+def test_no_page_is_left_half_made(site):
+    for path in site.rglob("*.html"):
+        text = path.read_text(encoding="utf-8")
+        assert "<!-- insert" not in text, path
+        assert not re.search(r"(?m)^<p>(```|\| |=== |!!! )", text), path
+        assert not re.search(r"<(?:script|img|link|iframe)\b[^>]*(?:src|href)=\"(?:\w+:)?//", text), path
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def address(site):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=site)) as server:
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+def test_reading_and_searching_ask_no_other_host(page, address):
+    faults = []
+
+    def keep_home(route):
+        if route.request.url.startswith(address):
+            return route.continue_()
+        faults.append(route.request.url)
+        return route.abort()
+
+    page.context.route("**/*", keep_home)
+    page.context.on("response", lambda response: response.status < 400 or faults.append(response.url))
+    page.on("pageerror", faults.append)
+    for path in ("instructors/term.html", "students/setup.html", "manuals/connect4-technical.html", "index.html"):
+        page.goto(address + path)
+
+    page.get_by_title("Switch to dark").click()
+    page.wait_for_selector("body[data-md-color-scheme=slate]")
+    page.get_by_role("textbox", name="Search").press_sequentially("slice")
+    page.locator(".md-search-result__link[href*='poker/dealcard']").first.click()
+    page.wait_for_selector(".output svg")
+    hint = page.locator("article details").first
+    assert not hint.locator("p").first.is_visible()
+    hint.locator("summary").click()
+    assert hint.locator("p").first.is_visible()
+
+    page.get_by_role("link", name="download the notebooks").click()
+    with page.expect_download() as download:
+        page.locator(".md-button").click()
+    assert "poker/dealcard.ipynb" in zipfile.ZipFile(download.value.path()).namelist()
+    assert faults == []

@@ -111,6 +111,15 @@ def trapped(count: int, trap: Trap, choose: Choose, wilds: Wilds = NONE) -> Batc
     return Batch(count, lambda _: choose, lambda duel: duel.decider in (0, 1) and holds(duel, trap), wilds, (trap,))
 
 
+def five_high(count: int, wheel: Core, beaten: int) -> Batch:
+    """A wild card completes A-2-3-4-5 and nothing higher, against the class just below."""
+
+    def wanted(duel: Duel) -> bool:
+        return min(hand.kind for hand in duel) == beaten and max(hand.strength[:2] for hand in duel) == (beaten + 1, 3)
+
+    return Batch(count, lambda _: against([wheel], beaten), wanted, [(1, 0)], (low_ace,))
+
+
 def not_counting(count: int, wilds: Wilds = NONE) -> Batch:
     """Straights and flushes against the hands that they would beat, if they counted."""
 
@@ -221,6 +230,8 @@ TOPICS = {
             trapped(16, low_ace, LOW_ACES, MIXED),
             trapped(10, wraps, WRAP_ROUNDS, MIXED),
             trapped(8, straight_beside_flush, NEAR_STRAIGHT_FLUSHES, MIXED),
+            five_high(7, WHEELS[0], TRIPS),
+            five_high(3, WHEELS[-1], QUADS),
         ],
     ),
     "wild kickers": Topic(

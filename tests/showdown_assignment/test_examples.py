@@ -1,4 +1,4 @@
-"""The example class's showdown hand-ins."""
+"""The example hand-ins: a plain search, a table of five-card strengths, and a program with no low ace."""
 
 import pytest
 

@@ -121,7 +121,7 @@ def test_a_wrong_program_loses_its_own_checks(name):
     assert any(words in told(result, check).get("Hint", "") for check in lost)
 
 
-@pytest.mark.parametrize("name", ["search", "masks", "table"])
+@pytest.mark.parametrize("name", ["search", "masks", "counting"])
 def test_a_right_program_earns_everything(name):
     assert marked(program(name)).total == 100
 

@@ -36,10 +36,10 @@ def hold(out: Path, say: Callable[[str], None]) -> Iterator[None]:
         lock.release()
 
 
-def earlier_students(out: Path) -> set[tuple[str, str]]:
+def earlier_results(out: Path) -> list[Result]:
     """Raises UsageError if `results.json` is damaged, before any work is done."""
     path = out / "results.json"
-    return {(result.student, result.assignment) for result in read_results(path)} if path.exists() else set()
+    return read_results(path) if path.exists() else []
 
 
 def set_aside(out: Path) -> Path:

@@ -18,6 +18,7 @@ class Plan(NamedTuple):
     parts: dict[str, PartPlan]
     tests: list[tuple[str, str, str]]  # the visible tests: part, title, source
     given: list[int]  # fingerprints of the released cells
+    given_functions: list[str]  # those that the release defines for the student
     loops: str
     loop_points: str
     check_seconds: int

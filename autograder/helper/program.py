@@ -40,7 +40,6 @@ class Definition(NamedTuple):
     place: Place
     documented: bool
     required_arguments: int
-    given: bool
 
 
 class ParsedCell(NamedTuple):
@@ -124,7 +123,7 @@ class Program:
             if isinstance(node, FunctionNode):
                 required = len(node.args.args) - len(node.args.defaults)
                 documented = bool((ast.get_docstring(node) or "").strip())
-                self.definitions.append(Definition(node.name, place, documented, required, cell.given))
+                self.definitions.append(Definition(node.name, place, documented, required))
 
     def _instrument(self, node: ast.stmt | ast.ExceptHandler, cell: ParsedCell, lines: list[str]) -> None:
         if isinstance(node, ast.Import):

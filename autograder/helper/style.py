@@ -35,7 +35,8 @@ def survey(program: Program) -> dict[str, Any]:
         undocumented += [(f, defined[f].place) for f in part.functions if f in defined and not defined[f].documented]
         if part.kind == "game" and "main" in defined:
             main_only = not defined["main"].required_arguments
-    own = [definition for definition in program.definitions if not definition.given and definition.name != "_main"]
+    not_theirs = {"_main", *program.plan.given_functions}
+    own = [definition for definition in program.definitions if definition.name not in not_theirs]
     games = [file for part, file in program.parts.items() if program.plan.parts[part].kind == "game"]
     trials = any(s.acts and not (s.calls_main or s.given) for file in games for s in program.statements[file])
     return {

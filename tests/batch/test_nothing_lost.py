@@ -116,9 +116,26 @@ def test_what_is_graded_again(tmp_path, monkeypatch):
         assert reused() == unchanged
     monkeypatch.setattr(cache, "kit_digest", lambda: "another grader")
     assert reused() == 0
+    assert reused() == 2
+    (page := next(tmp_path.glob("out/feedback/*"))).unlink()
+    assert reused() == 2 and page.exists()
     for entry in tmp_path.glob("out/.highcard/cache/*"):
         entry.write_text("{")
     assert reused() == 0
+
+
+def test_an_edit_that_keeps_a_files_size_and_time_is_seen(tmp_path):
+    work = write_files(tmp_path / "class", student(0))
+    assert grade_batch(Call(work, tmp_path / "out")).results[0].total == 15
+    before = (file := work / "s0/initdeck.py").stat()
+    file.write_text(file.read_text().replace("<= 0", "<= 9"))
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert grade_batch(Call(work, tmp_path / "out")).results[0].total == 5
+    with open(tmp_path / "out/adjustments.csv", "a", newline="") as sheet:
+        columns = (tmp_path / "out/adjustments.csv").read_text("utf-8-sig").strip().split(",")
+        row = {"student": "s0", "action": "points", "value": "2", "reason": "appeal"}
+        sheet.write(",".join(row.get(column, "") for column in columns))
+    assert grade_batch(Call(work, tmp_path / "out")).results[0].total == 7
 
 
 def test_a_damaged_results_file_is_reported_and_left(tmp_path):

@@ -22,6 +22,7 @@ from .deals import (
     any_of,
     classes,
     deal,
+    judged,
     neighbours,
     twins,
 )
@@ -120,6 +121,12 @@ def five_high(count: int, wheel: Core, beaten: int) -> Batch:
     return Batch(count, lambda _: against([wheel], beaten), wanted, [(1, 0)], (low_ace,))
 
 
+def turns_on_rule(duel: Duel) -> bool:
+    """Would the other hand win, if straights and flushes counted?"""
+    counted = Duel(*(judged(hand.cards, (*hand.rules[:2], True)) for hand in duel))
+    return duel.decider == 0 and counted.result == -duel.result
+
+
 def not_counting(count: int, wilds: Wilds = NONE) -> Batch:
     """Straights and flushes against the hands that they would beat, if they counted."""
 
@@ -184,7 +191,12 @@ TOPICS = {
         [tied(16, [kind]) for kind in (HIGH_CARD, PAIR, TWO_PAIR, *SEQUENCES)],
         ["6C 7D 8H 9S 10C AD AH / 6D 7H 8S 9C 10D 5H 5S"],
     ),
-    "one wild": Topic((True, 5, True), ANY_CARD, [by_class(100, WITH_WILD, ONE), by_rank(30, WITH_WILD, LEAD, ONE)]),
+    "one wild": Topic(
+        (True, 5, True),
+        ANY_CARD,
+        [by_class(100, WITH_WILD, ONE), by_rank(30, WITH_WILD, LEAD, ONE)],
+        ["10C JD QH KS AC 7D 5H / 9C 9D 9H 3S 4C 6D QS", "10S JS QS KS AS 7C 6D / 9C 9D 9H 9S 3C 4D JH"],
+    ),
     "two wilds": Topic(
         (True, 3, True),
         "Each wild card chooses for itself. Two may take the same rank, or different ones.",
@@ -243,6 +255,7 @@ TOPICS = {
             by_rank(4, [QUADS], [2], [(2, 2)]),
             tied(20, WITH_WILD, ONE),
         ],
+        ["QC 10D JH KS AC 6D 7H / QD QH JS KD AH 6S 8C"],
     ),
     "no straights": Topic(
         (False, 0, False),
@@ -252,6 +265,6 @@ TOPICS = {
     "wilds and no straights": Topic(
         (True, 5, False),
         "Without straights and flushes, a wild card can only join a group of one rank.",
-        [not_counting(32, MIXED), by_class(16, WITH_WILD, ONE)],
+        [not_counting(32, MIXED), by_class(16, WITH_WILD, ONE), not_counting(20, ONE)._replace(wanted=turns_on_rule)],
     ),
 }

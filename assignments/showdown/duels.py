@@ -11,7 +11,7 @@ from .deals import Duel, judged
 from .highcard_showdown import Rules, hand
 
 FILE = Path(__file__).with_name("duels.txt")
-OTHER_RANKS = [(True, rank, True) for rank in (0, 12, 1, 8, 11)]  # those that are not the home of a topic
+OTHER_RANKS = [(True, rank, True) for rank in (0, 12, 1, 6, 8, 11)]  # those that no topic tests widely
 WITHOUT_STRAIGHTS = [(True, rank, False) for rank in range(13)]
 # Topics that are also dealt under other rules than their own, and what share of their usual number.
 AWAY: list[tuple[list[str], list[Rules], float]] = [

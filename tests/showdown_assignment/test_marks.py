@@ -64,6 +64,8 @@ WRONG = {
         "may repeat a card",
     ),
     "a flush with two aces": (["missing[: len(wilds)]", "[12] * len(wilds)"], {"wilds-flushes"}, "only one ace"),
+    "a wild card tops the ace": (["range(12, 3, -1)", "range(13, 3, -1)"], {"wilds-kickers"}, ""),
+    "a spare wild card is a sixth": (["+ wilds)[:5]", "+ wilds)"], {"best-five-wild"}, "five of the hand's own"),
     "straights always count": (
         ["    if valid:", "    if True:"],
         having("modes", "no-straights") - {"modes-every-rank"},
@@ -131,8 +133,8 @@ def test_the_oracle_earns_everything_though_it_has_a_cache():
 
 
 def test_no_check_has_more_inits_than_its_time_allows_for():
-    """Four more calls of init, each of 30 seconds, may follow a failure."""
-    most = assignment("showdown").limits.check_seconds // 30 - 4
+    """Four more calls of init, each of 30 seconds, may follow a failure, and the comparisons need time too."""
+    most = assignment("showdown").limits.check_seconds // 30 - 5
     counted = f"    CALLS.append(1)\n    assert len(CALLS) <= {most}\n{TABLES}"
     assert marked(program("counting", TABLES, counted) + "\nCALLS = []\n").total == 100
 

@@ -36,7 +36,7 @@ def rules_text(assignment: Assignment) -> str:
     lines = [
         f"- **Style** costs {plain_number(rules.style / 2)} for each kind of fault, and at most "
         f"{plain_number(rules.style)} a file. The kinds: a header that is not filled in; a required function with no "
-        f"docstring; a function file that asks for typing when it is loaded; {'; '.join(LINT_RULES.values())}.",
+        f"docstring; asking for typing as it loads, in any file but the game's; {'; '.join(LINT_RULES.values())}.",
         f"- **Handing in** anything but one ZIP file (`{assignment.zip_name}`) costs {plain_number(rules.zip)}.",
         f"- **An endless loop** costs {plain_number(loop_points(assignment))} if it is a `while True` (or the like) "
         f"that has no way out, or that a test finds stuck. {LOOP_RULES[rules.loops]}",

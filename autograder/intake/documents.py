@@ -12,6 +12,7 @@ from autograder.intake.text import SURROGATE, decode, printable, unix_lines
 
 MAX_CELLS = 5000
 MAX_LINES = 200_000  # searching code takes far more memory for each line than the line itself does
+MAX_CODE_MB = 5  # searching it holds up the whole batch
 EMPTY = "is empty"
 
 
@@ -73,6 +74,8 @@ def read_document(path: str, node: Node, limit_mb: int) -> Document:
         form, cells = _cells(text.rstrip("\0\x1a"), extensions, repairs)
         if sum(cell.text.count("\n") for cell in cells) > MAX_LINES:
             raise Unreadable(f"has more than {MAX_LINES:,} lines")
+        if sum(len(cell.text) for cell in cells if cell.kind == "code") > MAX_CODE_MB * MB:
+            raise Unreadable(f"has more than {MAX_CODE_MB} MB of code")
     except Unreadable as cause:
         return Document(path, fault=str(cause))
     except MemoryError:

@@ -136,6 +136,7 @@ def test_one_batch_with_every_kind_of_trouble(tmp_path):
         "truncated.zip": zipped(right)[:200],
         "matlab/calchand.m": "function r = calchand(h)",
         "json/calchand.ipynb": '{"cells": ' + "[" * 100_000,
+        "brackets.zip": zipped({"calchand.py": b"(" * 40 * 2**20}),
         "bomb.zip": zipped({"calchand.py": b" " * 60 * 2**20}),
         "escape.zip": zipped({"../../initdeck.py": PARTS["initdeck"]}),
     }

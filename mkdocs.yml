@@ -1,6 +1,6 @@
 site_name: highcard handbook
 site_description: A Python course taught through games, and its autograder
-use_directory_urls: false  # so that the built site can also be read from a disk
+use_directory_urls: false  # so that the built site can also be read from a disk, though without search
 
 theme:
   name: material

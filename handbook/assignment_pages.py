@@ -1,6 +1,7 @@
 """An assignment's overview, rendered notebooks and download. All that they show of a notebook is in its release."""
 
 import io
+import json
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -40,6 +41,7 @@ def site_files(assignment: Assignment, rules: str, scratch: Path) -> dict[str, s
     title, _, text = rules.partition("\n")
     files[overview_path(assignment)] = "\n\n".join(
         [
+            f"---\ntitle: {json.dumps(assignment.title)}\n---",
             title,
             f"[Download the notebooks](../{download}){{ .md-button .md-button--primary download }}",
             text.strip(),

@@ -4,6 +4,8 @@ It has a process to itself, as the student's helper file takes over imports. One
 because starting a kernel for each would be most of the build.
 """
 
+import contextlib
+import io
 import json
 import random
 import re
@@ -11,9 +13,18 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from IPython.core.displayhook import DisplayHook
 from IPython.core.interactiveshell import InteractiveShell
-from IPython.utils.capture import capture_output
 from traitlets.config import Config
+
+NO_LESSON = re.compile(r"(?m)^(%|hand_in\()")  # these time or pack the student's own work
+
+
+class KeepResult(DisplayHook):
+    """Keeps a cell's value without printing it."""
+
+    def __call__(self, result: object = None) -> None:
+        self.fill_exec_result(result)  # type: ignore[no-untyped-call]
 
 
 def outputs_of(path: Path, shell: Any) -> dict[int, dict[str, str]]:
@@ -24,24 +35,22 @@ def outputs_of(path: Path, shell: Any) -> dict[int, dict[str, str]]:
     for index, cell in enumerate(json.loads(path.read_bytes())["cells"]):
         source = "".join(cell["source"])
         is_test = cell["metadata"].get("nbgrader", {}).get("grade")
-        if cell["cell_type"] != "code" or is_test or re.search(r"(?m)^hand_in\(\)", source):
+        if cell["cell_type"] != "code" or is_test or NO_LESSON.search(source):
             continue
-        with capture_output() as captured:  # type: ignore[no-untyped-call]
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
             result = shell.run_cell(source)
         error = result.error_before_exec or result.error_in_exec
         if isinstance(error, NotImplementedError):  # it tries out an answer
             continue
         if error:
             sys.exit(f"{path.name}, cell {index + 1}: {error!r}")
-        shown = [output.data for output in captured.outputs]
-        outputs[index] = {
-            "text": captured.stdout + "\n".join(data["text/plain"] for data in shown if "image/svg+xml" not in data),
-            "svg": "".join(data.get("image/svg+xml", "") for data in shown),
-        }
+        value = {} if result.result is None else shell.display_formatter.format(result.result)[0]
+        svg = value.get("image/svg+xml", "")
+        outputs[index] = {"text": printed.getvalue() + ("" if svg else value.get("text/plain", "")), "svg": svg}
     return outputs
 
 
 if __name__ == "__main__":
     sys.path[0] = str(Path.cwd())
-    shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
+    shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}), displayhook_class=KeepResult)
     print(json.dumps({path.stem: outputs_of(path, shell) for path in sorted(Path.cwd().glob("*.ipynb"))}))

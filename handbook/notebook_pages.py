@@ -12,6 +12,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 
 from autograder.errors import UsageError
+from autograder.helper.style import HEADER_FIELDS
 
 # Jupyter's lists and tables follow CommonMark and GitHub, which MkDocs's own Markdown does not.
 JUPYTER_MARKDOWN = MarkdownIt("commonmark").enable("table")
@@ -46,6 +47,8 @@ def _cell(cell: dict[str, Any], output: dict[str, str]) -> str:
         return _fenced(
             source, "python" if cell["cell_type"] == "code" else "markdown", ".answer", 'title="Your answer"'
         )
+    if cell["cell_type"] != "code" and all(f"{field}:" in source.split() for field in HEADER_FIELDS):
+        return _fenced(source.replace("\n\n", "\n"), "text", ".answer", 'title="Your header"')
     if cell["cell_type"] != "code":
         return _prose(source)
     if role.get("grade"):

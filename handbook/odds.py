@@ -112,4 +112,4 @@ def showdown_table() -> str:
 
 
 def _share(count: int, total: int) -> tuple[str, str]:
-    return f"{count:,}", f"{total / count:,.1f}" if count else "never"
+    return f"{count:,}", f"{total / count:,.{int(total < 100 * count)}f}" if count else "never"

@@ -3,6 +3,7 @@
 import ast
 import importlib
 import re
+import textwrap
 from typing import Any
 
 from typer.main import get_command
@@ -30,11 +31,13 @@ def _command(name: str, command: Any) -> str:
             usage.append(words)
         else:
             words = f"{parameter.opts[0]} {parameter.metavar or ''}".strip()
-            usage.append(f"[{words}]")
+            usage.append(f"[{words}]".replace(" ", "\0"))  # so that no line ends inside it
         default = f" The default is `{parameter.default}`." if parameter.default else ""
         rows.append((f"`{words}`", f"{parameter.help or ''}{default}"))
     options = table(["Argument", "Meaning"], rows)
-    return f"## `{name}`\n\n{command.help}\n\n```text\n{' '.join(usage)}\n```\n\n{options}"
+    synopsis = textwrap.fill(" ".join(usage), 80, subsequent_indent="    ", break_on_hyphens=False).replace("\0", " ")
+    purpose = re.sub(r"(?<= )--[\w-]+", r"`\g<0>`", command.help)
+    return f"## `{name}`\n\n{purpose}\n\n```text\n{synopsis}\n```\n\n{options}"
 
 
 def lint_rules() -> str:

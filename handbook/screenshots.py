@@ -15,7 +15,7 @@ from playwright.sync_api import Page, sync_playwright
 ROOT = Path(__file__).resolve().parents[1]
 IMAGES = ROOT / "docs" / "images"
 TERM = ROOT / "docs" / "instructors" / "term.md"
-STEP = re.compile(r'(?ms)^```(sh|text|csv)(?: title="(.*?)")?\n(.*?)^```|^!\[[^\n]*/images/(\w+)\.png')
+STEP = re.compile(r'(?ms)^```(sh|text|csv)(?: title="(.*?)")?\n(.*?)^```|^\[!\[[^\n]*/images/(\w+)\.png')
 WIDTH = 960
 # For each picture: the page, and the elements at its top and bottom. Students' code, lower down, must stay out.
 VIEWS = {

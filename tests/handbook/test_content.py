@@ -3,9 +3,12 @@
 import dataclasses
 import json
 import re
+import shlex
 
 import pytest
+from typer.main import get_command
 
+from autograder.cli import autograde, highcard
 from autograder.course.load import BUILT_IN, load_assignment, load_course
 from autograder.course.model import Deductions, Limits
 from autograder.errors import UsageError
@@ -77,6 +80,18 @@ def documented_defaults():
 def test_the_rubric_page_has_the_real_defaults():
     for key, value in (dataclasses.asdict(Deductions()) | dataclasses.asdict(Limits())).items():
         assert documented_defaults()[key] == f"`{json.dumps(value, default=int)}`"
+
+
+def test_every_command_in_the_handbook_parses():
+    text = "\n".join(path.read_text(encoding="utf-8") for path in DOCS.rglob("*.md"))
+    blocks = "\n".join(re.findall(r"(?s)```(?:sh|console)\n(.*?)```", text))
+    lines = re.findall(r"(?m)^(?:autograde|highcard) .*", blocks)
+    assert len(lines) > 10
+    for program, *words in (shlex.split(line, comments=True) for line in lines):
+        command = get_command(autograde.main if program == "autograde" else highcard.main)
+        if program == "highcard":
+            command = command.commands[words.pop(0)]
+        command.make_context(program, words)  # raises on an unknown option or a missing argument
 
 
 def test_the_examples_on_validating_input_work():

@@ -1,5 +1,6 @@
 """What happened in one call or game, and how to tell a student where it went wrong."""
 
+import itertools
 import re
 from typing import Any, NoReturn
 
@@ -44,6 +45,10 @@ class CheckFailed(AssertionError):
 def fail(*lines: Line, hint: str = "") -> NoReturn:
     """Ends the check. Each line is a label and a text."""
     raise CheckFailed([*lines, ("Hint", hint)])
+
+
+def _last_lines(screen: str) -> str:
+    return screen if len(screen) <= 8000 else screen[-8000:].partition("\n")[2] or screen[-8000:]
 
 
 class Run:
@@ -106,6 +111,7 @@ class Run:
         turns = [
             f"{screen[-8000:]}«{answer}»\n" for screen, answer in zip(self.screens, self.answers[:upto], strict=False)
         ]
-        lines = [shorten(line.rstrip(), 160) for line in "".join([*turns, self.screens[upto][-8000:]]).split("\n")]
-        lines = [line for line in lines if line]
+        lines = [shorten(line.rstrip(), 160) for line in "".join([*turns, _last_lines(self.screens[upto])]).split("\n")]
+        runs = [(line, len(list(copies))) for line, copies in itertools.groupby(filter(None, lines))]
+        lines = [text for line, n in runs for text in ([line] * n if n < 9 else [line, line, "... and so on"])]
         return "\n".join(lines if len(lines) <= DIALOGUE_LINES else ["...", *lines[-DIALOGUE_LINES:]])

@@ -1,5 +1,6 @@
 """How a class did: the figures behind the class page and the terminal summary."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -127,4 +128,6 @@ def _overview(name: str, results: list[Result], assignment: Assignment | None) -
 
 
 def _hint(check: CheckResult) -> str:
+    if any(label == "Problem" and re.search("not written yet|^No file defines", text) for label, text in check.lines):
+        return "not written"
     return next((text for label, text in check.lines if label == "Hint"), f'fails "{short_title(check)}"')

@@ -35,6 +35,12 @@ def test_a_game_gives_the_dialogue_up_to_where_it_went_wrong():
     assert "Lesson" not in lines["Dialogue"] and "last card" in lines["Hint"]
 
 
+def test_a_stuck_games_dialogue_still_shows_the_answer_that_stuck_it():
+    stuck = ('        print("No good.")', '        while words == ["6"]:\n            print("No good.")')
+    lines = told(mark("poker", program(poker=stuck)), "poker-swap-invalid")
+    assert lines["Dialogue"].endswith("Swap? «6»\nNo good.\nNo good.\n... and so on")
+
+
 def test_a_game_that_the_robot_cannot_follow_is_listed_with_its_transcript():
     result = mark("poker", program(poker=("    cash = 100\n", '    cash = 100\n    input("Your name? ")\n')))
     assert any("could not follow" in note and "Your name? «7»" in note for note in result.review)

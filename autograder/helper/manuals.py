@@ -154,7 +154,7 @@ def expect_section(part: str, heading: str, text: str | None = None) -> str:
         fail(
             ("Problem", f"The section {heading!r} is not filled in."),
             ("Expected", wanted or f"at least {LEAST_WORDS} words. Filler and repeated sentences do not count."),
-            hint="This test reads the file as it was last saved.",
+            hint="Write under every heading of the template, and save the file.",
         )
     return sections[heading]
 

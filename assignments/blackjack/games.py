@@ -236,6 +236,14 @@ def check_long_game() -> None:
         expect_rounds(*wagered, hint=hint, strict=["opening"])
 
     _with_sound_parts(test)
+    playing_along(_expect_play_in_debt)
+
+
+def _expect_play_in_debt(habits: Habits) -> None:
+    """Other sittings open with a win, so nobody in them plays on from below 0."""
+    ahead, behind = (Table([round_, round_, WIN], habits._replace(opening=False)) for round_ in (WIN, LOSS))
+    if not behind.ended(game := behind.play()) and ahead.ended(ahead.play()):
+        game.fail(("Expected", "the game to go on"), hint="Winnings may fall below 0. Only n ends the game.")
 
 
 def check_bad_second_wager(hint: str) -> None:

@@ -32,6 +32,7 @@ from autograder.helper import hand_in as hand_in
 FACES = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 SPARE_CARDS = 30
 ORDER_HINT = "Ask only the five questions, in their order. Take every card from draw_card(), and show $ winnings."
+EXTRA_QUESTION = re.compile(r"(?i)(\bnames?\b)|\b(?:press|hit)\W+(?:enter|return|any key)\b|\benter to\b")
 LOSING_LINE = re.compile(r"(?im)^(?!.*\b(?:wins?|won)\b).*\b(?:los[et]s?|loss|owes?|down)\b.*$")
 
 
@@ -114,6 +115,32 @@ class Habits(NamedTuple):
     win: int = 1  # what a win adds, in wagers
     loss: int = -1
     echoes: bool = True  # it may also show the winnings from before the round
+    extras: bool = False  # it may ask for names, or for Enter to be pressed
+
+
+class Extra(BadAnswer):
+    """The answer to a question that the rules do not have."""
+
+
+def play_past_extras(answers: Iterator[str], shoe: Iterator[int]) -> Run:
+    """Gives a name or presses Enter when asked to, and returns the game as if those had been no questions."""
+    games: list[Run] = []
+
+    def reply(game: Run) -> str | None:
+        games[:] = [game]
+        asked = EXTRA_QUESTION.search(game.screens[-1][-500:].strip().rpartition("\n")[2])
+        if not asked:
+            return next(answers, None)
+        if sum(isinstance(answer, Extra) for answer in game.answers[-12:]) == 12:
+            return None  # it was a real question after all
+        return Extra(chr(ord("A") + len(game.answers) % 26) + "na" if asked[1] else "")
+
+    later = iter(lambda: reply(games[0]), None)
+    game = play(itertools.chain([lambda game: reply(game) or Extra()], later), feed={"draw_card": shoe})
+    for index in reversed(range(len(game.answers))):
+        if isinstance(game.answers[index], Extra):
+            game.screens[index] += f"«{game.answers.pop(index)}»\n{game.screens.pop(index + 1)}"
+    return game
 
 
 def solo(cards: str, typed: str, dealer: str, gain: float, wager: str = "10") -> Round:
@@ -179,7 +206,7 @@ class Table:
                 yield answer
 
         self.shoe, self.counts = iter([5] * SPARE_CARDS), [0]  # for trial calls, before the game starts
-        game = play(typing(), feed={"draw_card": self})
+        game = play_past_extras(typing(), self) if self.habits.extras else play(typing(), feed={"draw_card": self})
         self.describe(game, len(self.rounds) - 1)
         return game
 
@@ -256,15 +283,15 @@ def _follows(round_: Round, habits: Habits) -> bool:
 
 def _learn_deal() -> Habits:
     """How a game starts, deals and stops. None of these trials needs the money to be right."""
-    habits, all_tens = Habits(opening=False), Table([solo("10 10", "stick", "10 10", 0)], Habits(opening=False))
+    habits = Habits(opening=False, extras=True)
 
     def ends(habits: Habits) -> bool:
-        table = Table(all_tens.rounds, habits)
+        table = Table([solo("10 10", "stick", "10 10", 0)], habits)
         return table.ended(table.play()) and table.drawn >= 4
 
-    found = _first_that(ends, habits, {}, {"stop": "N"}, {"filler": True}, {"stop": ""})
+    found = _first_that(ends, habits, {}, {"extras": False}, {"stop": "N"}, {"filler": True}, {"stop": ""})
     if found is None:
-        return habits._replace(stop="")
+        return habits._replace(stop="", extras=False)
     orders = [{"one_by_one": who, "dealer_first": first} for first in (False, True) for who in ("", "all", "players")]
     return _first_that(lambda habits: _follows(PAIR, habits), found, *orders) or found
 
@@ -431,6 +458,20 @@ def expect_winnings_shown() -> None:
     playing_along(test)
 
 
+def expect_no_extras() -> None:
+    """The one test that fails a game for asking for names, or for Enter to be pressed."""
+    rounds = [solo("5 6 9", "hit stick", "10 5 3", 1), HIGH_ACE, solo("5 6 9", "double", "10 8", 2)]
+    if not any(map(EXTRA_QUESTION.search, Table(rounds, Habits(extras=True)).play().screens)):
+        return
+    habits = learn_habits()._replace(opening=False)
+    for sitting in ([WIN], [WIN, WIN], *([round_] for round_ in rounds)):
+        table, patient = Table(sitting, habits._replace(extras=False)), Table(sitting, habits)
+        if not table.ended(game := table.play()) and patient.ended(past := patient.play()):
+            step = next((n for n, screen in enumerate(game.screens) if [screen] != past.screens[n : n + 1]), None)
+            hint = "Ask only the five questions in the rules: no names, and no pressing Enter."
+            game.fail(("Expected", "no such question as this last one"), hint=hint, upto=step)
+
+
 def expect_again(yes: str, stop: str) -> None:
     """`yes` starts another round, and `stop` ends the game."""
 
@@ -442,6 +483,7 @@ def expect_again(yes: str, stop: str) -> None:
             game.fail(("Expected", f"«{yes}» to start another round, and «{stop}» to end the game"), hint=hint)
 
     playing_along(test)
+    expect_no_extras()
 
 
 start(__name__)

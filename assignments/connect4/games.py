@@ -1,6 +1,6 @@
 """The hidden games: wins at every edge, draws, and refusals late in a game."""
 
-from autograder.helper import BadAnswer, CheckFailed, ask_for_review, play
+from autograder.helper import BadAnswer, CheckFailed, ask_for_review
 
 from .boards import DIRECTIONS, GAMES, mover
 from .highcard_connect4 import (
@@ -14,6 +14,7 @@ from .highcard_connect4 import (
     is_over,
     play_moves,
     verdicts,
+    won_alone,
     won_game,
 )
 
@@ -57,6 +58,8 @@ def check_stops() -> None:
 def check_goes_on(*games: str) -> None:
     for moves in games:
         game = play_moves(moves)
+        if won_alone(game):
+            continue
         if not game.waiting:
             game.fail(("Expected", "the game to go on: nobody has four in a line"))
         if verdicts(game):
@@ -73,7 +76,7 @@ def refuses(moves: str, played: int, *answers: str) -> bool:
 
 def check_not_counted(answer: str) -> None:
     """A refusal leaves the game all its 42 moves."""
-    game = play([*habits().opening, *DRAWN[:41], BadAnswer(answer), DRAWN[41]])
+    game = habits().play([*habits().opening, *DRAWN[:41], BadAnswer(answer), DRAWN[41]])
     if not is_over(game, len(habits().opening) + 43) and ends_on_time(DRAWN):
         game.fail(("Expected", f"«{answer}» to be refused, and the game to end on its 42nd coin"), hint=TURN_HINT)
 

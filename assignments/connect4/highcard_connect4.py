@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from autograder.helper import (
+    BadAnswer,
     CheckFailed,
     Picture,
     Run,
@@ -25,8 +26,9 @@ Board = list[list[int]]
 DRAWN = "323753577612131124161435356444745257672266"
 QUICK_WINS = {1: ["1212121", "1122334"], 2: ["71212121", "71122334"]}
 OPENINGS = [["Y"], [], ["y"], ["yes"], ["Y"] * 2, ["Y"] * 3, ["Y"] * 4]
-WINNER = re.compile(r"player\W{0,3}([12])(?: \(\w+\))?\W{0,5}wins(?! *[:=] *#)")
+WINNER = re.compile(r"player\W{0,3}([12])(?: \(\w+\))?[^\w#]{0,5}wins(?! *[:=] *#)")
 A_DRAW = re.compile(r"(?<!no )(?<!not a )(?<!n't a )(?<! or )(?<! or a )\bdrawn?\b(?!\W*(?:true|false))")
+PAUSE = re.compile(r"(?i)\b(?:press|hit)\W+(?:enter|return|any key)\b.*\s*\Z")
 ANY_ENDING = re.compile(r"\b(?:wins?|won|winner|victory|congrat\w+|drawn?|tied?|game over)\b")
 
 
@@ -136,26 +138,54 @@ def verdicts(game: Run) -> set[str]:
 
 
 def is_over(game: Run, answers: int) -> bool:
-    """Did the game end, or say that it has, after exactly that many answers?"""
-    return len(game.answers) == answers and (not game.problem or (game.waiting and bool(ANY_ENDING.search(news(game)))))
+    """Did the game end, or say that it has, after exactly that many answers? What it does next has its own test."""
+    return len(game.answers) == answers and (not game.problem or bool(ANY_ENDING.search(news(game))))
+
+
+def play_past_pauses(answers: Sequence[str]) -> Run:
+    """Presses Enter when asked to, and returns the game as if there had been no pause."""
+    games: list[Run] = []
+    pauses: list[int] = []
+
+    def first(game: Run) -> str:
+        games.append(game)
+        return answers[0]
+
+    def typing() -> Iterator[str | Callable[[Run], str]]:
+        yield first
+        for answer in [*answers[1:], None]:
+            if PAUSE.search(games[0].screens[-1][-200:]):
+                pauses.append(len(games[0].answers))
+                yield BadAnswer()
+            if answer is not None:
+                yield answer
+
+    game = play(typing())
+    for index in reversed(pauses):
+        game.screens[index] += f"«{game.answers.pop(index)}»\n{game.screens.pop(index + 1)}"
+    return game
 
 
 class Habits(NamedTuple):
     opening: list[str]  # the answers that get to the first move
     first: int  # the digit of the first coin; 0 if the robot cannot read the board
     plays: bool
+    play: Callable[[Sequence[str]], Run] = play
 
 
 @once_a_check
 def habits() -> Habits:
     """What a trial game shows, so that a mistake at the start or in the display fails only its own test."""
+    win = ["Y", *QUICK_WINS[1][0]]
+    pauses = any(map(PAUSE.search, (plain := play(win)).screens[1:])) and not is_over(plain, len(win))
+    playing = play_past_pauses if pauses and is_over(play_past_pauses(win), len(win)) else play
     for opening in OPENINGS:
-        screens = [*play([*opening, "1", "2"]).screens, *[""] * 7]
+        screens = [*playing([*opening, "1", "2"]).screens, *[""] * 7]
         before, first, second = map(boards_on, screens[len(opening) :][:3])
         new = ([coin for row in board for coin in row if coin] for board in first if board not in before + second)
         coins = min(filter(None, new), key=len, default=[])
-        if coins or is_over(play([*opening, *QUICK_WINS[1][0]]), len(opening) + 7):
-            return Habits(opening, coins[-1] if coins else 0, True)
+        if coins or is_over(playing([*opening, *QUICK_WINS[1][0]]), len(opening) + 7):
+            return Habits(opening, coins[-1] if coins else 0, True, playing)
     return Habits(["Y"], 0, False)
 
 
@@ -164,12 +194,21 @@ def games_played() -> dict[tuple[str, ...], Run]:
     return {}
 
 
+def won_alone(game: Run) -> bool:
+    """Did a game that never changes the player end in a win? It has to end early, and turns have their own test."""
+    if not is_over(game, len(game.answers)):
+        return False
+    coins = ([coin for row in board for coin in row if coin] for board in boards_on(game.screens[-1]))
+    played = len(game.answers) - len(habits().opening)
+    return played >= 4 and any(each in ([1] * played, [2] * played) for each in coins)
+
+
 def play_moves(moves: Sequence[str], *more: str) -> Run:
     """Starts your game and types these columns. The test fails if the game takes no moves, or stops too soon."""
-    opening, _, plays = habits()
+    opening, _, plays, playing = habits()
     answers, known = (*opening, *moves, *more), games_played()
-    game = known[answers] = known.get(answers) or play(answers)
-    if len(game.answers) < len(opening) + len(moves):
+    game = known[answers] = known.get(answers) or playing(answers)
+    if len(game.answers) < len(opening) + len(moves) and not won_alone(game):
         game.fail(("Expected", "the game to go on: nobody has four in a line, and the board is not full"))
     if not plays:
         game.must_not_crash()
@@ -181,7 +220,7 @@ def play_moves(moves: Sequence[str], *more: str) -> Run:
 def game_to_the_end(moves: str, hint: str = "") -> Run:
     """The last of these moves ends the game."""
     game = play_moves(moves)
-    if not is_over(game, len(habits().opening) + len(moves)):
+    if not is_over(game, len(habits().opening) + len(moves)) and not won_alone(game):
         game.fail(("Expected", "that move to end the game"), hint=hint)
     return game
 
@@ -276,16 +315,20 @@ def expect_stop(moves: str) -> None:
 
 def expect_refused(moves: str, played: int, *bad: str, hint: str = "") -> None:
     """These answers change nothing, when typed after that many moves. With -1, they come before the Y."""
-    opening, readable, _ = habits()
+    opening, readable, _, playing = habits()
     clean = play_moves(moves[: played + 2])
     if not readable:  # then only the ending can show a difference
-        clean = play([*opening, *moves])
-    expect_asked_again(play, clean, len(opening) + played, bad, lambda screen: boards_on(screen)[-1:], hint)
+        clean = playing([*opening, *moves])
+    expect_asked_again(playing, clean, len(opening) + played, bad, lambda screen: boards_on(screen)[-1:], hint)
 
 
 def expect_start(*bad: str) -> None:
     """Y starts the game, and these do not. The sign that one did is that a column is played after it."""
     hint = "Keep asking while the answer is anything but a capital Y."
+    if habits().play is play_past_pauses:
+        game = play(["Y", *QUICK_WINS[1][0]])
+        step = next(step for step, screen in enumerate(game.screens) if step and PAUSE.search(screen))
+        game.fail(("Expected", "no such question as this last one"), hint="Ask only for Y and for columns.", upto=step)
     if habits().opening != ["Y"]:
         play(["Y", "4"]).fail(("Expected", "one question, answered by Y, and then Player 1's first move"))
     try:

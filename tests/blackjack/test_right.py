@@ -33,6 +33,7 @@ RIGHT = {
         *("wagers[i] *= 2", "money[i] -= wagers[i]; wagers[i] *= 2"),
         *("money[i] += amount", "money[i] += wagers[i] + amount"),
     ],
+    "real questions that mention the Enter key": [FLAT, '"Your move: "', '"Name your move, and press Enter: "'],
     "each player is dealt as they wager": [
         FLAT,
         *("wagers = [get_wager(i) for i in range(count)]", "wagers = []"),

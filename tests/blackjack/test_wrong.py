@@ -110,10 +110,28 @@ def test_extra_amounts_do_not_hide_a_tie_that_is_lost():
     assert lost(marked(CLASSES, '        print(f"Seat {p.number}: was', lose_ties)) == {"tie"}
 
 
-def test_an_extra_question_is_listed_for_review():
-    result = marked(FLAT, "    money = [0]", '    input("Press Enter")\n    money = [0]')
+@pytest.mark.parametrize(
+    ("question", "line", "added"),
+    [
+        ("Your name?", "    money = [0]", '    names = [input("Your name?") for i in range(count)]\n'),
+        ("Press Enter", '            print("Dealer draws"', '            input("Press Enter")\n'),
+    ],
+    ids=["names", "a pause before the dealer draws"],
+)
+def test_a_name_or_a_pause_costs_one_check(question, line, added):
+    result = marked(FLAT, line, added + line)
+    assert lost(result) == {"again"}
+    assert told(result, "blackjack-again")["Dialogue"].endswith(question)
+
+
+def test_a_game_may_not_throw_out_a_player_who_is_behind():
+    assert lost(marked(FLAT, 'while again == "y":', 'while again == "y" and min(money) >= 0:')) == {"running"}
+
+
+def test_any_other_extra_question_is_listed_for_review():
+    result = marked(FLAT, "    money = [0]", '    input("Table limit?")\n    money = [0]')
     assert "win" in lost(result)
-    assert any("could not follow" in note and "Press Enter" in note for note in result.review)
+    assert any("could not follow" in note and "Table limit?" in note for note in result.review)
 
 
 def test_feedback_gives_the_call_the_card_and_one_hint():

@@ -43,7 +43,8 @@ RIGHT = {
     ),
     "another game on offer, and a score": plain(
         "\nmain()\n",
-        '\nmain()\nprint("Win or draw! Player 2 wins: 0")\nwhile input("Again? ") != "N":\n    main()\n',
+        '\nmain()\nprint("Win or draw! Player 2 wins: 0, Player 2: 0 wins")\n'
+        'while input("Again? ") != "N":\n    main()\n',
     ),
     "trials, debugging and stderr": plain(
         "ROW = 6",
@@ -64,6 +65,7 @@ RIGHT = {
         "board = c4_update_board",
         "c4_update_board",
     ),
+    "real questions that mention the Enter key": plain('Player {player}: "', 'Type a column and press Enter: "'),
     "functions in a helper file": {
         "rules.py": PLAIN[: PLAIN.index("def show")],
         "main.py": HEADER + "from rules import *\n\n" + PLAIN[PLAIN.index("def show") :],
@@ -112,6 +114,15 @@ WRONG = {
     "no draw": (plain("elif c4_draw_game(board)", "elif False"), "game-draw"),
     "move 42 wins and draws": (plain("elif c4_draw_game", "if c4_draw_game"), "game-move-42"),
     "play goes on after a win": (plain(WINS + "\n            over = True", WINS), "game-stops"),
+    "a pause after each move": (
+        plain("        show(board)\n", '        show(board)\n        input("Press Enter")\n'),
+        "game-start",
+    ),
+    "a crash after the ending": (plain(WINS + "\n            over = True", WINS + "\n            brake"), "game-stops"),
+    "the player never changes": (
+        plain("    while not over:\n", "    while not over:\n        player = 1\n"),
+        "game-turns game-full-column game-winner game-draw",
+    ),
     "the game does not check answers": (plain('c4_input_checker(input(f"', 'int(input(f"'), "game-bad-column"),
     "the game ignores the new column": (plain("column = c4_column_valid", "c4_column_valid"), "game-full-column"),
     "a full column costs the turn": (own_game("== 6:\n", "== 6:\n            moves += 1\n"), "game-full-column"),
@@ -148,8 +159,8 @@ def test_feedback_gives_a_short_call_that_can_be_pasted():
 
 
 def test_a_game_that_the_robot_cannot_follow_is_listed_for_review():
-    result = marked(plain("        show(board)\n", '        input("Press Enter")\n        show(board)\n'))
-    assert any("could not follow" in note and "Press Enter" in note for note in result.review)
+    result = marked(plain("        show(board)\n", '        input("Sure?")\n        show(board)\n'))
+    assert any("could not follow" in note and "Sure?" in note for note in result.review)
 
 
 def test_a_loop_that_never_asks_again_is_named_and_costs_one_item():

@@ -194,6 +194,11 @@ def games_played() -> dict[tuple[str, ...], Run]:
     return {}
 
 
+def shared_rows_hint(shown: list[Board]) -> str:
+    shared = shown and shown[-1] == [shown[-1][0]] * 6 and any(shown[-1][0])
+    return "[[0] * 7] * 6 is one list six times over. Make a new list for each row." if shared else ""
+
+
 def won_alone(game: Run) -> bool:
     """Did a game that never changes the player end in a win? It has to end early, and turns have their own test."""
     if not is_over(game, len(game.answers)):
@@ -209,7 +214,8 @@ def play_moves(moves: Sequence[str], *more: str) -> Run:
     answers, known = (*opening, *moves, *more), games_played()
     game = known[answers] = known.get(answers) or playing(answers)
     if len(game.answers) < len(opening) + len(moves) and not won_alone(game):
-        game.fail(("Expected", "the game to go on: nobody has four in a line, and the board is not full"))
+        hint = shared_rows_hint(boards_on(game.screens[-1]))
+        game.fail(("Expected", "the game to go on: nobody has four in a line, and the board is not full"), hint=hint)
     if not plays:
         game.must_not_crash()
         ask_for_review("The robot saw no sign that its moves were played, so it could not follow the game.", game)
@@ -255,7 +261,8 @@ def expect_welcome() -> None:
     game = play([])
     *above, question = [len(re.findall(r"[^\W\d]+", line)) for line in game.screens[0].strip().split("\n")]
     all_in_one = question >= 10 and re.search(r"(?i)welcome|four|win", game.screens[0])
-    if sum(above) < 5 and not all_in_one:
+    two_sentences = re.search(r"[.!]\s+\w.*\n", game.screens[0].strip())
+    if sum(above) < (4 if two_sentences else 5) and not all_in_one:
         game.fail(("Expected", "a welcome and the rules, on lines above the first question"))
 
 
@@ -270,9 +277,7 @@ def expect_boards(moves: str) -> None:
                 hint = "After every move, print six lines with the seven digits of a row on each."
                 if game.screens[step].count("\n") >= 6:
                     ask_for_review("The robot could not read the board, and gave no points for showing it.", game)
-            elif shown[-1] == [shown[-1][0]] * 6 and any(shown[-1][0]):
-                hint = "[[0] * 7] * 6 is one list six times over. Make a new list for each row."
-            game.fail(("Expected", f"this board:\n{as_text(wanted)}"), hint=hint, upto=step)
+            game.fail(("Expected", f"this board:\n{as_text(wanted)}"), hint=shared_rows_hint(shown) or hint, upto=step)
 
 
 def _taken(board: Board) -> list[list[bool]]:

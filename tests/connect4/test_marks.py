@@ -66,6 +66,7 @@ RIGHT = {
         "c4_update_board",
     ),
     "real questions that mention the Enter key": plain('Player {player}: "', 'Type a column and press Enter: "'),
+    "a terse welcome": plain("Welcome to Connect 4. Get four coins in a line to win.", "Welcome! Connect four coins."),
     "functions in a helper file": {
         "rules.py": PLAIN[: PLAIN.index("def show")],
         "main.py": HEADER + "from rules import *\n\n" + PLAIN[PLAIN.index("def show") :],
@@ -156,6 +157,13 @@ def test_feedback_gives_a_short_call_that_can_be_pasted():
     assert eval(feedback["You called"], names) is False
     assert len(feedback["You called"]) <= len('c4_winner_winner(board_after("1234567"), 1)')
     assert "1 1 1 1" in feedback["Board"] and "edge" in feedback["Hint"]
+
+
+def test_a_board_of_one_shared_row_gets_its_hint():
+    result = marked(
+        plain("[[0] * COLUMN for _ in range(ROW)]", "[[0] * COLUMN] * ROW", "board = c4_update", "c4_update")
+    )
+    assert "six times over" in told(result, "game-board")["Hint"]
 
 
 def test_a_game_that_the_robot_cannot_follow_is_listed_for_review():

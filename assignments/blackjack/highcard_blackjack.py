@@ -18,6 +18,7 @@ from autograder.helper import (
     expect_asked_again,
     once_a_check,
     play,
+    play_past_extras,
     returned,
     row_of_tiles,
     start,
@@ -32,7 +33,6 @@ from autograder.helper import hand_in as hand_in
 FACES = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 SPARE_CARDS = 30
 ORDER_HINT = "Ask only the five questions, in their order. Take every card from draw_card(), and show $ winnings."
-EXTRA_QUESTION = re.compile(r"(?i)(\bnames?\b)|\b(?:press|hit)\W+(?:enter|return|any key)\b|\benter to\b")
 LOSING_LINE = re.compile(r"(?im)^(?!.*\b(?:wins?|won)\b).*\b(?:los[et]s?|loss|owes?|down)\b.*$")
 
 
@@ -118,31 +118,6 @@ class Habits(NamedTuple):
     extras: bool = False  # it may ask for names, or for Enter to be pressed
 
 
-class Extra(BadAnswer):
-    """The answer to a question that the rules do not have."""
-
-
-def play_past_extras(answers: Iterator[str], shoe: Iterator[int]) -> Run:
-    """Gives a name or presses Enter when asked to, and returns the game as if those had been no questions."""
-    games: list[Run] = []
-
-    def reply(game: Run) -> str | None:
-        games[:] = [game]
-        asked = EXTRA_QUESTION.search(game.screens[-1][-500:].strip().rpartition("\n")[2])
-        if not asked:
-            return next(answers, None)
-        if sum(isinstance(answer, Extra) for answer in game.answers[-12:]) == 12:
-            return None  # it was a real question after all
-        return Extra(chr(ord("A") + len(game.answers) % 26) + "na" if asked[1] else "")
-
-    later = iter(lambda: reply(games[0]), None)
-    game = play(itertools.chain([lambda game: reply(game) or Extra()], later), feed={"draw_card": shoe})
-    for index in reversed(range(len(game.answers))):
-        if isinstance(game.answers[index], Extra):
-            game.screens[index] += f"«{game.answers.pop(index)}»\n{game.screens.pop(index + 1)}"
-    return game
-
-
 def solo(cards: str, typed: str, dealer: str, gain: float, wager: str = "10") -> Round:
     return Round([Seat(cards, typed, gain, wager)], dealer)
 
@@ -206,7 +181,7 @@ class Table:
                 yield answer
 
         self.shoe, self.counts = iter([5] * SPARE_CARDS), [0]  # for trial calls, before the game starts
-        game = play_past_extras(typing(), self) if self.habits.extras else play(typing(), feed={"draw_card": self})
+        game = (play_past_extras if self.habits.extras else play)(typing(), feed={"draw_card": self})
         self.describe(game, len(self.rounds) - 1)
         return game
 
@@ -461,7 +436,7 @@ def expect_winnings_shown() -> None:
 def expect_no_extras() -> None:
     """The one test that fails a game for asking for names, or for Enter to be pressed."""
     rounds = [solo("5 6 9", "hit stick", "10 5 3", 1), HIGH_ACE, solo("5 6 9", "double", "10 8", 2)]
-    if not any(map(EXTRA_QUESTION.search, Table(rounds, Habits(extras=True)).play().screens)):
+    if "«" not in Table(rounds, Habits(extras=True)).play().printed:
         return
     habits = learn_habits()._replace(opening=False)
     for sitting in ([WIN], [WIN, WIN], *([round_] for round_ in rounds)):

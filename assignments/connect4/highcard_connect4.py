@@ -2,19 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from autograder.helper import (
-    BadAnswer,
     CheckFailed,
     Picture,
     Run,
     ask_for_review,
+    asks_extra,
     attempt,
     expect_asked_again,
     once_a_check,
     play,
+    play_past_extras,
     start,
 )
 from autograder.helper import check as check
@@ -28,7 +29,6 @@ QUICK_WINS = {1: ["1212121", "1122334"], 2: ["71212121", "71122334"]}
 OPENINGS = [["Y"], [], ["y"], ["yes"], ["Y"] * 2, ["Y"] * 3, ["Y"] * 4]
 WINNER = re.compile(r"player\W{0,3}([12])(?: \(\w+\))?[^\w#]{0,5}wins(?! *[:=] *#)")
 A_DRAW = re.compile(r"(?<!no )(?<!not a )(?<!n't a )(?<! or )(?<! or a )\bdrawn?\b(?!\W*(?:true|false))")
-PAUSE = re.compile(r"(?i)\b(?:press|hit)\W+(?:enter|return|any key)\b.*\s*\Z")
 ANY_ENDING = re.compile(r"\b(?:wins?|won|winner|victory|congrat\w+|drawn?|tied?|game over)\b")
 
 
@@ -142,30 +142,6 @@ def is_over(game: Run, answers: int) -> bool:
     return len(game.answers) == answers and (not game.problem or bool(ANY_ENDING.search(news(game))))
 
 
-def play_past_pauses(answers: Sequence[str]) -> Run:
-    """Presses Enter when asked to, and returns the game as if there had been no pause."""
-    games: list[Run] = []
-    pauses: list[int] = []
-
-    def first(game: Run) -> str:
-        games.append(game)
-        return answers[0]
-
-    def typing() -> Iterator[str | Callable[[Run], str]]:
-        yield first
-        for answer in [*answers[1:], None]:
-            if PAUSE.search(games[0].screens[-1][-200:]):
-                pauses.append(len(games[0].answers))
-                yield BadAnswer()
-            if answer is not None:
-                yield answer
-
-    game = play(typing())
-    for index in reversed(pauses):
-        game.screens[index] += f"«{game.answers.pop(index)}»\n{game.screens.pop(index + 1)}"
-    return game
-
-
 class Habits(NamedTuple):
     opening: list[str]  # the answers that get to the first move
     first: int  # the digit of the first coin; 0 if the robot cannot read the board
@@ -177,8 +153,8 @@ class Habits(NamedTuple):
 def habits() -> Habits:
     """What a trial game shows, so that a mistake at the start or in the display fails only its own test."""
     win = ["Y", *QUICK_WINS[1][0]]
-    pauses = any(map(PAUSE.search, (plain := play(win)).screens[1:])) and not is_over(plain, len(win))
-    playing = play_past_pauses if pauses and is_over(play_past_pauses(win), len(win)) else play
+    pauses = any(map(asks_extra, (plain := play(win)).screens[1:])) and not is_over(plain, len(win))
+    playing = play_past_extras if pauses and is_over(play_past_extras(win), len(win)) else play
     for opening in OPENINGS:
         screens = [*playing([*opening, "1", "2"]).screens, *[""] * 7]
         before, first, second = map(boards_on, screens[len(opening) :][:3])
@@ -330,9 +306,9 @@ def expect_refused(moves: str, played: int, *bad: str, hint: str = "") -> None:
 def expect_start(*bad: str) -> None:
     """Y starts the game, and these do not. The sign that one did is that a column is played after it."""
     hint = "Keep asking while the answer is anything but a capital Y."
-    if habits().play is play_past_pauses:
+    if habits().play is play_past_extras:
         game = play(["Y", *QUICK_WINS[1][0]])
-        step = next(step for step, screen in enumerate(game.screens) if step and PAUSE.search(screen))
+        step = next(step for step, screen in enumerate(game.screens) if step and asks_extra(screen))
         game.fail(("Expected", "no such question as this last one"), hint="Ask only for Y and for columns.", upto=step)
     if habits().opening != ["Y"]:
         play(["Y", "4"]).fail(("Expected", "one question, answered by Y, and then Player 1's first move"))

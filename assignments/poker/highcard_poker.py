@@ -10,11 +10,13 @@ from autograder.helper import (
     Run,
     amounts_on,
     ask_for_review,
+    asks_extra,
     call,
     expect,
     expect_asked_again,
     once_a_check,
     play,
+    play_past_extras,
     returned,
     row_of_tiles,
     start,
@@ -48,7 +50,9 @@ RANK_NAMES = [
 ]
 NOTHING = "2C 5D 7H 9S KC"
 RANK_AGAIN = "Call calchand again once the new cards are in the hand."
-CARD_LINE = re.compile(r"(?:\b(\d) ?: *)?\b(10|[2-9]|Jack|Queen|King|Ace) of (Clubs|Diamonds|Hearts|Spades)\b", re.I)
+CARD_LINE = re.compile(
+    r"(?:\b(\d) ?:[ \t]*)?\b(10|[2-9]|Jack|Queen|King|Ace) of (Clubs|Diamonds|Hearts|Spades)\b", re.I
+)
 
 
 def card(code: str) -> Card:
@@ -160,9 +164,22 @@ def play_poker(deals: Sequence[str], answers: Sequence[Any], sizes: list[int] | 
 
     stacked = ["shuffledeck"] if sizes is not None else ["initdeck", "shuffledeck", "random.shuffle"]
     game = play(answers, stack=dict.fromkeys(stacked, stack))
+    if any(map(asks_extra, game.screens)) and has_extra_questions():
+        game = play_past_extras(answers, stack=dict.fromkeys(stacked, stack))
     reached = max(1, min(len(deals), (len(game.answers) + 2) // 3))
     game.setting = [("Top of deck", " / ".join(deals[:reached]) if reached < 5 else f"... / {deals[reached - 1]}")]
     return game
+
+
+@once_a_check
+def has_extra_questions() -> bool:
+    """Does a round go through only if the robot also gives a name, or presses Enter?"""
+
+    def goes_through(game: Run) -> bool:
+        return len(game.screens) == 6 and all(hands_on(game.screens[answers]) for answers in (2, 3, 5))
+
+    answers = ["1", "7", "5", "y", "7"]
+    return not goes_through(play(answers)) and goes_through(play_past_extras(answers))
 
 
 def hands_on(screen: str, numbered: bool = False) -> list[list[str]]:
@@ -179,10 +196,12 @@ def hands_on(screen: str, numbered: bool = False) -> list[list[str]]:
 def hand_shown(game: Run, answers: int) -> list[str]:
     """The hand on the screen after that many answers."""
     hands = hands_on(game.screen(answers))
+    if not hands and answers % 3 == 2 and game.screens[answers] != game.screens[answers - 1]:
+        hands = hands_on(game.screens[answers - 1], numbered=True)  # shown before the bet, which has its own test
     if not hands:
         if game.waiting or answers < len(game.answers):
             ask_for_review("The robot found no hand where one was due, so it could not follow the game.", game)
-        advice = "Ask only the four questions, in their order, and print each card as `1: 4 of Hearts`."
+        advice = "Was that good answer refused? Ask only the four questions, and print cards as `1: 4 of Hearts`."
         game.fail(("Expected", "five cards to be shown after that answer"), hint=advice, upto=answers)
     return hands[-1]
 
@@ -200,13 +219,20 @@ def habits() -> Habits:
     return Habits(keeps, "y" if shown[5] or not keeps else "Y")
 
 
+@once_a_check
+def one_position() -> str:
+    """How to type a single position: "{}", or "[{}]" for a game that takes only that."""
+    bare = play_poker([NOTHING], ["1", "7", "5"])
+    return "{}" if hands_on("".join(bare.screens[3:])) else "[{}]"
+
+
 def script(rounds: Sequence[tuple[str, int]]) -> tuple[list[str], list[str]]:
     """The deals and answers for rounds that end with these hands and bets."""
     keeps, yes = habits()
     deals, answers = [], ["1"]
     for codes, bet in rounds:
         deals.append(codes if keeps else f"{codes} {codes.split()[-1]}")
-        answers += [str(bet), "0" if keeps else "5", yes]
+        answers += [str(bet), "0" if keeps else one_position().format(5), yes]
     return [*deals, NOTHING], answers
 
 
@@ -221,6 +247,9 @@ def expect_cash(cash: int, *rounds: tuple[str, int], hint: str = "") -> None:
         parting = amounts_on("".join(leaving.screens[last:]))
         if cash not in (parting if shown or parting else amounts_on("".join(game.screens[last - 1 :]))):
             hand_shown(game, 2)
+            if game.waiting and leaving.waiting and not shown and not parting:
+                hint = "The game took neither y nor n here, so the cash was never shown."
+                ask_for_review("The game took neither y nor n, so its payouts could not be seen.", game)
             game.fail(("Expected", f"the cash to be ${cash} now"), hint=hint)
 
 
@@ -246,7 +275,7 @@ def swapped_and_kept(deal: str) -> tuple[Run, Run]:
     kept = play_poker(deals, answers)
 
     def fifth(run: Run) -> str:
-        dealt = hand_shown(run, 2)
+        dealt = [[], *hands_on(run.printed)][-1]
         return str(dealt.index(codes[4]) + 1) if codes[4] in dealt else "5"
 
     game = play_poker([deal, NOTHING], ["1", "7", fifth, answers[-1]])
@@ -268,7 +297,7 @@ def expect_refused(question: str, *bad: str, before: Sequence[tuple[str, int]] =
     scripts = [answers[: index + 2] if question == "decks" else answers]
     if question == "swap":
         deals[-2] = "2C 5D 7H 9S KC 3S 4S JH QH AD"
-        scripts = [[*answers[:index], "2", answers[-1]]]
+        scripts = [[*answers[:index], one_position().format(2), answers[-1]]]
     elif question == "again":
         scripts = [[*answers[:index], "n"], [*answers, "11"]]
     cash = 93 - sum(bet for _, bet in before)
@@ -320,7 +349,7 @@ def expect_ending(*answers: str, shows: int | None = None, hint: str = "") -> No
 def expect_fresh_decks(decks: int, *deals: str) -> None:
     """Each round shuffles that many whole decks with shuffledeck, and deals from the top."""
     sizes: list[int] = []
-    game = play_poker(deals, [str(decks), *["1", "5", habits().yes] * len(deals)][:-1], sizes)
+    game = play_poker(deals, [str(decks), *["1", one_position().format(5), habits().yes] * len(deals)][:-1], sizes)
     advice = "Start every round with deck = shuffledeck(initdeck(decks)), and take each card with dealcard."
     for number, deal in enumerate(deals):
         top = deal.split()
@@ -331,7 +360,7 @@ def expect_fresh_decks(decks: int, *deals: str) -> None:
         drawn = {code for five in hands_on("".join(game.screens[3 * number + 3 :][:1])) for code in five} - {*top[:5]}
         if drawn - {top[5]}:
             game.fail(("Expected", f"the next card, {top[5]}, to be drawn"), hint=advice, upto=3 * number + 3)
-    if wrong := [size for size in sizes if size != 52 * decks]:
+    if wrong := [size for size in sizes if size != 52 * decks and not (size == 52 and 52 * decks in sizes)]:
         game.fail(("It shuffled", f"{wrong[0]} cards; expected {52 * decks}"), hint=advice)
 
 

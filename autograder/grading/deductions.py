@@ -84,6 +84,8 @@ def _lint(assignment: Assignment, cells: list[tuple[str, int, str]]) -> list[tup
     for message in json.loads(done.stdout) if done.returncode == 0 else ():  # it can give up on very deep code
         file, cell, python = cells[int(Path(message["filename"]).stem)]
         row = message["location"]["row"]
-        if message["code"] in LINT_RULES and "".join(python.split("\n", row)[row - 1 : row]) not in released:
+        line = "".join(python.split("\n", row)[row - 1 : row])
+        names_an_error = message["code"] == "F841" and line.lstrip().startswith("except")
+        if message["code"] in LINT_RULES and line not in released and not names_an_error:
             found.append((message["code"], Place(file, cell, row)))
     return sorted(found)

@@ -63,6 +63,10 @@ class Grader:
                 return Findings(unreadable="Python could not compile the files within the time and memory limits.")
             checks = tuple(marking.run(part, check) for part in self.assignment.parts for check in part.checks)
             prompts = marking.ask("prompts")
+        for part in (part for part in self.assignment.parts if part.kind == "game" and not marking.review):
+            earned = sum(check.earned for check in checks if check.part == part.name)
+            if earned < part.points / 2 and marking.own["code"].get(part.name) and part.name not in marking.unwritten:
+                marking.review.append(f"{part.name} lost over half its points; one early mistake may be behind many.")
         loops, accidents = loop_deductions(self.assignment, marking.survey, marking.caught)
         style = style_deductions(self.assignment, self.plan, submission, marking.survey, prompts)
         errors = [
@@ -99,6 +103,7 @@ class Marking:
         self.grader, self.host = grader, host
         self.caught: dict[Place, str] = {}
         self.failed_parts: set[str] = set()
+        self.unwritten: set[str] = set()
         self.review: list[str] = []
         self.child: Line | None = None
         self.open_child = contextlib.ExitStack()
@@ -134,6 +139,8 @@ class Marking:
             if outcome.result.state != "failed" or outcome.session.unwritten:
                 break
         assert best
+        if best.session.unwritten:
+            self.unwritten.add(part.name)
         if best.result.state != "passed":
             self.failed_parts.add(part.name)
         self.review += [note for note in best.session.review if note not in self.review]
@@ -148,7 +155,7 @@ class Marking:
         with contextlib.ExitStack() as stack:
             session = Session(grader.plan.parts[part.name], lambda *request: self._child()(*request), self.caught)
             session.reference = _on_demand(lambda: grader.reference, stack)
-            session.stand_ins, session.in_place, session.main_only, _ = attempt
+            session.stand_ins, session.lists, session.main_only, _ = attempt
             session.writing, session.functions = self.own["markdown"], self.survey["functions"]
             result = grader.cells[check.id].run(session, vars(grader.helper), grader.plan.functions)
         ran_code = self.child is not None and not self.child.new_check

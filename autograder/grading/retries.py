@@ -10,7 +10,7 @@ from autograder.grading.model import CheckResult
 
 class Try(NamedTuple):
     stand_ins: tuple[str, ...] = ()  # functions taken from the reference
-    in_place: bool = False  # they also change their first argument, as the student's own may
+    lists: str = ""  # for one that returns a list: "in place" changes its argument too; "own" keeps the student's
     main_only: bool = False  # the game file's other top-level code is taken for trials
     explains: bool = False  # if every try fails, this is the failure to show
 
@@ -21,9 +21,10 @@ def tries(assignment: Assignment, part: Part, failed_parts: set[str], survey: Ma
     faulty = tuple(name for other in used if other.name in failed_parts for name in other.functions)
     found = [Try()]
     if faulty:  # the student's sound functions stay, since the program may count on their habits
-        found += [Try(faulty, explains=True), Try(faulty, in_place=True)]
+        found += [Try(faulty, explains=True), Try(faulty, "in place")]
     if every != faulty:
-        found.append(Try(every))
+        # With every part sound, a reference that copies a list could only hide a mistake of this part's own.
+        found.append(Try(every, "" if faulty else "own"))
     if part.kind == "game" and survey["has_main"] and survey["has_trials"]:
         found += [attempt._replace(main_only=True, explains=False) for attempt in found[:2]]
     return found

@@ -7,7 +7,7 @@ threads, and no two of them define the same name.
 from autograder.helper.handin import hand_in, start
 from autograder.helper.manuals import expect_functions_described, expect_section
 from autograder.helper.pictures import Picture, row_of_tiles
-from autograder.helper.robots import amounts_on, expect_asked_again, once_a_check
+from autograder.helper.robots import amounts_on, asks_extra, expect_asked_again, once_a_check, play_past_extras
 from autograder.helper.runs import CheckFailed, Run, fail
 from autograder.helper.session import BadAnswer
 from autograder.helper.verbs import (
@@ -33,6 +33,7 @@ __all__ = [
     "Run",
     "amounts_on",
     "ask_for_review",
+    "asks_extra",
     "attempt",
     "call",
     "call_many",
@@ -49,6 +50,7 @@ __all__ = [
     "hand_in",
     "once_a_check",
     "play",
+    "play_past_extras",
     "returned",
     "row_of_tiles",
     "start",

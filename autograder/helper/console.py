@@ -78,6 +78,7 @@ def console_patches(screen: Screen, ask: Callable[[], str]) -> list[tuple[Any, s
         (sys, "stdin", Keyboard(ask)),
         (sys, "argv", ["program"]),
         (time, "sleep", do_nothing),
+        (os, "_exit", sys.exit),
         (os, "system", lambda command: 0),
         (os, "get_terminal_size", lambda *_: os.terminal_size((80, 24))),
         (subprocess, "call", lambda *_, **__: 0),

@@ -147,8 +147,9 @@ class Driver:
                 self.screen.take()
                 self.guard.resume()
                 main()
-        except SystemExit:
-            pass
+        except SystemExit as leaving:
+            if isinstance(leaving.code, str):  # Python shows this text as it ends
+                self.screen.write(f"{leaving.code}\n")
 
     def _run_as_main(self, file: str) -> ModuleType:
         module = self.loader.new_module(file, "__main__")

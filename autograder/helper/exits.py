@@ -60,11 +60,14 @@ def _reachable(nodes: Iterable[ast.AST], inner_loop: bool = False) -> Iterator[a
 class WaysOut:
     """Knows which of a program's functions can leave it, and which code an exception could end."""
 
-    def __init__(self, trees: list[ast.Module]) -> None:
+    def __init__(self, trees: list[ast.Module], required: Iterable[str] = ()) -> None:
+        self.required = set(required)  # what these raise is a refusal
         nodes = [node for tree in trees for node in ast.walk(tree)]
         self.functions = [node for node in nodes if isinstance(node, FunctionNode)]
         self.known = {node.name for node in nodes if isinstance(node, FunctionNode | ast.ClassDef)}
         self.known |= {"__tick__", "__swap__", *dir(builtins)}
+        round_main = [n for n in nodes if isinstance(n, ast.Try) and "main" in map(last_name, _reachable(n.body))]
+        self.refusals = REFUSALS - {last_name(handler.type) for node in round_main for handler in node.handlers}
         self.leavers = {"exit", "quit", "_exit", "abort", "SystemExit"}
         self.ever_leaves = any(last_name(node) in self.leavers for node in nodes)
         for alias in (node for node in nodes if isinstance(node, ast.alias) and node.asname):
@@ -76,11 +79,10 @@ class WaysOut:
         self.guarded_calls = {last_name(node) for node in self.guarded if isinstance(node, ast.Call)} - {"main"}
 
     def _leaves(self, function: FunctionNode) -> bool:
-        return any(
-            (isinstance(node, ast.Call) and last_name(node) in self.leavers)
-            or (isinstance(node, ast.Raise) and node.exc is not None and last_name(node.exc) not in REFUSALS)
-            for node in _reachable(function.body)
-        )
+        nodes = list(_reachable(function.body))
+        raised = {last_name(node.exc) for node in nodes if isinstance(node, ast.Raise) and node.exc} - self.refusals
+        calls_leaver = any(isinstance(node, ast.Call) and last_name(node) in self.leavers for node in nodes)
+        return calls_leaver or (bool(raised) and function.name not in self.required)
 
     def exist_for(self, loop: LoopNode) -> bool:
         if isinstance(loop, ast.For) and last_name(loop.iter) in self.known - {"iter"}:

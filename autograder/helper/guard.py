@@ -107,7 +107,7 @@ class Guard:
         for frame, counter, loop in self._open_loops(stack):
             turns = self.turns[counter] - self._turns_before[counter]
             if turns > 1 and self._timed_step == self.step:
-                nearing_its_end = _measure(loop, frame) < self._gaps.get(loop.place, -1)
+                nearing_its_end = self._gaps.get(loop.place, 0) - _measure(loop, frame) > turns / 2  # not by chance
                 finite = loop.counted or (loop.is_for and not loop.constant_true and turns < 10_000)
                 return "slow" if finite or nearing_its_end else "spin", loop.place, turns
         if stack and self.turns[0] - self._turns_before[0] > 1:  # recursion: the line varies, the function does not

@@ -107,6 +107,9 @@ class Loader:
             problem = self.explain(error)
             if problem.kind == "spin" and any(earlier.kind == "input" for earlier in self.skipped):
                 problem = problem._replace(kind="slow")  # it may only be waiting for the answer that we withheld
+            own = any(loop.place == problem.place == statement.place and loop.way_out for loop in self.program.loops)
+            if problem.kind == "spin" and own and self.guard.loading:
+                problem = problem._replace(kind="slow")  # a trial, such as a simulation, may rightly take long
             if problem.kind == "input":
                 problem = self.guard.describe("input", "", statement.place)
             self.skipped.append(problem)

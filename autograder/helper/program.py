@@ -32,7 +32,7 @@ class Loop(NamedTuple):
     counted: bool  # a `for` over a range, which must end
     constant_true: bool
     way_out: bool
-    gap: CodeType | None  # for `while a < b`, how far a is from b
+    gap: CodeType | None  # for `while a < b` or `if a == b: break`, how far a is from b
 
 
 class Definition(NamedTuple):
@@ -150,7 +150,9 @@ class Program:
         constant_true = is_constant_true(node) and not cell.given
         way_out = True
         if constant_true:
-            self._ways_out = self._ways_out or WaysOut([parsed.tree for parsed in self.cells.values()])
+            self._ways_out = self._ways_out or WaysOut(
+                [parsed.tree for parsed in self.cells.values()], self.plan.functions
+            )
             way_out = self._ways_out.exist_for(node)
         counted = isinstance(node, ast.For) and last_name(node.iter) in ("range", "combinations", "product")
         place = Place(cell.file, cell.number, node.lineno)
@@ -193,8 +195,11 @@ def _call_node(name: str, argument: int | str, at: ast.AST) -> ast.Call:
 
 
 def _gap(loop: LoopNode) -> CodeType | None:
-    test = loop.test if isinstance(loop, ast.While) else None
-    if not (isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE)):
+    if not isinstance(loop, ast.While):
+        return None
+    exits = (n.test for n in loop.body if isinstance(n, ast.If) and isinstance(n.body[-1], ast.Break | ast.Return))
+    test = next((test for test in (loop.test, *exits) if isinstance(test, ast.Compare)), None)
+    if test is None:
         return None
     if not all(isinstance(node, GAP_NODES) for side in (test.left, test.comparators[0]) for node in ast.walk(side)):
         return None

@@ -1,16 +1,19 @@
 """What every robot player needs, whatever its game."""
 
 import functools
+import itertools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from typing import Any, TypeVar
 
 from autograder.helper.runs import Run
-from autograder.helper.session import BadAnswer, active_session
+from autograder.helper.session import Answer, BadAnswer, active_session
+from autograder.helper.verbs import play
 
 Learnt = TypeVar("Learnt")
-MONEY = re.compile(r"(-?)\$ ?([-+]?)(\d{1,3}(?:,\d{3}){1,9}(?!\d)|\d{1,30})(\.\d{1,20})?")
+EXTRA_QUESTION = re.compile(r"(?i)(\bnames?\b)|\b(?:press|hit)\W+(?:enter|return|any key)\b|\benter to\b")
+MONEY = re.compile(r"(-?)\$ {0,20}([-+]?)(\d{1,3}(?:,\d{3}){1,9}(?!\d)|\d{1,30})(\.\d{1,20})?")
 
 
 def amounts_on(screen: str) -> set[Decimal]:
@@ -64,6 +67,37 @@ def expect_asked_again(
                 or (last and (len(game.screens), _ending(game)) != (later + 1, _ending(clean)))
             ):
                 game.fail(expected, hint=hint, upto=later)
+
+
+def asks_extra(screen: str) -> re.Match[str] | None:
+    """Does the screen seem to end by asking for a name, or for Enter to be pressed?"""
+    return EXTRA_QUESTION.search(screen[-500:].strip().rpartition("\n")[2])
+
+
+class Extra(BadAnswer):
+    """The answer to a question that the rules do not have."""
+
+
+def play_past_extras(answers: Iterable[Answer], **options: Any) -> Run:
+    """As `play`, but gives a name or presses Enter when asked to, and returns the game as if it had not been asked."""
+    games: list[Run] = []
+    script = iter(answers)
+
+    def reply(game: Run) -> str | None:
+        games[:] = [game]
+        if not (asked := asks_extra(game.screens[-1])):
+            typed = next(script, None)
+            return typed(game) if callable(typed) else typed
+        if sum(isinstance(answer, Extra) for answer in game.answers[-12:]) == 12:
+            return None  # it was a real question after all
+        return Extra(chr(ord("A") + len(game.answers) % 26) + "na" if asked[1] else "")
+
+    later = iter(lambda: reply(games[0]), None)
+    game = play(itertools.chain([lambda game: reply(game) or Extra()], later), **options)
+    for index in reversed(range(len(game.answers))):
+        if isinstance(game.answers[index], Extra):
+            game.screens[index] += f"«{game.answers.pop(index)}»\n{game.screens.pop(index + 1)}"
+    return game
 
 
 def _ending(run: Run) -> str:

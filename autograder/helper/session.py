@@ -32,7 +32,7 @@ class Session:
         self.part, self.transport, self.caught = part, transport, caught
         self.main_only = False
         self.stand_ins: tuple[str, ...] = ()
-        self.in_place = False
+        self.lists = ""
         self.reference: Transport | None = None
         self.writing: Mapping[str, str] = {}  # by part
         self.functions: list[str] = []
@@ -51,7 +51,7 @@ class Session:
     ) -> Run:
         run, script, stackers = Run(request.get("text", "")), iter(answers), stack or {}
         feeds = {name: iter(values) for name, values in (feed or {}).items()}
-        swaps = {"stack": list(stackers), "feed": list(feeds), "stand_in": self.stand_ins, "in_place": self.in_place}
+        swaps = {"stack": list(stackers), "feed": list(feeds), "stand_in": self.stand_ins, "lists": self.lists}
         caught = [(*place, kind) for place, kind in self.caught.items()]
         usual = {"part": self.part.name, "seconds": self.part.seconds, "main_only": self.main_only}
 

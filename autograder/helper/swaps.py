@@ -1,6 +1,7 @@
 """Replaces named functions inside a student's program: to stack a list, to feed values, or with the reference's."""
 
 import builtins
+import copy
 import functools
 import random
 from collections.abc import Callable
@@ -26,7 +27,7 @@ class Swaps:
         if name in self.wanted.get("feed", ()):
             swapped = self._feeder(name)
         if name in self.wanted.get("stand_in", ()):
-            swapped = self._stand_in(name)
+            swapped = self._stand_in(name, function)
         if name in self.wanted.get("stack", ()):
             swapped = self._stacker(name, swapped)
         if swapped is function:
@@ -79,12 +80,12 @@ class Swaps:
                 targets = [target for target in targets if isinstance(target[0], dict)]
             if targets and (stacked := self.ask({"ask": "stack", "name": name, "size": len(targets[-1])})):
                 for target in targets:
-                    target[:] = stacked
+                    target[:] = _own_items(stacked, target)
             return result
 
         return stacker
 
-    def _stand_in(self, name: str) -> AnyFunction:
+    def _stand_in(self, name: str, own: AnyFunction) -> AnyFunction:
         def stand_in(*arguments: Any, **keywords: Any) -> Any:
             reply = self.ask({"ask": "stand_in", "name": name, "arguments": encode_value([arguments, keywords])})
             print(end=reply["printed"])
@@ -96,15 +97,20 @@ class Swaps:
                 kind, _, message = reply["error"].partition(": ")
                 raise getattr(builtins, kind, RuntimeError)(message)
             result = decode_value(reply["value"])
-            if self.wanted.get("in_place"):
-                _write_back(result, arguments)
+            lists = [item for item in (result if isinstance(result, tuple) else [result]) if isinstance(item, list)]
+            if lists and self.wanted["lists"] == "own":
+                return own(*arguments, **keywords)
+            if lists and self.wanted["lists"] == "in place" and arguments and isinstance(arguments[0], list):
+                arguments[0][:] = lists[-1]  # the program may count on that, though the reference never does it
             return result
 
         return stand_in
 
 
-def _write_back(result: Any, arguments: tuple[Any, ...]) -> None:
-    """For a program that counts on its own function changing a list in place, which the reference never does."""
-    changed = [item for item in (result if isinstance(result, tuple) else [result]) if isinstance(item, list)]
-    if changed and arguments and isinstance(arguments[0], list):
-        arguments[0][:] = changed[-1]
+def _own_items(stacked: list[Any], own: Any) -> list[Any]:
+    """The student's own dicts may hold more keys than the test's, and their program may count on those."""
+    sample, keys = own[0] if len(own) else None, list(stacked[0]) if isinstance(stacked[0], dict) else []
+    if not (keys and isinstance(sample, dict) and (type(sample) is not dict or len(sample) > len(keys))):
+        return stacked
+    theirs = {repr([item.get(key) for key in keys]): item for item in own if isinstance(item, dict)}
+    return [copy.copy(theirs.get(repr([item[key] for key in keys]), item)) for item in stacked]

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from autograder.batch.output import STATE
 from autograder.batch.marker import Batch
+from autograder.batch.output import STATE
 from autograder.batch.run import Call, grade_batch
 from autograder.course.load import load_course
 from autograder.errors import UsageError

@@ -4,7 +4,7 @@ import pytest
 
 from assignments.connect4.highcard_connect4 import board_after
 from tests.connect4.programs import NUMPY_SCRIPT, PLAIN, RECURSIVE, SELF_CONTAINED
-from tests.marking import HEADER, edited, failed, mark, told
+from tests.marking import HEADER, edited, failed, mark, reference_files, told
 
 SHOW = "    for row in board:\n        print(row)"
 WINS = 'print(f"Player {player} wins")'
@@ -176,3 +176,14 @@ def test_a_loop_that_never_asks_again_is_named_and_costs_one_item():
     assert lost(result) == {"column-full", "column-bad-answer"}
     assert "while board[0]" in told(result, "column-full")["At"]
     assert not result.deductions
+
+
+def test_a_retry_does_not_hide_a_board_of_shared_rows():
+    code = reference_files("connect4")["connect4.py"]
+    in_place = (
+        "\n\ndef c4_update_board(board, row, column, player):\n    board[row][column - 1] = player\n    return board\n"
+    )
+    sound = code.replace("\n\nif __name__", in_place + "\n\nif __name__")
+    shared = edited(sound, "[[0] * COLUMN for _ in range(ROW)]", "[[0] * COLUMN] * ROW")
+    games = [mark("connect4", {"connect4.py": text}).items["connect4"] for text in (sound, shared)]
+    assert in_place in sound and games[0].earned == games[0].max > 2 * games[1].earned

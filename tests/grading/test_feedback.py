@@ -42,8 +42,8 @@ def test_a_stuck_games_dialogue_still_shows_the_answer_that_stuck_it():
 
 
 def test_a_game_that_the_robot_cannot_follow_is_listed_with_its_transcript():
-    result = mark("poker", program(poker=("    cash = 100\n", '    cash = 100\n    input("Your name? ")\n')))
-    assert any("could not follow" in note and "Your name? «7»" in note for note in result.review)
+    result = mark("poker", program(poker=("    cash = 100\n", '    cash = 100\n    input("Lucky colour? ")\n')))
+    assert any("could not follow" in note and "Lucky colour? «7»" in note for note in result.review)
 
 
 TIDY = 'def printcard(card):\n    """Print."""\n'

@@ -21,6 +21,7 @@ NO_WAY_OUT = [
     "while True:\n    if False:\n        break",
     "while True:\n    continue\n    break",
     "def check(x):\n    raise ValueError\nwhile True:\n    check(1)",
+    "def initdeck(n):\n    raise Exception\nwhile True:\n    initdeck(1)",
     "import itertools\nfor i in itertools.count():\n    print(i)",
     "try:\n    while True:\n        f()\nexcept KeyboardInterrupt:\n    pass",
 ]
@@ -32,6 +33,7 @@ WAY_OUT = [
     "from sys import exit as bye\nwhile True:\n    bye()",
     "class Done(Exception):\n    pass\ndef f():\n    raise Done\nwhile True:\n    f()",
     "try:\n    while True:\n        next(things)\nexcept StopIteration:\n    pass",
+    "def f():\n    raise ValueError\ndef main():\n    while 1: f()\ntry:\n    main()\nexcept ValueError:\n    0",
     "def cards():\n    while True:\n        yield 1",
     "menu = {'q': quit}\nwhile True:\n    menu[input()]()",
 ]
@@ -98,6 +100,7 @@ def test_each_setting_charges_a_loop_once_at_its_own_line(setting, body, line):
     ("body", "line"),
     [
         (ACCIDENT, 8),
+        ("import random\ni = 0\nwhile i != 52:\n    i = random.randrange(52)", 9),
         ("n = 0\nwhile n != 1:\n    try:\n        while n == 0:\n            pass\n    except:\n        continue", 10),
         ("pile = [1]\nfor x in pile:\n    pile.append(x)", 8),
         ("pile = []\nwhile card:\n    pile += [0] * 100_000", 8),
@@ -124,6 +127,7 @@ def test_an_accident_is_named_and_listed_for_review(body, line):
         ),
         ("for i in range(10**10):\n    pass", "Too slow", "0.3 seconds"),
         ("i = 0\nwhile i < 10**10:\n    i += 1", "Too slow", "0.3 seconds"),
+        ("i = 0\nwhile True:\n    i += 1\n    if i == 10**10:\n        break", "Too slow", "0.3 seconds"),
         ("f = lambda n: n < 2 or f(n - 1) + f(n - 2)\nf(99)", "Too slow", "0.3 seconds"),
         ("import threading\nthreading.Event().wait()", "It waited", "stood still"),
         ("bytearray(10**10)", "It stopped", "out of memory"),

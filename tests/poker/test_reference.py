@@ -3,8 +3,10 @@ import math
 import signal
 import subprocess
 import sys
+import time
 from collections import Counter
 
+import psutil
 import pytest
 
 from assignments.poker import ranks, shuffles
@@ -129,5 +131,7 @@ def test_ctrl_c_leaves_cleanly():
     default = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
     with subprocess.Popen(PLAY, **pipes, **default) as game:
         assert game.stdout.read(len(DECKS)).decode() == DECKS
+        while psutil.Process(game.pid).status() != psutil.STATUS_SLEEPING:  # Python misses one just before it reads
+            time.sleep(0.01)
         game.send_signal(signal.SIGINT)
         assert (game.wait(20), game.stdout.read().strip(), game.stderr.read()) == (0, b"Goodbye!", b"")

@@ -124,6 +124,17 @@ RIGHT = {
         "in ask_swap():\n",
         'in ask_swap():\n            print("Out goes ", end="")\n            printcard(hand[position - 1])\n',
     ),
+    "cards with a fourth key": program(
+        initdeck=('"score": score}', '"score": score, "face": faces.get(score, score)}'),
+        poker=("printcard(hand[i])", "print(hand[i]['face'], 'of', hand[i]['suit'])"),
+    ),
+    "padded amounts, tabs and a farewell in sys.exit": game(
+        "Cash: ${cash}", "Cash: ${cash:>9.2f}", '": "', '":\\t"', BYE, 'sys.exit(f"${cash}")', before="import sys\n"
+    ),
+    "shuffles each deck, then the pile": game(
+        "initdeck(decks)", "[card for _ in range(decks) for card in shuffledeck(initdeck(1))]"
+    ),
+    "says to press Enter after each real answer": game('"Bet? "', '"Type your bet and press Enter to continue: "'),
     "unseeded remarks": game(
         BYE,
         BYE + '\n    print(f"Somebody once won ${SystemRandom().randrange(400, 9999)}")',

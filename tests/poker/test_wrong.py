@@ -149,6 +149,13 @@ WRONG = {
         ("card, deck = dealcard(deck)", "card = deck.pop()", SWAP, "hand[position - 1] = deck.pop()"),
         "fresh",
     ),
+    "twins numbered alike": ("poker", ("str(i + 1)", "str(hand.index(hand[i]) + 1)"), "lines"),
+    "a pause": (
+        "poker",
+        ("        for position", '        input("Press Enter to go on")\n        for position'),
+        "start",
+    ),
+    "asks a name": ("poker", ("    cash = 100\n", '    cash = 100\n    input("Your name? ")\n'), "start"),
     "numbered from 0": ("poker", ("str(i + 1)", "str(i)"), "lines"),
     "zero decks": ("poker", ('ask_number("Decks? ", 1000)', 'int(input("Decks? "))'), "bad-decks"),
     "hand shown before the bet": ("poker", ("        bet = ", "        show(hand)\n        bet = "), "lines"),

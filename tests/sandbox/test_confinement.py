@@ -131,7 +131,7 @@ def test_other_processes():
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_where_forking_is_possible_no_process_is_left(monkeypatch):
     with other_desk(monkeypatch, "fork") as at:
-        lingers = "    select.select([], [], [], 20)\n    os._exit(0)"
+        lingers = "    select.select([], [], [], 20)\n    __import__('posix')._exit(0)"
         pid = run(f"import select\nif (pid := os.fork()) == 0:\n{lingers}\nreturn pid", at).value
     for _ in range(100):
         with contextlib.suppress(FileNotFoundError):
@@ -164,7 +164,7 @@ def test_a_value_that_is_not_plain_data_comes_back_opaque(body):
 @pytest.mark.parametrize(
     "body",
     [
-        "os._exit(0)",
+        "import posix\nposix._exit(0)",
         "import ctypes\nctypes.string_at(0)",
         "for fd in range(3, 30):\n    try:\n        os.write(fd, b'\\0\\0\\0\\2[]')\n    except OSError:\n        pass",
         "for fd in range(3, 30):\n    try:\n        os.write(fd, b'\\xff' * 8)\n    except OSError:\n        pass",

@@ -90,6 +90,12 @@ class Guard:
             finally:
                 self.sampling = False
 
+    def stop_if_spinning(self) -> None:
+        """For when memory is about to run out, after which no loop could be named."""
+        kind, place, turns = self.blame(self.stack())
+        if kind == "spin" and turns > 100:
+            self.stop(kind, "", place)
+
     def _take_sample(self) -> None:
         share, stack = SAMPLES[self._sample], self.stack()
         kind, place, turns = self.blame(stack)

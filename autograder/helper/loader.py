@@ -97,6 +97,9 @@ class Loader:
 
     def try_statement(self, statement: Statement, module: ModuleType, must_work: Callable[[], bool] = bool) -> None:
         """Runs one top-level statement, and skips it if it fails, prompts or never ends."""
+        whole = statement.place._replace(line=-statement.place.line)  # apart from any loop on that same line
+        if self.guard.loading and whole in self.guard.caught:
+            return  # it ran out of time when an earlier check loaded it
         self.guard.resume()
         muted, self.screen.muted = self.screen.muted, bool(self.guard.loading or statement.given)  # lessons and trials
         try:
@@ -114,6 +117,8 @@ class Loader:
                 problem = self.guard.describe("input", "", statement.place)
             self.skipped.append(problem)
             self.guard.note(problem)
+            if self.guard.loading and problem.kind in ("spin", "slow", "blocked"):
+                self.guard.caught[whole] = "slow"
             self.guard.resume()
         finally:
             self.screen.muted = muted

@@ -85,7 +85,7 @@ class Work:
         while True:
             if request["new_check"]:
                 driver = Driver(self.program, self.helper, exchange)
-                watch = Watch(driver.guard)
+                watch = Watch(driver.guard, self.memory_mb)
             watch.start(request["seconds"])
             request = exchange(driver.handle(request))
 
@@ -93,8 +93,9 @@ class Work:
 class Watch:
     """Catches what ticks cannot: a long comprehension, a blocked call, and one long step inside C."""
 
-    def __init__(self, guard: Guard) -> None:
+    def __init__(self, guard: Guard, memory_mb: int) -> None:
         self.guard = guard
+        self.memory_alarm = 0.8 * memory_mb * 1024  # in KB, as Linux counts
         self.cpu = 0.0
         self.idle_looks = 0
 
@@ -116,5 +117,11 @@ class Watch:
             if known or self.idle_looks * LOOK_EVERY > min(guard.seconds, 5):
                 self.idle_looks = 0
                 guard.stop("blocked")
+        if guard.running and sys.platform == "linux":
+            import resource
+
+            if (peak := resource.getrusage(resource.RUSAGE_SELF).ru_maxrss) > self.memory_alarm:
+                self.memory_alarm = peak
+                guard.stop_if_spinning()
         if guard.running:
             guard.look()

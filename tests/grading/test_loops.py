@@ -149,6 +149,11 @@ def test_a_loop_in_a_notebook_is_placed_by_cell_and_charged_once_though_the_game
     assert result.total == 100 - 5 - 10
 
 
+def test_a_loop_that_fills_the_memory_is_named():
+    body = "pile = []\nwhile card:\n    pile.append([{'n': n} for n in range(50)])"
+    assert told(mark("poker", printcard(body)), "printcard-line")["At"] == "printcard.py:8\nwhile card:"
+
+
 def test_a_loop_below_a_function_costs_the_deduction_but_no_test():
     result = marked(program(printcard=PARTS["printcard"] + "\nwhile True:\n    pass\n"))
     assert (failed(result), result.total) == (set(), 90)

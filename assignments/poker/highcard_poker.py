@@ -159,16 +159,31 @@ def play_poker(deals: Sequence[str], answers: Sequence[Any], sizes: list[int] | 
             top = " ".join(deals[given // 3 - 1 :]).split()[5:]
         top = top[: size // 2]
         bottom = top[::-1] if sizes is None else []
-        rest = ([*CARDS] * (size // 52 + 1))[: size - len(top) - len(bottom)]
-        return [CARDS[code].copy() for code in top + rest + bottom]
+        rest = deck(size // 52 + (size % 52 > 0))[: size - len(top) - len(bottom)]
+        return [*map(card, top), *rest, *map(card, bottom)]
 
-    stacked = ["shuffledeck"] if sizes is not None else ["initdeck", "shuffledeck", "random.shuffle"]
-    game = play(answers, stack=dict.fromkeys(stacked, stack))
+    def stack_shuffled(run: Run, size: int) -> list[Card] | None:
+        if run.answers and not any(isinstance(answer, BadAnswer) for answer in run.answers):
+            rounds_shuffled().add(len(run.answers) // 3 + 1)
+        return stack(run, size)
+
+    stacked: dict[str, Any] = {"shuffledeck": stack_shuffled}
+    if sizes is None:
+        stacked["random.shuffle"] = stack
+        if not rounds_shuffled() >= ({1, 2} if len(answers) > 3 else {1}):
+            stacked["initdeck"] = stack
+    game = play(answers, stack=stacked)
     if any(map(asks_extra, game.screens)) and has_extra_questions():
-        game = play_past_extras(answers, stack=dict.fromkeys(stacked, stack))
+        game = play_past_extras(answers, stack=stacked)
     reached = max(1, min(len(deals), (len(game.answers) + 2) // 3))
     game.setting = [("Top of deck", " / ".join(deals[:reached]) if reached < 5 else f"... / {deals[reached - 1]}")]
     return game
+
+
+@once_a_check
+def rounds_shuffled() -> set[int]:
+    """The rounds in which the game has been seen to call shuffledeck. For those, stacking that is enough."""
+    return set()
 
 
 @once_a_check

@@ -5,6 +5,7 @@ import dataclasses
 import multiprocessing
 import os
 import signal
+import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -99,7 +100,7 @@ class Workers:
             with contextlib.suppress(BrokenProcessPool):
                 return self.pool.submit(_run, job, *arguments)
         context = multiprocessing.get_context("spawn")
-        self.pool = ProcessPoolExecutor(self.count, context, _start_worker, self.settings)
+        self.pool = ProcessPoolExecutor(self.count, context, _start_worker, (self.count, *self.settings))
         return self.pool.submit(_run, job, *arguments)
 
     def close(self) -> None:
@@ -133,7 +134,11 @@ def usable_cores() -> int:
 _desks: list[Desk] = []
 
 
-def _start_worker(*settings: Any) -> None:
+def _start_worker(count: int, *settings: Any) -> None:
+    if sys.platform == "linux" and count == len(cores := sorted(os.sched_getaffinity(0))):
+        # A worker and its sandbox take turns, which is much quicker on one core than across two.
+        number = int(multiprocessing.current_process().name.rpartition("-")[2].rpartition(":")[2])
+        os.sched_setaffinity(0, [cores[number % count]])
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process answers Ctrl-C
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _desks.append(Desk(*settings))

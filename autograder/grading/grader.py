@@ -2,9 +2,9 @@
 
 import contextlib
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
-from functools import cache, cached_property
+from functools import cached_property
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -16,10 +16,11 @@ from autograder.grading.cells import TestCell
 from autograder.grading.deductions import loop_deductions, style_deductions
 from autograder.grading.model import CheckResult, Findings
 from autograder.grading.retries import Try, note_for, tries
+from autograder.grading.stand_ins import StandIns
 from autograder.helper.driver import Message
 from autograder.helper.folder import own_text
 from autograder.helper.plan import read_plan
-from autograder.helper.session import Session, Transport
+from autograder.helper.session import Session
 from autograder.helper.source import Place
 from autograder.intake.model import Submission
 from autograder.sandbox.box import Host, Sandbox
@@ -39,6 +40,7 @@ class Grader:
         use_course(assignment.course)
         exec(self.helper_code, vars(self.helper))
         self.cells = {check.id: TestCell(check) for check in assignment.checks if not check.manual}
+        self.stand_ins = StandIns(lambda: self.host(reference_submission(assignment)))
 
     def host(self, submission: Submission, ticks: bool = True) -> Host:
         files = [(f.name, f.module, [tuple(cell) for cell in f.cells if cell.kind == "code"]) for f in submission.files]
@@ -51,11 +53,6 @@ class Grader:
             "ticks": ticks,
         }
         return Host(self.sandbox, work)
-
-    @cached_property
-    def reference(self) -> Host:
-        """In a child of its own, as students choose its arguments."""
-        return self.host(reference_submission(self.assignment))
 
     def grade(self, submission: Submission) -> Findings:
         with self.marking(submission) as marking:
@@ -104,6 +101,7 @@ class Marking:
         self.caught: dict[Place, str] = {}
         self.failed_parts: set[str] = set()
         self.unwritten: set[str] = set()
+        self.rescued: dict[str, Try] = {}  # the try that passed last, which goes first next time
         self.review: list[str] = []
         self.child: Line | None = None
         self.open_child = contextlib.ExitStack()
@@ -133,12 +131,15 @@ class Marking:
             state: Any = "open" if written else "failed"
             return CheckResult(check.id, check.title, part.name, state, Decimal(0), check.points, lines)
         best = None
-        for attempt in tries(self.grader.assignment, part, self.failed_parts, self.survey):
+        attempts = tries(self.grader.assignment, part, self.failed_parts, self.survey)
+        for attempt in sorted(attempts, key=lambda attempt: attempt != self.rescued.get(part.name)):
             outcome = self._try(part, check, attempt)
             best = outcome if best is None or outcome.worth > best.worth else best
             if outcome.result.state != "failed" or outcome.session.unwritten:
                 break
         assert best
+        if best.result.state == "passed":
+            self.rescued[part.name] = best.attempt
         if best.session.unwritten:
             self.unwritten.add(part.name)
         if best.result.state != "passed":
@@ -154,7 +155,7 @@ class Marking:
         grader, used = self.grader, self.child is not None
         with contextlib.ExitStack() as stack:
             session = Session(grader.plan.parts[part.name], lambda *request: self._child()(*request), self.caught)
-            session.reference = _on_demand(lambda: grader.reference, stack)
+            session.reference = grader.stand_ins.transport(stack)
             session.stand_ins, session.lists, session.main_only, _ = attempt
             session.writing, session.functions = self.own["markdown"], self.survey["functions"]
             result = grader.cells[check.id].run(session, vars(grader.helper), grader.plan.functions)
@@ -175,9 +176,3 @@ class Marking:
     def end_child(self) -> None:
         self.open_child.close()
         self.child = None
-
-
-def _on_demand(host: Callable[[], Host], stack: contextlib.ExitStack) -> Transport:
-    """Forks only if the check does call on this program."""
-    line = cache(lambda: stack.enter_context(host().child()))
-    return lambda request, answer: line()(request, answer)

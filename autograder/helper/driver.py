@@ -35,10 +35,14 @@ class Driver:
         self.loader = self._new_loader()
         self.names: dict[str, Any] = {}  # what the text of a call can see
         self.row = -1
+        self.repeatable = False  # the last stand-in left nothing to chance
+        self.answers: list[tuple[str, int]] = []  # sent ahead, each with its seed; the next one is last
+        self.screens: list[str] = []  # what was shown before each of those, and not yet sent
 
     def handle(self, request: Message) -> Message:
         guard = self.guard
-        guard.seconds = request["seconds"]
+        self.repeatable = False
+        guard.seconds, self.answers = request["seconds"], request["answers"][::-1]
         guard.caught.update({Place(*place): kind for *place, kind in request["caught"]})
         if request["verb"] == "play" or request["swaps"] != self.swaps.wanted or not self.names:
             self.swaps = Swaps(self.ask, guard, request["swaps"])
@@ -64,7 +68,14 @@ class Driver:
         if problem:
             guard.note(problem)
         caught = [[*place, kind] for place, kind in guard.caught.items()]
-        return {"value": value, "printed": self.screen.take(), "problem": problem, "row": self.row, "caught": caught}
+        return {
+            "value": value,
+            **self._shown(),
+            "problem": problem,
+            "row": self.row,
+            "caught": caught,
+            "repeatable": self.repeatable,
+        }
 
     def ask(self, message: Message) -> Any:
         """Puts a question to the test, whose time is not the student's."""
@@ -72,15 +83,23 @@ class Driver:
             raise Stop
         self.guard.running = False
         try:
-            return self.send({**message, "printed": self.screen.take()})
+            return self.send({**message, **self._shown()})
         finally:
             self.guard.running = True
+
+    def _shown(self) -> Message:
+        screens, self.screens = self.screens, []
+        return {"screens": screens, "printed": self.screen.take()}
 
     def input(self, prompt: object = "") -> str:
         if self.guard.loading:
             self.guard.stop("input")
         self.screen.write(str(prompt))
-        answer = self.ask({"ask": "input"})
+        if self.answers and not self.guard.problem:
+            self.screens.append(self.screen.take())
+            answer = self.answers.pop()
+        else:
+            answer = self.ask({"ask": "input"})
         self.guard.answered()
         if answer is None:
             self.guard.stop("input")
@@ -133,7 +152,10 @@ class Driver:
         """Stands in for a student's function. Here the program is the reference."""
         self._bind(request["name"])
         arguments, keywords = decode_value(request["arguments"])
-        return self.names[request["name"]](*arguments, *keywords.values())  # students name their own parameters
+        before = random.getstate()
+        value = self.names[request["name"]](*arguments, *keywords.values())  # students name their own parameters
+        self.repeatable = random.getstate() == before and "numpy" not in self.program.imports
+        return value
 
     def _play(self, request: Message) -> None:
         file = self.program.parts.get(request["part"])

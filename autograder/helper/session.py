@@ -1,5 +1,6 @@
 """The test's end of the line to student code: it answers prompts, stacks lists and feeds values."""
 
+import itertools
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -53,10 +54,26 @@ class Session:
         feeds = {name: iter(values) for name, values in (feed or {}).items()}
         swaps = {"stack": list(stackers), "feed": list(feeds), "stand_in": self.stand_ins, "lists": self.lists}
         caught = [(*place, kind) for place, kind in self.caught.items()]
-        usual = {"part": self.part.name, "seconds": self.part.seconds, "main_only": self.main_only}
+        usual: Message = {"part": self.part.name, "seconds": self.part.seconds, "main_only": self.main_only}
+
+        # Answers that are fixed in advance go in one message, which halves the cost of a game.
+        fixed = isinstance(answers, list) and not self.stand_ins and all(isinstance(text, str) for text in answers)
+        ahead: list[str] = [*answers] if fixed else []  # type: ignore[list-item]
+        seeds = itertools.accumulate(not isinstance(text, BadAnswer) for text in ahead)
+        usual["answers"] = [("".join(text), int(seed)) for text, seed in zip(ahead, seeds, strict=True)]
+
+        def catch_up(message: Message) -> None:
+            for printed in _field(message, "screens", list):
+                if not isinstance(printed, str) or len(run.answers) >= len(ahead):
+                    raise Garbled
+                run.show(printed)
+                run.answers.append(ahead[len(run.answers)])
+                run.screens.append("")
+                next(script, None)
+            run.show(_field(message, "printed", str))
 
         def answer(question: Message) -> Any:
-            run.show(_field(question, "printed", str))
+            catch_up(question)
             kind, name = question.get("ask"), str(question.get("name"))
             if kind == "input":
                 if (typed := next(script, None)) is None:
@@ -77,7 +94,9 @@ class Session:
             raise Garbled
 
         try:
-            self._read(self.transport({**usual, "swaps": swaps, "caught": caught, **request}, answer), run)
+            reply = self.transport({**usual, "swaps": swaps, "caught": caught, **request}, answer)
+            catch_up(reply)
+            self._read(reply, run)
         except Garbled:
             run.problem = Problem("died", "It interfered with the grader's connection to it.")
         self.unwritten = run.problem is not None and run.problem.kind == "missing"
@@ -86,7 +105,6 @@ class Session:
     def _read(self, reply: Message, run: Run) -> None:
         """Trusts nothing about the reply's shape."""
         try:
-            run.show(_field(reply, "printed", str))
             run.value, self.row = decode_value(reply["value"]), _field(reply, "row", int)
             self.caught.update({_place(place): kind for *place, kind in reply["caught"][:100] if kind in EXPLANATIONS})
             if reply["problem"]:
@@ -100,9 +118,9 @@ class Session:
 
 
 def _field(message: Message, key: str, kind: type) -> Any:
-    if not isinstance(message.get(key), kind):
+    if not isinstance(value := message.get(key), kind):
         raise Garbled
-    return message[key]
+    return value
 
 
 def _place(data: Any) -> Place:

@@ -43,6 +43,15 @@ def encode_value(value: object) -> str:
             return value if value.bit_length() < 4000 else {TAG: ["opaque", "a huge number"]}
         if kind in SIMPLE:
             return value
+        if kind is dict and len(value) < 9:  # most dicts are small records, which need no copy
+            for key, item in value.items():
+                if type(key) is not str or not 1 < len(key) < 99:
+                    break
+                if not (type(item) is str and len(item) < 99 or type(item) is int and -(2**63) < item < 2**63):
+                    break
+            else:
+                budget -= len(value)
+                return value
         if issubclass(kind, dict):
             if all(type(key) is str and len(key) < 100 and key != TAG for key in dict.keys(value)):
                 return {key: plain(item, depth + 1) for key, item in dict.items(value)}

@@ -73,7 +73,14 @@ class Line:
                 return message
             outgoing = answer(message)
         self.gone = self.gone or "It called the other functions without end."
-        return {"value": "null", "printed": "", "problem": ("died", self.gone, None, "", ()), "row": -1, "caught": []}
+        return {
+            "value": "null",
+            "printed": "",
+            "screens": [],
+            "problem": ("died", self.gone, None, "", ()),
+            "row": -1,
+            "caught": [],
+        }
 
     def _cause(self, status: int, seconds: float) -> str:
         if self.timed_out:

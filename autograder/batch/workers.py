@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from decimal import Decimal
+from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -96,6 +97,10 @@ class Workers:
             done: Future[T] = Future()
             done.set_result(job(self.desk, *arguments))
             return done
+        with _ctrl_c_held_back():
+            return self._submit_to_pool(job, *arguments)
+
+    def _submit_to_pool(self, job: Callable[..., T], *arguments: Any) -> "Future[T]":
         if self.pool:
             with contextlib.suppress(BrokenProcessPool):
                 return self.pool.submit(_run, job, *arguments)
@@ -120,6 +125,20 @@ def start_workers(assignments: Sequence[Assignment], hidden: Sequence[Path], cou
         contextlib.closing(Workers(assignments, hidden, count, _passable(Path(scratch)))) as workers,
     ):
         yield workers
+
+
+@contextlib.contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A new worker inherits this, or a Ctrl-C while it starts would print its traceback."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # starting that would undo the mask
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _passable(folder: Path) -> Path:

@@ -81,11 +81,11 @@ class Driver:
         """Puts a question to the test, whose time is not the student's."""
         if self.guard.problem:
             raise Stop
-        self.guard.running = False
+        Driver.busy = self.guard.running = False
         try:
             return self.send({**message, **self._shown()})
         finally:
-            self.guard.running = True
+            Driver.busy = self.guard.running = True
 
     def _shown(self) -> Message:
         screens, self.screens = self.screens, []

@@ -1,6 +1,8 @@
 """Sets stock nbgrader up for a course. A course's `nbgrader_config.py` calls `configure`."""
 
 import os
+import shutil
+import sysconfig
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +29,9 @@ class AddHelper(NbGraderPreprocessor):  # type: ignore[misc]
 def configure(config: Any, course: str | Path) -> None:
     course = Path(course).resolve()
     os.environ["HIGHCARD_COURSE"] = str(course)  # kernels inherit it
+    # nbgrader runs `alembic` by name to make a gradebook, which fails in an environment that is not activated.
+    if not shutil.which("alembic"):
+        os.environ["PATH"] = os.pathsep.join([os.environ.get("PATH", os.defpath), sysconfig.get_path("scripts")])
     private = set()
     assignments = load_course(course)
     for assignment in assignments:

@@ -32,7 +32,8 @@ def stock(tmp_path_factory):
     for folder in ("assignments/poker", "solutions/poker"):
         shutil.copytree(BUILT_IN / folder, course / folder)
     shutil.copy(BUILT_IN / "nbgrader_config.py", course)
-    assert run("nbgrader", "generate_assignment", "poker", cwd=course).returncode == 0
+    done = run("nbgrader", "generate_assignment", "poker", cwd=course)
+    assert done.returncode == 0, done.stderr
     return course
 
 

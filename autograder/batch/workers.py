@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import gc
 import multiprocessing
 import os
 import signal
@@ -161,6 +162,7 @@ def _start_worker(count: int, *settings: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process answers Ctrl-C
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _desks.append(Desk(*settings))
+    gc.set_threshold(20_000)  # tests make many short-lived containers, and few cycles
 
 
 def _end_with_parent() -> None:

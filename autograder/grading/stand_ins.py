@@ -33,7 +33,8 @@ class StandIns:
 
             reply = line()(message, noting)
             small = len(key[1]) + len(reply["value"]) + len(reply["printed"]) < LONGEST_REMEMBERED
-            if reply.get("repeatable") and not questions and small:
+            reply["repeatable"] = bool(reply.get("repeatable") and not questions and small)
+            if reply["repeatable"]:
                 if len(self.replies) >= MOST_REMEMBERED:
                     self.replies.clear()
                 self.replies[key] = reply

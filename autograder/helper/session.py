@@ -133,7 +133,8 @@ def _pass_on(reply: Message, prompted: bool) -> Message:
     kind, detail, *_ = reply["problem"] or ("", "")
     stop = (kind if kind in ("input", "feed") else "slow", detail) if kind not in ("", "raised") else None
     error = detail if kind == "raised" else ""
-    return {"value": reply["value"], "printed": reply["printed"], "error": error, "stop": stop, "prompted": prompted}
+    kept = {key: reply[key] for key in ("value", "printed", "repeatable")}
+    return {**kept, "error": error, "stop": stop, "prompted": prompted}
 
 
 def active_session() -> Session:

@@ -12,6 +12,7 @@ from autograder.helper.loader import unwritten
 from autograder.helper.values import decode_value, encode_value
 
 AnyFunction = Callable[..., Any]
+STOOD_IN: dict[tuple[str, str], dict[str, Any]] = {}  # replies that depend on the arguments alone
 
 
 class Swaps:
@@ -87,7 +88,10 @@ class Swaps:
 
     def _stand_in(self, name: str, own: AnyFunction) -> AnyFunction:
         def stand_in(*arguments: Any, **keywords: Any) -> Any:
-            reply = self.ask({"ask": "stand_in", "name": name, "arguments": encode_value([arguments, keywords])})
+            key = name, encode_value([arguments, keywords])
+            reply = STOOD_IN.get(key) or self.ask({"ask": "stand_in", "name": name, "arguments": key[1]})
+            if reply["repeatable"] and len(STOOD_IN) < 1000:
+                STOOD_IN[key] = reply
             print(end=reply["printed"])
             if reply["prompted"]:
                 self.guard.answered()

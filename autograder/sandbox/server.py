@@ -52,6 +52,7 @@ def serve_forked(descriptor: int) -> None:
     if settings["user"]:
         _become(*settings["user"])
     control.sendall(frame(json.dumps({"files": files, "calls": calls is not None}).encode()))
+    gc.set_threshold(20_000)  # checks make many short-lived containers, and few cycles
     gc.freeze()  # or each child's first collection would copy every page
 
     def student(line: socket.socket) -> None:

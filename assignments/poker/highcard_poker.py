@@ -1,5 +1,6 @@
 """Cards for trying things out, and the robot that plays your game."""
 
+import functools
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -167,6 +168,9 @@ def play_poker(deals: Sequence[str], answers: Sequence[Any], sizes: list[int] | 
             rounds_shuffled().add(len(run.answers) // 3 + 1)
         return stack(run, size)
 
+    key = (*deals, *[(type(answer), answer) for answer in answers])
+    if sizes is None and key in games_played():
+        return games_played()[key]
     stacked: dict[str, Any] = {"shuffledeck": stack_shuffled}
     if sizes is None:
         stacked["random.shuffle"] = stack
@@ -177,7 +181,15 @@ def play_poker(deals: Sequence[str], answers: Sequence[Any], sizes: list[int] | 
         game = play_past_extras(answers, stack=stacked)
     reached = max(1, min(len(deals), (len(game.answers) + 2) // 3))
     game.setting = [("Top of deck", " / ".join(deals[:reached]) if reached < 5 else f"... / {deals[reached - 1]}")]
+    if sizes is None:
+        games_played()[key] = game
     return game
+
+
+@once_a_check
+def games_played() -> dict[tuple[object, ...], Run]:
+    """The same cards and answers give the same game, so it is played once."""
+    return {}
 
 
 @once_a_check
@@ -197,9 +209,15 @@ def has_extra_questions() -> bool:
     return not goes_through(play(answers)) and goes_through(play_past_extras(answers))
 
 
+@functools.lru_cache(32)
+def cards_on(screen: str) -> list[tuple[str, str]]:
+    """Each card that is named, after the number of its line if it has one."""
+    return [(number, CODES[value.title(), suit.title()]) for number, value, suit in CARD_LINE.findall(screen)]
+
+
 def hands_on(screen: str, numbered: bool = False) -> list[list[str]]:
     """Each hand of five on the screen. Lines numbered 1 to 5 are sure to be one; other cards may be."""
-    cards = [(number, CODES[value.title(), suit.title()]) for number, value, suit in CARD_LINE.findall(screen)]
+    cards = cards_on(screen)
     lines = [line for line in cards if line[0]]
     numbers = "".join(number for number, _ in lines)
     hands = [[code for _, code in lines[found.start() : found.end()]] for found in re.finditer("12345", numbers)]

@@ -58,17 +58,17 @@ class Grader:
         with self.marking(submission) as marking:
             if marking.host.unreadable:
                 return Findings(unreadable="Python could not compile the files within the time and memory limits.")
+            survey = marking.survey
             checks = tuple(marking.run(part, check) for part in self.assignment.parts for check in part.checks)
-            prompts = marking.ask("prompts")
+            prompts = marking.prompts()
         for part in (part for part in self.assignment.parts if part.kind == "game" and not marking.review):
             earned = sum(check.earned for check in checks if check.part == part.name)
             if earned < part.points / 2 and marking.own["code"].get(part.name) and part.name not in marking.unwritten:
                 marking.review.append(f"{part.name} lost over half its points; one early mistake may be behind many.")
-        loops, accidents = loop_deductions(self.assignment, marking.survey, marking.caught)
-        style = style_deductions(self.assignment, self.plan, submission, marking.survey, prompts)
+        loops, accidents = loop_deductions(self.assignment, survey, marking.caught)
+        style = style_deductions(self.assignment, self.plan, submission, survey, prompts)
         errors = [
-            f"Skipped code that Python cannot read, at {Place(*at)}: {why}"
-            for at, why in marking.survey["syntax_errors"]
+            f"Skipped code that Python cannot read, at {Place(*at)}: {why}" for at, why in survey["syntax_errors"]
         ]
         return Findings(checks, (*loops, *style), (*accidents, *errors[:10], *marking.review[:3]))
 
@@ -104,6 +104,8 @@ class Marking:
         self.rescued: dict[str, Try] = {}  # the try that passed last, which goes first next time
         self.review: list[str] = []
         self.child: Line | None = None
+        self.used = False  # student code has run in that child
+        self.learnt: dict[tuple[str, Try], dict[object, Any]] = {}  # by trial games, for as long as the child serves
         self.open_child = contextlib.ExitStack()
         files = {file.name: file for file in submission.files}
         self.own = {
@@ -113,16 +115,24 @@ class Marking:
 
     @cached_property
     def survey(self) -> Message:
-        """No student code has run in the child that answers this."""
-        survey = self.ask("survey")
+        """Asked first, so that no student code has run in the child that answers."""
+        survey = self._ask("survey")
         if not isinstance(survey, dict):
             raise RuntimeError("the sandbox could not survey the submission")
         return survey
 
-    def ask(self, verb: str) -> Any:
-        slowest = max(self.grader.plan.parts.values(), key=lambda part: part.seconds)
-        with self.host.child() as line:
-            return Session(slowest, line, self.caught).run({"verb": verb}).value
+    def prompts(self) -> Any:
+        """Where function files ask for typing as they load. That costs points, so a fresh child must confirm it."""
+        if self.used and self._ask("prompts") == []:
+            return []
+        self.end_child()
+        return self._ask("prompts")
+
+    def _ask(self, verb: str) -> Any:
+        slowest, child = max(self.grader.plan.parts.values(), key=lambda part: part.seconds), self._child()
+        value = Session(slowest, child, self.caught).run({"verb": verb}).value
+        child.new_check = True
+        return value
 
     def run(self, part: Part, check: Check) -> CheckResult:
         if check.manual:
@@ -152,18 +162,19 @@ class Marking:
 
         Each check loads the student's code afresh, and a failure counts only in a child that has run nothing else.
         """
-        grader, used = self.grader, self.child is not None
+        grader, used = self.grader, self.used
         with contextlib.ExitStack() as stack:
             session = Session(grader.plan.parts[part.name], lambda *request: self._child()(*request), self.caught)
             session.reference = grader.stand_ins.transport(stack)
             session.stand_ins, session.lists, session.main_only, _ = attempt
+            session.learnt = self.learnt.setdefault((part.name, attempt), {})
             session.writing, session.functions = self.own["markdown"], self.survey["functions"]
             result = grader.cells[check.id].run(session, vars(grader.helper), grader.plan.functions)
         ran_code = self.child is not None and not self.child.new_check
         harmless = result.state == "passed" or (session.unwritten and part.name not in self.own["code"])
         if self.child and harmless and grader.sandbox.is_clean:
-            self.child.new_check = True
-        elif ran_code:
+            self.child.new_check, self.used = True, used or ran_code
+        elif ran_code or session.learnt:
             self.end_child()
             if used and result.state != "passed":
                 return self._try(part, check, attempt)
@@ -175,4 +186,4 @@ class Marking:
 
     def end_child(self) -> None:
         self.open_child.close()
-        self.child = None
+        self.child, self.used, self.learnt = None, False, {}

@@ -1,11 +1,13 @@
 """Carries out one check's requests on student code. Requests and replies are plain data, on either transport."""
 
 import ast
+import contextlib
+import functools
 import random
 import re
 import string
 from collections.abc import Callable
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from autograder.helper.console import Screen, console_patches, patched
@@ -37,12 +39,14 @@ class Driver:
         self.row = -1
         self.repeatable = False  # the last stand-in left nothing to chance
         self.answers: list[tuple[str, int]] = []  # sent ahead, each with its seed; the next one is last
+        self.more_answers = True  # the test may have others, if asked
         self.screens: list[str] = []  # what was shown before each of those, and not yet sent
 
     def handle(self, request: Message) -> Message:
         guard = self.guard
         self.repeatable = False
-        guard.seconds, self.answers = request["seconds"], request["answers"][::-1]
+        guard.seconds = request["seconds"]
+        self.answers, self.more_answers = (request["answers"] or [])[::-1], request["answers"] is None
         guard.caught.update({Place(*place): kind for *place, kind in request["caught"]})
         if request["verb"] == "play" or request["swaps"] != self.swaps.wanted or not self.names:
             self.swaps = Swaps(self.ask, guard, request["swaps"])
@@ -83,7 +87,10 @@ class Driver:
             raise Stop
         Driver.busy = self.guard.running = False
         try:
-            return self.send({**message, **self._shown()})
+            reply = self.send({**message, **self._shown()})
+            if message["ask"] == "stand_in" and reply["prompted"]:
+                self.answers, self.more_answers = [], True  # the reference took some of them
+            return reply
         finally:
             Driver.busy = self.guard.running = True
 
@@ -95,10 +102,11 @@ class Driver:
         if self.guard.loading:
             self.guard.stop("input")
         self.screen.write(str(prompt))
+        answer = None
         if self.answers and not self.guard.problem:
             self.screens.append(self.screen.take())
             answer = self.answers.pop()
-        else:
+        elif self.more_answers or self.guard.problem:
             answer = self.ask({"ask": "input"})
         self.guard.answered()
         if answer is None:
@@ -124,11 +132,7 @@ class Driver:
         self.guard.resume()
 
     def _evaluate(self, text: str) -> Any:
-        *steps, last = ast.parse(text).body
-        exec(compile(ast.Module(steps, []), "<check>", "exec"), self.names)
-        if isinstance(last, ast.Expr):
-            return eval(compile(ast.Expression(last.value), "<check>", "eval"), self.names)
-        return exec(compile(ast.Module([last], []), "<check>", "exec"), self.names)
+        return [eval(code, self.names) for code in _compiled(text)][-1]
 
     def _call(self, request: Message) -> Any:
         self._bind(request["text"])
@@ -211,6 +215,17 @@ class Driver:
             if problem.place and problem.place.file == file and (name == "main" or f"def {name}" in problem.line):
                 return problem
         return Problem("missing", f"{name} is not written yet in {file}.")
+
+
+@functools.lru_cache(256)
+def _compiled(text: str) -> list[CodeType]:
+    """The steps of a call's text. The last gives its value."""
+    with contextlib.suppress(SyntaxError):
+        return [compile(text, "<check>", "eval")]
+    *steps, last = ast.parse(text).body
+    if not isinstance(last, ast.Expr):
+        return [compile(text, "<check>", "exec")]
+    return [compile(ast.Module(steps, []), "<check>", "exec"), compile(ast.Expression(last.value), "<check>", "eval")]
 
 
 def _snapshot(value: Any) -> Any:

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from types import FrameType
 from typing import NamedTuple, NoReturn
 
@@ -63,8 +63,7 @@ class Guard:
 
     def stop(self, kind: str, detail: str = "", place: Place | None = None) -> NoReturn:
         if self.problem is None:
-            stack = self.stack()
-            self.problem, self._mask = self.describe(kind, detail, place or (stack[-1][1] if stack else None)), 0
+            self.problem, self._mask = self.describe(kind, detail, place or self.here()), 0
         raise Stop
 
     def note(self, problem: Problem) -> None:
@@ -127,13 +126,19 @@ class Guard:
                 if loop.place[:2] == place[:2] and loop.place.line <= place.line <= loop.last_line:
                     yield frame, counter, loop
 
+    def here(self) -> Place | None:
+        """The line of the student's that is running."""
+        return next((place for _, place in self._outwards()), None)
+
     def stack(self) -> Stack:
-        frames = []
-        frame: FrameType | None = sys._getframe()
+        return [*self._outwards()][::-1]
+
+    def _outwards(self) -> Iterator[tuple[FrameType, Place]]:
+        frame: FrameType | None = sys._getframe().f_back
         while frame:
-            frames.append((frame, frame.f_lineno))
+            if cell := self.program.cells.get(frame.f_code.co_filename):
+                yield frame, Place(cell.file, cell.number, frame.f_lineno or 1)
             frame = frame.f_back
-        return self.own(reversed(frames))
 
     def own(self, frames: Iterable[tuple[FrameType, int]]) -> Stack:
         places = ((frame, self.program.place(frame.f_code.co_filename, line or 1)) for frame, line in frames)

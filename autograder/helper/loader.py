@@ -1,6 +1,7 @@
 """Runs a compiled program's files as modules, forgiving what beginners leave lying around in them."""
 
 import builtins
+import functools
 import sys
 import traceback
 from collections.abc import Callable, Mapping, Sequence
@@ -57,13 +58,12 @@ class Loader:
         self.skipped: list[Problem] = []  # why each skipped statement was
         self.numpy_seeded = False
         self.harmless = Harmless("IPython")
-        written = {definition.name for definition in self.program.definitions}
         self.builtins = {
             **vars(builtins),
-            **{name: swap(name, unwritten(name)) for name in self.program.plan.functions.keys() - written},
+            **{name: swap(name, unwritten(name)) for name in self.program.unwritten},
             "__import__": self._import,
             "__tick__": guard.tick,
-            "__swap__": lambda name: lambda function: swap(name, function),
+            "__swap__": functools.partial(functools.partial, swap),
             "exit": leave,
             "quit": leave,
             "display": self.harmless,
@@ -97,8 +97,7 @@ class Loader:
 
     def try_statement(self, statement: Statement, module: ModuleType, must_work: Callable[[], bool] = bool) -> None:
         """Runs one top-level statement, and skips it if it fails, prompts or never ends."""
-        whole = statement.place._replace(line=-statement.place.line)  # apart from any loop on that same line
-        if self.guard.loading and whole in self.guard.caught:
+        if self.guard.caught and self.guard.loading and statement.whole in self.guard.caught:
             return  # it ran out of time when an earlier check loaded it
         self.guard.resume()
         muted, self.screen.muted = self.screen.muted, bool(self.guard.loading or statement.given)  # lessons and trials
@@ -118,7 +117,7 @@ class Loader:
             self.skipped.append(problem)
             self.guard.note(problem)
             if self.guard.loading and problem.kind in ("spin", "slow", "blocked"):
-                self.guard.caught[whole] = "slow"
+                self.guard.caught[statement.whole] = "slow"
             self.guard.resume()
         finally:
             self.screen.muted = muted
@@ -151,14 +150,9 @@ class Loader:
                 vars(module)[name] = self.swap(name, vars(module).get(name) or unwritten(name))
 
     def _find(self, name: str, importer: str) -> ModuleType | None:
-        program = self.program
-        named = [file.name for file in program.files.values() if file.module == name and file.name != importer]
-        parts = [part.name for part in program.plan.parts.values() if name in (part.name, part.notebook)]
-        written = [program.parts[part] for part in sorted(parts, key=name.__ne__) if part in program.parts]
-        if named and (not written or program.defined_in(named[0])):
-            return self.load(named[0])
-        if written:
-            return self.load(written[0])
+        file, parts = self.program.resolve(name, importer)
+        if file:
+            return self.load(file)
         if parts:
             self._complete(module := ModuleType(name), parts)
             return module

@@ -23,16 +23,13 @@ class Plan(NamedTuple):
     loop_points: str
     check_seconds: int
     output_mb: int
-
-    @property
-    def functions(self) -> dict[str, str]:
-        """Each required function, with the first part that asks for it."""
-        parts = reversed(self.parts.values())
-        return {function: part.name for part in parts if part.kind == "function" for function in part.functions}
+    functions: dict[str, str]  # each required function, with the first part that asks for it
 
 
 def read_plan(data: dict[str, Any]) -> Plan:
-    return Plan(**{**data, "parts": {row[0]: PartPlan(*row) for row in data["parts"]}})
+    parts = [PartPlan(*row) for row in data["parts"]]
+    functions = {name: part.name for part in reversed(parts) if part.kind == "function" for name in part.functions}
+    return Plan(**{**data, "parts": {part.name: part for part in parts}, "functions": functions})
 
 
 def fingerprint(text: str) -> int:

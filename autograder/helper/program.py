@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import functools
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
@@ -23,6 +24,7 @@ class Statement(NamedTuple):
     calls_main: bool
     acts: bool  # more than a definition or an import
     given: bool
+    whole: Place  # stands for all of it among the places that ran out of time, apart from a loop on its first line
 
 
 class Loop(NamedTuple):
@@ -66,17 +68,29 @@ class Program:
         with warnings.catch_warnings(action="ignore"):
             for label, cell in self.cells.items():
                 self._compile(label, cell)
+        self.unwritten = plan.functions.keys() - {definition.name for definition in self.definitions}
+        self.resolve = functools.cache(self._resolve)
+        self.line_at = functools.cache(self._line_at)
 
     def place(self, label: str, line: int) -> Place | None:
         cell = self.cells.get(label)
         return Place(cell.file, cell.number, line) if cell else None
 
-    def line_at(self, place: Place) -> str:
+    def _line_at(self, place: Place) -> str:
         lines = next(cell.text for cell in self.files[place.file].cells if cell.number == place.cell).split("\n")
         return lines[place.line - 1].strip()[:200] if 0 < place.line <= len(lines) else ""
 
     def defined_in(self, file: str) -> dict[str, Definition]:
         return {definition.name: definition for definition in self.definitions if definition.place.file == file}
+
+    def _resolve(self, module: str, importer: str) -> tuple[str | None, list[str]]:
+        """The student's file that an import means, if any, and the parts that go by that name."""
+        named = [file.name for file in self.files.values() if file.module == module and file.name != importer]
+        parts = [part.name for part in self.plan.parts.values() if module in (part.name, part.notebook)]
+        written = [self.parts[part] for part in sorted(parts, key=module.__ne__) if part in self.parts]
+        if named and (not written or self.defined_in(named[0])):
+            return named[0], parts
+        return written[0] if written else None, parts
 
     def _parse(self, file: SourceFile) -> None:
         # A doubled cell runs once, unless its second copy takes a function back from a cell in between.
@@ -119,10 +133,11 @@ class Program:
                 continue
             acts = not isinstance(node, FunctionNode | ast.ClassDef | ast.Import | ast.ImportFrom)
             calls_main = acts and any(re.search(r"\bmain\(", line) for line in lines[node.lineno - 1 : node.end_lineno])
-            self.statements[cell.file].append(Statement(code, place, calls_main, acts, cell.given))
+            whole = place._replace(line=-place.line)
+            self.statements[cell.file].append(Statement(code, place, calls_main, acts, cell.given, whole))
             if isinstance(node, FunctionNode):
                 required = len(node.args.args) - len(node.args.defaults)
-                documented = bool((ast.get_docstring(node) or "").strip())
+                documented = bool((ast.get_docstring(node, clean=False) or "").strip())
                 self.definitions.append(Definition(node.name, place, documented, required))
 
     def _instrument(self, node: ast.stmt | ast.ExceptHandler, cell: ParsedCell, lines: list[str]) -> None:
@@ -143,7 +158,7 @@ class Program:
 
     def _tick(self, node: LoopNode | ast.ExceptHandler | FunctionNode, counter: int) -> None:
         if self.ticks:
-            after_docstring = isinstance(node, FunctionNode) and ast.get_docstring(node) is not None
+            after_docstring = isinstance(node, FunctionNode) and ast.get_docstring(node, clean=False) is not None
             node.body.insert(after_docstring, ast.copy_location(ast.Expr(_call_node("__tick__", counter, node)), node))
 
     def _describe(self, node: LoopNode, cell: ParsedCell) -> Loop:
@@ -173,7 +188,7 @@ def _is_ours(node: ast.stmt) -> bool:
     if isinstance(node, ast.Expr):
         return isinstance(node.value, ast.Call) and last_name(node.value) == "hand_in"
     if isinstance(node, ast.FunctionDef):
-        body = node.body[ast.get_docstring(node) is not None :]
+        body = node.body[ast.get_docstring(node, clean=False) is not None :]
         return len(body) == 1 and isinstance(body[0], ast.Raise) and last_name(body[0].exc) == "NotImplementedError"
     return False
 

@@ -29,10 +29,10 @@ def once_a_check(learn: Callable[[], Learnt]) -> Callable[[], Learnt]:
 
     @functools.wraps(learn)
     def remembered() -> Learnt:
-        memory = active_session().memory
-        if learn not in memory:
-            memory[learn] = learn()
-        found: Learnt = memory[learn]
+        learnt = active_session().learnt
+        if learn not in learnt:
+            learnt[learn] = learn()
+        found: Learnt = learnt[learn]
         return found
 
     return remembered
@@ -71,7 +71,10 @@ def expect_asked_again(
 
 def asks_extra(screen: str) -> re.Match[str] | None:
     """Does the screen seem to end by asking for a name, or for Enter to be pressed?"""
-    return EXTRA_QUESTION.search(screen[-500:].strip().rpartition("\n")[2])
+    return _extra_question(screen[-500:].strip().rpartition("\n")[2])
+
+
+_extra_question = functools.lru_cache(EXTRA_QUESTION.search)  # a game has few prompts, and asks them often
 
 
 class Extra(BadAnswer):

@@ -1,6 +1,5 @@
 """The test's end of the line to student code: it answers prompts, stacks lists and feeds values."""
 
-import itertools
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -40,7 +39,8 @@ class Session:
         self.review: list[str] = []
         self.row = -1  # where a batch of calls stopped
         self.unwritten = False  # the part itself is missing
-        self.memory: dict[object, Any] = {}
+        self.memory: dict[object, Any] = {}  # of this check alone
+        self.learnt: dict[object, Any] = {}  # of the program; the grader may hand it on to the next check
         self.last_run: Run | None = None  # of a plain `assert` test
 
     def run(
@@ -57,10 +57,8 @@ class Session:
         usual: Message = {"part": self.part.name, "seconds": self.part.seconds, "main_only": self.main_only}
 
         # Answers that are fixed in advance go in one message, which halves the cost of a game.
-        fixed = isinstance(answers, list) and not self.stand_ins and all(isinstance(text, str) for text in answers)
+        fixed = isinstance(answers, list) and all(isinstance(text, str) for text in answers)
         ahead: list[str] = [*answers] if fixed else []  # type: ignore[list-item]
-        seeds = itertools.accumulate(not isinstance(text, BadAnswer) for text in ahead)
-        usual["answers"] = [("".join(text), int(seed)) for text, seed in zip(ahead, seeds, strict=True)]
 
         def catch_up(message: Message) -> None:
             for printed in _field(message, "screens", list):
@@ -80,8 +78,7 @@ class Session:
                     return None
                 run.answers.append(typed(run) if callable(typed) else typed)
                 run.screens.append("")
-                # The seed leaves bad answers out, so that random remarks are the same in a game with them and without.
-                return "".join(run.answers[-1]), sum(not isinstance(given, BadAnswer) for given in run.answers)
+                return _seeded(run.answers[-1:], after=run.answers[:-1])[0]
             if kind == "stack" and name in stackers:
                 return stackers[name](run, min(_field(question, "size", int), 100_000))
             if kind == "feed" and name in feeds:
@@ -89,12 +86,13 @@ class Session:
             if kind == "stand_in" and name in self.stand_ins and self.reference:
                 apply = {**usual, "verb": "apply", "name": name, "arguments": _field(question, "arguments", str)}
                 before = len(run.answers)
-                reply = self.reference({**apply, "swaps": {"feed": list(feeds)}, "caught": []}, answer)
+                reply = self.reference({**apply, "swaps": {"feed": list(feeds)}, "caught": [], "answers": None}, answer)
                 return _pass_on(reply, len(run.answers) > before)
             raise Garbled
 
         try:
-            reply = self.transport({**usual, "swaps": swaps, "caught": caught, **request}, answer)
+            sent = {**usual, "swaps": swaps, "caught": caught, "answers": _seeded(ahead) if fixed else None}
+            reply = self.transport(sent | request, answer)
             catch_up(reply)
             self._read(reply, run)
         except Garbled:
@@ -115,6 +113,12 @@ class Session:
                 run.problem = Problem(kind, str(detail)[:500], _place(place) if place else None, str(line)[:200], names)
         except (KeyError, TypeError, ValueError, OverflowError, RecursionError) as error:
             raise Garbled from error
+
+
+def _seeded(answers: list[str], after: Iterable[str] = ()) -> list[tuple[str, int]]:
+    """Each with its seed. Bad answers don't count, so that random remarks are the same with them and without."""
+    seed = sum(not isinstance(text, BadAnswer) for text in after)
+    return [("".join(text), seed := seed + (not isinstance(text, BadAnswer))) for text in answers]
 
 
 def _field(message: Message, key: str, kind: type) -> Any:

@@ -1,9 +1,11 @@
 """Replaces named functions inside a student's program: to stack a list, to feed values, or with the reference's."""
 
 import builtins
+import contextlib
 import copy
-import functools
+import marshal
 import random
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -12,17 +14,18 @@ from autograder.helper.loader import unwritten
 from autograder.helper.values import decode_value, encode_value
 
 AnyFunction = Callable[..., Any]
-STOOD_IN: dict[tuple[str, str], dict[str, Any]] = {}  # replies that depend on the arguments alone
+STOOD_IN: dict[tuple[str, str | bytes], dict[str, Any]] = {}  # replies that depend on the arguments alone
 
 
 class Swaps:
     def __init__(self, ask: Callable[[dict[str, Any]], Any], guard: Guard, wanted: dict[str, Any]) -> None:
         self.ask, self.guard, self.wanted = ask, guard, wanted
+        self.names = {*wanted.get("feed", ()), *wanted.get("stand_in", ()), *wanted.get("stack", ())}
         self.made: set[AnyFunction] = set()
         self.stacking = False
 
     def swap(self, name: str, function: Any) -> Any:
-        if not callable(function) or function in self.made:
+        if name not in self.names or not callable(function) or function in self.made:
             return function
         swapped = function
         if name in self.wanted.get("feed", ()):
@@ -31,8 +34,6 @@ class Swaps:
             swapped = self._stand_in(name, function)
         if name in self.wanted.get("stack", ()):
             swapped = self._stacker(name, swapped)
-        if swapped is function:
-            return function
 
         def either(*arguments: Any, **keywords: Any) -> Any:
             """A trial call in a file that is loading must not use up the test's values or answers."""
@@ -63,7 +64,6 @@ class Swaps:
     def _stacker(self, name: str, function: AnyFunction) -> AnyFunction:
         """Lets the function run, then stacks whichever list it changed or returned."""
 
-        @functools.wraps(function)
         def stacker(*arguments: Any, **keywords: Any) -> Any:
             if self.stacking or self.guard.loading:
                 return function(*arguments, **keywords)
@@ -88,10 +88,11 @@ class Swaps:
 
     def _stand_in(self, name: str, own: AnyFunction) -> AnyFunction:
         def stand_in(*arguments: Any, **keywords: Any) -> Any:
-            key = name, encode_value([arguments, keywords])
-            reply = STOOD_IN.get(key) or self.ask({"ask": "stand_in", "name": name, "arguments": key[1]})
-            if reply["repeatable"] and len(STOOD_IN) < 1000:
-                STOOD_IN[key] = reply
+            given = [arguments, keywords]
+            if not (reply := STOOD_IN.get(key := (name, _as_key(given)))):
+                reply = self.ask({"ask": "stand_in", "name": name, "arguments": encode_value(given)})
+                if reply["repeatable"] and len(STOOD_IN) < 1000:
+                    STOOD_IN[key] = reply
             print(end=reply["printed"])
             if reply["prompted"]:
                 self.guard.answered()
@@ -109,6 +110,14 @@ class Swaps:
             return result
 
         return stand_in
+
+
+def _as_key(value: Any) -> str | bytes:
+    """Marshal is far quicker than encoding, but would take a NumPy array for its bare bytes."""
+    if "numpy" not in sys.modules:
+        with contextlib.suppress(ValueError):
+            return marshal.dumps(value)
+    return encode_value(value)
 
 
 def _own_items(stacked: list[Any], own: Any) -> list[Any]:

@@ -28,6 +28,8 @@ class TooBig(Exception):
 
 
 def encode_value(value: object) -> str:
+    if value is None:
+        return "null"
     budget = MOST_ITEMS
 
     def plain(value: Any, depth: int) -> Any:
@@ -89,8 +91,11 @@ def _untag(data: dict[str, Any]) -> Any:
         return Opaque(str(content)[:80])
 
 
+_DECODE_TAGGED = json.JSONDecoder(object_hook=_untag).decode
+
+
 def decode_value(text: str) -> Any:
-    return json.loads(text, object_hook=_untag)
+    return _DECODE_TAGGED(text) if "\\u0000" in text else json.loads(text)  # with no TAG, as JSON spells it
 
 
 def same(got: Any, expected: Any) -> bool:

@@ -92,7 +92,7 @@ class Sandbox:
     @property
     def is_clean(self) -> bool:
         """False when a student has left something that the next one could find."""
-        return not any(self.scratch.iterdir())
+        return not os.listdir(self.scratch)
 
     def close(self) -> None:
         if self.forker:

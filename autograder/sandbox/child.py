@@ -1,5 +1,6 @@
 """Inside the sandbox: compiles a student's work once, then serves checks under the limits."""
 
+import _signal  # type: ignore[import-not-found]
 import contextlib
 import importlib
 import json
@@ -75,7 +76,7 @@ class Work:
                     resource.setrlimit(limit, (value, value))
 
     def serve(self, read: Callable[[int], bytes], write: Callable[[bytes], object]) -> None:
-        dumps = json.JSONEncoder().encode
+        dumps = json.JSONEncoder(check_circular=False).encode
 
         def exchange(message: Message) -> Any:
             write(frame(dumps(message).encode()))
@@ -101,7 +102,7 @@ class Watch:
 
     def start(self, seconds: float) -> None:
         if sys.platform != "win32":
-            signal.signal(signal.SIGALRM, self.look)
+            _signal.signal(_signal.SIGALRM, self.look)  # `signal.signal` takes longer than a short call does
             signal.setitimer(signal.ITIMER_REAL, LOOK_EVERY, LOOK_EVERY)
             signal.setitimer(signal.ITIMER_PROF, seconds + 1)  # kills, unless Python gets to put it off
 
@@ -112,8 +113,7 @@ class Watch:
         signal.setitimer(signal.ITIMER_PROF, guard.seconds + 1)
         self.idle_looks = self.idle_looks + 1 if guard.running and self.cpu - before < 0.0005 else 0
         if self.idle_looks >= 3:
-            stack = guard.stack()
-            known = stack and guard.caught.get(stack[-1][1]) == "blocked"
+            known = (place := guard.here()) and guard.caught.get(place) == "blocked"
             if known or self.idle_looks * LOOK_EVERY > min(guard.seconds, 5):
                 self.idle_looks = 0
                 guard.stop("blocked")

@@ -64,7 +64,7 @@ class Line:
                 self.gone = self._cause(self.close(), request["seconds"])
                 break
             try:
-                message = json.loads(payload)
+                message = json.loads(payload.decode())
             except (ValueError, RecursionError):
                 raise Garbled from None
             if not isinstance(message, dict):

@@ -67,7 +67,7 @@ def serve_forked(descriptor: int) -> None:
             if calls:
                 calls.die_with_parent()
                 calls.load()
-            work.serve(line.makefile("rb").read, line.sendall)
+            work.serve(os.fdopen(line.fileno(), "rb", closefd=False).read, line.sendall)
 
         _fork_on_request(line, check)
 

@@ -86,11 +86,15 @@ def codes_of(cards: Any) -> str:
 
 def draw(cards: list[Card]) -> Picture:
     """A picture of the cards. Put it on a cell's last line."""
+    return _drawn(*[(code_of(c), c["suit"]) for c in cards])
+
+
+@functools.lru_cache(16)  # a lesson draws again each time that a test loads its notebook
+def _drawn(*cards: tuple[str, str]) -> Picture:
     tiles = [
-        (code_of(c)[:-1] or "?", SUIT_SIGNS.get(c["suit"], "?"), "#c62828" if c["suit"][:1] in "DH" else "#222")
-        for c in cards
+        (code[:-1] or "?", SUIT_SIGNS.get(suit, "?"), "#c62828" if suit[:1] in "DH" else "#222") for code, suit in cards
     ]
-    return row_of_tiles(codes_of(cards), tiles)
+    return row_of_tiles(" ".join(code for code, _ in cards), tiles)
 
 
 def brief(value: Any) -> str:

@@ -105,9 +105,9 @@ class Program:
             except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
                 self._note_error(file.name, cell.number, error)
                 continue
-            tree.body = [node for node in tree.body if not _is_ours(node)]
-            mains += [node for node in tree.body if isinstance(node, FunctionNode) and node.name == "main"]
             given = fingerprint(cell.text) in self.plan.given
+            tree.body = [node for node in tree.body if not (_is_ours(node) or given and _only_shows(node))]
+            mains += [node for node in tree.body if isinstance(node, FunctionNode) and node.name == "main"]
             self.cells[f"<{file.name}, cell {cell.number}>"] = ParsedCell(file.name, cell.number, tree, python, given)
         for superseded in mains[:-1]:  # or a call below an early draft would play that draft
             superseded.name = "_main"
@@ -191,6 +191,12 @@ def _is_ours(node: ast.stmt) -> bool:
         body = node.body[ast.get_docstring(node, clean=False) is not None :]
         return len(body) == 1 and isinstance(body[0], ast.Raise) and last_name(body[0].exc) == "NotImplementedError"
     return False
+
+
+def _only_shows(node: ast.stmt) -> bool:
+    """A lesson's `print` or bare name, which nobody would see as its notebook loads."""
+    calls = (last_name(inner) for inner in ast.walk(node) if isinstance(inner, ast.Call))
+    return isinstance(node, ast.Expr) and all(name in ("print", "isinstance") for name in calls)
 
 
 def _statements(nodes: Iterable[ast.AST]) -> Iterator[ast.stmt | ast.ExceptHandler]:

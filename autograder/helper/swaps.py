@@ -15,6 +15,7 @@ from autograder.helper.values import decode_value, encode_value
 
 AnyFunction = Callable[..., Any]
 STOOD_IN: dict[tuple[str, str | bytes], dict[str, Any]] = {}  # replies that depend on the arguments alone
+MAKE_LISTS: set[str] = set()  # the reference's functions that have been seen to return a list
 
 
 class Swaps:
@@ -88,6 +89,8 @@ class Swaps:
 
     def _stand_in(self, name: str, own: AnyFunction) -> AnyFunction:
         def stand_in(*arguments: Any, **keywords: Any) -> Any:
+            if self.wanted["lists"] == "own" and name in MAKE_LISTS:
+                return own(*arguments, **keywords)
             given = [arguments, keywords]
             if not (reply := STOOD_IN.get(key := (name, _as_key(given)))):
                 reply = self.ask({"ask": "stand_in", "name": name, "arguments": encode_value(given)})
@@ -104,6 +107,7 @@ class Swaps:
             result = decode_value(reply["value"])
             lists = [item for item in (result if isinstance(result, tuple) else [result]) if isinstance(item, list)]
             if lists and self.wanted["lists"] == "own":
+                MAKE_LISTS.add(name)
                 return own(*arguments, **keywords)
             if lists and self.wanted["lists"] == "in place" and arguments and isinstance(arguments[0], list):
                 arguments[0][:] = lists[-1]  # the program may count on that, though the reference never does it

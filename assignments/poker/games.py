@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from autograder.helper import CheckFailed, amounts_on, ask_for_review
+from autograder.helper.replays import play_ahead
 
 from .highcard_poker import (
     NOTHING,
@@ -15,6 +16,7 @@ from .highcard_poker import (
     expect_swap,
     hands_on,
     play_poker,
+    poker_errand,
     script,
     swapped_and_kept,
 )
@@ -62,15 +64,17 @@ def multipliers_on(screen: str) -> Counter[int]:
 
 def check_payouts(*ranks: int) -> None:
     """Two bets, so that no other amount on the screen can be right by chance."""
-    for rank, bet in itertools.product(ranks, (7, 23)):
+    cases = list(itertools.product(ranks, (7, 23)))
+    play_ahead(poker_errand, [script([(HANDS[rank], bet)]) for rank, bet in cases])
+    for rank, bet in cases:
         expect_cash(100 - bet + PAYS[rank] * bet, (HANDS[rank], bet), hint=PAYOUT_HINT)
 
 
 def check_swaps() -> None:
-    for count in range(1, 6):
-        for positions in itertools.combinations("12345", count):
-            expect_swap(DRAW, f"[{' '.join(positions)}]" if count > 1 else positions[0])
-    for swap in ("[3]", "[5 1]", "[4 1 3]"):
+    several = (f"[{' '.join(places)}]" for count in range(2, 6) for places in itertools.combinations("12345", count))
+    swaps = [*"12345", *several, "[3]", "[5 1]", "[4 1 3]"]
+    play_ahead(poker_errand, [([DRAW], ["1", "7", swap]) for swap in swaps])
+    for swap in swaps:
         expect_swap(DRAW, swap)
     expect_swap("7H 7H 2C 9S 7H 3S 4H", "[2 4]")  # removing by value takes the wrong twin
 
@@ -87,10 +91,9 @@ def check_announced(what: str, answers: int) -> None:
     A pay table shows them all every time, so one counts only if it shows more often than with some other hand.
     """
     read: Callable[[str], Counter[int]] = names_on if what == "name" else multipliers_on
-    games = {}
-    for rank in range(1, 11):
-        deals, typed = script([(HANDS[rank], 9)])
-        games[rank] = play_poker(deals, typed[:answers])
+    scripts = {rank: script([(HANDS[rank], 9)]) for rank in range(1, 11)}
+    play_ahead(poker_errand, [(deals, typed[:answers]) for deals, typed in scripts.values()])
+    games = {rank: play_poker(deals, typed[:answers]) for rank, (deals, typed) in scripts.items()}
     screens = {rank: game.screen(answers) for rank, game in games.items()}
     counts = {rank: read(screen) for rank, screen in screens.items()}
     for rank, game in games.items():

@@ -26,6 +26,10 @@ from autograder.helper import check as check
 from autograder.helper import expect_refusal as expect_refusal
 from autograder.helper import fail as fail
 from autograder.helper import hand_in as hand_in
+from autograder.helper.errands import Errand
+from autograder.helper.replays import play_ahead, play_once
+from autograder.helper.robots import with_bad_answers
+from autograder.helper.verbs import play_errand
 
 Card = dict[str, Any]
 SUIT_SIGNS = {"Clubs": "♣", "Diamonds": "♦", "Hearts": "♥", "Spades": "♠"}
@@ -148,52 +152,58 @@ def expect_line(code: str) -> Run:
     return run
 
 
+def stacked_deck(deals: Sequence[str], given: int, size: int, every_way: bool = True) -> list[Card]:
+    """What a shuffle of that many cards gives, after that many good answers."""
+    top = " ".join(deals[given // 3 :]).split()
+    if every_way and size % 52 and given and given % 3 == 0:  # shuffled again before the draw
+        top = " ".join(deals[given // 3 - 1 :]).split()[5:]
+    top = top[: size // 2]
+    bottom = top[::-1] if every_way else []
+    rest = deck(size // 52 + (size % 52 > 0))[: size - len(top) - len(bottom)]
+    return [*map(card, top), *rest, *map(card, bottom)]
+
+
+def good_ones(answers: Sequence[Any]) -> int:
+    return sum(not isinstance(answer, BadAnswer) for answer in answers)
+
+
+def poker_errand(deals: Sequence[str], answers: Sequence[Any], sizes: list[int] | None = None) -> Errand:
+    def stack(run: Run, size: int) -> list[Card]:
+        given = good_ones(run.answers)
+        if sizes is not None and given:  # before the first answer it can only be a trial
+            sizes.append(size)
+        return stacked_deck(deals, given, size, sizes is None)
+
+    def stack_shuffled(run: Run, size: int) -> list[Card]:
+        if good_ones(run.answers) == len(run.answers) > 0:
+            rounds_shuffled().add(len(run.answers) // 3 + 1)
+        return stack(run, size)
+
+    stackers, ahead = {"shuffledeck": stack_shuffled}, []
+    if sizes is None:
+        stackers["random.shuffle"] = stack
+        if rounds_shuffled() >= {1, 2}:  # the usual shuffle, of one deck before or after the bet, need not ask
+            bets = range(1, good_ones(answers) + 1, 3)
+            ahead = [("shuffledeck", 52, (given, given + 1), stacked_deck(deals, given, 52)) for given in bets]
+        elif len(answers) > 3 or 1 not in rounds_shuffled():
+            stackers["initdeck"] = stack
+    return Errand({"verb": "play", "stacks": ahead}, answers, stackers)
+
+
 def play_poker(deals: Sequence[str], answers: Sequence[Any], sizes: list[int] | None = None) -> Run:
     """Plays your game with one stack of cards a round. The answers: decks, then bet, swap and again for each round.
 
     With `sizes`, only shuffledeck is stacked, and each deck's size is noted there. Without, the robot stacks every
     way that it can, so that a mistake in shuffling or dealing fails only the test of that.
     """
-
-    def stack(run: Run, size: int) -> list[Card] | None:
-        given = sum(not isinstance(answer, BadAnswer) for answer in run.answers)
-        top = " ".join(deals[given // 3 :]).split()
-        if sizes is not None:
-            sizes.extend([size] if given else [])  # before the first answer it can only be a trial
-        elif size % 52 and given and given % 3 == 0:  # shuffled again before the draw
-            top = " ".join(deals[given // 3 - 1 :]).split()[5:]
-        top = top[: size // 2]
-        bottom = top[::-1] if sizes is None else []
-        rest = deck(size // 52 + (size % 52 > 0))[: size - len(top) - len(bottom)]
-        return [*map(card, top), *rest, *map(card, bottom)]
-
-    def stack_shuffled(run: Run, size: int) -> list[Card] | None:
-        if run.answers and not any(isinstance(answer, BadAnswer) for answer in run.answers):
-            rounds_shuffled().add(len(run.answers) // 3 + 1)
-        return stack(run, size)
-
-    key = (*deals, *[(type(answer), answer) for answer in answers])
-    if sizes is None and key in games_played():
-        return games_played()[key]
-    stacked: dict[str, Any] = {"shuffledeck": stack_shuffled}
-    if sizes is None:
-        stacked["random.shuffle"] = stack
-        if not rounds_shuffled() >= ({1, 2} if len(answers) > 3 else {1}):
-            stacked["initdeck"] = stack
-    game = play(answers, stack=stacked)
+    game = (
+        play_once(poker_errand, deals, answers) if sizes is None else play_errand(poker_errand(deals, answers, sizes))
+    )
     if any(map(asks_extra, game.screens)) and has_extra_questions():
-        game = play_past_extras(answers, stack=stacked)
+        game = play_past_extras(answers, stack=poker_errand(deals, answers, sizes).stackers)
     reached = max(1, min(len(deals), (len(game.answers) + 2) // 3))
     game.setting = [("Top of deck", " / ".join(deals[:reached]) if reached < 5 else f"... / {deals[reached - 1]}")]
-    if sizes is None:
-        games_played()[key] = game
     return game
-
-
-@once_a_check
-def games_played() -> dict[tuple[object, ...], Run]:
-    """The same cards and answers give the same game, so it is played once."""
-    return {}
 
 
 @once_a_check
@@ -343,6 +353,7 @@ def expect_refused(question: str, *bad: str, before: Sequence[tuple[str, int]] =
         return hands_on(screen), cash in amounts_on(screen)
 
     for typed in scripts:
+        play_ahead(poker_errand, [(deals, each) for each in [typed, *with_bad_answers(typed, index, bad)]])
         clean = play_poker(deals, typed)
         hand_shown(clean, 2)
         if question == "swap" and len(clean.answers) > index + 1 and clean.screens[index + 1] == clean.screens[-1]:

@@ -18,6 +18,7 @@ from autograder.grading.model import CheckResult, Findings
 from autograder.grading.retries import Try, note_for, tries
 from autograder.grading.stand_ins import StandIns
 from autograder.helper.driver import Message
+from autograder.helper.errands import Errand
 from autograder.helper.folder import own_text
 from autograder.helper.plan import read_plan
 from autograder.helper.session import Session
@@ -75,7 +76,9 @@ class Grader:
     @contextlib.contextmanager
     def marking(self, submission: Submission) -> Iterator["Marking"]:
         use_course(self.assignment.course)
-        sys.modules[self.assignment.helper] = self.helper
+        # Visible and hidden tests get the same copy of the helper, so that they share what its robot has learnt.
+        for name in (self.assignment.helper, f"assignments.{self.assignment.name}.{self.assignment.helper}"):
+            sys.modules[name] = self.helper
         with contextlib.closing(self.host(submission)) as host:
             marking = Marking(self, submission, host)
             with marking.open_child:
@@ -130,7 +133,7 @@ class Marking:
 
     def _ask(self, verb: str) -> Any:
         slowest, child = max(self.grader.plan.parts.values(), key=lambda part: part.seconds), self._child()
-        value = Session(slowest, child, self.caught).run({"verb": verb}).value
+        value = Session(slowest, child, self.caught).run(Errand({"verb": verb})).value
         child.new_check = True
         return value
 
@@ -167,7 +170,7 @@ class Marking:
             session = Session(grader.plan.parts[part.name], lambda *request: self._child()(*request), self.caught)
             session.reference = grader.stand_ins.transport(stack)
             session.stand_ins, session.lists, session.main_only, _ = attempt
-            session.learnt = self.learnt.setdefault((part.name, attempt), {})
+            session.hurried, session.learnt = used, self.learnt.setdefault((part.name, attempt), {})
             session.writing, session.functions = self.own["markdown"], self.survey["functions"]
             result = grader.cells[check.id].run(session, vars(grader.helper), grader.plan.functions)
         ran_code = self.child is not None and not self.child.new_check

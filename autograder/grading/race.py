@@ -19,6 +19,7 @@ from autograder.course.reference import reference_submission
 from autograder.errors import UsageError
 from autograder.grading.grader import Grader
 from autograder.helper.driver import Message
+from autograder.helper.errands import Errand
 from autograder.helper.plan import PartPlan
 from autograder.helper.session import Session
 from autograder.intake.model import Submission
@@ -71,7 +72,7 @@ class Runner:
         return self._clock() - started, value[0]
 
     def _ask(self, request: Message) -> Any:
-        run = self.session.run(request)
+        run = self.session.run(Errand(request))
         if run.problem:
             raise Failed
         return run.value

@@ -4,12 +4,12 @@ A release joins these modules into one file. So they use the standard library al
 threads, and no two of them define the same name.
 """
 
+from autograder.helper.errands import BadAnswer
 from autograder.helper.handin import hand_in, start
 from autograder.helper.manuals import expect_functions_described, expect_section
 from autograder.helper.pictures import Picture, row_of_tiles
 from autograder.helper.robots import amounts_on, asks_extra, expect_asked_again, once_a_check, play_past_extras
 from autograder.helper.runs import CheckFailed, Run, fail
-from autograder.helper.session import BadAnswer
 from autograder.helper.verbs import (
     ask_for_review,
     attempt,

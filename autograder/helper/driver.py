@@ -37,14 +37,27 @@ class Driver:
         self.loader = self._new_loader()
         self.names: dict[str, Any] = {}  # what the text of a call can see
         self.row = -1
+        self.errand = 0  # which of several requests is being carried out
+        self.seed = 0  # of the last answer: how many good ones there have been
+        self.stacks: list[tuple[str, int, tuple[int, ...], list[Any]]] = []  # sent ahead: name, size, seeds, content
         self.repeatable = False  # the last stand-in left nothing to chance
         self.answers: list[tuple[str, int]] = []  # sent ahead, each with its seed; the next one is last
         self.more_answers = True  # the test may have others, if asked
         self.screens: list[str] = []  # what was shown before each of those, and not yet sent
 
     def handle(self, request: Message) -> Message:
+        if request["verb"] != "several":
+            return self._carry_out(request)
+        replies = []
+        for self.errand, each in enumerate(request["requests"]):
+            replies.append(reply := self._carry_out(each))
+            if reply["problem"] and reply["problem"].kind not in ("input", "raised"):
+                break
+        return {"replies": replies}
+
+    def _carry_out(self, request: Message) -> Message:
         guard = self.guard
-        self.repeatable = False
+        self.repeatable, self.seed, self.stacks = False, 0, request.get("stacks", [])
         guard.seconds = request["seconds"]
         self.answers, self.more_answers = (request["answers"] or [])[::-1], request["answers"] is None
         guard.caught.update({Place(*place): kind for *place, kind in request["caught"]})
@@ -85,11 +98,14 @@ class Driver:
         """Puts a question to the test, whose time is not the student's."""
         if self.guard.problem:
             raise Stop
+        for index, (name, size, seeds, _) in enumerate(self.stacks):
+            if self.seed in seeds and message == {"ask": "stack", "name": name, "size": size}:
+                return self.stacks.pop(index)[-1]
         Driver.busy = self.guard.running = False
         try:
-            reply = self.send({**message, **self._shown()})
+            reply = self.send({**message, **self._shown(), "errand": self.errand})
             if message["ask"] == "stand_in" and reply["prompted"]:
-                self.answers, self.more_answers = [], True  # the reference took some of them
+                self.answers, self.stacks, self.more_answers = [], [], True  # what was sent ahead is out of step
             return reply
         finally:
             Driver.busy = self.guard.running = True
@@ -111,7 +127,8 @@ class Driver:
         self.guard.answered()
         if answer is None:
             self.guard.stop("input")
-        random.seed(answer[1])
+        self.seed = answer[1]
+        random.seed(self.seed)
         return str(answer[0])
 
     def _new_loader(self) -> Loader:

@@ -4,6 +4,7 @@ import sys
 import zipfile
 from types import ModuleType
 
+from autograder.helper.errands import Errand
 from autograder.helper.live import PartImporter
 from autograder.helper.program import Program
 from autograder.helper.runs import CheckFailed
@@ -99,7 +100,7 @@ def _warnings(workspace: Workspace, program: Program) -> list[str]:
         f"{name} has no docstring ({place}). That costs style points." for name, place in facts["undocumented"]
     ]
     with workspace.session(next(iter(plan.parts)), program) as session:
-        for place in session.run({"verb": "prompts"}).value or ():
+        for place in session.run(Errand({"verb": "prompts"})).value or ():
             warnings.append(f"{Place(*place)} asks for typing when the file is loaded. That costs style points.")
     spinning = {place for place, kind in workspace.caught.items() if kind == "spin"}
     charged, _ = charged_loops(dict(facts["constant_loops"]), spinning, plan.loops)

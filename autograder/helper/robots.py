@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from typing import Any, TypeVar
 
+from autograder.helper.errands import Answer, BadAnswer
 from autograder.helper.runs import Run
-from autograder.helper.session import Answer, BadAnswer, active_session
+from autograder.helper.session import active_session
 from autograder.helper.verbs import play
 
 Learnt = TypeVar("Learnt")
@@ -38,6 +39,12 @@ def once_a_check(learn: Callable[[], Learnt]) -> Callable[[], Learnt]:
     return remembered
 
 
+def with_bad_answers(good: list[str], index: int, bad: Sequence[str]) -> list[list[str]]:
+    """The good answers with each bad one slipped in alone; and then with all, each twice running."""
+    slips = [*([answer] for answer in bad), [answer for answer in bad for _ in range(2)]]
+    return [[*good[:index], *map(BadAnswer, slipped), *good[index:]] for slipped in slips]
+
+
 def expect_asked_again(
     start: Callable[[list[str]], Run],
     clean: Run,
@@ -49,11 +56,11 @@ def expect_asked_again(
     """Bad answers, slipped in before the clean game's answer `index`, change none of the facts that follow.
 
     Comparing two games needs no knowledge of the student's wording, and is blind to their other mistakes.
-    `start` plays a list of answers. Each bad one is tried alone; then all are, each twice running.
+    `start` plays a list of answers.
     """
     clean.screen(index + 1)
-    for slipped in [*([answer] for answer in bad), [answer for answer in bad for _ in range(2)]]:
-        game = start([*clean.answers[:index], *map(BadAnswer, slipped), *clean.answers[index:]])
+    for typed in with_bad_answers(clean.answers, index, bad):
+        game, slipped = start(typed), typed[index:][: len(typed) - len(clean.answers)]
         asked = (
             f"It should refuse «{slipped[0]}»" if len(slipped) == 1 else "It should refuse every bad answer in a row"
         )

@@ -1,9 +1,11 @@
-"""The test's end of the line to student code: it answers prompts, stacks lists and feeds values."""
+"""The test's end of the line to student code."""
 
-from collections.abc import Callable, Iterable, Mapping
+import functools
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from autograder.helper.driver import Driver, Message
+from autograder.helper.errands import Errand, Garbled, field_of
 from autograder.helper.guard import Problem
 from autograder.helper.plan import PartPlan
 from autograder.helper.runs import EXPLANATIONS, Run
@@ -11,16 +13,6 @@ from autograder.helper.source import Place
 from autograder.helper.values import decode_value
 
 Transport = Callable[[Message, Callable[[Message], Any]], Message]  # a request and who answers questions -> the reply
-Answer = str | Callable[[Run], str]
-Stacker = Callable[[Run, int], list[Any] | None]  # the run so far and the list's length -> its new content
-
-
-class BadAnswer(str):
-    """An answer that should be refused, and so does not move the game on."""
-
-
-class Garbled(Exception):
-    """Student code wrote to the line itself."""
 
 
 class Session:
@@ -31,6 +23,7 @@ class Session:
     def __init__(self, part: PartPlan, transport: Transport, caught: dict[Place, str]) -> None:
         self.part, self.transport, self.caught = part, transport, caught
         self.main_only = False
+        self.hurried = False  # a failure will be tried again, so requests may go before their turn
         self.stand_ins: tuple[str, ...] = ()
         self.lists = ""
         self.reference: Transport | None = None
@@ -43,67 +36,54 @@ class Session:
         self.learnt: dict[object, Any] = {}  # of the program; the grader may hand it on to the next check
         self.last_run: Run | None = None  # of a plain `assert` test
 
-    def run(
-        self,
-        request: Message,
-        answers: Iterable[Answer] = (),
-        stack: Mapping[str, Stacker] | None = None,
-        feed: Mapping[str, Iterable[Any]] | None = None,
-    ) -> Run:
-        run, script, stackers = Run(request.get("text", "")), iter(answers), stack or {}
-        feeds = {name: iter(values) for name, values in (feed or {}).items()}
-        swaps = {"stack": list(stackers), "feed": list(feeds), "stand_in": self.stand_ins, "lists": self.lists}
-        caught = [(*place, kind) for place, kind in self.caught.items()]
-        usual: Message = {"part": self.part.name, "seconds": self.part.seconds, "main_only": self.main_only}
+    def run(self, errand: Errand) -> Run:
+        try:
+            self._read(self.transport(self._request(errand), functools.partial(self._answer, errand)), errand)
+        except Garbled:
+            errand.run.problem = Problem("died", "It interfered with the grader's connection to it.")
+        return errand.run
 
-        # Answers that are fixed in advance go in one message, which halves the cost of a game.
-        fixed = isinstance(answers, list) and all(isinstance(text, str) for text in answers)
-        ahead: list[str] = [*answers] if fixed else []  # type: ignore[list-item]
-
-        def catch_up(message: Message) -> None:
-            for printed in _field(message, "screens", list):
-                if not isinstance(printed, str) or len(run.answers) >= len(ahead):
-                    raise Garbled
-                run.show(printed)
-                run.answers.append(ahead[len(run.answers)])
-                run.screens.append("")
-                next(script, None)
-            run.show(_field(message, "printed", str))
+    def run_ahead(self, errands: Sequence[Errand]) -> list[Run]:
+        """Saves time by sending these in one message. Only the first few may come back, or none."""
+        if not self.hurried or len(errands) < 2:
+            return []
 
         def answer(question: Message) -> Any:
-            catch_up(question)
-            kind, name = question.get("ask"), str(question.get("name"))
-            if kind == "input":
-                if (typed := next(script, None)) is None:
-                    return None
-                run.answers.append(typed(run) if callable(typed) else typed)
-                run.screens.append("")
-                return _seeded(run.answers[-1:], after=run.answers[:-1])[0]
-            if kind == "stack" and name in stackers:
-                return stackers[name](run, min(_field(question, "size", int), 100_000))
-            if kind == "feed" and name in feeds:
-                return [value for _, value in zip([0], feeds[name], strict=False)]
-            if kind == "stand_in" and name in self.stand_ins and self.reference:
-                apply = {**usual, "verb": "apply", "name": name, "arguments": _field(question, "arguments", str)}
-                before = len(run.answers)
-                reply = self.reference({**apply, "swaps": {"feed": list(feeds)}, "caught": [], "answers": None}, answer)
-                return _pass_on(reply, len(run.answers) > before)
-            raise Garbled
+            return self._answer(errands[field_of(question, "errand", int) % len(errands)], question)
 
+        several = {"verb": "several", "seconds": self.part.seconds, "requests": [*map(self._request, errands)]}
         try:
-            sent = {**usual, "swaps": swaps, "caught": caught, "answers": _seeded(ahead) if fixed else None}
-            reply = self.transport(sent | request, answer)
-            catch_up(reply)
-            self._read(reply, run)
+            replies = field_of(self.transport(several, answer), "replies", list)
+            for reply, errand in zip(replies, errands, strict=False):
+                self._read(reply, errand)
         except Garbled:
-            run.problem = Problem("died", "It interfered with the grader's connection to it.")
-        self.unwritten = run.problem is not None and run.problem.kind == "missing"
-        return run
+            return []
+        return [errand.run for errand in errands[: len(replies)]]
 
-    def _read(self, reply: Message, run: Run) -> None:
+    def _request(self, errand: Errand) -> Message:
+        swaps = {"stack": [*errand.stackers], "feed": [*errand.feeds], "stand_in": self.stand_ins, "lists": self.lists}
+        caught = [(*place, kind) for place, kind in self.caught.items()]
+        usual = {"part": self.part.name, "seconds": self.part.seconds, "main_only": self.main_only}
+        return {**usual, "swaps": swaps, "caught": caught, **errand.request}
+
+    def _answer(self, errand: Errand, question: Message) -> Any:
+        errand.catch_up(question)
+        if not (question.get("ask") == "stand_in" and question.get("name") in self.stand_ins and self.reference):
+            return errand.answer(question)
+        request = {"verb": "apply", "name": question["name"], "arguments": field_of(question, "arguments", str)}
+        request |= {"seconds": self.part.seconds, "swaps": {"feed": [*errand.feeds]}, "caught": [], "answers": None}
+        before = len(errand.run.answers)
+        reply = self.reference(request, functools.partial(self._answer, errand))
+        return _pass_on(reply, len(errand.run.answers) > before)
+
+    def _read(self, reply: Any, errand: Errand) -> None:
         """Trusts nothing about the reply's shape."""
+        run = errand.run
+        if not isinstance(reply, dict):
+            raise Garbled
+        errand.catch_up(reply)
         try:
-            run.value, self.row = decode_value(reply["value"]), _field(reply, "row", int)
+            run.value, self.row = decode_value(reply["value"]), field_of(reply, "row", int)
             self.caught.update({_place(place): kind for *place, kind in reply["caught"][:100] if kind in EXPLANATIONS})
             if reply["problem"]:
                 kind, detail, place, line, errors = reply["problem"]
@@ -113,18 +93,7 @@ class Session:
                 run.problem = Problem(kind, str(detail)[:500], _place(place) if place else None, str(line)[:200], names)
         except (KeyError, TypeError, ValueError, OverflowError, RecursionError) as error:
             raise Garbled from error
-
-
-def _seeded(answers: list[str], after: Iterable[str] = ()) -> list[tuple[str, int]]:
-    """Each with its seed. Bad answers don't count, so that random remarks are the same with them and without."""
-    seed = sum(not isinstance(text, BadAnswer) for text in after)
-    return [("".join(text), seed := seed + (not isinstance(text, BadAnswer))) for text in answers]
-
-
-def _field(message: Message, key: str, kind: type) -> Any:
-    if not isinstance(value := message.get(key), kind):
-        raise Garbled
-    return value
+        self.unwritten = run.problem is not None and run.problem.kind == "missing"
 
 
 def _place(data: Any) -> Place:

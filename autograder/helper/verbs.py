@@ -1,23 +1,29 @@
 """The words that tests are written in. A call is given as text, so that a failure can be pasted into a notebook."""
 
 import builtins
+import itertools
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn
 
+from autograder.helper.errands import Answer, Errand, Feeds, Stacker
 from autograder.helper.runs import CheckFailed, Line, Run, fail
-from autograder.helper.session import Answer, Stacker, active_session
+from autograder.helper.session import active_session
 from autograder.helper.values import same, shorten
 
-Feeds = Mapping[str, Iterable[Any]]
 Show = Callable[[Any], str]
 
 
 def attempt(text: str, answers: Iterable[Answer] = (), feed: Feeds | None = None, seconds: float = 0) -> Run:
     """Runs the text, whatever comes of it. Its last line gives the value; names that it sets last for the check."""
-    return active_session().run(
-        {"verb": "call", "text": text, **({"seconds": seconds} if seconds else {})}, answers, feed=feed
-    )
+    request = {"verb": "call", "text": text, **({"seconds": seconds} if seconds else {})}
+    return active_session().run(Errand(request, answers, feed=feed))
+
+
+def attempt_each(texts: Sequence[str]) -> Iterator[Run]:
+    """As `attempt` on each in turn, with fewer messages."""
+    runs = active_session().run_ahead([Errand({"verb": "call", "text": text}) for text in texts])
+    return itertools.chain(runs, map(attempt, texts[len(runs) :]))
 
 
 def call(text: str, answers: Iterable[Answer] = (), feed: Feeds | None = None, seconds: float = 0) -> Run:
@@ -46,11 +52,10 @@ def returned(value: Any, expected: str, show: Show = repr) -> Line:
 
 def expect_refusal(good: str, *bad: str, hint: str = "") -> None:
     """Each bad call raises ValueError or TypeError. The good one must return, or refusing everything would pass."""
-    run = attempt(good)
-    if run.problem:
+    runs = attempt_each([good, *bad])
+    if (run := next(runs)).problem:
         run.fail(("Expected", "no error: this call is fine"))
-    for text in bad:
-        run = attempt(text)
+    for run in runs:
         if run.problem is None:
             run.fail(returned(run.value, "a ValueError or a TypeError"), hint=hint)
         if not {"ValueError", "TypeError"} & set(run.problem.errors):
@@ -63,7 +68,7 @@ def call_many(text: str, rows: Sequence[tuple[Any, ...]], setup: str = "") -> li
     `setup` is the text of an earlier call that these depend on; a failure shows it first.
     """
     session = active_session()
-    run = session.run({"verb": "many", "text": text, "rows": rows})
+    run = session.run(Errand({"verb": "many", "text": text, "rows": rows}))
     if run.problem or not isinstance(run.value, list) or len(run.value) != len(rows):
         run.called = f"{setup}\n{filled(text, rows[min(max(session.row, 0), len(rows) - 1)])}".strip()
         if run.problem:
@@ -83,7 +88,11 @@ def fail_call(text: str, value: Any, expected: str, hint: str = "", show: Show =
 
 def play(answers: Iterable[Answer], stack: Mapping[str, Stacker] | None = None, feed: Feeds | None = None) -> Run:
     """Starts the game afresh and plays until it ends or the answers run out. It judges nothing."""
-    game = active_session().run({"verb": "play"}, answers, stack, feed)
+    return play_errand(Errand({"verb": "play"}, answers, stack, feed))
+
+
+def play_errand(errand: Errand) -> Run:
+    game = active_session().run(errand)
     if not game.answers:
         game.must_not_crash()
     return game

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from autograder.helper.driver import Message
-from autograder.helper.session import Garbled
+from autograder.helper.errands import Garbled
 from autograder.sandbox.wire import frame, read_frame
 
 MOST_QUESTIONS = 200_000

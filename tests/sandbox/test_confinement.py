@@ -12,6 +12,7 @@ import pytest
 
 from autograder.batch.workers import Desk
 from autograder.course.load import BUILT_IN
+from autograder.helper.errands import Errand
 from autograder.helper.session import Session
 from autograder.helper.source import Cell, SourceFile
 from autograder.helper.values import Opaque
@@ -29,7 +30,7 @@ def run(body, at=None):
     grader = (at or desk("poker")).grader("poker")
     submission = Submission("ada", "poker", (file,), {"printcard": file.name})
     with contextlib.closing(grader.host(submission)) as host, host.child() as line:
-        return Session(grader.plan.parts["printcard"], line, {}).run({"verb": "call", "text": "printcard()"})
+        return Session(grader.plan.parts["printcard"], line, {}).run(Errand({"verb": "call", "text": "printcard()"}))
 
 
 def refused(body):

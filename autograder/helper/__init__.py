@@ -8,6 +8,7 @@ from autograder.helper.errands import BadAnswer
 from autograder.helper.handin import hand_in, start
 from autograder.helper.manuals import expect_functions_described, expect_section
 from autograder.helper.pictures import Picture, row_of_tiles
+from autograder.helper.replays import play_once as play_once  # not public, but the sandbox must hold it
 from autograder.helper.robots import amounts_on, asks_extra, expect_asked_again, once_a_check, play_past_extras
 from autograder.helper.runs import CheckFailed, Run, fail
 from autograder.helper.verbs import (

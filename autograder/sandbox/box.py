@@ -113,9 +113,15 @@ class Host:
         if sandbox.forker:
             self.line = ForkedLine(sandbox.forker, self.patience)
             try:
-                self.line.exchange(self.work)
+                fault = self.line.exchange(self.work).decode()
             except (EOFError, OSError):
-                self.unreadable = True  # Python itself could not get through it
+                fault, self.unreadable = "", True  # Python itself could not get through it
+            if fault:
+                self.close()
+                raise UsageError(
+                    f"{work['helper'].co_filename} does not load in the sandbox: {fault}. "
+                    "It may import only the standard library and autograder.helper, and may not read files."
+                )
 
     @contextlib.contextmanager
     def child(self) -> Iterator[Line]:

@@ -35,17 +35,24 @@ IMPORT_ONCE = {
 }
 
 
+class HelperFault(Exception):
+    """The assignment's own helper file does not load here, which is no student's doing."""
+
+
 class Work:
     def __init__(self, data: Message) -> None:
         self.memory_mb: int = data["memory_mb"]
+        self.helper = ModuleType(f"sandbox.highcard_{data['plan']['name']}")
+        sys.modules[self.helper.__name__] = self.helper
+        try:
+            exec(data["helper"], vars(self.helper))
+        except Exception as error:
+            raise HelperFault(f"{type(error).__name__}: {error}") from None
         self.limit_memory(final=False)
         files = [
             SourceFile(name, module, tuple(Cell(*cell) for cell in cells)) for name, module, cells in data["files"]
         ]
         self.program = Program(read_plan(data["plan"]), files, data["parts"], data["ticks"])
-        self.helper = ModuleType(f"sandbox.highcard_{self.program.plan.name}")
-        sys.modules[self.helper.__name__] = self.helper
-        exec(data["helper"], vars(self.helper))
         self.limit_memory(final=False, extra=sum(OWN_MB.values()))
         for name in {name.partition(".")[0] for name in self.program.imports} & IMPORT_ONCE:
             with contextlib.suppress(ImportError):

@@ -16,7 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from autograder.sandbox.child import Work
+from autograder.sandbox.child import HelperFault, Work
 from autograder.sandbox.wire import frame, read_frame
 
 if TYPE_CHECKING:
@@ -58,9 +58,12 @@ def serve_forked(descriptor: int) -> None:
     def student(line: socket.socket) -> None:
         if calls:
             calls.die_with_parent()
-        work = Work(marshal.loads(read_frame(lambda size: line.recv(size, socket.MSG_WAITALL))))
+        try:
+            work = Work(marshal.loads(read_frame(lambda size: line.recv(size, socket.MSG_WAITALL))))
+        except HelperFault as fault:
+            return line.sendall(frame(str(fault).encode(errors="replace")))
         gc.freeze()
-        line.sendall(frame(b"{}"))
+        line.sendall(frame(b""))
 
         def check(line: socket.socket) -> None:
             work.limit_child()

@@ -5,7 +5,7 @@ import pytest
 from autograder.course.load import load_course
 from autograder.course.scaffold import make_course
 from autograder.errors import UsageError
-from tests.instructor.kit import DOUBLE_CELLS, RUBRIC, cell, small_course
+from tests.instructor.kit import DOUBLE, DOUBLE_CELLS, RUBRIC, cell, run, small_course
 from tests.marking import edited, write_files
 
 
@@ -84,3 +84,12 @@ def test_a_slip_in_the_helper_names_its_line(tmp_path):
     write_files(small_course(tmp_path), {"assignments/twice/highcard_twice.py": "\ndef (\n"})
     with pytest.raises(UsageError, match=r"highcard_twice\.py, line 2: "):
         load_course(tmp_path)
+
+
+def test_a_helper_that_the_sandbox_cannot_load_is_not_blamed_on_students(tmp_path):
+    course = small_course(tmp_path / "course")
+    helper = "import autograder.storage\nfrom autograder.helper import start\n\nstart(__name__)\n"
+    write_files(tmp_path, {"course/assignments/twice/highcard_twice.py": helper, "class/ada/double.py": DOUBLE})
+    said = " ".join(run("autograde", "class", "--course", course, cwd=tmp_path, status=2).split())
+    assert "highcard_twice.py does not load in the sandbox" in said and "storage" in said
+    assert not (tmp_path / "grades/results.json").exists()

@@ -22,9 +22,8 @@ def _orders(decks: int, count: int) -> list[list[int]]:
     """For each shuffle, where each card had been in its deck."""
     texts = call_many("codes_of(shuffledeck(deck({})))", [(decks,)] * count)
     orders = [[PLACES.get(code, -1) for code in str(text).split()] for text in texts]
-    _require(
-        decks, all(sorted(order) == sorted([*range(52)] * decks) for order in orders), "cards were lost or doubled"
-    )
+    whole = sorted([*range(52)] * decks)
+    _require(decks, all(sorted(order) == whole for order in orders), "cards were lost or doubled")
     return orders
 
 

@@ -16,6 +16,7 @@ from autograder.grading.cells import TestCell
 from autograder.grading.deductions import loop_deductions, style_deductions
 from autograder.grading.model import CheckResult, Findings
 from autograder.grading.retries import Try, note_for, tries
+from autograder.grading.seat import Seat
 from autograder.grading.stand_ins import StandIns
 from autograder.helper.driver import Message
 from autograder.helper.errands import Errand
@@ -25,7 +26,6 @@ from autograder.helper.session import Session
 from autograder.helper.source import Place
 from autograder.intake.model import Submission
 from autograder.sandbox.box import Host, Sandbox
-from autograder.sandbox.lines import Line
 
 
 class Grader:
@@ -81,7 +81,7 @@ class Grader:
             sys.modules[name] = self.helper
         with contextlib.closing(self.host(submission)) as host:
             marking = Marking(self, submission, host)
-            with marking.open_child:
+            with contextlib.closing(marking.seat):
                 yield marking
 
 
@@ -100,16 +100,12 @@ class Marking:
     """What is learnt about one submission as its checks run."""
 
     def __init__(self, grader: Grader, submission: Submission, host: Host) -> None:
-        self.grader, self.host = grader, host
+        self.grader, self.host, self.seat = grader, host, Seat(host)
         self.caught: dict[Place, str] = {}
         self.failed_parts: set[str] = set()
         self.unwritten: set[str] = set()
         self.rescued: dict[str, Try] = {}  # the try that passed last, which goes first next time
         self.review: list[str] = []
-        self.child: Line | None = None
-        self.used = False  # student code has run in that child
-        self.learnt: dict[tuple[str, Try], dict[object, Any]] = {}  # by trial games, for as long as the child serves
-        self.open_child = contextlib.ExitStack()
         files = {file.name: file for file in submission.files}
         self.own = {
             kind: {part: own_text(files[name], kind, grader.plan) for part, name in submission.parts.items()}
@@ -126,15 +122,15 @@ class Marking:
 
     def prompts(self) -> Any:
         """Where function files ask for typing as they load. That costs points, so a fresh child must confirm it."""
-        if self.used and self._ask("prompts") == []:
+        if self.seat.used and self._ask("prompts") == []:
             return []
-        self.end_child()
+        self.seat.close()
         return self._ask("prompts")
 
     def _ask(self, verb: str) -> Any:
-        slowest, child = max(self.grader.plan.parts.values(), key=lambda part: part.seconds), self._child()
-        value = Session(slowest, child, self.caught).run(Errand({"verb": verb})).value
-        child.new_check = True
+        slowest = max(self.grader.plan.parts.values(), key=lambda part: part.seconds)
+        value = Session(slowest, self.seat, self.caught).run(Errand({"verb": verb})).value
+        self.seat.next_check(ran_code=verb != "survey")
         return value
 
     def run(self, part: Part, check: Check) -> CheckResult:
@@ -161,32 +157,20 @@ class Marking:
         return note_for(best.result, best.attempt)
 
     def _try(self, part: Part, check: Check, attempt: Try) -> Outcome:
-        """A fork costs more than most checks, so a child serves on for as long as its checks pass.
-
-        Each check loads the student's code afresh, and a failure counts only in a child that has run nothing else.
-        """
-        grader, used = self.grader, self.used
+        """A failure counts only in a child that has run nothing else, where every request goes in its turn."""
+        grader, seat, used = self.grader, self.seat, self.seat.used
         with contextlib.ExitStack() as stack:
-            session = Session(grader.plan.parts[part.name], lambda *request: self._child()(*request), self.caught)
+            session = Session(grader.plan.parts[part.name], seat, self.caught)
             session.reference = grader.stand_ins.transport(stack)
             session.stand_ins, session.lists, session.main_only, _ = attempt
-            session.hurried, session.learnt = used, self.learnt.setdefault((part.name, attempt), {})
+            session.hurried, session.learnt = used, seat.learnt.setdefault((part.name, attempt), {})
             session.writing, session.functions = self.own["markdown"], self.survey["functions"]
             result = grader.cells[check.id].run(session, vars(grader.helper), grader.plan.functions)
-        ran_code = self.child is not None and not self.child.new_check
         harmless = result.state == "passed" or (session.unwritten and part.name not in self.own["code"])
-        if self.child and harmless and grader.sandbox.is_clean:
-            self.child.new_check, self.used = True, used or ran_code
-        elif ran_code or session.learnt:
-            self.end_child()
+        if harmless and grader.sandbox.is_clean:
+            seat.next_check(ran_code=seat.in_use)
+        elif seat.in_use or session.learnt:
+            seat.close()
             if used and result.state != "passed":
                 return self._try(part, check, attempt)
         return Outcome(attempt, result, session)
-
-    def _child(self) -> Line:
-        self.child = self.child or self.open_child.enter_context(self.host.child())
-        return self.child
-
-    def end_child(self) -> None:
-        self.open_child.close()
-        self.child, self.used, self.learnt = None, False, {}

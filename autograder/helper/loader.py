@@ -97,30 +97,34 @@ class Loader:
 
     def try_statement(self, statement: Statement, module: ModuleType, must_work: Callable[[], bool] = bool) -> None:
         """Runs one top-level statement, and skips it if it fails, prompts or never ends."""
-        if self.guard.caught and self.guard.loading and statement.whole in self.guard.caught:
+        guard, screen, muted = self.guard, self.screen, self.screen.muted
+        if guard.caught and guard.loading and statement.whole in guard.caught:
             return  # it ran out of time when an earlier check loaded it
-        self.guard.resume()
-        muted, self.screen.muted = self.screen.muted, bool(self.guard.loading or statement.given)  # lessons and trials
+        guard.resume()
+        screen.muted = statement.given or guard.loading > 0  # lessons and trials
         try:
-            exec(statement.code, vars(module))
+            exec(statement.code, module.__dict__)
         except (Exception, SystemExit, Stop) as error:
             if must_work():
                 raise
-            problem = self.explain(error)
-            if problem.kind == "spin" and any(earlier.kind == "input" for earlier in self.skipped):
-                problem = problem._replace(kind="slow")  # it may only be waiting for the answer that we withheld
-            own = any(loop.place == problem.place == statement.place and loop.way_out for loop in self.program.loops)
-            if problem.kind == "spin" and own and self.guard.loading:
-                problem = problem._replace(kind="slow")  # a trial, such as a simulation, may rightly take long
-            if problem.kind == "input":
-                problem = self.guard.describe("input", "", statement.place)
-            self.skipped.append(problem)
-            self.guard.note(problem)
-            if self.guard.loading and problem.kind in ("spin", "slow", "blocked"):
-                self.guard.caught[statement.whole] = "slow"
-            self.guard.resume()
+            self._skip(statement, self.explain(error))
         finally:
-            self.screen.muted = muted
+            screen.muted = muted
+
+    def _skip(self, statement: Statement, problem: Problem) -> None:
+        guard = self.guard
+        if problem.kind == "spin" and any(earlier.kind == "input" for earlier in self.skipped):
+            problem = problem._replace(kind="slow")  # it may only be waiting for the answer that we withheld
+        own = any(loop.place == problem.place == statement.place and loop.way_out for loop in self.program.loops)
+        if problem.kind == "spin" and own and guard.loading:
+            problem = problem._replace(kind="slow")  # a trial, such as a simulation, may rightly take long
+        if problem.kind == "input":
+            problem = guard.describe("input", "", statement.place)
+        self.skipped.append(problem)
+        guard.note(problem)
+        if guard.loading and problem.kind in ("spin", "slow", "blocked"):
+            guard.caught[statement.whole] = "slow"
+        guard.resume()
 
     def explain(self, error: BaseException) -> Problem:
         guard = self.guard

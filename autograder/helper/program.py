@@ -100,12 +100,14 @@ class Program:
         for cell in code:
             if cell is not first[cell.text] and not (cell is last[cell.text] and _overridden(cell.text, first)):
                 continue
+            given = fingerprint(cell.text) in self.plan.given
+            if given and re.fullmatch(r"with check\(.*(?:\n(?: .*)?)*", cell.text):
+                continue  # most cells are tests, and need not even be parsed
             try:
                 tree, python = parse_cell(cell.text)
             except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
                 self._note_error(file.name, cell.number, error)
                 continue
-            given = fingerprint(cell.text) in self.plan.given
             tree.body = [node for node in tree.body if not (_is_ours(node) or given and _only_shows(node))]
             mains += [node for node in tree.body if isinstance(node, FunctionNode) and node.name == "main"]
             self.cells[f"<{file.name}, cell {cell.number}>"] = ParsedCell(file.name, cell.number, tree, python, given)

@@ -1,0 +1,38 @@
+"""The child that serves one student's checks. A fork costs more than most checks, so it serves on while they pass."""
+
+import contextlib
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from autograder.helper.driver import Message
+from autograder.sandbox.box import Host
+from autograder.sandbox.lines import Line
+
+
+class Seat:
+    """Calling it makes one request, in a new child if there is none."""
+
+    def __init__(self, host: Host) -> None:
+        self.host, self.opened = host, contextlib.ExitStack()
+        self.line: Line | None = None
+        self.used = False  # an earlier check has run student code here, so a failure proves nothing
+        self.learnt: dict[Hashable, dict[object, Any]] = {}  # by those checks' robots
+
+    def __call__(self, request: Message, answer: Callable[[Message], Any]) -> Message:
+        self.line = self.line or self.opened.enter_context(self.host.child())
+        return self.line(request, answer)
+
+    @property
+    def in_use(self) -> bool:
+        """Has this check made a request?"""
+        return self.line is not None and not self.line.new_check
+
+    def next_check(self, ran_code: bool) -> None:
+        """The next request loads the student's code afresh."""
+        self.used = self.used or ran_code
+        if self.line:
+            self.line.new_check = True
+
+    def close(self) -> None:
+        self.opened.close()
+        self.line, self.used, self.learnt = None, False, {}

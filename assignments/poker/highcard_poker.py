@@ -174,20 +174,13 @@ def poker_errand(deals: Sequence[str], answers: Sequence[Any], sizes: list[int] 
             sizes.append(size)
         return stacked_deck(deals, given, size, sizes is None)
 
-    def stack_shuffled(run: Run, size: int) -> list[Card]:
-        if good_ones(run.answers) == len(run.answers) > 0:
-            rounds_shuffled().add(len(run.answers) // 3 + 1)
-        return stack(run, size)
-
-    stackers, ahead = {"shuffledeck": stack_shuffled}, []
-    if sizes is None:
-        stackers["random.shuffle"] = stack
-        if rounds_shuffled() >= {1, 2}:  # the usual shuffle, of one deck before or after the bet, need not ask
-            bets = range(1, good_ones(answers) + 1, 3)
-            ahead = [("shuffledeck", 52, (given, given + 1), stacked_deck(deals, given, 52)) for given in bets]
-        elif len(answers) > 3 or 1 not in rounds_shuffled():
-            stackers["initdeck"] = stack
-    return Errand({"verb": "play", "stacks": ahead}, answers, stackers)
+    if sizes is not None:
+        return Errand({"verb": "play"}, answers, {"shuffledeck": stack})
+    if not deals_what_it_shuffles():
+        return Errand({"verb": "play"}, answers, dict.fromkeys(("shuffledeck", "random.shuffle", "initdeck"), stack))
+    bets = range(1, good_ones(answers) + 1, 3)  # the usual shuffle, of one deck before or after the bet, need not ask
+    ahead = [("shuffledeck", 52, (given, given + 1), stacked_deck(deals, given, 52)) for given in bets]
+    return Errand({"verb": "play", "stacks": ahead}, answers, dict.fromkeys(("shuffledeck", "random.shuffle"), stack))
 
 
 def play_poker(deals: Sequence[str], answers: Sequence[Any], sizes: list[int] | None = None) -> Run:
@@ -207,9 +200,11 @@ def play_poker(deals: Sequence[str], answers: Sequence[Any], sizes: list[int] | 
 
 
 @once_a_check
-def rounds_shuffled() -> set[int]:
-    """The rounds in which the game has been seen to call shuffledeck. For those, stacking that is enough."""
-    return set()
+def deals_what_it_shuffles() -> bool:
+    """Does each round's hand come from what shuffledeck gave? Then initdeck need not be stacked."""
+    deals = ["2C 5D 7H 9S KC", "4H 8C 10D QC AS"]
+    screens = play_errand(poker_errand(deals, ["1", "7", "0", "y", "7"], sizes=[])).screens
+    return [hands_on(screen)[-1:] for screen in screens[2::3]] == [[deal.split()] for deal in deals]
 
 
 @once_a_check

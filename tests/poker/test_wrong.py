@@ -144,6 +144,11 @@ WRONG = {
     "maybe means no": ("poker", ('while cash > 0 and again not in ["y", "n"]', "if cash > 0"), "bad-again"),
     "always one deck": ("poker", ("initdeck(decks)", "initdeck(1)"), "fresh"),
     "never shuffles": ("poker", ("shuffledeck(initdeck(decks))", "initdeck(decks)"), "fresh"),
+    "throws the shuffled deck away": (
+        "poker",
+        ("shuffledeck(initdeck(decks))", "initdeck(decks)\n        shuffledeck(deck)"),
+        "fresh",
+    ),
     "deals from the bottom": (
         "poker",
         ("card, deck = dealcard(deck)", "card = deck.pop()", SWAP, "hand[position - 1] = deck.pop()"),

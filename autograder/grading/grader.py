@@ -164,6 +164,7 @@ class Marking:
             session.reference = grader.stand_ins.transport(stack)
             session.stand_ins, session.lists, session.main_only, _ = attempt
             session.hurried, session.learnt = used, seat.learnt.setdefault((part.name, attempt), {})
+            session.wary = seat.lost_one
             session.writing, session.functions = self.own["markdown"], self.survey["functions"]
             result = grader.cells[check.id].run(session, vars(grader.helper), grader.plan.functions)
         harmless = result.state == "passed" or (session.unwritten and part.name not in self.own["code"])
@@ -171,6 +172,6 @@ class Marking:
             seat.next_check(ran_code=seat.in_use)
         elif seat.in_use or session.learnt:
             seat.close()
-            if used and result.state != "passed":
+            if result.state != "passed" and (used or seat.lost_one != session.wary):
                 return self._try(part, check, attempt)
         return Outcome(attempt, result, session)

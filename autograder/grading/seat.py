@@ -16,6 +16,7 @@ class Seat:
         self.host, self.opened = host, contextlib.ExitStack()
         self.line: Line | None = None
         self.used = False  # an earlier check has run student code here, so a failure proves nothing
+        self.lost_one = False  # an earlier child died
         self.learnt: dict[Hashable, dict[object, Any]] = {}  # by those checks' robots
 
     def __call__(self, request: Message, answer: Callable[[Message], Any]) -> Message:
@@ -34,5 +35,6 @@ class Seat:
             self.line.new_check = True
 
     def close(self) -> None:
+        self.lost_one |= bool(self.line and self.line.gone)
         self.opened.close()
         self.line, self.used, self.learnt = None, False, {}

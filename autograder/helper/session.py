@@ -24,6 +24,7 @@ class Session:
         self.part, self.transport, self.caught = part, transport, caught
         self.main_only = False
         self.hurried = False  # a failure will be tried again, so requests may go before their turn
+        self.wary = False  # a child has died with its dialogue unsent, so nothing more is sent ahead
         self.stand_ins: tuple[str, ...] = ()
         self.lists = ""
         self.reference: Transport | None = None
@@ -64,7 +65,8 @@ class Session:
         swaps = {"stack": [*errand.stackers], "feed": [*errand.feeds], "stand_in": self.stand_ins, "lists": self.lists}
         caught = [(*place, kind) for place, kind in self.caught.items()]
         usual = {"part": self.part.name, "seconds": self.part.seconds, "main_only": self.main_only}
-        return {**usual, "swaps": swaps, "caught": caught, **errand.request}
+        asked_for = {"answers": None, "stacks": []} if self.wary else {}
+        return {**usual, "swaps": swaps, "caught": caught, **errand.request, **asked_for}
 
     def _answer(self, errand: Errand, question: Message) -> Any:
         errand.catch_up(question)

@@ -22,6 +22,7 @@ from typing import NamedTuple
 import psutil
 
 from autograder.course.load import BUILT_IN
+from benchmarks.class_page import describe_page
 from benchmarks.made_up_class import PARTS, submission, whole_class
 
 Class = Iterable[tuple[str, dict[str, str]]]
@@ -62,6 +63,26 @@ def autograde(folder: Path) -> Cost:
     return measure("autograde", folder, "--out", f"{folder}-grades", "--require-sandbox", cwd=folder.parent)
 
 
+def median_run(folder: Path, students: Class, times: int) -> tuple[Cost, str]:
+    """Of that many first runs, since a shared machine's speed drifts; and all their wall times."""
+    write_zips(folder, students)
+    costs = []
+    for _ in range(times):
+        shutil.rmtree(f"{folder}-grades", ignore_errors=True)
+        costs.append(autograde(folder))
+    return sorted(costs)[times // 2], ", ".join(f"{cost.wall:.1f}" for cost in costs)
+
+
+def time_loops(root: Path) -> None:
+    looper = ("loops", submission("loops", loops=PARTS))  # its name puts it first in a class
+    print(f"an endless loop in every part: {autograde(write_zips(root / 'loops', [looper])).cpu:.1f} s of CPU")
+    folder, started = write_zips(root / "behind", [looper, *whole_class(12)]), time.time()
+    autograde(folder)
+    pages = {page.stem: page.stat().st_mtime - started for page in root.glob("behind-grades/feedback/*.html")}
+    own = pages.pop("loops-poker")
+    print(f"  the {len(pages)} behind it had their pages after {max(pages.values()):.1f} s, and it after {own:.1f} s")
+
+
 def totals(folder: Path) -> Counter[bool]:
     results = json.loads(Path(f"{folder}-grades/results.json").read_bytes())["results"]
     return Counter(result["total"] == 100 for result in results)
@@ -93,25 +114,23 @@ def main() -> None:
         their_each = (their_sample - their_one) / (options.sample - 1)  # so that its start-up is not held against it
         print(f"nbgrader: {their_each:.2f} s a student; {their_one:.2f} s for one from a cold start")
 
-        colds = [autograde(write_zips(root / f"one{n}", whole_class(1))).wall for n in range(5)]
-        cold = sorted(colds)[2]
+        cold = median_run(root / "one", whole_class(1), times=5)[0].wall
         print(f"one submission: {cold:.2f} s (median of 5), {cold / their_one:.1%} of nbgrader's time")
 
-        first = autograde(folder := write_zips(root / "class", whole_class(options.students)))
+        first, walls = median_run(folder := root / "class", whole_class(options.students), times=3)
         each = first.wall / options.students
         print(f"{options.students} students: {first.wall:.1f} s, {each:.3f} s each, {their_each / each:.0f}x nbgrader")
-        print(f"  {totals(folder)[True]} score 100; main process {first.megabytes:.0f} MB")
+        print(f"  median of {walls}; {totals(folder)[True]} score 100; main process {first.megabytes:.0f} MB")
         again = autograde(folder)
         print(f"rerun, nothing changed: {again.wall:.2f} s, {again.wall / first.wall:.1%} of the first run")
 
-        looping = autograde(write_zips(root / "loops", [("loops", submission("loops", loops=PARTS))]))
-        print(f"an endless loop in every part: {looping.cpu:.1f} s of CPU", flush=True)
-
+        time_loops(root)
         if options.large:
             large = autograde(write_zips(root / "large", whole_class(options.large)))
             pace = large.wall / options.large
             print(f"{options.large} students: {large.wall:.0f} s, {pace:.3f} s each, {pace / each - 1:+.0%} a student")
             print(f"  main process {large.megabytes:.0f} MB")
+            print(f"  {describe_page(root / 'large-grades/index.html', f'student{options.large - 1:04}')}")
 
 
 if __name__ == "__main__":

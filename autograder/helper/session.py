@@ -65,7 +65,7 @@ class Session:
         swaps = {"stack": [*errand.stackers], "feed": [*errand.feeds], "stand_in": self.stand_ins, "lists": self.lists}
         caught = [(*place, kind) for place, kind in self.caught.items()]
         usual = {"part": self.part.name, "seconds": self.part.seconds, "main_only": self.main_only}
-        asked_for = {"answers": None, "stacks": []} if self.wary else {}
+        asked_for: Message = {"answers": None, "stacks": []} if self.wary else {}
         return {**usual, "swaps": swaps, "caught": caught, **errand.request, **asked_for}
 
     def _answer(self, errand: Errand, question: Message) -> Any:

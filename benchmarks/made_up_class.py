@@ -20,10 +20,15 @@ MISTAKES = [
     ("poker", "len(set(words)) < len(words)", "False"),
 ]
 PARTS = ("initdeck", "shuffledeck", "dealcard", "printcard", "calchand", "poker")
+SPINS = {
+    "counting": "    turns = 0\n    while turns != -1:\n        turns += 1\n",
+    "printing": "    done = False\n    while not done:\n        print('Working...')\n",
+    "retrying": "    while True:\n        try:\n            int('')\n        except:\n            pass\n",
+}
 POKER = load_assignment(BUILT_IN, "poker")
 
 
-def submission(student: str, mistakes: int = 0, loops: tuple[str, ...] = ()) -> dict[str, str]:
+def submission(student: str, mistakes: int = 0, loops: tuple[str, ...] = (), kind: str = "counting") -> dict[str, str]:
     """The six released notebooks, filled in. Each part in `loops` spins as soon as it is called."""
     slips = random.Random(student).sample(MISTAKES, mistakes)
     files = {}
@@ -32,7 +37,7 @@ def submission(student: str, mistakes: int = 0, loops: tuple[str, ...] = ()) -> 
         for cell, as_released in zip(notebook["cells"], released.cells, strict=True):
             text = "".join(cell["source"])
             if cell["metadata"].get("nbgrader", {}).get("solution"):
-                spin = "    turns = 0\n    while turns != -1:\n        turns += 1\n" * (released.name in loops)
+                spin = SPINS[kind] * (released.name in loops)
                 text = re.sub(r" *### END SOLUTION", "", text.replace("    ### BEGIN SOLUTION\n", spin))
                 for _, right, wrong in (slip for slip in slips if slip[0] == released.name):
                     assert right in text, right

@@ -6,7 +6,7 @@ from typing import Any
 
 from autograder.helper.driver import Message
 from autograder.sandbox.box import Host
-from autograder.sandbox.lines import Line
+from autograder.sandbox.lines import Line, noting
 
 
 class Seat:
@@ -17,11 +17,21 @@ class Seat:
         self.line: Line | None = None
         self.used = False  # an earlier check has run student code here, so a failure proves nothing
         self.lost_one = False  # an earlier child died
+        self.stuck: dict[str, Message] = {}  # games that spun in a fresh child before they asked anything
         self.learnt: dict[Hashable, dict[object, Any]] = {}  # by those checks' robots
 
     def __call__(self, request: Message, answer: Callable[[Message], Any]) -> Message:
-        self.line = self.line or self.opened.enter_context(self.host.child())
-        return self.line(request, answer)
+        if self.line:
+            return self.line(request, answer)
+        key = repr({**request, "caught": None}) if request["verb"] == "play" else ""
+        if key in self.stuck:
+            return self.stuck[key]
+        self.line = self.opened.enter_context(self.host.child())
+        questions: list[Message] = []
+        reply = self.line(request, noting(questions, answer))
+        if key and not questions and isinstance(problem := reply.get("problem"), list) and problem[:1] == ["spin"]:
+            self.stuck[key] = reply
+        return reply
 
     @property
     def in_use(self) -> bool:

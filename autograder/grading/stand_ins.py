@@ -8,6 +8,7 @@ from typing import Any
 from autograder.helper.driver import Message
 from autograder.helper.session import Transport
 from autograder.sandbox.box import Host
+from autograder.sandbox.lines import noting
 
 MOST_REMEMBERED, LONGEST_REMEMBERED = 2000, 20_000
 
@@ -25,13 +26,8 @@ class StandIns:
         def request(message: Message, answer: Callable[[Message], Any]) -> Message:
             if (key := (message["name"], message["arguments"])) in self.replies:
                 return self.replies[key]
-            questions = []
-
-            def noting(question: Message) -> Any:
-                questions.append(question)
-                return answer(question)
-
-            reply = line()(message, noting)
+            questions: list[Message] = []
+            reply = line()(message, noting(questions, answer))
             small = len(key[1]) + len(reply["value"]) + len(reply["printed"]) < LONGEST_REMEMBERED
             reply["repeatable"] = bool(reply.get("repeatable") and not questions and small)
             if reply["repeatable"]:

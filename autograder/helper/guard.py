@@ -10,7 +10,8 @@ from autograder.helper.program import Loop, Program
 from autograder.helper.source import Place
 
 # Shares of the time limit at which the loops are sampled. Only the last stops a loop that is new to us.
-SAMPLES = (0.005, 0.01, 0.05, 0.5, 1.0)
+SAMPLES = (0.005, 0.01, 0.015, 0.05, 0.5, 1.0)
+KNOWN_SPIN, KNOWN_SLOW = 0.015, 0.05  # the shares for code that an earlier check had to stop
 Stack = list[tuple[FrameType, Place]]  # the student's own frames, outermost first
 
 
@@ -98,9 +99,9 @@ class Guard:
     def _take_sample(self) -> None:
         share, stack = SAMPLES[self._sample], self.stack()
         kind, place, turns = self.blame(stack)
-        seen_before = place is not None and place in self.caught and (share >= 0.05 or turns >= 10_000)
-        if place and seen_before:
-            self.stop(self.caught[place], f"it had {self.seconds:g} seconds", place)
+        known = self.caught.get(place) if place else None
+        if known and (share >= (KNOWN_SPIN if known == "spin" else KNOWN_SLOW) or turns >= 10_000):
+            self.stop(known, f"it had {self.seconds:g} seconds", place)
         if share == 1:
             self.stop(kind, f"it had {self.seconds:g} seconds", place)
         self._sample += 1

@@ -19,7 +19,7 @@ from autograder.helper.program import Program
 from autograder.helper.source import Cell, SourceFile
 from autograder.sandbox.wire import frame, read_frame
 
-LOOK_EVERY = 0.05
+LOOK_EVERY = 0.01
 OWN_MB = {"sys": 40, "numpy": 250, "numba": 500}  # address space that is not the student's doing
 IMPORT_ONCE = {
     "copy",

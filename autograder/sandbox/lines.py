@@ -17,6 +17,16 @@ from autograder.sandbox.wire import frame, read_frame
 MOST_QUESTIONS = 200_000
 
 
+def noting(questions: list[Message], answer: Callable[[Message], Any]) -> Callable[[Message], Any]:
+    """As `answer`, but keeps each question. A reply that needed none depends on its request alone."""
+
+    def noted(question: Message) -> Any:
+        questions.append(question)
+        return answer(question)
+
+    return noted
+
+
 class Forker:
     """A sandbox process that forks when asked."""
 

@@ -166,8 +166,8 @@ def habits() -> Habits:
 
 
 @once_a_check
-def games_played() -> dict[tuple[str, ...], Run]:
-    return {}
+def game_of(*answers: str) -> Run:
+    return habits().play(answers)
 
 
 def shared_rows_hint(shown: list[Board]) -> str:
@@ -186,9 +186,8 @@ def won_alone(game: Run) -> bool:
 
 def play_moves(moves: Sequence[str], *more: str) -> Run:
     """Starts your game and types these columns. The test fails if the game takes no moves, or stops too soon."""
-    opening, _, plays, playing = habits()
-    answers, known = (*opening, *moves, *more), games_played()
-    game = known[answers] = known.get(answers) or playing(answers)
+    opening, _, plays, _ = habits()
+    game = game_of(*opening, *moves, *more)
     if len(game.answers) < len(opening) + len(moves) and not won_alone(game):
         hint = shared_rows_hint(boards_on(game.screens[-1]))
         game.fail(("Expected", "the game to go on: nobody has four in a line, and the board is not full"), hint=hint)

@@ -163,12 +163,15 @@ class Marking:
             session = Session(grader.plan.parts[part.name], seat, self.caught)
             session.reference = grader.stand_ins.transport(stack)
             session.stand_ins, session.lists, session.main_only, _ = attempt
-            session.hurried, session.learnt = used, seat.learnt.setdefault((part.name, attempt), {})
+            session.hurried, session.learnt = used, seat.knowledge(part.name, attempt)
             session.wary = seat.lost_one
             session.writing, session.functions = self.own["markdown"], self.survey["functions"]
             result = grader.cells[check.id].run(session, vars(grader.helper), grader.plan.functions)
         harmless = result.state == "passed" or (session.unwritten and part.name not in self.own["code"])
-        if harmless and grader.sandbox.is_clean:
+        clean = grader.sandbox.is_clean
+        if clean and not used and session.problems <= {"input", "feed", "raised", "spin"}:  # none of these lingers
+            seat.proved[part.name, attempt] = {**session.learnt}
+        if harmless and clean:
             seat.next_check(ran_code=seat.in_use)
         elif seat.in_use or session.learnt:
             seat.close()

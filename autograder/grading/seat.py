@@ -1,12 +1,15 @@
 """The child that serves one student's checks. A fork costs more than most checks, so it serves on while they pass."""
 
 import contextlib
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any
 
+from autograder.grading.retries import Try
 from autograder.helper.driver import Message
 from autograder.sandbox.box import Host
 from autograder.sandbox.lines import Line, noting
+
+Learnt = dict[object, Any]
 
 
 class Seat:
@@ -18,7 +21,10 @@ class Seat:
         self.used = False  # an earlier check has run student code here, so a failure proves nothing
         self.lost_one = False  # an earlier child died
         self.stuck: dict[str, Message] = {}  # games that spun in a fresh child before they asked anything
-        self.learnt: dict[Hashable, dict[object, Any]] = {}  # by those checks' robots
+        self.learnt: dict[tuple[str, Try], Learnt] = {}  # by the robots of those checks
+        self.proved: dict[
+            tuple[str, Try], Learnt
+        ] = {}  # learnt in children that had run nothing else, so it outlasts them
 
     def __call__(self, request: Message, answer: Callable[[Message], Any]) -> Message:
         if self.line:
@@ -37,6 +43,9 @@ class Seat:
     def in_use(self) -> bool:
         """Has this check made a request?"""
         return self.line is not None and not self.line.new_check
+
+    def knowledge(self, part: str, attempt: Try) -> Learnt:
+        return self.learnt.setdefault((part, attempt), {**self.proved.get((part, attempt), {})})
 
     def next_check(self, ran_code: bool) -> None:
         """The next request loads the student's code afresh."""

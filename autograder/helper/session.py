@@ -32,6 +32,7 @@ class Session:
         self.functions: list[str] = []
         self.review: list[str] = []
         self.row = -1  # where a batch of calls stopped
+        self.problems: set[str] = set()  # the kinds that have been met
         self.unwritten = False  # the part itself is missing
         self.memory: dict[object, Any] = {}  # of this check alone
         self.learnt: dict[object, Any] = {}  # of the program; the grader may hand it on to the next check
@@ -42,6 +43,8 @@ class Session:
             self._read(self.transport(self._request(errand), functools.partial(self._answer, errand)), errand)
         except Garbled:
             errand.run.problem = Problem("died", "It interfered with the grader's connection to it.")
+        if errand.run.problem:
+            self.problems.add(errand.run.problem.kind)
         return errand.run
 
     def run_ahead(self, errands: Sequence[Errand]) -> list[Run]:

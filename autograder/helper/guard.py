@@ -11,7 +11,8 @@ from autograder.helper.source import Place
 
 # Shares of the time limit at which the loops are sampled. Only the last stops a loop that is new to us.
 SAMPLES = (0.005, 0.01, 0.015, 0.05, 0.5, 1.0)
-KNOWN_SPIN, KNOWN_SLOW = 0.015, 0.05  # the shares for code that an earlier check had to stop
+KNOWN_SHARE = 0.05  # for code that an earlier check had to stop
+KNOWN_SPIN_SHARE = 0.015  # for such a loop, unless the limit has been raised because long calls are expected
 Stack = list[tuple[FrameType, Place]]  # the student's own frames, outermost first
 
 
@@ -100,7 +101,8 @@ class Guard:
         share, stack = SAMPLES[self._sample], self.stack()
         kind, place, turns = self.blame(stack)
         known = self.caught.get(place) if place else None
-        if known and (share >= (KNOWN_SPIN if known == "spin" else KNOWN_SLOW) or turns >= 10_000):
+        allowed = KNOWN_SPIN_SHARE if known == "spin" and self.seconds <= 2 else KNOWN_SHARE
+        if known and (share >= allowed or turns >= 10_000):
             self.stop(known, f"it had {self.seconds:g} seconds", place)
         if share == 1:
             self.stop(kind, f"it had {self.seconds:g} seconds", place)

@@ -16,6 +16,7 @@ PROGRAMS = {
     ),
     "a later bad argument is taken": program(initdeck=("num_decks <= 0", "-3 < num_decks <= 0")),
     "two faulty functions": program(dealcard=("== 0", "< 52"), printcard=("    print(card", "    return (card")),
+    "pays the rank": program(poker=("PAYS[rank] * bet", "rank * bet")),
     "shuffles twice": program(poker=(SHUFFLES, SHUFFLES + "        deck = shuffledeck(deck)\n")),
     "a function file keeps state": program(
         initdeck=("def initdeck", "deck = []\n\n\ndef initdeck", "    deck = []\n    for", "    for")
@@ -31,6 +32,7 @@ def test_the_result_is_that_of_a_fresh_child_a_check_with_nothing_sent_ahead(nam
         seat.close()
         seat.lost_one = True
 
+    monkeypatch.setattr(Seat, "knowledge", lambda *_: {})
     monkeypatch.setattr(Seat, "next_check", start_again)
     assert mark("poker", PROGRAMS[name]) == quick
 
@@ -48,6 +50,19 @@ def test_a_game_that_ends_python_is_shown_up_to_the_answer_that_did_it():
     result = mark("poker", program(poker=(KEEPS, crash)))
     assert failed(result) == {"poker-swap"}
     assert told(result, "poker-swap")["Dialogue"].endswith("«[2 4 5]»")
+
+
+def test_a_game_that_spins_as_it_starts_is_run_once_for_each_way_of_trying_it(monkeypatch):
+    plays, call = [], ForkedLine.__call__
+
+    def counting(line, request, answer):
+        plays.append(request["verb"] == "play")
+        return call(line, request, answer)
+
+    monkeypatch.setattr(ForkedLine, "__call__", counting)
+    result = mark("poker", program(poker=("    decks = ", "    while main:\n        pass\n    decks = ")))
+    assert result.items["poker"].earned == 0 and told(result, "poker-long")["It got stuck"]
+    assert 0 < sum(plays) < len(failed(result))
 
 
 def test_a_student_may_use_what_a_lesson_defines():

@@ -16,7 +16,6 @@ from autograder.helper import (
     attempt,
     call,
     expect_asked_again,
-    once_a_check,
     play,
     play_past_extras,
     returned,
@@ -29,6 +28,7 @@ from autograder.helper import expect_functions_described as expect_functions_des
 from autograder.helper import expect_refusal as expect_refusal
 from autograder.helper import expect_section as expect_section
 from autograder.helper import hand_in as hand_in
+from autograder.helper.replays import once_a_program
 
 FACES = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 SPARE_CARDS = 30
@@ -271,7 +271,7 @@ def _learn_deal() -> Habits:
     return _first_that(lambda habits: _follows(PAIR, habits), found, *orders) or found
 
 
-@once_a_check
+@once_a_program
 def learn_habits() -> Habits:
     habits = _learn_deal()
     for yes in ("y", "Y"):

@@ -13,7 +13,6 @@ from autograder.helper import (
     asks_extra,
     attempt,
     expect_asked_again,
-    once_a_check,
     play,
     play_past_extras,
     start,
@@ -22,6 +21,7 @@ from autograder.helper import check as check
 from autograder.helper import expect_functions_described as expect_functions_described
 from autograder.helper import expect_section as expect_section
 from autograder.helper import hand_in as hand_in
+from autograder.helper.replays import once_a_program
 
 Board = list[list[int]]
 DRAWN = "323753577612131124161435356444745257672266"
@@ -149,7 +149,7 @@ class Habits(NamedTuple):
     play: Callable[[Sequence[str]], Run] = play
 
 
-@once_a_check
+@once_a_program
 def habits() -> Habits:
     """What a trial game shows, so that a mistake at the start or in the display fails only its own test."""
     win = ["Y", *QUICK_WINS[1][0]]
@@ -165,7 +165,7 @@ def habits() -> Habits:
     return Habits(["Y"], 0, False)
 
 
-@once_a_check
+@once_a_program
 def game_of(*answers: str) -> Run:
     return habits().play(answers)
 

@@ -15,7 +15,6 @@ from autograder.helper import (
     call,
     expect,
     expect_asked_again,
-    once_a_check,
     play,
     play_past_extras,
     returned,
@@ -27,7 +26,7 @@ from autograder.helper import expect_refusal as expect_refusal
 from autograder.helper import fail as fail
 from autograder.helper import hand_in as hand_in
 from autograder.helper.errands import Errand
-from autograder.helper.replays import play_ahead, play_once
+from autograder.helper.replays import once_a_program, play_ahead, play_once
 from autograder.helper.robots import with_bad_answers
 from autograder.helper.verbs import play_errand
 
@@ -199,7 +198,7 @@ def play_poker(deals: Sequence[str], answers: Sequence[Any], sizes: list[int] | 
     return game
 
 
-@once_a_check
+@once_a_program
 def deals_what_it_shuffles() -> bool:
     """Does each round's hand come from what shuffledeck gave? Then initdeck need not be stacked."""
     deals = ["2C 5D 7H 9S KC", "4H 8C 10D QC AS"]
@@ -207,7 +206,7 @@ def deals_what_it_shuffles() -> bool:
     return [hands_on(screen)[-1:] for screen in screens[2::3]] == [[deal.split()] for deal in deals]
 
 
-@once_a_check
+@once_a_program
 def has_extra_questions() -> bool:
     """Does a round go through only if the robot also gives a name, or presses Enter?"""
 
@@ -253,7 +252,7 @@ class Habits(NamedTuple):
     yes: str  # an answer that starts another round
 
 
-@once_a_check
+@once_a_program
 def habits() -> Habits:
     game = play_poker([NOTHING, NOTHING], ["1", "7", "0", "y", "7"])
     shown = [[sorted(five) for five in hands_on(screen)[-1:]] for screen in [*game.screens, *[""] * 5]]
@@ -261,7 +260,7 @@ def habits() -> Habits:
     return Habits(keeps, "y" if shown[5] or not keeps else "Y")
 
 
-@once_a_check
+@once_a_program
 def one_position() -> str:
     """How to type a single position: "{}", or "[{}]" for a game that takes only that."""
     bare = play_poker([NOTHING], ["1", "7", "5"])

@@ -46,13 +46,20 @@ class Driver:
         self.screens: list[str] = []  # what was shown before each of those, and not yet sent
 
     def handle(self, request: Message) -> Message:
-        if request["verb"] != "several":
-            return self._carry_out(request)
-        replies = []
+        return self._several(request) if request["verb"] == "several" else self._carry_out(request)
+
+    def _several(self, request: Message) -> Message:
+        """The test might never have made these requests. So one that runs long is dropped, and leaves no blame."""
+        guard, replies = self.guard, []
         for self.errand, each in enumerate(request["requests"]):
-            replies.append(reply := self._carry_out(each))
-            if reply["problem"] and reply["problem"].kind not in ("input", "raised"):
+            caught, guard.overran = dict(guard.caught), False
+            reply = self._carry_out({**each, "seconds": each["seconds"] / 10})
+            known = {*caught, *(tuple(place) for *place, _ in each["caught"])}
+            usual = reply["problem"] is None or reply["problem"].kind in ("input", "raised")
+            if guard.overran or guard.caught.keys() - known or not usual:
+                guard.caught = caught
                 break
+            replies.append(reply)
         return {"replies": replies}
 
     def _carry_out(self, request: Message) -> Message:

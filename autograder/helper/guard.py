@@ -10,9 +10,8 @@ from autograder.helper.program import Loop, Program
 from autograder.helper.source import Place
 
 # Shares of the time limit at which the loops are sampled. Only the last stops a loop that is new to us.
-SAMPLES = (0.005, 0.01, 0.015, 0.05, 0.5, 1.0)
-KNOWN_SHARE = 0.05  # for code that an earlier check had to stop
-KNOWN_SPIN_SHARE = 0.015  # for such a loop, unless the limit has been raised because long calls are expected
+SAMPLES = (0.005, 0.01, 0.015, 0.025, 0.05, 0.5, 1.0)
+KNOWN_SHARE, KNOWN_TURNS = 0.05, 10_000  # for a loop that an earlier check had to stop
 Stack = list[tuple[FrameType, Place]]  # the student's own frames, outermost first
 
 
@@ -42,6 +41,7 @@ class Guard:
         self.prompted = False
         self.loading = 0  # how many files are being loaded for their functions
         self.sampling = False  # so that the sandbox's timer does not break in
+        self.overran = False  # something has been stopped for taking too long
         self.problem: Problem | None = None
         self._mask = 127
         self._timed_step = -1
@@ -49,6 +49,7 @@ class Guard:
         self._sample = 0
         self._turns_before = self.turns[:]
         self._gaps: dict[Place, float] = {}
+        self._blamed: dict[Place | None, int] = {}  # turns, over all of this step's samples
 
     def tick(self, counter: int) -> None:
         self.turns[counter] = turns = self.turns[counter] + 1
@@ -65,6 +66,7 @@ class Guard:
 
     def stop(self, kind: str, detail: str = "", place: Place | None = None) -> NoReturn:
         if self.problem is None:
+            self.overran |= kind not in ("input", "feed")
             self.problem, self._mask = self.describe(kind, detail, place or self.here()), 0
         raise Stop
 
@@ -83,7 +85,7 @@ class Guard:
             self.stop("slow", f"all of this check's calls together had {self.program.plan.check_seconds} seconds")
         if self._timed_step != self.step:
             self._timed_step, self._started, self._sample = self.step, now, 0
-            self._turns_before, self._gaps = self.turns[:], {}
+            self._turns_before, self._gaps, self._blamed = self.turns[:], {}, {}
         elif now - self._started >= self.seconds * SAMPLES[self._sample]:
             self.sampling = True
             try:
@@ -101,8 +103,9 @@ class Guard:
         share, stack = SAMPLES[self._sample], self.stack()
         kind, place, turns = self.blame(stack)
         known = self.caught.get(place) if place else None
-        allowed = KNOWN_SPIN_SHARE if known == "spin" and self.seconds <= 2 else KNOWN_SHARE
-        if known and (share >= allowed or turns >= 10_000):
+        turns = self._blamed[place] = self._blamed.get(place, 0) + turns
+        spins_again = kind == known == "spin" and self._sample > 0  # it takes two samples to see a loop near its end
+        if known and (share >= KNOWN_SHARE or (spins_again and turns >= KNOWN_TURNS)):
             self.stop(known, f"it had {self.seconds:g} seconds", place)
         if share == 1:
             self.stop(kind, f"it had {self.seconds:g} seconds", place)

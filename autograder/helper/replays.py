@@ -1,13 +1,29 @@
 """The same cards and answers give the same game, so a robot need play it only once, and may play it early."""
 
-from collections.abc import Callable, Iterable, Sequence
+import functools
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from autograder.helper.errands import Errand
+from autograder.helper.robots import Learnt
 from autograder.helper.runs import Run
 from autograder.helper.session import active_session
 from autograder.helper.verbs import play_errand
 
 Prepare = Callable[..., Errand]  # from lists that settle the whole game, such as its deals and its answers
+
+
+def once_a_program(learn: Callable[..., Learnt]) -> Callable[..., Learnt]:
+    """As `once_a_check`, but later checks may get the same result: so `learn` only plays, and nobody changes that."""
+
+    @functools.wraps(learn)
+    def remembered(*arguments: Hashable) -> Learnt:
+        learnt, key = active_session().learnt, (learn, arguments)
+        if key not in learnt:
+            learnt[key] = learn(*arguments)
+        found: Learnt = learnt[key]
+        return found
+
+    return remembered
 
 
 def play_once(prepare: Prepare, *lists: Sequence[object]) -> Run:

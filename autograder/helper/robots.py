@@ -3,7 +3,7 @@
 import functools
 import itertools
 import re
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from typing import Any, TypeVar
 
@@ -25,15 +25,15 @@ def amounts_on(screen: str) -> set[Decimal]:
     }
 
 
-def once_a_check(learn: Callable[..., Learnt]) -> Callable[..., Learnt]:
+def once_a_check(learn: Callable[[], Learnt]) -> Callable[[], Learnt]:
     """For a trial game that finds out what works, so that one broken rule does not fail every check."""
 
     @functools.wraps(learn)
-    def remembered(*arguments: Hashable) -> Learnt:
-        learnt, key = active_session().learnt, (learn, arguments)
-        if key not in learnt:
-            learnt[key] = learn(*arguments)
-        found: Learnt = learnt[key]
+    def remembered() -> Learnt:
+        memory = active_session().memory
+        if learn not in memory:
+            memory[learn] = learn()
+        found: Learnt = memory[learn]
         return found
 
     return remembered

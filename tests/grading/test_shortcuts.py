@@ -9,6 +9,15 @@ from tests.poker.programs import program
 
 KEEPS = '        if words == ["0"]'
 SHUFFLES = "        deck = shuffledeck(initdeck(decks))\n"
+DECKS = """def ask_decks():
+    text = input("Decks? ")
+    while True:
+        if text.isdigit():
+            break
+    return int(text)
+
+
+def main"""
 PROGRAMS = {
     "right": program(),
     "one swap of 34 is wrong": program(
@@ -17,6 +26,12 @@ PROGRAMS = {
     "a later bad argument is taken": program(initdeck=("num_decks <= 0", "-3 < num_decks <= 0")),
     "two faulty functions": program(dealcard=("== 0", "< 52"), printcard=("    print(card", "    return (card")),
     "pays the rank": program(poker=("PAYS[rank] * bet", "rank * bet")),
+    "spins on an answer that the check never gets to": program(
+        poker=('ask_number("Decks? ", 1000)', "ask_decks()", "def main", DECKS)
+    ),
+    "spins on an answer that the check does give": program(
+        poker=(KEEPS, f'        while words == ["12"]:\n            pass\n{KEEPS}')
+    ),
     "shuffles twice": program(poker=(SHUFFLES, SHUFFLES + "        deck = shuffledeck(deck)\n")),
     "a function file keeps state": program(
         initdeck=("def initdeck", "deck = []\n\n\ndef initdeck", "    deck = []\n    for", "    for")
@@ -63,6 +78,14 @@ def test_a_game_that_spins_as_it_starts_is_run_once_for_each_way_of_trying_it(mo
     result = mark("poker", program(poker=("    decks = ", "    while main:\n        pass\n    decks = ")))
     assert result.items["poker"].earned == 0 and told(result, "poker-long")["It got stuck"]
     assert 0 < sum(plays) < len(failed(result))
+
+
+def test_a_loop_that_has_spun_is_not_cut_short_while_it_nears_its_end():
+    counts = """    n, last = 0, -1 if card == 5 else 150_000 * (card == {"suit": "Spades", "value": "2", "score": 2})
+    while n != last:
+        n += 1
+    if not is_card"""
+    assert failed(mark("poker", program(printcard=("    if not is_card", counts)))) == {"printcard-not-dict"}
 
 
 def test_a_student_may_use_what_a_lesson_defines():

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import autograder.helper
-from tests.instructor.kit import cell, notebook, results, run
+from tests.instructor.kit import DOUBLE, DOUBLE_CELLS, cell, notebook, results, run, small_course
 from tests.marking import edited, write_files
 
 DOCS = Path(__file__).parents[2] / "docs/instructors"
@@ -135,3 +135,22 @@ def test_the_errors_on_the_page_are_real(followed, tmp_path, file, old, new):
 def test_the_reference_page_names_every_verb():
     page = (DOCS / "writing-tests.md").read_text(encoding="utf-8")
     assert [name for name in autograder.helper.__all__ if not re.search(rf"(`@?|with ){name}\b", page)] == []
+
+
+def test_once_a_check_is_forgotten_when_the_cell_ends(tmp_path):
+    helper = """from autograder.helper import call, expect, once_a_check, start
+
+
+@once_a_check
+def prepare():
+    call("four = double(2)")
+
+
+start(__name__)
+"""
+    test = 'prepare()\nprepare()\nexpect("double(four)", 8)'
+    cells = [*DOUBLE_CELLS[:2], cell(test, id="first", points=3), cell(test, id="second", points=2)]
+    small_course(tmp_path / "course", double=cells)
+    write_files(tmp_path, {"course/assignments/twice/highcard_twice.py": helper, "class/ada/double.py": DOUBLE})
+    run("autograde", "class", "--course", "course", "--assignment", "twice", cwd=tmp_path)
+    assert [result["items"]["double"]["earned"] for result in results(tmp_path / "grades").values()] == [5]

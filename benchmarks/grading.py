@@ -23,7 +23,7 @@ import psutil
 
 from autograder.course.load import BUILT_IN
 from benchmarks.class_page import describe_page
-from benchmarks.made_up_class import PARTS, SPINS, submission, whole_class
+from benchmarks.made_up_class import loopers, whole_class
 
 Class = Iterable[tuple[str, dict[str, str]]]
 
@@ -74,9 +74,9 @@ def median_run(folder: Path, students: Class, times: int) -> tuple[Cost, str]:
 
 
 def time_loops(root: Path) -> None:
-    for kind in SPINS:
-        looper = ("loops", submission("loops", loops=PARTS, kind=kind))  # its name puts it first in a class
-        print(f"an endless {kind} loop in every part: {autograde(write_zips(root / kind, [looper])).cpu:.1f} s of CPU")
+    for kind, files in loopers().items():
+        looper = ("loops", files)  # its name puts it first in a class
+        print(f"a loop in every part ({kind}): {autograde(write_zips(root / kind, [looper])).cpu:.1f} s of CPU")
     folder, started = write_zips(root / "behind", [looper, *whole_class(12)]), time.time()
     autograde(folder)
     pages = {page.stem: page.stat().st_mtime - started for page in root.glob("behind-grades/feedback/*.html")}

@@ -49,6 +49,14 @@ def submission(student: str, mistakes: int = 0, loops: tuple[str, ...] = (), kin
     return files
 
 
+def loopers() -> dict[str, dict[str, str]]:
+    """Submissions with an endless loop in every part."""
+    late = submission("loops", loops=PARTS[:-1], kind="printing")
+    dealt, spin = "    rank = calchand(hand)", json.dumps(SPINS["printing"])[1:-1]
+    late["poker.ipynb"] = late["poker.ipynb"].replace(dealt, spin + dealt, 1)
+    return {"printing, the game's in mid-round": late} | {kind: submission("loops", 0, PARTS, kind) for kind in SPINS}
+
+
 def whole_class(size: int) -> Iterator[tuple[str, dict[str, str]]]:
     """Half are right, 48% have one or two mistakes, and 2% have an endless loop."""
     for number in range(size):

@@ -21,10 +21,8 @@ class Seat:
         self.used = False  # an earlier check has run student code here, so a failure proves nothing
         self.lost_one = False  # an earlier child died
         self.stuck: dict[str, Message] = {}  # games that spun in a fresh child before they asked anything
-        self.learnt: dict[tuple[str, Try], Learnt] = {}  # by the robots of those checks
-        self.proved: dict[
-            tuple[str, Try], Learnt
-        ] = {}  # learnt in children that had run nothing else, so it outlasts them
+        self.learnt: dict[tuple[str, Try], Learnt] = {}  # by robots, in this child
+        self.proved: dict[tuple[str, Try], Learnt] = {}  # learnt in fresh children, so it may outlast them
 
     def __call__(self, request: Message, answer: Callable[[Message], Any]) -> Message:
         if self.line:

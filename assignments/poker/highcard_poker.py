@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from autograder.helper import (
-    BadAnswer,
     Picture,
     Run,
     amounts_on,
@@ -25,7 +24,7 @@ from autograder.helper import check as check
 from autograder.helper import expect_refusal as expect_refusal
 from autograder.helper import fail as fail
 from autograder.helper import hand_in as hand_in
-from autograder.helper.errands import Errand
+from autograder.helper.errands import Errand, good_ones
 from autograder.helper.replays import once_a_program, play_ahead, play_once
 from autograder.helper.robots import with_bad_answers
 from autograder.helper.verbs import play_errand
@@ -160,10 +159,6 @@ def stacked_deck(deals: Sequence[str], given: int, size: int, every_way: bool = 
     bottom = top[::-1] if every_way else []
     rest = deck(size // 52 + (size % 52 > 0))[: size - len(top) - len(bottom)]
     return [*map(card, top), *rest, *map(card, bottom)]
-
-
-def good_ones(answers: Sequence[Any]) -> int:
-    return sum(not isinstance(answer, BadAnswer) for answer in answers)
 
 
 def poker_errand(deals: Sequence[str], answers: Sequence[Any], sizes: list[int] | None = None) -> Errand:

@@ -125,12 +125,13 @@ class Driver:
         if self.guard.loading:
             self.guard.stop("input")
         self.screen.write(str(prompt))
-        answer = None
-        if self.answers and not self.guard.problem:
+        if self.guard.problem:
+            raise Stop
+        if self.answers:
             self.screens.append(self.screen.take())
-            answer = self.answers.pop()
-        elif self.more_answers or self.guard.problem:
-            answer = self.ask({"ask": "input"})
+            answer: tuple[str, int] | None = self.answers.pop()
+        else:
+            answer = self.ask({"ask": "input"}) if self.more_answers else None
         self.guard.answered()
         if answer is None:
             self.guard.stop("input")

@@ -53,7 +53,7 @@ class Errand:
                 return None
             run.answers.append(typed(run) if callable(typed) else typed)
             run.screens.append("")
-            return _seeded(run.answers[-1:], after=run.answers[:-1])[0]
+            return _seeded(run.answers[-1:], good_ones(run.answers[:-1]))[0]
         if kind == "stack" and name in self.stackers:
             return self.stackers[name](run, min(field_of(question, "size", int), 100_000))
         if kind == "feed" and name in self.feeds:
@@ -67,7 +67,10 @@ def field_of(message: Message, key: str, kind: type) -> Any:
     return value
 
 
-def _seeded(answers: list[str], after: Iterable[str] = ()) -> list[tuple[str, int]]:
+def good_ones(answers: Iterable[object]) -> int:
+    return sum(not isinstance(answer, BadAnswer) for answer in answers)
+
+
+def _seeded(answers: list[str], seed: int = 0) -> list[tuple[str, int]]:
     """Each with its seed. Bad answers don't count, so that random remarks are the same with them and without."""
-    seed = sum(not isinstance(text, BadAnswer) for text in after)
     return [("".join(text), seed := seed + (not isinstance(text, BadAnswer))) for text in answers]

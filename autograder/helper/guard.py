@@ -142,8 +142,8 @@ class Guard:
     def _outwards(self) -> Iterator[tuple[FrameType, Place]]:
         frame: FrameType | None = sys._getframe().f_back
         while frame:
-            if cell := self.program.cells.get(frame.f_code.co_filename):
-                yield frame, Place(cell.file, cell.number, frame.f_lineno or 1)
+            if place := self.program.place(frame.f_code.co_filename, frame.f_lineno or 1):
+                yield frame, place
             frame = frame.f_back
 
     def own(self, frames: Iterable[tuple[FrameType, int]]) -> Stack:

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from autograder.helper.errands import Errand
-from autograder.helper.robots import Learnt
+from autograder.helper.robots import Learnt, recall
 from autograder.helper.runs import Run
 from autograder.helper.session import active_session
 from autograder.helper.verbs import play_errand
@@ -17,21 +17,13 @@ def once_a_program(learn: Callable[..., Learnt]) -> Callable[..., Learnt]:
 
     @functools.wraps(learn)
     def remembered(*arguments: Hashable) -> Learnt:
-        learnt, key = active_session().learnt, (learn, arguments)
-        if key not in learnt:
-            learnt[key] = learn(*arguments)
-        found: Learnt = learnt[key]
-        return found
+        return recall(active_session().learnt, (learn, arguments), lambda: learn(*arguments))
 
     return remembered
 
 
 def play_once(prepare: Prepare, *lists: Sequence[object]) -> Run:
-    played, key = active_session().learnt, _game_key(prepare, lists)
-    if key not in played:
-        played[key] = play_errand(prepare(*lists))
-    game: Run = played[key]
-    return game
+    return recall(active_session().learnt, _game_key(prepare, lists), lambda: play_errand(prepare(*lists)))
 
 
 def play_ahead(prepare: Prepare, games: Iterable[Sequence[Sequence[object]]]) -> None:

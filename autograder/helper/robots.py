@@ -25,16 +25,19 @@ def amounts_on(screen: str) -> set[Decimal]:
     }
 
 
+def recall(memory: dict[object, Any], key: object, learn: Callable[[], Learnt]) -> Learnt:
+    if key not in memory:
+        memory[key] = learn()
+    found: Learnt = memory[key]
+    return found
+
+
 def once_a_check(learn: Callable[[], Learnt]) -> Callable[[], Learnt]:
     """For a trial game that finds out what works, so that one broken rule does not fail every check."""
 
     @functools.wraps(learn)
     def remembered() -> Learnt:
-        memory = active_session().memory
-        if learn not in memory:
-            memory[learn] = learn()
-        found: Learnt = memory[learn]
-        return found
+        return recall(active_session().memory, learn, learn)
 
     return remembered
 

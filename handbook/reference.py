@@ -12,7 +12,7 @@ import autograder.helper
 from autograder.cli import autograde, highcard
 from autograder.course.load import load_course
 from autograder.course.model import Assignment
-from autograder.course.rules import LINT_RULES
+from autograder.runtime.lint import LINT_RULES
 from handbook.markup import code_list, table
 
 
@@ -41,7 +41,7 @@ def _command(name: str, command: Any) -> str:
 
 
 def lint_rules() -> str:
-    return "\n".join(f"- {rule[0].upper()}{rule[1:]}." for rule in LINT_RULES.values())
+    return "\n".join(f"- {rule[0].upper()}{rule[1:]}." for rule in LINT_RULES)
 
 
 def verbs() -> str:

@@ -7,7 +7,6 @@ import marshal
 import sys
 from collections.abc import Iterable, Sequence
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 
 import autograder
@@ -47,7 +46,7 @@ class Cache:
     def __init__(self, folder: Path, assignments: Sequence[Assignment], protections: str) -> None:
         self.folder = folder
         self.assignments = {assignment.name: assignment for assignment in assignments}
-        self.grader = f"{kit_digest()} {sys.version_info[:2]} {version('ruff')} {protections}"
+        self.grader = f"{kit_digest()} {sys.version_info[:2]} {protections}"
         self.courses: dict[str, str] = {}
 
     def key(self, submission: Submission) -> str:
@@ -55,7 +54,14 @@ class Cache:
         if name not in self.courses:
             self.courses[name] = _digest(files_behind(self.assignments[name]), self.assignments[name].course)
         files = [(file.name, file.module, [tuple(cell) for cell in file.cells]) for file in submission.files]
-        facts = (self.grader, self.courses[name], name, files, sorted(submission.parts.items()))
+        facts = (
+            self.grader,
+            self.courses[name],
+            name,
+            files,
+            [*map(tuple, submission.data)],
+            sorted(submission.parts.items()),
+        )
         return hashlib.sha256(marshal.dumps(facts, 2)).hexdigest()[:32]  # version 2 ignores object identity
 
     def get(self, key: str) -> Findings | None:

@@ -2,14 +2,14 @@
 
 import os
 from pathlib import Path
-from typing import Any
 
 from autograder.course.imports import use_course
 from autograder.course.load import load_assignment
 from autograder.course.public import public_plan
+from autograder.runtime.plan import Plan
 
 
-def locate(helper: Path) -> tuple[dict[str, Any], Path]:
+def locate(helper: Path) -> tuple[Plan, Path]:
     """The assignment's plan, and the folder that holds the notebooks."""
     folder = helper.resolve().parent
     course = Path(os.environ["HIGHCARD_COURSE"]) if not (folder / "rubric.toml").exists() else folder.parents[1]

@@ -13,7 +13,7 @@ from autograder.course.notebooks import SourceCell, read_source_notebook
 from autograder.course.rules import PLACEHOLDER, plain_number, rules_text
 from autograder.course.settings import Table
 from autograder.errors import UsageError
-from autograder.helper.source import Cell
+from autograder.runtime.source import Cell
 
 BUILT_IN = Path(__file__).resolve().parents[2]
 

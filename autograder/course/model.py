@@ -6,7 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Literal
 
-from autograder.helper.source import Cell
+from autograder.runtime.source import Notebook as Notebook
 
 PartKind = Literal["function", "game", "text"]
 LoopSetting = Literal["intentional", "caught", "strict"]
@@ -56,16 +56,6 @@ class Limits:
     file_mb: int = 50
     submission_mb: int = 200
     archive_depth: int = 3
-
-
-@dataclass(frozen=True)
-class Notebook:
-    """A notebook as it is released."""
-
-    name: str  # without ".ipynb"
-    cells: tuple[Cell, ...]
-    answer_ids: frozenset[str]  # grade_ids of the cells that students fill in
-    test_ids: frozenset[str]
 
 
 @dataclass(frozen=True)

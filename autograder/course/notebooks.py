@@ -8,8 +8,8 @@ from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
 
+from autograder.checks.deductions import HEADER_FIELDS
 from autograder.errors import UsageError
-from autograder.helper.style import HEADER_FIELDS
 
 CODE_STUB = ("# YOUR CODE HERE", "raise NotImplementedError()")
 TEXT_STUB = ("YOUR ANSWER HERE",)

@@ -3,12 +3,14 @@
 import ast
 import json
 import re
+from pathlib import Path
 
 from autograder.course.model import Assignment, Part
+from autograder.course.notebooks import read_source_notebook
 from autograder.errors import UsageError
-from autograder.helper.folder import read_saved
-from autograder.helper.source import SourceFile, writes_function
 from autograder.intake.model import Submission
+from autograder.runtime.source import Cell, SourceFile, writes_function
+from autograder.selection.text import decode, unix_lines
 
 REGION = re.compile(r"(?ms)^(def (\w+)\((?:(?!^def ).)*?### BEGIN SOLUTION\n)(.*?^ *)### END SOLUTION")
 
@@ -16,9 +18,9 @@ REGION = re.compile(r"(?ms)^(def (\w+)\((?:(?!^def ).)*?### BEGIN SOLUTION\n)(.*
 def reference_submission(assignment: Assignment) -> Submission:
     """Code comes from `solutions/`; a text part's model answer is in its source notebook."""
     folder = assignment.course / "solutions" / assignment.name
-    code = [read_saved(path) for path in sorted(folder.glob("*.py"))]
+    code = [read_source(path) for path in sorted(folder.glob("*.py"))]
     chosen = {
-        part.name: read_saved(assignment.folder / f"{part.notebook}.ipynb")
+        part.name: read_source(assignment.folder / f"{part.notebook}.ipynb")
         if part.kind == "text"
         else _holder(part, code)
         for part in assignment.parts
@@ -31,6 +33,13 @@ def reference_submission(assignment: Assignment) -> Submission:
     files |= {file.name: file for file in code if file.module in imported}
     parts = {part: file.name for part, file in chosen.items() if file}
     return Submission("reference", assignment.name, tuple(files.values()), parts)
+
+
+def read_source(path: Path) -> SourceFile:
+    if path.suffix == ".py":
+        return SourceFile(path.name, path.stem, (Cell("code", unix_lines(decode(path.read_bytes())[0])),))
+    cells = enumerate(read_source_notebook(path), 1)
+    return SourceFile(path.name, path.stem, tuple(Cell(cell.kind, cell.source, number) for number, cell in cells))
 
 
 def _holder(part: Part, files: list[SourceFile]) -> SourceFile | None:

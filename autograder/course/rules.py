@@ -3,15 +3,9 @@
 from decimal import Decimal
 
 from autograder.course.model import Assignment
+from autograder.runtime.lint import LINT_RULES
 
 PLACEHOLDER = "{{deductions}}"
-LINT_RULES = {
-    "E501": "a line longer than 120 characters",
-    "E702": "two statements on one line, joined by a semicolon",
-    "E711": "`== None` in place of `is None`",
-    "F632": "`is` with a number or a string, in place of `==`",
-    "F841": "a variable in a function that is set and never used",
-}
 LOOP_RULES = {
     "intentional": "`while True` with a `break` or `return` that works is free. A loop with an ordinary condition "
     "that gets stuck fails its tests, and costs nothing more.",
@@ -36,7 +30,7 @@ def rules_text(assignment: Assignment) -> str:
     lines = [
         f"- **Style** costs {plain_number(rules.style / 2)} for each kind of fault, and at most "
         f"{plain_number(rules.style)} a file. The kinds: a header that is not filled in; a required function with no "
-        f"docstring; asking for typing as it loads, in any file but the game's; {'; '.join(LINT_RULES.values())}.",
+        f"docstring; asking for typing as it loads, in any file but the game's; {'; '.join(LINT_RULES)}.",
         f"- **Handing in** anything but one ZIP file (`{assignment.zip_name}`) costs {plain_number(rules.zip)}.",
         f"- **An endless loop** costs {plain_number(loop_points(assignment))} if it is a `while True` (or the like) "
         f"that has no way out, or that a test finds stuck. {LOOP_RULES[rules.loops]}",

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from autograder.course.model import Assignment
 from autograder.course.notebooks import SourceCell, read_source_notebook
-from autograder.helper.source import Cell, SourceFile
 from autograder.intake.model import Submission
+from autograder.runtime.source import Cell, SourceFile
 
 
 class Slot(NamedTuple):

@@ -4,44 +4,43 @@ import ast
 import contextlib
 import io
 import traceback
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from decimal import Decimal
+from types import ModuleType
 from typing import Any
 
+from autograder.checks.runs import CheckFailed, FeedbackRow, Run
+from autograder.checks.session import Session
+from autograder.checks.verbs import remote_function
 from autograder.course.model import Check
 from autograder.grading.model import CheckResult, CheckState
-from autograder.helper.runs import CheckFailed, Line
-from autograder.helper.session import Session
-from autograder.helper.values import shorten
-from autograder.helper.verbs import stand_in
+from autograder.runtime.values import shorten
 
 
 class TestCell:
-    def __init__(self, check: Check) -> None:
-        self.check = check
+    def __init__(self, check: Check, helper: ModuleType, functions: Iterable[str]) -> None:
+        self.check, self.helper, self.functions = check, helper, functions
         tree = ast.parse(check.source)
         if tree.body and isinstance(last := tree.body[-1], ast.Expr):  # as in nbgrader, a final number is the score
             tree.body[-1] = ast.copy_location(ast.Assign([ast.Name("__score__", ast.Store())], last.value), last)
         self.code = compile(ast.fix_missing_locations(tree), check.id, "exec", optimize=0)
 
-    def run(self, session: Session, helper: Mapping[str, Any], functions: Iterable[str]) -> CheckResult:
-        names = {**helper, **{name: stand_in(name) for name in functions}}
-        Session.current = session
+    def run(self, session: Session) -> CheckResult:
+        calls: list[Run] = []
+        names = {**vars(self.helper), **{name: remote_function(name, calls) for name in self.functions}}
         try:
-            with contextlib.redirect_stdout(io.StringIO()):
+            with session.active(), contextlib.redirect_stdout(io.StringIO()):
                 exec(self.code, names)
         except Exception as error:
-            return self._failure(error, session)
-        finally:
-            Session.current = None
+            return self._failure(error, session, calls[-1] if calls else None)
         score: Any = names.get("__score__")
         if type(score) in (int, float) and 0 <= score < self.check.points:
             return self._result("failed", Decimal(str(round(score, 4))), [("Result", "Some of its cases fail.")])
         return self._result("passed", self.check.points)
 
-    def _failure(self, error: Exception, session: Session) -> CheckResult:
+    def _failure(self, error: Exception, session: Session, run: Run | None) -> CheckResult:
         failure = error if isinstance(error, CheckFailed) else error.__cause__
-        if not isinstance(failure, CheckFailed) and (run := session.last_run):
+        if not isinstance(failure, CheckFailed) and run:
             # A plain test tripped over what the student's function gave it.
             gave = ("It raised", run.problem.detail) if run.problem else ("It returned", shorten(repr(run.value)))
             said = str(error) if isinstance(error, AssertionError) else ""
@@ -58,6 +57,8 @@ class TestCell:
             "error", Decimal(0), [("Problem", "Our test broke. Your instructor will give these points.")]
         )
 
-    def _result(self, state: CheckState, earned: Decimal, lines: Iterable[Line] = (), **more: Any) -> CheckResult:
+    def _result(
+        self, state: CheckState, earned: Decimal, lines: Iterable[FeedbackRow] = (), **more: Any
+    ) -> CheckResult:
         check = self.check
         return CheckResult(check.id, check.title, check.part, state, earned, check.points, tuple(lines), **more)

@@ -6,7 +6,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Literal
 
-from autograder.helper.source import Place
+from autograder.runtime.source import Place
 
 # "open" waits for a person's mark. "error" is a fault of ours, so its points stay open too.
 CheckState = Literal["passed", "failed", "open", "error"]

@@ -14,17 +14,18 @@ from collections.abc import Hashable, Sequence
 from functools import cache
 from typing import Any, NamedTuple, Protocol
 
+from autograder.checks.script import Script
+from autograder.checks.session import Session, Student
 from autograder.course.imports import use_course
 from autograder.course.reference import reference_submission
 from autograder.errors import UsageError
 from autograder.grading.grader import Grader
-from autograder.helper.driver import Message
-from autograder.helper.errands import Errand
-from autograder.helper.plan import PartPlan
-from autograder.helper.session import Session
 from autograder.intake.model import Submission
+from autograder.runtime.facts import StaticFacts
+from autograder.runtime.messages import Request
+from autograder.runtime.plan import PartPlan
 from autograder.sandbox.box import Host
-from autograder.sandbox.lines import ForkedLine, Line
+from autograder.sandbox.connections import Connection, ForkedConnection
 
 LAPS, MOST_CASES, FEWEST_CASES = 9, 1500, 10
 LAP_SECONDS, HEAT_SECONDS = 0.05, 0.5  # a slow entry gets fewer cases a lap, and then fewer laps
@@ -59,29 +60,29 @@ class Failed(Exception):
 class Runner:
     """One program, set up for one heat."""
 
-    def __init__(self, part: PartPlan, line: Line, heat: Heat) -> None:
-        self.session, self.line = Session(part, line, {}), line
-        self._ask({"verb": "call", "text": heat.setup, "seconds": heat.setup_seconds})
+    def __init__(self, part: PartPlan, connection: Connection, heat: Heat) -> None:
+        self.session, self.connection = Session(part, connection, Student(StaticFacts(), {}, {})), connection
+        self._ask(Request("call", heat.setup, seconds=heat.setup_seconds))
 
     def run(self, text: str, cases: Sequence[Any]) -> tuple[float, Any]:
         """The seconds taken, and the answers."""
         started = self._clock()
-        value = self._ask({"verb": "many", "text": text, "rows": [(cases,)]})
+        value = self._ask(Request("call_many", text, [(cases,)]))
         if not isinstance(value, list) or len(value) != 1:
             raise Failed
         return self._clock() - started, value[0]
 
-    def _ask(self, request: Message) -> Any:
-        run = self.session.run(Errand(request))
+    def _ask(self, request: Request) -> Any:
+        run = self.session.run(Script(request))
         if run.problem:
             raise Failed
         return run.value
 
     def _clock(self) -> float:
         """Linux gives another process's CPU time, which leaves out the time that it spent waiting for a core."""
-        if sys.platform == "linux" and isinstance(self.line, ForkedLine):
+        if sys.platform == "linux" and isinstance(self.connection, ForkedConnection):
             try:
-                return time.clock_gettime(~self.line.pid << 3 | 2)  # the id that clock_getcpuclockid(3) gives
+                return time.clock_gettime(~self.connection.pid << 3 | 2)  # the id that clock_getcpuclockid(3) gives
             except OSError:
                 raise Failed from None
         return time.perf_counter()
@@ -115,8 +116,8 @@ def _cases(heat: Heat, lap: int) -> Sequence[Any]:
 
 
 def _run_heat(heat: Heat, part: PartPlan, entry_host: Host, reference_host: Host) -> list[Lap]:
-    with entry_host.child() as entry_line, reference_host.child() as reference_line:
-        entry, reference = Runner(part, entry_line, heat), Runner(part, reference_line, heat)
+    with contextlib.closing(entry_host.child()) as own, contextlib.closing(reference_host.child()) as ours:
+        entry, reference = Runner(part, own, heat), Runner(part, ours, heat)
         laps, count, spent = list[Lap](), FEWEST_CASES, 0.0
         for number in range(LAPS + 1):
             every = _cases(heat, number)

@@ -1,17 +1,11 @@
-"""The loader and driver that students, stock nbgrader and the sandbox all run.
+"""The public import for tests and helper files. The modules beside this one keep the first release's names working."""
 
-A release joins these modules into one file. So they use the standard library alone, with no fork, signals or
-threads, and no two of them define the same name.
-"""
-
-from autograder.helper.errands import BadAnswer
-from autograder.helper.handin import hand_in, start
-from autograder.helper.manuals import expect_functions_described, expect_section
-from autograder.helper.pictures import Picture, row_of_tiles
-from autograder.helper.replays import play_once as play_once  # not public, but the sandbox must hold it
-from autograder.helper.robots import amounts_on, asks_extra, expect_asked_again, once_a_check, play_past_extras
-from autograder.helper.runs import CheckFailed, Run, fail
-from autograder.helper.verbs import (
+from autograder.checks.manuals import expect_functions_described, expect_section
+from autograder.checks.pictures import Picture, row_of_tiles
+from autograder.checks.robots import amounts_on, asks_extra, expect_asked_again, once_a_check, play_past_extras
+from autograder.checks.runs import CheckFailed, Run, fail
+from autograder.checks.script import BadAnswer
+from autograder.checks.verbs import (
     ask_for_review,
     attempt,
     call,
@@ -25,7 +19,7 @@ from autograder.helper.verbs import (
     returned,
     writing,
 )
-from autograder.helper.workspace import check
+from autograder.student.entry import check, hand_in, start
 
 __all__ = [
     "BadAnswer",

@@ -1,6 +1,7 @@
 """One student's hand-in -> the attempt that counts for each assignment."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from datetime import UTC, datetime
 from types import MappingProxyType
@@ -12,7 +13,7 @@ from autograder.intake.guide import Course, course_of
 from autograder.intake.hand_in import Attempt, HandIn
 from autograder.intake.model import Submission
 from autograder.intake.reading import read_attempt, separated
-from autograder.intake.text import listed
+from autograder.selection.text import listed
 
 
 class Reading(NamedTuple):
@@ -57,7 +58,8 @@ def _readings(hand_in: HandIn, course: Course) -> list[Reading]:
     readings, strangers = [], []
     for whole in hand_in.attempts:
         for attempt in separated(whole, course):
-            submissions, told = read_attempt(hand_in.student, attempt, course)
+            with ExitStack() as stack:
+                submissions, told = read_attempt(hand_in.student, attempt, course, stack)
             found = [Reading(attempt, submission) for submission in submissions]
             if attempt.origin == "collected" and not told and not attempt.hint:
                 strangers += found  # most likely an assignment of the instructor's own
@@ -77,7 +79,7 @@ def _in_order(readings: list[Reading]) -> list[Reading]:
 
     def work(reading: Reading) -> object:
         attempt, submission = reading
-        cells = sorted(file.cells for file in submission.files)
+        cells = [*sorted(file.cells for file in submission.files), *submission.data]
         return attempt.time, tuple(cells) or attempt.label
 
     distinct = {work(reading): reading for reading in sorted(readings, key=age)}

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from autograder.intake.hand_in import Attempt, HandIn
 from autograder.intake.nodes import Node, Unreadable
-from autograder.intake.text import decode, printable
 from autograder.intake.times import spelled_time
+from autograder.selection.text import decode, printable
 
 BLACKBOARD = re.compile(r"(?P<who>.+?_.+?)_[^\W\d_]+_(?P<time>2\d{3}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt|)")
 MOODLE = re.compile(r"(?P<who>.*?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext|comments)_?(?P<file>.*)")

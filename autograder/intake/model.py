@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from autograder.helper.source import SourceFile
+from autograder.runtime.source import DataFile, SourceFile
 
 
 @dataclass(frozen=True)
@@ -22,3 +22,4 @@ class Submission:
     not_zipped: str = ""  # what came instead, when it is known not to have been one ZIP
     repairs: tuple[str, ...] = ()  # what was mended, for the student and the instructor
     problems: tuple[str, ...] = ()  # what could not be, each with its file and cause
+    data: tuple[DataFile, ...] = ()  # the other files that the code names

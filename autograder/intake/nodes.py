@@ -8,14 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from autograder.intake.text import printable
-
-MB = 1024 * 1024
-CLUTTER = frozenset({"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", "Thumbs.db", "desktop.ini"})
-
-
-class Unreadable(Exception):
-    """Why a file can't be used, worded to follow its name: "is empty"."""
+from autograder.selection import names
+from autograder.selection.documents import MB as MB
+from autograder.selection.documents import Unreadable as Unreadable
+from autograder.selection.text import printable
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -34,7 +30,7 @@ class Node:
 
     @property
     def is_clutter(self) -> bool:
-        return not self.escapes and (self.name.startswith((".", "~$")) or self.name in CLUTTER)
+        return not self.escapes and names.is_clutter(self.name)
 
     def children(self) -> list["Node"]:
         try:

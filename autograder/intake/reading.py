@@ -1,21 +1,21 @@
 """One attempt -> a Submission for each assignment in it."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 
-from autograder.intake import names
 from autograder.intake.archives import archive_format
-from autograder.intake.assemble import assemble, faults
-from autograder.intake.guide import Course
+from autograder.intake.guide import Course, limits_of
 from autograder.intake.hand_in import Attempt
 from autograder.intake.model import Submission
 from autograder.intake.nodes import Node, Unreadable
 from autograder.intake.recognise import recognise
 from autograder.intake.shapes import holds_work
-from autograder.intake.text import decode, listed, printable
 from autograder.intake.times import stamped_time
 from autograder.intake.unpack import Unpacked, unpack
+from autograder.selection import names
+from autograder.selection.assemble import assemble, faults
+from autograder.selection.text import decode, listed, printable
 
 STAMP = "timestamp.txt"
 
@@ -45,7 +45,7 @@ def _timed(attempt: Attempt, course: Course) -> Attempt:
     stamp = _stamp(attempt.nodes[0])
     if stamp is None:
         return attempt
-    zones = [guide.assignment.timezone for guide in course.guides if attempt.hint in ("", guide.name)]
+    zones = [each.timezone for each in course.assignments.values() if attempt.hint in ("", each.name)]
     try:
         text = printable(decode(stamp.head(200))[0].strip())
         time, fault = stamped_time(text, next(filter(None, zones), None))
@@ -54,26 +54,38 @@ def _timed(attempt: Attempt, course: Course) -> Attempt:
     return replace(attempt, time=time, problems=(f"{attempt.label}{STAMP} {fault}.",) if fault else ())
 
 
-def read_attempt(student: str, attempt: Attempt, course: Course) -> tuple[list[Submission], bool]:
+def read_attempt(student: str, attempt: Attempt, course: Course, stack: ExitStack) -> tuple[list[Submission], bool]:
     """At least one Submission, and whether the files themselves told their assignment."""
-    unpacked = unpack(attempt.nodes, course)
+    unpacked = unpack(attempt.nodes, course, stack)
     hint = attempt.hint or _titled(unpacked, course)
     found = recognise(unpacked.documents, course, hint)
     told = bool(found)
     if not told:
-        found = {each: unpacked.documents for each in course.guides if each.name == hint or len(course.guides) == 1}
+        found = {each: unpacked.documents for each in course.indexes if each.name == hint or len(course.indexes) == 1}
     if not found:
         return [
             _described(Submission(student, "", problems=tuple(faults(unpacked.documents))), attempt, unpacked)
         ], told
     submissions = []
-    for guide, documents in found.items():
+    for index, documents in found.items():
         within = unpacked
-        if guide.limits != course.limits:  # only now is it known whose limits apply
-            within = unpack(attempt.nodes, replace(course, limits=guide.limits))
+        if (
+            limits := limits_of(course.assignments[index.name])
+        ) != course.limits:  # only now is it known whose limits apply
+            within = unpack(attempt.nodes, replace(course, limits=limits), stack)
             paths = {document.path for document in documents}
             documents = [document for document in within.documents if document.path in paths]
-        submissions.append(_described(assemble(student, documents, guide), attempt, within))
+        work = assemble(documents, within.files, index)
+        submission = Submission(
+            student,
+            index.name,
+            tuple(work.files.values()),
+            work.parts,
+            data=tuple(work.data.values()),
+            repairs=work.repairs,
+            problems=work.problems,
+        )
+        submissions.append(_described(submission, attempt, within))
     return submissions, told
 
 

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from autograder.intake import code, names
 from autograder.intake.documents import read_document
 from autograder.intake.guide import Course
 from autograder.intake.nodes import Node
+from autograder.selection import code, names
 
 CLASS_NAME = re.compile(
     r"(?:.*[\W_])?(?:submissions|downloads?|hand-?ins|students)(?:[\W_].*)?|(?:gradebook|section|class)(?:[\W_\d].*)?"
@@ -39,7 +39,7 @@ def is_part_file(node: Node, course: Course) -> bool:
 
 def is_impersonal(name: str, course: Course) -> bool:
     key = names.key(name)
-    return key in course.file_names or bool(IMPERSONAL.fullmatch(key)) or any(key in g.titles for g in course.guides)
+    return key in course.file_names or bool(IMPERSONAL.fullmatch(key)) or any(key in g.titles for g in course.indexes)
 
 
 def holds_work(node: Node, depth: int = 8) -> bool:
@@ -83,12 +83,12 @@ def _code(node: Node, course: Course, depth: int = 4) -> str:
     if node.is_folder:
         return "\n".join(_code(each, course, depth - 1) for each in node.contents()[:MAX_GLANCED] if depth)
     is_code = names.kind(node.name) == "code" and names.key(node.name) not in course.ours
-    return read_document(node.name, node, course.limits.file_mb).code if is_code else ""
+    return read_document(node.name, node, course.limits.for_file(node.name)).code if is_code else ""
 
 
 def _most_writers(nodes: Sequence[Node], course: Course) -> int:
     """How many of these write one and the same required function. A folder around an archive may write any."""
-    functions = {name for guide in course.guides for name in guide.functions}
+    functions = {name for index in course.indexes for name in index.functions}
     counts = Counter(name for node in nodes for name in code.written(_code(node, course), functions))
     wrapped = sum(any(names.kind(each.name) == "archive" for each in node.contents()) for node in nodes)
     return max(counts.values(), default=0) + wrapped
@@ -102,5 +102,5 @@ def _belong_together(nodes: Sequence[Node], course: Course) -> bool:
     modules = {names.module(node.name) for node in nodes}
     if any(modules.intersection(code.imported(text)) for text in texts):
         return True
-    shares = [[code.written(text, guide.functions) for text in texts] for guide in course.guides]
+    shares = [[code.written(text, index.functions) for text in texts] for index in course.indexes]
     return any(sum(map(bool, share)) > 1 and sum(map(len, share)) == len(set().union(*share)) for share in shares)

@@ -5,13 +5,17 @@ import re
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from functools import partial
 
-from autograder.intake import names
 from autograder.intake.archives import MAX_ENTRIES, archive_format, open_archive
-from autograder.intake.documents import MAX_LINES, Document, read_document
+from autograder.intake.documents import read_document
 from autograder.intake.guide import Course
 from autograder.intake.nodes import MB, Node, Unreadable
-from autograder.intake.text import listed
+from autograder.selection import names
+from autograder.selection.data import OtherFile
+from autograder.selection.documents import MAX_LINES, Document
+from autograder.selection.index import may_hold_a_part
+from autograder.selection.text import listed
 
 MAX_FOLDER_DEPTH = 40
 MAX_FILES = 1000
@@ -26,19 +30,20 @@ class TooMuch(Exception):
 @dataclass
 class Unpacked:
     documents: list[Document] = field(default_factory=list)
+    files: dict[str, OtherFile] = field(default_factory=dict)  # by path
     paths: list[str] = field(default_factory=list)  # every file and archive that was seen
     repairs: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
 
-def unpack(nodes: Sequence[Node], course: Course) -> Unpacked:
-    with ExitStack() as stack:
-        walk = _Walk(course, stack)
-        try:
-            walk.read(walk.files(nodes, "", "", 0))
-        except TooMuch as cause:
-            walk.found.documents.clear()
-            walk.found.problems.append(f"{listed(node.name for node in nodes)} was not read: it holds {cause}.")
+def unpack(nodes: Sequence[Node], course: Course, stack: ExitStack) -> Unpacked:
+    """Its files can be read until `stack` closes."""
+    walk = _Walk(course, stack)
+    try:
+        walk.read(walk.files(nodes, "", "", 0))
+    except TooMuch as cause:
+        walk.found.documents.clear()
+        walk.found.problems.append(f"{listed(node.name for node in nodes)} was not read: it holds {cause}.")
     if walk.clutter:
         walk.found.repairs.append(f"Left out as no part of the work: {listed(walk.clutter)}.")
     return walk.found
@@ -121,23 +126,20 @@ class _Walk:
         wanted = [(path, node) for path, node in files if self._is_wanted(node.name, any_code)]
         if len(wanted) > MAX_FILES:
             raise TooMuch(f"more than {MAX_FILES:,} files of code or text")
-        sizes = [node.size for _, node in wanted if names.kind(node.name) != "foreign"]
-        self._spend(sum(size for size in sizes if size <= self.limits.file_mb * MB))
+        read = [node for _, node in wanted if names.kind(node.name) != "foreign"]
+        self._spend(sum(node.size for node in read if node.size <= self.limits.for_file(node.name) * MB))
+        self.found.files = {path: OtherFile(node.size, partial(node.head, node.size)) for path, node in files}
         lines = characters = 0
         for path, node in wanted:
-            self.found.documents.append(document := read_document(path, node, self.limits.file_mb))
+            self.found.documents.append(document := read_document(path, node, self.limits.for_file(node.name)))
             lines += document.text.count("\n") + len(document.cells)
             characters += len(document.text)
             if lines > 5 * MAX_LINES or characters > self.limits.file_mb * MB:
                 raise TooMuch(f"more than {5 * MAX_LINES:,} lines or {self.limits.file_mb} MB of code and text")
 
     def _is_wanted(self, name: str, any_code: bool) -> bool:
-        kind = names.kind(name)
-        if kind in ("code", "foreign"):
-            return True
-        if kind == "text" or "." not in name:
-            return not any_code or any(wanted in names.key(name) for wanted in self.course.file_names)
-        return False
+        might_be_code = not any_code and (names.kind(name) == "text" or "." not in name)
+        return might_be_code or names.kind(name) == "foreign" or may_hold_a_part(name, self.course.file_names)
 
 
 def _leads_outside(folder: str, link: str) -> bool:

@@ -6,9 +6,9 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
+from autograder.checks.deductions import HEADER_FIELDS
 from autograder.grading.answers import Answers, Slot
 from autograder.grading.model import CheckResult
-from autograder.helper.style import HEADER_FIELDS
 from autograder.reports.feedback import check_text
 from autograder.reports.wording import visible
 

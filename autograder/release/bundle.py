@@ -1,16 +1,49 @@
-"""Joins the driver's modules and an assignment's own helper into the one file that students get."""
+"""Writes the files that students get beside the notebooks.
 
-import ast
+The helper file carries the kit's modules as text, and imports them under a package name of its own. So they stay real
+modules, and no name in them can clash with an instructor's or with another assignment's helper.
+"""
+
 import pprint
+import re
 from pathlib import Path
 
-import autograder.helper
+import autograder
 from autograder.course.model import Assignment
 from autograder.course.public import helper_source, public_plan
-from autograder.course.reference import defined_names
-from autograder.errors import UsageError
 
-DRIVER = Path(autograder.helper.__file__).parent
+KIT = Path(autograder.__file__).parent
+PACKAGES = ("runtime", "checks", "selection", "student", "helper")
+HELPER_FILE = """{title!r}
+
+import importlib.abc
+import importlib.util
+import linecache
+import sys
+
+__plan__ = {plan}
+
+_SOURCES = {{
+{sources}
+}}
+
+
+class _Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    def find_spec(self, name, path=None, target=None):
+        return importlib.util.spec_from_loader(name, self, is_package=True) if name in _SOURCES else None
+
+    def exec_module(self, module):
+        _run(module.__name__, vars(module))
+
+
+def _run(name, namespace):
+    linecache.cache[f"<{{name}}>"] = (0, None, _SOURCES[name].splitlines(keepends=True), f"<{{name}}>")
+    exec(compile(_SOURCES[name], f"<{{name}}>", "exec"), namespace)
+
+
+sys.meta_path.append(_Importer())
+_run({own!r}, globals())
+"""
 PYTEST_FILE = '''"""Run `pytest` in this folder to try the visible tests on your saved files."""
 
 import pytest
@@ -24,49 +57,54 @@ def test(title):
     if problem:
         pytest.fail(problem, pytrace=False)
 '''
+README = """# {title}
+
+Open this folder in JupyterLab, and start with `{first}`.{order}
+
+Run each cell in turn with Shift+Enter. When you are done, save every notebook and run `hand_in()`. It makes
+`{zip}`, which is the one file to hand in.
+
+Keep the files together, with their names as they are. `{helper}.py` runs the tests: you need not read it.
+"""
 
 
 def student_files(assignment: Assignment) -> dict[str, str]:
-    return {
+    first, *later = (f"{notebook.name}.ipynb" for notebook in assignment.notebooks)
+    order = "\n".join(
+        [" Then take the others in this order:\n", *(f"{n}. `{name}`" for n, name in enumerate(later, 2))]
+    )
+    readme = README.format(
+        title=assignment.title,
+        first=first,
+        order=order * bool(later),
+        zip=assignment.zip_name,
+        helper=assignment.helper,
+    )
+    files = {
         f"{assignment.helper}.py": bundle(assignment),
         f"test_{assignment.name}.py": PYTEST_FILE.format(helper=assignment.helper),
     }
+    return files if "README.md" in assignment.files else files | {"README.md": readme}
 
 
 def bundle(assignment: Assignment) -> str:
-    sources: dict[str, str] = {}
-    _add_with_imports("__init__", sources)
-    del sources["__init__"]
-    sources["plan of this assignment"] = (
-        f"RELEASED_PLAN.update(\n{pprint.pformat(public_plan(assignment), width=120)}\n)"
+    package, own = f"_{assignment.helper}", f"_{assignment.helper}.{assignment.name}_helper"
+    sources = {own: helper_source(assignment), package: ""}
+    for path in (path for name in PACKAGES for path in sorted((KIT / name).glob("*.py"))):
+        sources[f"{package}.{path.parent.name}.{path.stem}".removesuffix(".__init__")] = path.read_text(
+            encoding="utf-8"
+        )
+    renamed = {
+        name: re.sub(r"(?m)^( *(?:from|import) )autograder\b", rf"\1{package}", text) for name, text in sources.items()
+    }
+    return HELPER_FILE.format(
+        title=f"{assignment.title}: this file loads your work and runs the visible tests. You need not read it.",
+        plan=pprint.pformat(public_plan(assignment).data, width=120),
+        sources="\n".join(f"{name!r}: {_quoted(text)}," for name, text in renamed.items()),
+        own=own,
     )
-    sources[assignment.helper] = helper_source(assignment)
-    imports: set[str] = set()
-    owners: dict[str, str] = {}
-    sections = []
-    for name, source in sources.items():
-        lines = source.split("\n")
-        for node in reversed(ast.parse(source).body):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                del lines[node.lineno - 1 : node.end_lineno]
-                if not _driver_module(node):
-                    imports.add(ast.unparse(node))
-            for defined in defined_names(node):
-                if owners.setdefault(defined, name) != name:
-                    raise UsageError(f"{assignment.folder / name}.py: {defined}: the kit's own helper uses this name")
-        sections.append(f"# {f' {name} ':-^100}\n" + "\n".join(lines).strip())
-    title = f"{assignment.title}: this file loads your work and runs the visible tests. You need not read it."
-    return "\n\n\n".join([repr(title) + "\n\n" + "\n".join(sorted(imports)), *sections]) + "\n"
 
 
-def _add_with_imports(name: str, sources: dict[str, str]) -> None:
-    source = (DRIVER / f"{name}.py").read_text(encoding="utf-8")
-    for node in ast.parse(source).body:
-        if (module := _driver_module(node)) and module not in sources:
-            _add_with_imports(module, sources)
-    sources[name] = source
-
-
-def _driver_module(node: ast.stmt) -> str:
-    module = node.module or "" if isinstance(node, ast.ImportFrom) else ""
-    return module.rpartition(".")[2] if module.startswith("autograder.helper") else ""
+def _quoted(text: str) -> str:
+    """A string literal that keeps the text's lines."""
+    return "'''" + text.replace("\\", "\\\\").replace("'''", r"\'\'\'") + "\n'''"

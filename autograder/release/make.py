@@ -8,7 +8,6 @@ from pathlib import Path
 
 from autograder.course.model import Assignment
 from autograder.errors import UsageError
-from autograder.release.bundle import bundle
 
 
 def release(assignment: Assignment, out: Path, force: bool = False) -> Path:
@@ -36,7 +35,6 @@ def _generate(assignment: Assignment, scratch: Path) -> Path:
 
     from autograder.release.stock import configure
 
-    bundle(assignment)  # its errors are clearer here than from inside nbgrader
     config = Config()
     configure(config, assignment.course)
     config.CourseDirectory.release_directory = str(scratch)

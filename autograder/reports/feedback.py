@@ -6,11 +6,11 @@ from pathlib import Path
 
 from autograder.course.model import Assignment
 from autograder.grading.model import CheckResult, Result
-from autograder.helper.source import Place
 from autograder.intake.model import Submission
 from autograder.reports.listing import Listing, Remark
 from autograder.reports.pages import render
 from autograder.reports.wording import change_title, check_title, count, deducted, points, signed, visible
+from autograder.runtime.source import Place
 from autograder.storage import write_atomically
 
 OPEN = "A person has yet to mark this."

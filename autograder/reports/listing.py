@@ -8,7 +8,7 @@ from html import escape
 from typing import NamedTuple
 
 from autograder.course.model import Notebook
-from autograder.helper.source import Cell, Place, SourceFile
+from autograder.runtime.source import Cell, Place, SourceFile
 
 MAX_LINES = 2000  # of one submission; after that, only the marked lines and their neighbours are shown
 MAX_WIDTH = 2000

@@ -1,4 +1,4 @@
-"""Starts the sandbox's processes and hands out a fresh child for each check."""
+"""Starts the sandbox's processes and hands out children that run one student's code."""
 
 import contextlib
 import json
@@ -11,15 +11,15 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from autograder.errors import UsageError
-from autograder.helper.driver import Message
-from autograder.sandbox.lines import ForkedLine, Forker, Line, SpawnedLine
-from autograder.sandbox.wire import frame, read_frame
+from autograder.runtime.messages import Answerer, Reply, Request
+from autograder.sandbox.connections import Connection, ForkedConnection, Forker, Patience, SpawnedConnection
+from autograder.sandbox.wire import Work, frame, read_frame
 
 KIT = Path(__file__).resolve().parents[2]
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -103,41 +103,60 @@ class Sandbox:
 
 
 class Host:
-    """One student's work, compiled and ready to be forked for each check."""
+    """One student's work, compiled and ready to be forked."""
 
-    def __init__(self, sandbox: Sandbox, work: Message) -> None:
-        self.sandbox, self.work = sandbox, marshal.dumps(work)
-        self.patience = 2.0 * work["plan"]["check_seconds"] + 10
-        self.line: ForkedLine | None = None
+    def __init__(self, sandbox: Sandbox, work: Work) -> None:
+        self.sandbox, self.work = sandbox, marshal.dumps(tuple(work))
+        self.patience = Patience(2.0 * work.plan["check_seconds"] + 10)
+        self.connection = ForkedConnection(sandbox.forker, self.patience) if sandbox.forker else None
         self.unreadable = False
-        if sandbox.forker:
-            self.line = ForkedLine(sandbox.forker, self.patience)
-            try:
-                fault = self.line.exchange(self.work).decode()
-            except (EOFError, OSError):
-                fault, self.unreadable = "", True  # Python itself could not get through it
-            if fault:
-                self.close()
-                raise UsageError(
-                    f"{work['helper'].co_filename} does not load in the sandbox: {fault}. "
-                    "It may import only the standard library and autograder.helper, and may not read files."
-                )
-
-    @contextlib.contextmanager
-    def child(self) -> Iterator[Line]:
-        line: Line
-        if self.line:
-            line = ForkedLine(Forker(self.line.socket), self.patience)
-        else:
-            process = self.sandbox.python("serve_spawned()", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-            line = SpawnedLine(process, self.work, self.patience)
         try:
-            yield line
-        finally:
-            line.close()
-            if line.timed_out:
-                self.patience = min(self.patience, 5)  # this student's other checks would wait as long
+            fault = self.connection.exchange(self.work).decode() if self.connection else ""
+        except (EOFError, OSError):
+            fault, self.unreadable = "", True  # Python itself could not get through it
+        if fault:
+            self.close()
+            raise UsageError(
+                f"{work.helper.co_filename} does not load in the sandbox: {fault}. "
+                "It may import only the standard library and autograder.helper, and may not read files."
+            )
+
+    def child(self) -> Connection:
+        """A new one, which the caller must close."""
+        if self.connection:
+            return ForkedConnection(Forker(self.connection.socket), self.patience)
+        process = self.sandbox.python("serve_spawned()", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        return SpawnedConnection(process, self.work, self.patience)
 
     def close(self) -> None:
-        if self.line:
-            self.line.close()
+        if self.connection:
+            self.connection.close()
+
+
+class ReusedChild:
+    """A Transport that starts a child when it has none, and keeps it from check to check until it is closed."""
+
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.connection: Connection | None = None
+        self.used = False  # an earlier check has run in this child
+
+    def __call__(self, requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
+        self.connection = self.connection or self.host.child()
+        return self.connection(requests, answerer)
+
+    @property
+    def died(self) -> bool:
+        return bool(self.connection and self.connection.gone)
+
+    def next_check(self) -> None:
+        """The next request loads the student's code afresh, and finds no file that this check left."""
+        if self.died or not self.host.sandbox.is_clean:
+            self.close()
+        elif self.connection:
+            self.used = self.connection.new_check = True
+
+    def close(self) -> None:
+        if self.connection:
+            self.connection.close()
+        self.connection, self.used = None, False

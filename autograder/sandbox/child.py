@@ -8,16 +8,17 @@ import marshal
 import signal
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any
 
-from autograder.helper.driver import Driver, Message
-from autograder.helper.guard import Guard
-from autograder.helper.plan import read_plan
-from autograder.helper.program import Program
-from autograder.helper.source import Cell, SourceFile
-from autograder.sandbox.wire import frame, read_frame
+from autograder.runtime.driver import Driver
+from autograder.runtime.limiter import LoopLimiter
+from autograder.runtime.messages import Question, Reply, Request
+from autograder.runtime.plan import Plan
+from autograder.runtime.program import Program
+from autograder.runtime.source import Cell, DataFile, SourceFile, write_data
+from autograder.sandbox.wire import Work, frame, read_frame
 
 LOOK_EVERY = 0.01
 OWN_MB = {"sys": 40, "numpy": 250, "numba": 500}  # address space that is not the student's doing
@@ -39,20 +40,20 @@ class HelperFault(Exception):
     """The assignment's own helper file does not load here, which is no student's doing."""
 
 
-class Work:
-    def __init__(self, data: Message) -> None:
-        self.memory_mb: int = data["memory_mb"]
-        self.helper = ModuleType(f"sandbox.highcard_{data['plan']['name']}")
+class CompiledWork:
+    def __init__(self, message: bytes) -> None:
+        work = Work(*marshal.loads(message))
+        plan, self.data = Plan(work.plan), [*map(DataFile._make, work.data)]
+        self.memory_mb = plan.memory_mb
+        self.helper = ModuleType(f"sandbox.{plan.helper}")
         sys.modules[self.helper.__name__] = self.helper
         try:
-            exec(data["helper"], vars(self.helper))
+            exec(work.helper, vars(self.helper))
         except Exception as error:
             raise HelperFault(f"{type(error).__name__}: {error}") from None
         self.limit_memory(final=False)
-        files = [
-            SourceFile(name, module, tuple(Cell(*cell) for cell in cells)) for name, module, cells in data["files"]
-        ]
-        self.program = Program(read_plan(data["plan"]), files, data["parts"], data["ticks"])
+        files = [SourceFile(name, module, tuple(Cell(*cell) for cell in cells)) for name, module, cells in work.files]
+        self.program = Program(plan, files, work.parts, work.ticks)
         self.limit_memory(final=False, extra=sum(OWN_MB.values()))
         for name in {name.partition(".")[0] for name in self.program.imports} & IMPORT_ONCE:
             with contextlib.suppress(ImportError):
@@ -85,24 +86,26 @@ class Work:
     def serve(self, read: Callable[[int], bytes], write: Callable[[bytes], object]) -> None:
         dumps = json.JSONEncoder(check_circular=False).encode
 
-        def exchange(message: Message) -> Any:
-            write(frame(dumps(message).encode()))
+        def exchange(question: Question | None, replies: Sequence[Reply] = ()) -> Any:
+            write(frame(dumps([question, replies]).encode()))
             return marshal.loads(read_frame(read))
 
-        request = marshal.loads(read_frame(read))
+        write_data(self.data)
+        new_check, requests = marshal.loads(read_frame(read))
         while True:
-            if request["new_check"]:
-                driver = Driver(self.program, self.helper, exchange)
-                watch = Watch(driver.guard, self.memory_mb)
-            watch.start(request["seconds"])
-            request = exchange(driver.handle(request))
+            if new_check:
+                driver = Driver(LoopLimiter(self.program), self.helper)
+                watchdog = Watchdog(driver.limiter, self.memory_mb)
+            requests = [*map(Request._make, requests)]
+            watchdog.start(requests[0].seconds)
+            new_check, requests = exchange(None, driver(requests, exchange))
 
 
-class Watch:
+class Watchdog:
     """Catches what ticks cannot: a long comprehension, a blocked call, and one long step inside C."""
 
-    def __init__(self, guard: Guard, memory_mb: int) -> None:
-        self.guard = guard
+    def __init__(self, limiter: LoopLimiter, memory_mb: int) -> None:
+        self.limiter = limiter
         self.memory_alarm = 0.8 * memory_mb * 1024  # in KB, as Linux counts
         self.cpu = 0.0
         self.idle_looks = 0
@@ -114,21 +117,21 @@ class Watch:
             signal.setitimer(signal.ITIMER_PROF, seconds + 1)  # kills, unless Python gets to put it off
 
     def look(self, *_: object) -> None:
-        guard, before, self.cpu = self.guard, self.cpu, time.process_time()
-        if guard.problem or guard.sampling or sys.platform == "win32":
+        limiter, before, self.cpu = self.limiter, self.cpu, time.process_time()
+        if limiter.problem or limiter.sampling or sys.platform == "win32":
             return
-        signal.setitimer(signal.ITIMER_PROF, guard.seconds + 1)
-        self.idle_looks = self.idle_looks + 1 if guard.running and self.cpu - before < 0.0005 else 0
+        signal.setitimer(signal.ITIMER_PROF, limiter.seconds + 1)
+        self.idle_looks = self.idle_looks + 1 if limiter.running and self.cpu - before < 0.0005 else 0
         if self.idle_looks >= 3:
-            known = (place := guard.here()) and guard.caught.get(place) == "blocked"
-            if known or self.idle_looks * LOOK_EVERY > min(guard.seconds, 5):
+            known = (place := limiter.here()) and limiter.caught.get(place) == "blocked"
+            if known or self.idle_looks * LOOK_EVERY > min(limiter.seconds, 5):
                 self.idle_looks = 0
-                guard.stop("blocked")
-        if guard.running and sys.platform == "linux":
+                limiter.stop("blocked")
+        if limiter.running and sys.platform == "linux":
             import resource
 
             if (peak := resource.getrusage(resource.RUSAGE_SELF).ru_maxrss) > self.memory_alarm:
                 self.memory_alarm = peak
-                guard.stop_if_spinning()
-        if guard.running:
-            guard.look()
+                limiter.stop_if_spinning()
+        if limiter.running:
+            limiter.look()

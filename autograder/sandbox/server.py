@@ -1,6 +1,6 @@
 """The small, warm process that student code is forked from. It never imports a test or a solution.
 
-It forks one process a student, which compiles their work and runs none of it; that one forks a child a check.
+It forks one process a student, which compiles their work and runs none of it; that one forks the children that do.
 """
 
 import contextlib
@@ -16,7 +16,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from autograder.sandbox.child import HelperFault, Work
+# A helper file may import these, and the kit cannot be read once this process is confined.
+from autograder.helper import errands, manuals, replays, robots, session, verbs  # noqa: F401
+from autograder.sandbox.child import CompiledWork, HelperFault
 from autograder.sandbox.wire import frame, read_frame
 
 if TYPE_CHECKING:
@@ -24,12 +26,12 @@ if TYPE_CHECKING:
 
 
 def serve_spawned() -> None:
-    """Where there is no fork: one fresh Python a check, on its standard streams."""
+    """Where there is no fork: one fresh Python a child, on its standard streams."""
     reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
-    work = Work(marshal.loads(read_frame(reader.read)))
+    work = CompiledWork(read_frame(reader.read))
     work.limit_child()
 
     def write(data: bytes) -> None:
@@ -55,24 +57,24 @@ def serve_forked(descriptor: int) -> None:
     gc.set_threshold(20_000)  # checks make many short-lived containers, and few cycles
     gc.freeze()  # or each child's first collection would copy every page
 
-    def student(line: socket.socket) -> None:
+    def student(connection: socket.socket) -> None:
         if calls:
             calls.die_with_parent()
         try:
-            work = Work(marshal.loads(read_frame(lambda size: line.recv(size, socket.MSG_WAITALL))))
+            work = CompiledWork(read_frame(lambda size: connection.recv(size, socket.MSG_WAITALL)))
         except HelperFault as fault:
-            return line.sendall(frame(str(fault).encode(errors="replace")))
+            return connection.sendall(frame(str(fault).encode(errors="replace")))
         gc.freeze()
-        line.sendall(frame(b""))
+        connection.sendall(frame(b""))
 
-        def check(line: socket.socket) -> None:
+        def child(connection: socket.socket) -> None:
             work.limit_child()
             if calls:
                 calls.die_with_parent()
                 calls.load()
-            work.serve(os.fdopen(line.fileno(), "rb", closefd=False).read, line.sendall)
+            work.serve(os.fdopen(connection.fileno(), "rb", closefd=False).read, connection.sendall)
 
-        _fork_on_request(line, check)
+        _fork_on_request(connection, child)
 
     _fork_on_request(control, student)
 
@@ -104,10 +106,10 @@ def _fork_on_request(control: socket.socket, serve: Callable[[socket.socket], No
             if not request:
                 return
             if descriptors:
-                with socket.socket(fileno=descriptors[0]) as line:
+                with socket.socket(fileno=descriptors[0]) as connection:
                     if (answer := os.fork()) == 0:
                         control.close()
-                        _run_and_exit(os.setsid, lambda: serve(line))
+                        _run_and_exit(os.setsid, lambda: serve(connection))
                 children.add(answer)
             else:
                 children.remove(pid := int.from_bytes(request, "big"))

@@ -1,8 +1,21 @@
 """Frames on a byte stream: marshal on the way in, JSON on the way out."""
 
 from collections.abc import Callable
+from types import CodeType
+from typing import Any, NamedTuple
 
 LARGEST_FRAME = 64 * 2**20
+
+
+class Work(NamedTuple):
+    """The first frame that a student's process gets."""
+
+    plan: dict[str, Any]
+    helper: CodeType
+    files: list[tuple[str, str, list[tuple[Any, ...]]]]  # SourceFiles, with only their code
+    parts: dict[str, str]
+    data: list[tuple[str, bytes]]
+    ticks: bool
 
 
 def frame(payload: bytes) -> bytes:

@@ -9,9 +9,8 @@ from autograder.course.model import Assignment
 from autograder.course.reference import reference_submission, sync_notebooks
 from autograder.course.rules import plain_number
 from autograder.course.settings import Table
-from autograder.helper.source import Cell, SourceFile
 from autograder.intake.model import Submission
-from autograder.release.bundle import bundle
+from autograder.runtime.source import Cell, SourceFile
 from autograder.verify.mutants import Mutant, mutants
 
 Line = tuple[bool, str]  # does it hold, and what
@@ -19,7 +18,6 @@ Line = tuple[bool, str]  # does it hold, and what
 
 def check_basics(assignment: Assignment, workers: Workers) -> Iterator[Line]:
     yield True, f"the points add up to {plain_number(assignment.points)}"  # or it would not have loaded
-    bundle(assignment)
     drifted = sync_notebooks(assignment, write=False)
     yield (
         not drifted,
@@ -81,10 +79,11 @@ def _fate(desk: Desk, reference: Submission, mutant: Mutant) -> str:
     likeliest_first = sorted(
         code, key=lambda p: (mutant.function not in p.functions, reference.parts[p.name] != mutant.file)
     )
-    with grader.marking(dataclasses.replace(reference, files=tuple(files))) as marking:
-        states = (
-            marking.run(part, check).state for part in likeliest_first for check in part.checks if not check.manual
-        )
+    with grader.start(dataclasses.replace(reference, files=tuple(files))) as run:
+        if run is None:
+            return "failed"
+        manual = {check.id for check in grader.assignment.checks if check.manual}
+        states = (result.state for part in likeliest_first for result in run.run_part(part) if result.id not in manual)
         return next((state for state in states if state != "passed"), "passed")
 
 

@@ -7,8 +7,8 @@ from functools import cache
 import pytest
 
 from autograder.batch.workers import Desk
-from autograder.helper.program import Program
-from autograder.helper.source import Cell, SourceFile
+from autograder.runtime.program import Program
+from autograder.runtime.source import Cell, SourceFile
 from tests.marking import as_files, assignment, desk, failed, mark, solved_notebooks, told
 from tests.poker.programs import PARTS, program
 

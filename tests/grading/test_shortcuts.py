@@ -2,10 +2,10 @@
 
 import pytest
 
-from autograder.grading.seat import Seat
-from autograder.sandbox.lines import ForkedLine
+from autograder.sandbox.box import ReusedChild
+from autograder.sandbox.connections import ForkedConnection
 from tests.marking import as_files, edited, failed, mark, solved_notebooks, told
-from tests.poker.programs import program
+from tests.poker.programs import PARTS, program
 
 KEEPS = '        if words == ["0"]'
 SHUFFLES = "        deck = shuffledeck(initdeck(decks))\n"
@@ -43,19 +43,14 @@ PROGRAMS = {
 def test_the_result_is_that_of_a_fresh_child_a_check_with_nothing_sent_ahead(name, monkeypatch):
     quick = mark("poker", PROGRAMS[name])
 
-    def start_again(seat, ran_code):
-        seat.close()
-        seat.lost_one = True
-
-    monkeypatch.setattr(Seat, "knowledge", lambda *_: {})
-    monkeypatch.setattr(Seat, "next_check", start_again)
+    monkeypatch.setattr(ReusedChild, "next_check", ReusedChild.close)
     assert mark("poker", PROGRAMS[name]) == quick
 
 
 def test_a_right_program_needs_few_messages(monkeypatch):
     """Each costs more than the student's own code does. Asking for everything in its turn takes over 2,000."""
-    sent, exchange = [], ForkedLine.exchange
-    monkeypatch.setattr(ForkedLine, "exchange", lambda line, payload: sent.append(1) or exchange(line, payload))
+    sent, exchange = [], ForkedConnection.exchange
+    monkeypatch.setattr(ForkedConnection, "exchange", lambda line, payload: sent.append(1) or exchange(line, payload))
     assert mark("poker", program()).total == 100
     assert 58 < len(sent) < 350
 
@@ -67,17 +62,11 @@ def test_a_game_that_ends_python_is_shown_up_to_the_answer_that_did_it():
     assert told(result, "poker-swap")["Dialogue"].endswith("«[2 4 5]»")
 
 
-def test_a_game_that_spins_as_it_starts_is_run_once_for_each_way_of_trying_it(monkeypatch):
-    plays, call = [], ForkedLine.__call__
-
-    def counting(line, request, answer):
-        plays.append(request["verb"] == "play")
-        return call(line, request, answer)
-
-    monkeypatch.setattr(ForkedLine, "__call__", counting)
-    result = mark("poker", program(poker=("    decks = ", "    while main:\n        pass\n    decks = ")))
-    assert result.items["poker"].earned == 0 and told(result, "poker-long")["It got stuck"]
-    assert 0 < sum(plays) < len(failed(result))
+def test_what_one_part_does_to_python_reaches_no_other():
+    deep = "def depth(n):\n    return n and depth(n - 1)\n\n\ndef calchand("
+    needs_depth = ("def calchand(", deep, "    s = sorted", "    depth(1500)\n    s = sorted")
+    raised = "import sys\nsys.setrecursionlimit(5000)\n" + PARTS["printcard"]
+    assert mark("poker", program(printcard=raised, calchand=needs_depth, poker=None)).items["calchand"].earned == 0
 
 
 def test_a_loop_that_has_spun_is_not_cut_short_while_it_nears_its_end():

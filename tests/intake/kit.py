@@ -8,8 +8,8 @@ from decimal import Decimal
 from pathlib import Path
 
 from autograder.course.model import Assignment, Check, Notebook, Part
-from autograder.helper.source import Cell
 from autograder.intake import find_hand_ins, read_hand_in
+from autograder.runtime.source import Cell
 
 FUNCTIONS = ("initdeck", "shuffledeck", "dealcard", "printcard", "calchand")
 TWENTY_ONE = ("player_card", "dealer_check")

@@ -108,7 +108,7 @@ def test_helpers_come_only_if_they_are_loaded(tmp_path):
         "shuffle.py": "x = 1",
     }
     found = read_one(tmp_path, RELEASE | SCRIPTS | helpers | {"poker.py": loads + GAME})
-    assert {file.module for file in found.files} == {*FUNCTIONS, "poker", "first", "second", "third", "fourth"}
+    assert {file.module for file in found.files} == {*FUNCTIONS, "poker", "first", "lib.second", "third", "fourth"}
 
 
 def test_a_helper_that_cannot_be_read_is_a_problem_only_if_loaded(tmp_path):

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.errors import UsageError
-from autograder.intake.text import decode, unix_lines
+from autograder.selection.text import decode, unix_lines
 from tests.intake.kit import (
     code_of,
     function,

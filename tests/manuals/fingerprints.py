@@ -4,8 +4,8 @@ import json
 import re
 
 from assignments.manuals import phrases
+from autograder.checks.manuals import prose_words
 from autograder.course.load import BUILT_IN
-from autograder.helper.manuals import prose_words
 
 MANUALS = BUILT_IN / "docs" / "manuals"
 

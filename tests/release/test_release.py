@@ -10,8 +10,7 @@ from contextlib import closing
 import pytest
 
 from autograder.course.load import BUILT_IN, assignment_names
-from autograder.course.reference import sync_notebooks
-from autograder.helper.folder import read_saved
+from autograder.course.reference import read_source, sync_notebooks
 from tests.commands import run
 from tests.marking import as_files, assignment, mark, solved_notebooks, write_files
 from tests.poker.programs import program
@@ -39,7 +38,7 @@ def stock(tmp_path_factory):
 
 def private_lines(name):
     """The longer lines of each solution and hidden region, but for constants and what a lesson shows too."""
-    cells = [cell.text for path in assignment(name).folder.glob("*.ipynb") for cell in read_saved(path).cells]
+    cells = [cell.text for path in assignment(name).folder.glob("*.ipynb") for cell in read_source(path).cells]
     region = r"(?s)### BEGIN (?:SOLUTION|HIDDEN TESTS)(.*?)### END"
     public = "\n".join(re.sub(region, "", text) for text in cells)
     lines = {line.strip() for text in cells for found in re.findall(region, text) for line in found.split("\n")}
@@ -49,8 +48,13 @@ def private_lines(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_a_release_holds_nothing_private(name, released):
     books = [f"{book.name}.ipynb" for book in assignment(name).notebooks]
-    assert {path.name for path in (released / name).iterdir()} == {*books, f"highcard_{name}.py", f"test_{name}.py"}
-    text = "\n".join(cell.text for path in (released / name).iterdir() for cell in read_saved(path).cells)
+    assert {path.name for path in (released / name).iterdir()} == {
+        *books,
+        f"highcard_{name}.py",
+        f"test_{name}.py",
+        "README.md",
+    }
+    text = "\n".join(cell.text for path in (released / name).glob("*.*py*") for cell in read_source(path).cells)
     assert len(private_lines(name)) > 10
     assert not [line for line in private_lines(name) if line in text]
     assert not re.search(r"BEGIN (SOLUTION|HIDDEN)|Reference solution|\{\{deductions", text)
@@ -59,7 +63,7 @@ def test_a_release_holds_nothing_private(name, released):
 @pytest.mark.parametrize("name", NAMES)
 def test_the_grader_knows_the_release_exactly(name, released):
     for book in assignment(name).notebooks:
-        assert read_saved(released / name / f"{book.name}.ipynb").cells == book.cells
+        assert read_source(released / name / f"{book.name}.ipynb").cells == book.cells
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -8,8 +8,8 @@ from autograder.course.model import Assignment, Check, Notebook, Part
 from autograder.grading.adjustments import Adjustment
 from autograder.grading.model import CheckResult, Deduction, Findings
 from autograder.grading.settle import settle
-from autograder.helper.source import Cell, Place, SourceFile
 from autograder.intake.model import Submission
+from autograder.runtime.source import Cell, Place, SourceFile
 
 LESSON = Cell("markdown", "# Dice\nThe lesson that everyone was given.", 1)
 CODE = 'def roll(sides):\n    """Roll one die."""\n    while True:  # for ever\n        pass\n    return 1 < sides'

@@ -5,10 +5,10 @@ import pytest
 
 from autograder.grading.model import Findings, Mark
 from autograder.grading.settle import settle
-from autograder.helper.source import Cell, Place, SourceFile
 from autograder.reports.class_page import write_class_page
 from autograder.reports.feedback import write_feedback
 from autograder.reports.listing import MAX_LINES, Listing, Remark
+from autograder.runtime.source import Cell, Place, SourceFile
 from tests.reports.records import CODE, DICE, LOOP, PROJECT, STYLE, findings, result, row, submission
 
 MARKUP = "\"'></title></style></script><script>document.title='ran'</script><img src=x>{{ 7*7 }}"

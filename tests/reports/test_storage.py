@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from autograder.errors import UsageError
 from autograder.grading.model import Findings, Item, Result
-from autograder.helper.source import Place
 from autograder.reports.results import read_results, write_results
+from autograder.runtime.source import Place
 from autograder.storage import from_plain, to_plain, write_atomically
 from tests.reports.records import LOOP, STYLE, findings, result, row
 

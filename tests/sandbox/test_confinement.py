@@ -11,12 +11,14 @@ from pathlib import Path
 import pytest
 
 from autograder.batch.workers import Desk
+from autograder.checks.script import Script
+from autograder.checks.session import Session, Student
 from autograder.course.load import BUILT_IN
-from autograder.helper.errands import Errand
-from autograder.helper.session import Session
-from autograder.helper.source import Cell, SourceFile
-from autograder.helper.values import Opaque
 from autograder.intake.model import Submission
+from autograder.runtime.facts import StaticFacts
+from autograder.runtime.messages import Request
+from autograder.runtime.source import Cell, SourceFile
+from autograder.runtime.values import Opaque
 from tests.marking import assignment, desk, failed, mark
 from tests.poker.programs import PARTS, program
 
@@ -29,8 +31,9 @@ def run(body, at=None):
     file = SourceFile("printcard.py", "printcard", (Cell("code", code),))
     grader = (at or desk("poker")).grader("poker")
     submission = Submission("ada", "poker", (file,), {"printcard": file.name})
-    with contextlib.closing(grader.host(submission)) as host, host.child() as line:
-        return Session(grader.plan.parts["printcard"], line, {}).run(Errand({"verb": "call", "text": "printcard()"}))
+    with contextlib.closing(grader.host(submission)) as host, contextlib.closing(host.child()) as child:
+        session = Session(grader.plan.parts["printcard"], child, Student(StaticFacts(), {}, {}))
+        return session.run(Script(Request("call", "printcard()")))
 
 
 def refused(body):

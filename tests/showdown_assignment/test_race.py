@@ -7,8 +7,8 @@ import pytest
 from autograder.batch.workers import Desk
 from autograder.errors import UsageError
 from autograder.grading.race import time_entry
-from autograder.helper.source import Cell, SourceFile
 from autograder.intake.model import Submission
+from autograder.runtime.source import Cell, SourceFile
 from tests.marking import assignment, desk
 from tests.showdown_assignment.kit import program
 

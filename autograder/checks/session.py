@@ -1,0 +1,134 @@
+"""One run of one check: it sends the test's requests to student code, and turns the replies into Runs."""
+
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from autograder.checks.runs import Run
+from autograder.checks.script import Script
+from autograder.runtime.facts import StaticFacts
+from autograder.runtime.messages import (
+    FallbackResult,
+    Garbled,
+    Problem,
+    ProblemKind,
+    Question,
+    Reply,
+    Request,
+    Transport,
+)
+from autograder.runtime.plan import PartPlan
+from autograder.runtime.source import Place
+from autograder.runtime.values import decode_value
+
+# Verbs such as `expect` take no session as an argument, so they look it up here.
+ACTIVE: "ContextVar[Session | None]" = ContextVar("session", default=None)
+
+
+class Student(NamedTuple):
+    """What all of one student's checks share."""
+
+    facts: StaticFacts
+    writing: Mapping[str, str]  # their own Markdown, by part
+    caught: dict[Place, ProblemKind]  # where their code has had to be stopped; each run adds to it
+
+
+class Variant(NamedTuple):
+    """A way to run the student's code. The default is just as they wrote it."""
+
+    fallback: tuple[str, ...] = ()  # functions to take from the reference
+    lists: str = ""  # what such a function does about lists; see runtime/patches.py
+    main_only: bool = False  # the game file's other top-level code is taken for trials
+
+
+@dataclass
+class Session:
+    part: PartPlan
+    transport: Transport
+    student: Student
+    variant: Variant = Variant()
+    reference: Transport | None = None  # runs the fallbacks
+    send_ahead: bool = False  # batches and answers go in advance: quicker, but a child that dies takes them with it
+    learnt: dict[object, Any] = field(default_factory=dict)  # about the program, by this check and earlier ones
+    memory: dict[object, Any] = field(default_factory=dict, init=False)  # of this check alone
+    review: list[str] = field(default_factory=list, init=False)
+    unwritten: bool = field(default=False, init=False)  # the last request found its function missing
+
+    @contextlib.contextmanager
+    def active(self) -> Iterator[None]:
+        token = ACTIVE.set(self)
+        try:
+            yield
+        finally:
+            ACTIVE.reset(token)
+
+    def run(self, script: Script) -> Run:
+        if not self._send([script]):
+            script.run.problem = Problem("died", "It interfered with the grader's connection to it.")
+        return script.run
+
+    def run_batch(self, scripts: Sequence[Script]) -> list[Run]:
+        """Sends them in one message, to save time. Only the first few may come back, or none: `run` the others."""
+        return self._send(scripts) if self.send_ahead and len(scripts) > 1 else []
+
+    def _send(self, scripts: Sequence[Script]) -> list[Run]:
+        def answerer(question: Question) -> Any:
+            return self._answer(scripts[question.request % len(scripts)], question)
+
+        token = ACTIVE.set(None)  # student code may share this process, and has no business with the verbs
+        try:
+            replies = self.transport([self._request(script.request) for script in scripts], answerer)
+            return [self._read(reply, script) for reply, script in zip(replies, scripts, strict=False)]
+        except Garbled:
+            return []
+        finally:
+            ACTIVE.reset(token)
+
+    def _request(self, request: Request) -> Request:
+        return request._replace(
+            part=self.part.name,
+            seconds=request.seconds or self.part.seconds,
+            caught=[(*place, kind) for place, kind in self.student.caught.items()],
+            answers=request.answers if self.send_ahead else None,
+            stacks=request.stacks if self.send_ahead else (),
+            **self.variant._asdict(),
+        )
+
+    def _answer(self, script: Script, question: Question) -> Any:
+        script.show(question.screens)
+        if not (question.kind == "fallback" and question.name in self.variant.fallback and self.reference):
+            return script.answer(question)
+        request = Request(
+            "apply", question.name, arguments=question.arguments, seconds=self.part.seconds, feed=(*script.feeds,)
+        )
+        before = len(script.run.answers)
+        (reply,) = self.reference([request], lambda inner: self._answer(script, inner))
+        problem = (reply.problem.kind, reply.problem.detail) if reply.problem else None
+        return tuple(FallbackResult(reply.value, "".join(reply.screens), len(script.run.answers) > before, problem))
+
+    def _read(self, reply: Reply, script: Script) -> Run:
+        """The reply has the right types, but student code may have chosen its content."""
+        script.show(reply.screens)
+        run, problem = script.run, reply.problem
+        try:
+            run.value, run.row = decode_value(reply.value), reply.row
+        except (TypeError, ValueError, RecursionError) as error:
+            raise Garbled from error
+        self.student.caught.update({_printable(Place(*each[:3])): each[3] for each in reply.caught[:100]})
+        if problem:
+            place = problem.place and _printable(problem.place)
+            run.problem = problem._replace(detail=problem.detail[:500], place=place, line=problem.line[:200])
+        self.unwritten = problem is not None and problem.kind == "missing"
+        return run
+
+
+def _printable(place: Place) -> Place:
+    return place._replace(file=place.file[:300].encode("utf-8", "replace").decode())
+
+
+def active_session() -> Session:
+    if (session := ACTIVE.get()) is None:
+        raise RuntimeError('This works only in a test cell, inside `with check("...")`.')
+    return session

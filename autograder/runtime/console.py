@@ -1,0 +1,110 @@
+"""The screen and keyboard that student code sees."""
+
+import contextlib
+import io
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from types import ModuleType
+from typing import Any, NoReturn
+
+Attribute = tuple[Any, str, object]  # an owner, a name, and the value to give it
+SPARE_SCREEN = 32_000  # characters still kept between two prompts, once the output limit is spent
+
+
+class Screen(io.TextIOBase):
+    """Collects printed text. Past the limit it drops the middle, as the start and the end carry the facts."""
+
+    encoding = "utf-8"
+
+    def __init__(self, limit: int) -> None:
+        self.room = limit
+        self.pieces: list[str] = []
+        self.size = 0
+        self.muted = False
+
+    def write(self, text: str) -> int:
+        if self.muted:
+            return len(text)
+        self.pieces.append(str.__str__(text))
+        self.size += len(text) + 1
+        if self.size > 2 * self.room + SPARE_SCREEN:
+            self.pieces = [self._trimmed()]
+            self.size = len(self.pieces[0])
+        return len(text)
+
+    def reconfigure(self, **_: object) -> None:
+        pass
+
+    def take(self) -> str:
+        text = self._trimmed()
+        self.pieces, self.size, self.room = [], 0, max(self.room - len(text), SPARE_SCREEN)
+        return text
+
+    def _trimmed(self) -> str:
+        text, half = "".join(self.pieces), self.room // 2
+        return text if len(text) <= self.room else f"{text[:half]}\n...\n{text[-half:]}"
+
+
+class Keyboard(io.TextIOBase):
+    def __init__(self, ask: Callable[[], str]) -> None:
+        self.ask = ask
+
+    def readline(self, size: int = -1) -> str:  # type: ignore[override]
+        return self.ask() + "\n"
+
+
+class Harmless(ModuleType):
+    """Takes the place of IPython and its like: every attribute and call is accepted, and does nothing."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "__all__":
+            return ["clear_output", "display", "HTML", "Markdown"]
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self
+
+    def __call__(self, *_: object, **__: object) -> "Harmless":
+        return self
+
+    def __str__(self) -> str:
+        return ""
+
+
+def leave(code: object = None) -> NoReturn:
+    raise SystemExit(code)
+
+
+def do_nothing(*_: object, **__: object) -> None:
+    pass
+
+
+@contextlib.contextmanager
+def patched(changes: list[Attribute]) -> Iterator[None]:
+    originals = [(owner, name, getattr(owner, name)) for owner, name, _ in changes]
+    try:
+        for owner, name, value in changes:
+            setattr(owner, name, value)
+        yield
+    finally:
+        for owner, name, value in originals:
+            setattr(owner, name, value)
+
+
+def console_patches(screen: Screen, ask: Callable[[], str]) -> list[Attribute]:
+    """Pauses and screen-clearing become instant and harmless."""
+    return [
+        (sys, "stdout", screen),
+        (sys, "stderr", Screen(0)),
+        (sys, "stdin", Keyboard(ask)),
+        (sys, "argv", ["program"]),
+        (time, "sleep", do_nothing),
+        (os, "_exit", sys.exit),
+        (os, "system", lambda command: 0),
+        (os, "get_terminal_size", lambda *_: os.terminal_size((80, 24))),
+        (subprocess, "call", lambda *_, **__: 0),
+        (subprocess, "check_call", lambda *_, **__: 0),
+        (subprocess, "run", lambda *command, **_: subprocess.CompletedProcess(command, 0, "", "")),
+    ]

@@ -1,0 +1,214 @@
+"""Carries out one check's requests on student code."""
+
+import ast
+import contextlib
+import functools
+import random
+import re
+import string
+from collections.abc import Callable, Sequence
+from types import CodeType, ModuleType
+from typing import Any
+
+from autograder.runtime.console import Screen, console_patches, patched
+from autograder.runtime.facts import StaticFacts, static_facts
+from autograder.runtime.limiter import LoopLimiter, Stop
+from autograder.runtime.loader import Loader, Missing, Surroundings
+from autograder.runtime.messages import Answerer, Question, Reply, Request, Stacked, Typed
+from autograder.runtime.patches import Patches
+from autograder.runtime.source import Place
+from autograder.runtime.values import decode_value, encode_value
+
+BATCH_SHARE = 0.1  # of its time limit that a request gets in a batch
+
+
+class Driver:
+    """Calling it is a Transport. Games get freshly loaded code; calls share theirs until the patches change."""
+
+    def __init__(
+        self, limiter: LoopLimiter, helper: ModuleType, new_loader: Callable[[Surroundings], Loader] = Loader
+    ) -> None:
+        self.program, self.limiter, self.helper, self.new_loader = limiter.program, limiter, helper, new_loader
+        self.screen = Screen(self.program.plan.output_mb * 2**20)
+        self.names: dict[str, Any] = {}  # what the text of a call can see
+        self.patched_for: object = None
+
+    def __call__(self, requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
+        if len(requests) == 1:
+            return [self._carry_out(requests[0], Dialogue(requests[0], 0, answerer, self))]
+        # The test may fail before it needs the rest of a batch. So a request that runs long is left for its own
+        # turn, and nothing is held against the student for it.
+        limiter, replies = self.limiter, []
+        for index, request in enumerate(requests):
+            caught, limiter.overran = dict(limiter.caught), False
+            brief = request._replace(seconds=request.seconds * BATCH_SHARE)
+            reply = self._carry_out(brief, Dialogue(request, index, answerer, self))
+            newly_caught = limiter.caught.keys() - caught.keys() - {each[:3] for each in request.caught}
+            if limiter.overran or newly_caught or (reply.problem and reply.problem.kind not in ("input", "raised")):
+                limiter.caught = caught
+                break
+            replies.append(reply)
+        return replies
+
+    def _carry_out(self, request: Request, dialogue: "Dialogue") -> Reply:
+        limiter, self.dialogue = self.limiter, dialogue
+        limiter.begin(request.seconds, {Place(*place): kind for *place, kind in request.caught})  # type: ignore[arg-type]
+        wanted = (request.stack, request.feed, request.fallback, request.lists)
+        if request.verb == "play" or wanted != self.patched_for:
+            self._load_afresh(request)
+            self.patched_for = wanted
+        self.row, self.repeatable = -1, False
+        value, problem = "null", None
+        with patched(self.loader.around.attributes):
+            try:
+                limiter.running = True
+                value = encode_value(getattr(self, f"_{request.verb}")(request))
+                problem = limiter.problem  # a `finally` can swallow a Stop
+            except Missing as missing:
+                problem = missing.problem
+            except KeyboardInterrupt:
+                raise  # the student pressed Jupyter's stop button
+            except BaseException as error:
+                limiter.running = False
+                problem = self.loader.explain(error)
+            finally:
+                limiter.running = False
+        if problem:
+            limiter.note(problem)
+        caught = [(*place, kind) for place, kind in limiter.caught.items()]
+        return Reply(value, dialogue.take_screens(), problem, self.row, caught, self.repeatable)
+
+    def _load_afresh(self, request: Request) -> None:
+        def input(prompt: object = "") -> str:
+            return self.dialogue.input(prompt)
+
+        patches = Patches(request, lambda question: self.dialogue.ask(question), self.limiter)
+        attributes = console_patches(self.screen, input) + patches.attributes()
+        self.loader = self.new_loader(Surroundings(self.limiter, self.screen, self.helper, input, patches, attributes))
+        self.names = dict(vars(self.helper))
+        random.seed(0)
+
+    def _bind(self, text: str) -> None:
+        """Loads the student's functions that the text names."""
+        functions = self.program.plan.functions
+        for name in dict.fromkeys(re.findall(r"\w+", text)):
+            if name in functions and name not in self.names:
+                self.names[name] = self.loader.function(name, functions[name])
+                random.seed(0)
+        self.limiter.resume()
+
+    def _evaluate(self, text: str) -> Any:
+        return [eval(code, self.names) for code in _compiled(text)][-1]
+
+    def _call(self, request: Request) -> Any:
+        self._bind(request.text)
+        return self._evaluate(request.text)
+
+    def _call_many(self, request: Request) -> list[Any]:
+        self._bind(request.text)
+        holes = [f"_{n}" for n, (_, field, *_) in enumerate(string.Formatter().parse(request.text)) if field == ""]
+        function = self._evaluate(f"lambda {', '.join(holes)}: {request.text.format(*holes)}")
+        limiter, values = self.limiter, []
+        for self.row, row in enumerate(request.rows):
+            limiter.step += 1
+            value = function(*row)
+            # Copied at once, because a function may hand back the same list every time.
+            values.append(value if type(value) is int else _snapshot(value))
+            if limiter.problem:
+                raise Stop
+        return values
+
+    def _apply(self, request: Request) -> Any:
+        """The other end of a fallback: here the program is the reference."""
+        self._bind(request.text)
+        arguments, keywords = decode_value(request.arguments)
+        before = random.getstate()
+        value = self.names[request.text](*arguments, *keywords.values())  # students name their own parameters
+        self.repeatable = random.getstate() == before and "numpy" not in self.program.imports
+        return value
+
+    def _play(self, request: Request) -> None:
+        try:
+            self.loader.play(request.part, request.main_only)
+        except SystemExit as leaving:
+            if isinstance(leaving.code, str):  # Python shows this text as it ends
+                self.screen.write(f"{leaving.code}\n")
+
+    def _facts(self, request: Request) -> StaticFacts:
+        return static_facts(self.program)
+
+    def _prompts(self, request: Request) -> list[Place]:
+        """Loads the function files, and says where one asks for typing."""
+        program = self.program
+        files = program.files_of("function") - program.files_of("game")
+        for file in sorted(files):
+            self.loader.load(file)
+        places = [problem.place for problem in self.loader.skipped if problem.kind == "input"]
+        return [place for place in places if place and place.file in files]
+
+
+class Dialogue:
+    """One request's talk with the test. What was sent in advance is used first, and the rest is asked for."""
+
+    def __init__(self, request: Request, index: int, answerer: Answerer, driver: Driver) -> None:
+        self.index, self.answerer, self.limiter, self.screen = index, answerer, driver.limiter, driver.screen
+        self.answers: list[Typed] | None = None if request.answers is None else [*reversed(request.answers)]
+        self.stacks: list[Stacked] = [*request.stacks]
+        self.seed = 0  # of the last answer
+        self.screens: list[str] = []
+
+    def input(self, prompt: object) -> str:
+        limiter = self.limiter
+        if limiter.loading:
+            limiter.stop("input")
+        self.screen.write(str(prompt))
+        if limiter.problem:
+            raise Stop
+        answer: Typed | None = None
+        if self.answers is None:
+            answer = self.ask(Question("input"))
+        elif self.answers:
+            self.screens.append(self.screen.take())
+            answer = self.answers.pop()
+        limiter.answered()
+        if answer is None:
+            limiter.stop("input")
+        text, self.seed = answer
+        random.seed(self.seed)
+        return text
+
+    def ask(self, question: Question) -> Any:
+        if self.limiter.problem:
+            raise Stop
+        for index, (name, size, seeds, _) in enumerate(self.stacks):
+            if self.seed in seeds and question[:3] == ("stack", name, size):
+                return self.stacks.pop(index)[-1]
+        self.limiter.running = False  # the test's time is not the student's
+        try:
+            answer = self.answerer(question._replace(screens=self.take_screens(), request=self.index))
+        finally:
+            self.limiter.running = True
+        if question.kind == "fallback" and answer[2]:  # the reference took answers, so ours are out of step
+            self.answers, self.stacks = None, []
+        return answer
+
+    def take_screens(self) -> list[str]:
+        screens, self.screens = [*self.screens, self.screen.take()], []
+        return screens
+
+
+@functools.lru_cache(256)
+def _compiled(text: str) -> list[CodeType]:
+    """The steps of a call's text. The last gives its value."""
+    with contextlib.suppress(SyntaxError):
+        return [compile(text, "<check>", "eval")]
+    *steps, last = ast.parse(text).body
+    if not isinstance(last, ast.Expr):
+        return [compile(text, "<check>", "exec")]
+    return [compile(ast.Module(steps, []), "<check>", "exec"), compile(ast.Expression(last.value), "<check>", "eval")]
+
+
+def _snapshot(value: Any) -> Any:
+    if type(value) is list or type(value) is tuple:
+        return type(value)([item[:] if type(item) in (list, bytearray) else item for item in value])
+    return value

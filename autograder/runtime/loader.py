@@ -1,0 +1,227 @@
+"""Runs a compiled program's files as modules, forgiving what beginners leave lying around in them."""
+
+import builtins
+import functools
+import sys
+import traceback
+from collections.abc import Callable, Sequence
+from types import ModuleType
+from typing import Any, NamedTuple, NoReturn
+
+from autograder.runtime.console import Attribute, Harmless, Screen, leave
+from autograder.runtime.limiter import LoopLimiter, Stop
+from autograder.runtime.messages import Problem
+from autograder.runtime.patches import Patches
+from autograder.runtime.program import Statement
+from autograder.runtime.source import Place
+
+INSTRUCTORS_PACKAGES = ("solutions", "assignments", "autograder")
+HARMLESS = Harmless("IPython")
+
+
+class Surroundings(NamedTuple):
+    """What loaded code runs with."""
+
+    limiter: LoopLimiter
+    screen: Screen
+    helper: ModuleType
+    input: Callable[..., str]
+    patches: Patches
+    attributes: list[Attribute]  # of library modules, to be patched while it runs
+
+
+class Missing(Exception):
+    """The student's code does not have a function that a test needs."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+
+class Loader:
+    """One fresh copy of the student's modules."""
+
+    def __init__(self, around: Surroundings) -> None:
+        self.around, self.limiter, self.program = around, around.limiter, around.limiter.program
+        self.modules: dict[str, ModuleType] = {}  # by file
+        self.packages: dict[str, ModuleType] = {}  # what can be imported, but has no file
+        self.skipped: list[Problem] = []  # why each skipped statement was
+        self.numpy_seeded = False
+        absent = (*self.program.unwritten, *around.patches.feed)  # a given function is there even if its cell is lost
+        self.own_builtins = {
+            **{name: around.patches.apply(name, self.unwritten(name)) for name in absent},
+            "__tick__": self.limiter.tick,
+            "__patch__": functools.partial(functools.partial, around.patches.apply),
+            "input": around.input,
+            "exit": leave,
+            "quit": leave,
+            "display": HARMLESS,
+            "get_ipython": HARMLESS,
+        }
+        self.builtins = {**vars(builtins), **self.own_builtins, "__import__": self._import}
+
+    def function(self, name: str, part: str) -> Any:
+        """The part's own function. Raises Missing."""
+        file = self.program.parts.get(part)
+        found = vars(self.load(file)).get(name) if file else None
+        if not callable(found) or hasattr(found, "unwritten"):
+            raise Missing(self.why_missing(name, part))
+        return found
+
+    def play(self, part: str, main_only: bool) -> None:
+        """Runs the game's file as a script, and then main() if that did not play."""
+        if (file := self.program.parts.get(part)) is None:
+            raise Missing(self.why_missing("main", part))
+        module = self.load(file) if main_only else self._run_as_main(file)
+        if not self.limiter.prompted:
+            if not callable(main := vars(module).get("main")):
+                raise Missing(self.why_missing("main", part))
+            self.around.screen.take()
+            self.limiter.resume()
+            main()
+
+    def load(self, file: str) -> ModuleType:
+        if file not in self.modules:
+            module = self._new_module(file, f"student_{self.program.files[file].module}")
+            sys.modules[module.__name__] = module  # dataclasses look their module up
+            self.limiter.loading += 1
+            try:
+                for statement in self.program.statements[file]:
+                    self._try_statement(statement, module)
+            finally:
+                self.limiter.loading -= 1
+            self._complete(module, [part for part, name in self.program.parts.items() if name == file])
+        return self.modules[file]
+
+    def _run_as_main(self, file: str) -> ModuleType:
+        module = self._new_module(file, "__main__")
+        played_in = None
+        for statement in self.program.statements[file]:
+            if played_in is not None and (statement.calls_main or statement.place.cell != played_in):
+                break  # the game is over; the rest is another go, or a trial
+            self._try_statement(statement, module, must_work=lambda: self.limiter.prompted)
+            if statement.calls_main and self.limiter.prompted:
+                played_in = statement.place.cell
+        return module
+
+    def _new_module(self, file: str, name: str) -> ModuleType:
+        module = self.modules[file] = ModuleType(name)
+        vars(module).update(__builtins__=self.builtins, __file__=self.program.files[file].path, __source__=file)
+        return module
+
+    def _try_statement(self, statement: Statement, module: ModuleType, must_work: Callable[[], bool] = bool) -> None:
+        """Runs one top-level statement, and skips it if it fails, prompts or never ends."""
+        limiter, screen, muted = self.limiter, self.around.screen, self.around.screen.muted
+        if limiter.caught and limiter.loading and statement.whole in limiter.caught:
+            return  # it ran out of time when an earlier check loaded it
+        limiter.resume()
+        screen.muted = statement.given or limiter.loading > 0  # lessons and trials
+        try:
+            exec(statement.code, module.__dict__)
+        except (Exception, SystemExit, Stop) as error:
+            if must_work():
+                raise
+            self._skip(statement, self.explain(error))
+        finally:
+            screen.muted = muted
+
+    def _skip(self, statement: Statement, problem: Problem) -> None:
+        limiter = self.limiter
+        if problem.kind == "spin" and any(earlier.kind == "input" for earlier in self.skipped):
+            problem = problem._replace(kind="slow")  # it may only be waiting for the answer that we withheld
+        own = any(loop.place == problem.place == statement.place and loop.way_out for loop in self.program.loops)
+        if problem.kind == "spin" and own and limiter.loading:
+            problem = problem._replace(kind="slow")  # a trial, such as a simulation, may rightly take long
+        if problem.kind == "input":
+            problem = limiter.describe("input", "", statement.place)
+        self.skipped.append(problem)
+        limiter.note(problem)
+        if limiter.loading and problem.kind in ("spin", "slow", "blocked"):
+            limiter.caught[statement.whole] = "slow"
+        limiter.resume()
+
+    def explain(self, error: BaseException) -> Problem:
+        limiter = self.limiter
+        if limiter.problem:
+            return limiter.problem
+        if isinstance(error, MemoryError):
+            traceback.clear_frames(error.__traceback__)
+        stack = limiter.own(traceback.walk_tb(error.__traceback__))
+        place: Place | None = stack[-1][1] if stack else None
+        if isinstance(error, MemoryError):
+            kind, loop, turns = limiter.blame(stack)
+            spinning = kind == "spin" and turns > 1000
+            return limiter.describe("spin", "", loop) if spinning else limiter.describe("memory", "", place)
+        if isinstance(error, RecursionError) and stack:
+            places = [place for _, place in stack]
+            return limiter.describe("recursion", "", max(dict.fromkeys(places), key=places.count))
+        message = traceback.format_exception_only(error)[-1].strip().removeprefix("student_")[:400]
+        errors = tuple(kind.__name__ for kind in type(error).__mro__)
+        return limiter.describe("raised", message, place)._replace(errors=errors)
+
+    def why_missing(self, name: str, part: str) -> Problem:
+        file = self.program.parts.get(part)
+        if file is None:
+            return Problem("missing", f"No file defines {name}.")
+        errors = [error for error in self.program.syntax_errors if error[0].file == file]
+        in_its_cell = [error for error in errors if f"def {name}" in self.program.texts[error[0][:2]]]
+        for place, message in in_its_cell or (errors if name == "main" else []):
+            return self.limiter.describe("missing", f"Python cannot read the code. {message}", place)
+        for problem in self.skipped:
+            if problem.place and problem.place.file == file and (name == "main" or f"def {name}" in problem.line):
+                return problem
+        return Problem("missing", f"{name} is not written yet in {file}.")
+
+    def unwritten(self, name: str) -> Callable[..., NoReturn]:
+        """Takes a missing function's place, so that importing it works and calling it says what is wrong."""
+
+        def function(*_: object, **__: object) -> NoReturn:
+            problem = self.why_missing(name, self.program.plan.functions.get(name, ""))
+            where = f"{name} does not load, because of {problem.place}. " if problem.place else ""
+            raise NotImplementedError(where + problem.detail)
+
+        function.unwritten = True  # type: ignore[attr-defined]
+        return function
+
+    def _complete(self, module: ModuleType, parts: list[str]) -> None:
+        """Gives a module each function of its parts, so that the reference can take a missing one's place."""
+        for name, part in self.program.plan.functions.items():
+            if part in parts:
+                vars(module)[name] = self.around.patches.apply(name, vars(module).get(name) or self.unwritten(name))
+
+    def _import(
+        self, name: str, scope: Any = None, _: Any = None, fromlist: Sequence[str] = (), level: int = 0
+    ) -> ModuleType:
+        first, importer = name.partition(".")[0], (scope or {}).get("__source__", "")
+        if name == self.program.plan.helper:
+            return self.around.helper
+        if first in ("IPython", "import_ipynb", "nbimporter"):
+            return HARMLESS
+        if level and importer:
+            folders = self.program.files[importer].path.split("/")[:-level]
+            name = ".".join(filter(None, [*folders, name]))
+        if not name or (self.program.resolve(name, importer) and (fromlist or first not in INSTRUCTORS_PACKAGES)):
+            module = self._import_own(name, importer)
+            for item in (item for item in fromlist or () if item not in vars(module)):
+                if self.program.resolve(inner := f"{name}.{item}".lstrip("."), importer):
+                    vars(module)[item] = self._import_own(inner, importer)
+            return module if fromlist else self._import_own(first, importer)
+        if first in INSTRUCTORS_PACKAGES or level:
+            raise ModuleNotFoundError(f"No module named {name!r}")
+        module = builtins.__import__(name, {}, {}, fromlist)
+        if first == "numpy" and not self.numpy_seeded:
+            self.numpy_seeded = True
+            builtins.__import__("numpy.random").random.seed(0)
+        return module
+
+    def _import_own(self, name: str, importer: str) -> ModuleType:
+        """As Python does it: the packages first, each of which then holds the next."""
+        above, _, last = name.rpartition(".")
+        package = self._import_own(above, importer) if above else None
+        file, parts = self.program.resolve(name, importer) or (None, [])
+        if file:
+            module = self.load(file)
+        else:
+            self._complete(module := self.packages.setdefault(name, ModuleType(name)), parts)
+        if package and package is not module:
+            vars(package).setdefault(last, module)
+        return module

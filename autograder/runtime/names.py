@@ -1,0 +1,52 @@
+"""Which top-level statements an answer needs, going by the global names that each one sets and reads."""
+
+import ast
+from collections.abc import Iterable, Iterator, Sequence
+
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+
+def names_set(node: ast.AST) -> Iterator[str]:
+    """Those that it defines, assigns, imports, or changes as in `table[key] = 1` and `cards.append(card)`."""
+    match node:
+        case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name) | ast.ClassDef(name=name):
+            yield name
+        case ast.alias():
+            yield node.asname or node.name.partition(".")[0]
+        case ast.Name(id=name, ctx=ast.Store()) | ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=name)))):
+            yield name
+        case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
+            yield from [inner.id for inner in ast.walk(node.value) if isinstance(inner, ast.Name)][:1]
+        case ast.Lambda() | ast.comprehension():
+            pass
+        case _:
+            for child in ast.iter_child_nodes(node):
+                yield from names_set(child)
+
+
+def names_read(node: ast.AST) -> set[str]:
+    """With attributes' names too, as in `tools.is_card`. A function's own variables are left out."""
+    nodes = list(ast.walk(node))
+    read = {inner.id for inner in nodes if isinstance(inner, ast.Name) and not isinstance(inner.ctx, ast.Store)}
+    if isinstance(node, DEFINITIONS):
+        read -= {inner.arg for inner in nodes if isinstance(inner, ast.arg)}
+        read -= {inner.id for inner in nodes if isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store)}
+    read |= {name for inner in nodes if isinstance(inner, ast.Global) for name in inner.names}
+    read |= {inner.name for inner in nodes if isinstance(inner, ast.alias)}
+    return read | {inner.attr for inner in nodes if isinstance(inner, ast.Attribute)}
+
+
+def needed(statements: Sequence[ast.stmt], names: Iterable[str]) -> dict[str, list[ast.stmt]]:
+    """The statements that set each of these names, and each name that those read. A `def` replaces earlier ones."""
+    setters: dict[str, list[ast.stmt]] = {}
+    for statement in statements:
+        for name in set(names_set(statement)):
+            earlier = [] if isinstance(statement, DEFINITIONS) else setters.get(name, [])
+            setters[name] = [*earlier, statement]
+    found = {}
+    waiting = list(names)
+    while waiting:
+        if (name := waiting.pop()) in setters and name not in found:
+            found[name] = setters[name]
+            waiting += [read for statement in found[name] for read in names_read(statement)]
+    return found

@@ -1,0 +1,79 @@
+"""A student's files as plain text, and places in them."""
+
+import contextlib
+import os
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+LIVE_NOTEBOOK = "this notebook"  # the cells run in a kernel, numbered as Jupyter shows them
+
+
+class Cell(NamedTuple):
+    """One notebook cell, or the whole of a `.py` or `.md` file."""
+
+    kind: str  # "code" or "markdown"
+    text: str
+    number: int = 0  # counted from 1 over all of a notebook's cells; 0 outside a notebook
+
+
+class SourceFile(NamedTuple):
+    name: str  # as the student would recognise it, and unique within a submission
+    module: str  # what `import` calls it, such as "tools.cards"
+    cells: tuple[Cell, ...]
+
+    @property
+    def path(self) -> str:
+        """Where it lies, seen from the folder that the code runs in."""
+        name = self.name.rpartition("/")[2]
+        return "/".join([*self.module.split(".")[: None if name == "__init__.py" else -1], name])
+
+
+class DataFile(NamedTuple):
+    """A file that the student's code may open."""
+
+    path: str  # seen from the folder that the code runs in
+    content: bytes
+
+
+class Notebook(NamedTuple):
+    """A notebook as it is released."""
+
+    name: str  # without ".ipynb"
+    cells: tuple[Cell, ...]
+    answer_ids: frozenset[str]  # grade_ids of the cells that students fill in
+    test_ids: frozenset[str]
+
+
+class Place(NamedTuple):
+    file: str
+    cell: int
+    line: int
+
+    def __str__(self) -> str:
+        if self.file == LIVE_NOTEBOOK:
+            return f"cell [{self.cell}], line {self.line}"
+        if self.cell:
+            return f"{self.file}, cell {self.cell}, line {self.line}"
+        return f"{self.file}:{self.line}"
+
+
+def write_data(files: Iterable[DataFile]) -> None:
+    """Puts them in the working folder."""
+    for path, content in files:
+        with contextlib.suppress(OSError):  # the student's own `open` will then say what is wrong
+            os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+            with open(path, "wb") as file:
+                file.write(content)
+
+
+def writes_function(text: str, name: str) -> bool:
+    """Does this code define `name` as more than the released stub? It need not parse."""
+    definition = rf"^(?:def[ \t]+{name}[ \t]*\(|{name}[ \t]*=[ \t]*lambda\b).*(?:\n(?:[ \t)#].*)?$)*+"
+    return any(not _is_stub(match[0]) for match in re.finditer(definition, text, re.MULTILINE))
+
+
+def _is_stub(definition: str) -> bool:
+    code = re.sub(r'(?s:""".*?""")|#.*', "", definition)
+    lines = [line.strip() for line in code.splitlines()[1:] if line.strip()]
+    return lines in (["raise NotImplementedError()"], ["raise NotImplementedError"])

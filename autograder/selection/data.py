@@ -1,0 +1,36 @@
+"""Which of a student's other files their code may open."""
+
+import posixpath
+import re
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from autograder.selection import names
+
+MOST_FILES, MOST_MB = 500, 10  # each check gets a fresh copy of them all
+
+
+class OtherFile(NamedTuple):
+    size: int
+    read: Callable[[], bytes]  # raises Unreadable
+
+
+def is_named(path: str, text: str) -> bool:
+    """Does the text hold the file's name, its stem, one of its folders, or its ending as in "*.txt"?"""
+    *folders, name = path.split("/")
+    stem, ending = posixpath.splitext(name)
+    words = [rf"(?<!\w){re.escape(word)}" for word in (*folders, stem, ending) if word]
+    return bool(re.search(rf"(?:{'|'.join(words)})(?!\w)", text))
+
+
+def named_files(files: Mapping[str, OtherFile], place: Callable[[str], str], text: str) -> tuple[list[str], list[str]]:
+    """The paths of the data files that the text names: those within the limits, and those past them."""
+    data = [path for path in files if names.kind(path) not in ("code", "archive") and is_named(place(path), text)]
+    kept, left, room = list[str](), [], MOST_MB * 2**20
+    for path in sorted(data, key=lambda path: (posixpath.basename(path) not in text, files[path].size, path)):
+        if files[path].size <= room and len(kept) < MOST_FILES:
+            kept.append(path)
+            room -= files[path].size
+        else:
+            left.append(path)
+    return sorted(kept), left

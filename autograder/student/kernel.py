@@ -1,0 +1,116 @@
+"""Hooks into a Jupyter kernel, and runs the visible tests there."""
+
+import ast
+import builtins
+import contextlib
+import inspect
+import re
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from autograder.checks.runs import CheckFailed
+from autograder.checks.session import Session
+from autograder.runtime.driver import Driver
+from autograder.runtime.exits import last_name
+from autograder.runtime.loader import Loader, Surroundings
+from autograder.runtime.program import is_ours
+from autograder.student.folder import Folder, Saved
+from autograder.student.handin import names_for_tests, unseed
+from autograder.student.history import History
+from autograder.student.importer import PartImporter
+from autograder.student.limits import LimitedStream, MemoryLimiter
+from autograder.student.live import LiveCode, LiveLoader
+
+
+class Kernel:
+    def __init__(self, shell: Any, folder: Folder) -> None:
+        self.shell, self.folder, self.plan = shell, folder, folder.plan
+        self.history = History(folder, shell.history_manager.input_hist_raw)
+        self.importer = PartImporter(folder)
+        self.test: list[ast.stmt] = []  # taken out of the cell that is running
+        shell.events.register("pre_run_cell", self.before_cell)
+        shell.events.register("post_run_cell", self.after_cell)
+        shell.ast_transformers.append(self)
+        vars(folder.helper)["_run_test"] = self.run_test
+        sys.meta_path.insert(0, self.importer)
+
+    def before_cell(self, info: Any) -> None:
+        self.after_cell(None)
+        self.history.add(info.raw_cell)
+        self.importer.refresh()
+        limit = self.plan.output_mb * 2**20
+        sys.stdout, sys.stderr = (LimitedStream(stream, limit, self.where) for stream in (sys.stdout, sys.stderr))
+
+    def after_cell(self, result: Any) -> None:
+        sys.stdout, sys.stderr = (s.stream if isinstance(s, LimitedStream) else s for s in (sys.stdout, sys.stderr))
+
+    def where(self) -> str:
+        """The line of a cell that is running."""
+        for frame in inspect.stack(0):
+            if label := self.shell.compile.format_code_name(frame.filename):
+                return f" at cell {label[1].removeprefix('In')}, line {frame.lineno}"
+        return ""
+
+    def visit(self, cell: ast.Module) -> ast.Module:
+        """IPython shows us each cell. A test is set apart, as the student's variables may hide names that it needs."""
+        first = next((index for index, statement in enumerate(cell.body) if self._is_test(statement)), None)
+        if any(frame.f_code.co_name == "safe_execfile_ipy" for frame in _frames()):  # %run is after the functions
+            cell.body = [each for each in cell.body if isinstance(each, ast.FunctionDef) or not is_ours(each)]
+        elif first is not None:
+            self.test = cell.body[first:]
+            cell.body[first:] = ast.parse(f"__import__({self.plan.helper!r})._run_test()").body
+        return cell
+
+    def _is_test(self, statement: ast.stmt) -> bool:
+        if not (isinstance(statement, ast.With) and last_name(opening := statement.items[0].context_expr) == "check"):
+            return False
+        return re.split(r"""\(["']|:""", ast.unparse(opening) + ":")[1] in self.plan.parts
+
+    def run_test(self) -> Any:
+        """Returns the value of the cell's last line, which nbgrader may take for the score."""
+        own = {name: value for name, value in self.shell.user_ns.items() if name not in vars(builtins)}
+        names = own | names_for_tests(self.folder) | {"__name__": "test"}
+        last = self.test.pop() if isinstance(self.test[-1], ast.Expr) else None
+        filename = sys._getframe(1).f_code.co_filename
+        exec(compile(ast.Module(self.test, []), filename, "exec"), names)
+        return (
+            eval(compile(ast.Expression(last.value), filename, "eval"), names) if isinstance(last, ast.Expr) else None
+        )
+
+    @contextlib.contextmanager
+    def check(self, title: str) -> Iterator[None]:
+        part, saved = self.plan.parts[title.partition(":")[0]], self.folder.read()
+        notes = [*self.history.not_run(saved, part, self.shell.user_ns)]
+        live = LiveCode(self.shell, self.folder, saved.program)
+        notes += [f"{name} has changed since it was imported. Restart the kernel." for name in live.changed_files]
+
+        def new_loader(around: Surroundings) -> Loader:
+            self.importer.testing = LiveLoader(live, part.notebook, around)
+            return self.importer.testing
+
+        driver = Driver(MemoryLimiter(saved.program), self.folder.helper, new_loader)
+        try:
+            with Session(part, driver, saved.student).active():
+                yield
+        except CheckFailed as failure:
+            failure.title = title
+            failure.lines += [("Note", note) for note in (*notes, *self._unreadable(saved))]
+            raise failure.with_traceback(None) from None
+        finally:
+            self.importer.testing = None
+            live.restore()
+            unseed()
+        print(f"Passed: {title}", *(f"  Note: {note}" for note in notes), sep="\n")
+
+    def _unreadable(self, saved: Saved) -> list[str]:
+        """The syntax errors in the saved files that the test loaded."""
+        loaded = self.importer.testing.modules if self.importer.testing else ()
+        return [f"Python cannot read {at}. {why}" for at, why in saved.student.facts.syntax_errors if at.file in loaded]
+
+
+def _frames() -> Iterator[Any]:
+    frame = inspect.currentframe()
+    while frame:
+        yield frame
+        frame = frame.f_back

@@ -1,0 +1,72 @@
+"""Keeps a runaway loop from hurting the student's own computer, where there is no sandbox."""
+
+import contextlib
+import importlib
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+from autograder.runtime.limiter import LoopLimiter
+from autograder.runtime.program import Program
+
+LOOK_EVERY = 0.002  # seconds
+LINE_COST = 50  # a browser takes about as long over one more line as over this many characters
+
+
+class MemoryLimiter(LoopLimiter):
+    """Also stops code whose memory passes the limit, or that is doubling it and would do so two turns from now."""
+
+    def __init__(self, program: Program) -> None:
+        super().__init__(program)
+        self.in_use = _memory_meter()
+        self.before, self.limit = self.in_use(), program.plan.memory_mb * 2**20
+        self.used = self.rise = 0
+        self.next_look = 0.0
+
+    def tick(self, counter: int) -> None:
+        super().tick(counter)
+        if (now := time.perf_counter()) > self.next_look:
+            used = self.in_use() - self.before
+            steady_rise = min(used - self.used, 2 * self.rise)  # one large step, such as an import, is no trend
+            self.used, self.rise, self.next_look = used, used - self.used, now + LOOK_EVERY
+            if used > self.limit / 2:
+                self.stop_if_spinning()
+            if used + 6 * steady_rise > self.limit:
+                self.stop("memory")
+
+
+def _memory_meter() -> Callable[[], int]:
+    with contextlib.suppress(ImportError):
+        process = importlib.import_module("psutil").Process()  # it comes with Jupyter
+        return lambda: int(process.memory_info().rss)
+    with contextlib.suppress(ImportError):
+        resource, unit = importlib.import_module("resource"), 1 if sys.platform == "darwin" else 1024
+        return lambda: int(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss) * unit  # only the peak
+    return int
+
+
+class TooMuchOutput(BaseException):
+    """Not an Exception, so that `except Exception` does not carry on with the loop."""
+
+    def _render_traceback_(self) -> list[str]:
+        return str(self).split("\n")
+
+
+class LimitedStream:
+    """Stops a cell that prints more than a notebook's page can show."""
+
+    def __init__(self, stream: Any, limit: int, where: Callable[[], str]) -> None:
+        self.stream, self.room, self.where = stream, limit, where
+
+    def write(self, text: str) -> Any:
+        self.room -= len(text) + LINE_COST * text.count("\n")
+        if self.room < 0:
+            raise TooMuchOutput(
+                f"Stopped{self.where()}: this cell has printed so much that the page could freeze.\n"
+                "Is a loop stuck? If you meant to print all that, print a part of it at a time."
+            )
+        return self.stream.write(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)

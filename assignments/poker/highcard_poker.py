@@ -82,6 +82,19 @@ def code_of(thing: Any) -> str:
         return "?"
 
 
+def fault_in(thing: dict[Any, Any]) -> str:
+    """The first field that keeps this dictionary from being one of the 52 cards."""
+    for key in ("suit", "value", "score"):
+        if key not in thing:
+            near = [other for other in thing if str(other).strip().lower().startswith(key)]
+            return f'The key {near[0]!r} must be "{key}", exactly.' if near else f'It has no key "{key}".'
+    if thing["suit"] not in [*SUIT_SIGNS]:
+        return f'The suit {thing["suit"]!r} must be "Clubs", "Diamonds", "Hearts" or "Spades", exactly.'
+    if thing["value"] not in CARD_VALUES:
+        return f'The value {thing["value"]!r} must be a string: "2" to "10", "Jack", "Queen", "King" or "Ace".'
+    return f"The score {thing['score']!r} must be the number {CARD_VALUES.index(thing['value']) + 2}."
+
+
 def codes_of(cards: Any) -> str:
     return " ".join(map(code_of, cards)) if hasattr(cards, "__len__") else "?"
 
@@ -131,10 +144,8 @@ def expect_cards(text: str, wanted: list[Card], hint: str = "") -> list[Card]:
         run.fail(("It returned", f"{len(got)} cards; expected {len(wanted)}"), hint=hint)
     found, codes = codes_of(got).split(), codes_of(wanted).split()
     if "?" in found:
-        advice = 'A value is a string, even "2". Scores run from 2 to 14, and the ace is 14.'
-        run.fail(
-            ("It returned", f"a list that holds {got[found.index('?')]!r:.200}, which is not a right card"), hint=advice
-        )
+        wrong = got[found.index("?")]
+        run.fail(("It returned", f"a list that holds {wrong!r:.200}, which is not a right card"), hint=fault_in(wrong))
     if sorted(found) != sorted(codes):
         odd = next(code for code in codes if found.count(code) != codes.count(code))
         run.fail(("It returned", f"{found.count(odd)} of {odd}; expected {codes.count(odd)}"), hint=hint)

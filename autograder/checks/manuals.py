@@ -2,10 +2,12 @@
 
 import functools
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from autograder.checks.runs import fail
 from autograder.checks.verbs import ask_for_review, functions_defined, writing
+from autograder.runtime.values import shorten
 
 # Each template's headings, with the words by which a reworded one is known.
 MANUAL_HEADINGS = (
@@ -121,10 +123,19 @@ def manual_sections(text: str, kind: int) -> tuple[dict[str, str], list[str]]:
 
 def _said(text: str, elsewhere: str = "") -> list[str]:
     """The words, without filler, and without sentences that are repeated here or stand in another section too."""
+    return [word for _, words, fault in _sentences(text, elsewhere) if not fault for word in words]
+
+
+def _sentences(text: str, elsewhere: str) -> Iterator[tuple[str, tuple[str, ...], str]]:
+    """Each with its words, and why they do not count, if they do not."""
     sentences, others = (re.split(r"(?<=[.!?])\s|\n", each) for each in (text, elsewhere))
-    repeated = {tuple(prose_words(sentence)) for sentence in others}
-    own = dict.fromkeys(tuple(prose_words(sentence)) for sentence in sentences if not FILLER.search(sentence))
-    return [word for sentence in own if sentence not in repeated for word in sentence]
+    seen = dict.fromkeys((tuple(prose_words(sentence)) for sentence in others), "is in another section too")
+    for sentence in sentences:
+        if FILLER.search(sentence):
+            yield sentence, (), "reads as filler"
+        elif words := tuple(prose_words(sentence)):
+            yield sentence, words, seen.get(words, "")
+            seen.setdefault(words, "is here twice")
 
 
 def _says_enough(name: str, text: str, elsewhere: str = "") -> bool:
@@ -151,8 +162,12 @@ def expect_section(part: str, heading: str, text: str | None = None) -> str:
         others = ""
     if not _says_enough(heading, sections[heading], others):
         wanted = "a source, or a sentence to say that you used none" if heading == "References" else ""
+        faults = [
+            f'"{shorten(text.strip(), 120)}" {why}.' for text, _, why in _sentences(sections[heading], others) if why
+        ]
         fail(
             ("Problem", f"The section {heading!r} is not filled in."),
+            ("Not counted", "\n".join([*dict.fromkeys(faults)][:3])),
             ("Expected", wanted or f"at least {LEAST_WORDS} words. Filler and repeated sentences do not count."),
             hint="Write under every heading of the template, and save the file.",
         )

@@ -1,0 +1,145 @@
+"""What the first release left on an instructor's disk still works. Only commands and released names are used here."""
+
+import ast
+import importlib
+import json
+import re
+import shutil
+import subprocess
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.commands import autograde, run
+from tests.environments import environment_without_the_project
+
+RIGHT_WORK = {
+    "poker": "kimada_48213_9917345_Homework7.zip",
+    "blackjack": "Blackjack_ada_attempt_2027-11-04-12-00-00_Blackjack.zip",
+    "connect4": "dana.zip",
+}
+RELEASED_MODULES = [
+    "autograder.helper",
+    *(f"autograder.helper.{name}" for name in ("errands", "replays", "robots", "session", "verbs", "manuals")),
+    "autograder.course.notebooks",
+    "autograder.release.stock",
+]
+
+
+@pytest.fixture(scope="module")
+def term(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("term")
+    shutil.unpack_archive(Path(__file__).with_name("term.tar.xz"), folder, filter="data")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def regraded(term, tmp_path_factory):
+    """A copy of the frozen output folder, after today's `autograde` has run every hand-in again."""
+    out = shutil.copytree(term / "grades", tmp_path_factory.mktemp("regraded") / "grades")
+    with (term / "course" / "course.toml").open("a") as settings:
+        settings.write("# An edit, so that nothing in the cache can be used.\n")
+    done = run("autograde", term / "submissions", "--out", out, "--course", term / "course")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "not run again" not in done.stdout
+    return out
+
+
+@pytest.fixture(scope="module")
+def new_release(term, tmp_path_factory):
+    out = tmp_path_factory.mktemp("release")
+    highcard("release", "--course", term / "course", "--out", out)
+    return out
+
+
+@pytest.fixture(scope="module")
+def students_python(tmp_path_factory):
+    return environment_without_the_project(tmp_path_factory.mktemp("python")) / "python"
+
+
+def highcard(*arguments):
+    done = run("highcard", *arguments)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def stored(out):
+    return json.loads((out / "results.json").read_bytes())["results"]
+
+
+def marks(out):
+    """All that decides a mark, without the wording of the feedback."""
+    keys = ("status", "total", "max", "open", "items", "adjustments", "name", "lms_id", "late")
+    return {
+        (result["assignment"], result["student"]): {
+            **{key: result[key] for key in keys},
+            "checks": {c["id"]: (c["state"], c["earned"], c["max"], c["comment"]) for c in result["checks"]},
+            "deductions": [(d["kind"], d["points"], d["places"], d["waived"]) for d in result["deductions"]],
+            "stale": [note for note in result["review"] if "answer changed" in note],
+        }
+        for result in stored(out)
+    }
+
+
+def code_in(course):
+    for path in course.rglob("*.py"):
+        yield path.read_text(encoding="utf-8")
+    for path in course.rglob("*.ipynb"):
+        cells = json.loads(path.read_bytes())["cells"]
+        yield from ("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+
+
+def test_every_name_that_the_course_imports_is_still_there(term):
+    nodes = [node for code in code_in(term / "course") if "autograder" in code for node in ast.walk(ast.parse(code))]
+    imports = [node for node in nodes if isinstance(node, ast.ImportFrom) and str(node.module).startswith("autograder")]
+    assert {node.module for node in imports} == set(RELEASED_MODULES)
+    names = {(node.module, alias.name) for node in imports for alias in node.names}
+    assert [(module, name) for module, name in names if not hasattr(importlib.import_module(module), name)] == []
+
+
+def test_the_course_releases_the_same_files(term, new_release):
+    def files(folder):
+        return {path.relative_to(folder) for path in folder.glob("*/*")}
+
+    assert files(new_release) == files(term / "release")
+
+
+@pytest.mark.parametrize("name", RIGHT_WORK)
+def test_right_work_passes_every_visible_test_with_the_new_helper(term, new_release, students_python, tmp_path, name):
+    desk = shutil.copytree(new_release / name, tmp_path / name)
+    shutil.unpack_archive(term / "submissions" / name / RIGHT_WORK[name], desk)
+    done = subprocess.run([students_python, f"highcard_{name}.py"], cwd=desk, capture_output=True, text=True)
+    counts = re.findall(r"(\d+) of (\d+) visible tests pass", done.stdout)
+    items = next(result["items"] for result in stored(term / "grades") if result["assignment"] == name)
+    assert (done.returncode, len(counts)) == (0, len(items)), done.stdout + done.stderr
+    assert all(passed == tests for passed, tests in counts), done.stdout
+    (packed,) = desk.glob("*.zip")
+    with zipfile.ZipFile(packed) as archive:
+        assert set(archive.namelist()) == {path.name for path in desk.glob("*.ipynb")}
+
+
+def test_the_course_verifies(term):
+    assert highcard("verify", "--quick", "--course", term / "course").count("the reference scores full marks") == 4
+
+
+def test_the_hand_ins_keep_their_marks(term, regraded):
+    assert marks(regraded) == marks(term / "grades")
+    for name in ("grades.csv", "adjustments.csv", "marking/gradebook.db"):
+        assert (regraded / name).read_bytes() == (term / "grades" / name).read_bytes(), name
+
+
+def test_right_work_keeps_its_points_under_the_built_in_course(term, tmp_path):
+    for name, file in RIGHT_WORK.items():
+        (tmp_path / "class" / name).mkdir(parents=True)
+        shutil.copyfile(term / "submissions" / name / file, tmp_path / "class" / name / f"{name}-student.zip")
+    autograde(tmp_path / "class", tmp_path / "grades")
+    totals = {result["assignment"]: (result["total"], result["open"]) for result in stored(tmp_path / "grades")}
+    assert totals == {"poker": (100, 0), "blackjack": (88, 12), "connect4": (88, 12)}
+
+
+@pytest.mark.parametrize("graded_again", [False, True])
+def test_export_fills_the_sheet_as_before(term, request, tmp_path, graded_again):
+    grades = request.getfixturevalue("regraded") if graded_again else term / "grades"
+    highcard("export", term / "canvas.csv", "--grades", grades, "--assignment", "poker", "--out", tmp_path / "new.csv")
+    assert (tmp_path / "new.csv").read_bytes() == (term / "grades" / "canvas-filled.csv").read_bytes()

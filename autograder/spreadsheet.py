@@ -1,6 +1,5 @@
 """Delimited text as spreadsheets save it, read so that it can be written back with only chosen cells changed."""
 
-import codecs
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -9,14 +8,9 @@ from decimal import Decimal
 from pathlib import Path
 
 from autograder.errors import UsageError
+from autograder.text import Decoded, decode
 
 Rows = list[list[str]]
-BOMS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 
 
 @dataclass
@@ -26,8 +20,7 @@ class Sheet:
     separator: str
     raw: Rows  # each cell as it was written, with its quotes
     ends: list[str]  # what ended each row
-    encoding: str
-    bom: bytes
+    original: Decoded
 
     def cell(self, row: int, column: int) -> str:
         return self.rows[row][column] if column < len(self.rows[row]) else ""
@@ -41,20 +34,20 @@ class Sheet:
 
     def to_bytes(self) -> bytes:
         lines = (self.separator.join(cells) + end for cells, end in zip(self.raw, self.ends, strict=True))
-        return self.bom + "".join(lines).encode(self.encoding, "replace")
+        return self.original.encode("".join(lines))
 
 
 def read_sheet(path: Path, find_header: Callable[[Rows], int | None], expected: str) -> Sheet:
     """Read with whichever separator lets `find_header` find the titles. `expected` describes them, for the error."""
-    text, encoding, bom = _decode(path)
+    original = _read_text(path)
     for separator in ",;\t|":
-        raw, ends = map(list, zip(*_split(text, separator), strict=True))
+        raw, ends = map(list, zip(*_split(original.text, separator), strict=True))
         rows = [[_unquote(cell) for cell in cells] for cells in raw]
         if (header := find_header(rows)) is not None:
             for number, cells in enumerate(raw, 1):
                 if any(cell.startswith('"') and cell.count('"') == 1 for cell in cells):
                     raise UsageError(f"{path}, row {number}: a quotation mark is opened and never closed.")
-            return Sheet(rows, header, separator, raw, ends, encoding, bom)
+            return Sheet(rows, header, separator, raw, ends, original)
     raise UsageError(f"{path}: found no row of column titles. {expected}")
 
 
@@ -78,26 +71,17 @@ def as_text(text: str) -> str:
     return re.sub(r'(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])', r"\1'", text)
 
 
-def _decode(path: Path) -> tuple[str, str, bytes]:
+def _read_text(path: Path) -> Decoded:
     try:
         data = path.read_bytes()
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UsageError(f"{path} is a workbook or an archive, not text. Save the sheet as CSV.")
-    bom = next((bom for bom in BOMS if data.startswith(bom)), b"")
-    if bom:
-        encodings = [BOMS[bom]]
-    elif b"\0" in data[:4]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8", "cp1252", "latin-1"]
-    for encoding in encodings:
-        try:
-            return data[len(bom) :].decode(encoding), encoding, bom
-        except UnicodeDecodeError:
-            continue
-    raise UsageError(f"{path} starts as {encodings[0]} text but is damaged. Save it again as CSV.")
+    decoded = decode(data)
+    if "\0" in decoded.text[:4]:  # else its titles would be found, and the filled copy garbled
+        raise UsageError(f"{path} is damaged, or is not plain text. Save it again as CSV in UTF-8.")
+    return decoded
 
 
 def _split(text: str, separator: str) -> Iterator[tuple[list[str], str]]:

@@ -2,17 +2,18 @@
 
 import dataclasses
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from functools import cache
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+from types import NoneType
+from typing import Any, TypeVar, cast
+
+from pydantic import TypeAdapter, ValidationError
 
 T = TypeVar("T")
-Reader = Callable[[Any], Any]
 
 
 def write_atomically(path: Path, data: str | bytes) -> None:
@@ -34,7 +35,10 @@ def write_atomically(path: Path, data: str | bytes) -> None:
 
 
 def to_plain(record: Any) -> Any:
-    """A record as dicts, lists, strings and numbers."""
+    """A record as dicts, lists, strings and numbers.
+
+    Pydantic would write a Decimal as text and a named tuple as a list. `results.json` has a number and an object there.
+    """
     kind: type = type(record)
     if kind in (str, int, bool, float, NoneType):
         return record
@@ -53,7 +57,11 @@ def to_plain(record: Any) -> Any:
 
 def from_plain(cls: type[T], data: Any) -> T:
     """The record that `to_plain` gave `data` for. Unknown keys are ignored; a wrong shape is a ValueError."""
-    return cast(T, _reader(cast(Any, cls))(data))
+    try:
+        return cast(T, _validator(cast(Any, cls)).validate_python(data))
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        raise ValueError(": ".join([*map(str, error["loc"]), error["msg"]])) from None
 
 
 def _plain_number(number: Decimal) -> int | float | str:
@@ -63,80 +71,13 @@ def _plain_number(number: Decimal) -> int | float | str:
     return float(number) if Decimal(repr(float(number))) == number else str(number)
 
 
+@cache  # building one is slow
+def _validator(cls: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(cls)
+
+
 @cache
 def _field_names(kind: type) -> tuple[str, ...]:
     if dataclasses.is_dataclass(kind):
         return tuple(field.name for field in dataclasses.fields(kind))
     return getattr(kind, "_fields", ())
-
-
-@cache
-def _reader(hint: Any) -> Reader:
-    origin, arguments = get_origin(hint), get_args(hint)
-    if origin in (Union, UnionType):
-        (present,) = (_reader(argument) for argument in arguments if argument is not NoneType)
-        return lambda data: None if data is None else present(data)
-    if origin is Literal:
-        return lambda data: data if data in arguments else _refuse(data, " or ".join(arguments))
-    if origin is tuple and arguments[-1] is not ...:
-        return _row_reader([_reader(argument) for argument in arguments])
-    if origin in (tuple, list):
-        item = _reader(arguments[0])
-        return lambda data: origin([item(each) for each in _expect(data, list)])
-    if origin in (Mapping, dict):
-        value = _reader(arguments[1])
-        return lambda data: {key: value(each) for key, each in _expect(data, dict).items()}
-    if hint is Decimal:
-        return _read_decimal
-    if hint is datetime:
-        return lambda data: datetime.fromisoformat(_expect(data, str))
-    if hint is float:
-        return lambda data: float(data) if type(data) is int else _expect(data, float)
-    if hint in (str, int, bool):
-        return lambda data: data if type(data) is hint else _refuse(data, hint.__name__)
-    return _record_reader(hint)
-
-
-def _row_reader(readers: list[Reader]) -> Reader:
-    def read(data: Any) -> tuple[Any, ...]:
-        if len(_expect(data, list)) != len(readers):
-            _refuse(data, f"{len(readers)} values")
-        return tuple(reader(each) for reader, each in zip(readers, data, strict=True))
-
-    return read
-
-
-def _record_reader(cls: Any) -> Reader:
-    readers = {name: _reader(hint) for name, hint in get_type_hints(cls).items()}
-
-    def read(data: Any) -> Any:
-        values = {}
-        for name, value in _expect(data, dict).items():
-            try:
-                if name in readers:
-                    values[name] = readers[name](value)
-            except ValueError as error:
-                raise ValueError(f"{name}: {error}") from None
-        try:
-            return cls(**values)
-        except TypeError as error:  # a key is missing
-            raise ValueError(str(error).replace(".__init__()", "")) from None
-
-    return read
-
-
-def _read_decimal(data: Any) -> Decimal:
-    if type(data) is int:
-        return Decimal(data)
-    with suppress(InvalidOperation):
-        if type(data) in (float, str) and (number := Decimal(str(data))).is_finite():
-            return number
-    return cast(Decimal, _refuse(data, "a number"))
-
-
-def _expect(data: Any, kind: type) -> Any:
-    return data if type(data) is kind else _refuse(data, kind.__name__)
-
-
-def _refuse(data: Any, expected: str) -> Any:
-    raise ValueError(f"expected {expected}, found {data!r:.40}")

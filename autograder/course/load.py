@@ -8,10 +8,10 @@ from datetime import datetime, tzinfo
 from decimal import Decimal
 from pathlib import Path
 
-from autograder.course.model import Assignment, Check, Deductions, Limits, Notebook, Part
+from autograder.course.model import Assignment, Check, Notebook, Part
 from autograder.course.notebooks import SourceCell, read_source_notebook
 from autograder.course.rules import PLACEHOLDER, plain_number, rules_text
-from autograder.course.settings import Table
+from autograder.course.settings import CourseSettings, Rubric, read_settings, refuse
 from autograder.errors import UsageError
 from autograder.helper.source import Cell
 
@@ -47,46 +47,45 @@ def load_assignment(course: Path, name: str) -> Assignment:
     folder = course / "assignments" / name
     if not name.isidentifier():
         raise UsageError(f"{folder}: an assignment's name may hold only letters, digits and underscores")
-    rubric = Table.read(folder / "rubric.toml")
-    rubric.only(["title", "zip", "due", "race", "files", "deductions", "limits", "items"])
+    path = folder / "rubric.toml"
+    rubric = read_settings(path, Rubric)
     course_name, zone = _read_course_settings(course / "course.toml")
-    items = rubric.table("items")
-    if not items.data:
-        rubric.refuse("items", "there must be at least one, such as [items.my_function]")
-    parts = [_read_part(items, item) for item in items.data]
+    if not rubric.items:
+        refuse(path, "items", "there must be at least one, such as [items.my_function]")
+    parts = [_part(path, rubric, item) for item in rubric.items]
     sources = {part.notebook: folder / f"{part.notebook}.ipynb" for part in parts}
     for stray in set(folder.glob("*.ipynb")) - set(sources.values()):
-        rubric.refuse("items", f"no item has the notebook {stray.name}")
-    cells = {notebook: read_source_notebook(path) for notebook, path in sources.items()}
+        refuse(path, "items", f"no item has the notebook {stray.name}")
+    cells = {notebook: read_source_notebook(source) for notebook, source in sources.items()}
     _refuse_shared_ids(cells)
     checks = _read_checks(cells, parts)
     parts = [dataclasses.replace(part, checks=tuple(c for c in checks if c.part == part.name)) for part in parts]
     for part in parts:
         if (total := sum((check.points for check in part.checks), Decimal(0))) != part.points:
             reason = f"is {part.points}, but its cells in {part.notebook}.ipynb add up to {plain_number(total)}"
-            items.table(part.name).refuse("points", reason)
-    zip_name = rubric.get("zip", str, f"{name}.zip")
+            refuse(path, f"items.{part.name}.points", reason)
+    zip_name = f"{name}.zip" if rubric.zip is None else rubric.zip
     if not re.fullmatch(r"[^/\\:]+\.zip", zip_name):
-        rubric.refuse("zip", "must be a file name that ends in .zip")
+        refuse(path, "zip", "must be a file name that ends in .zip")
     assignment = Assignment(
         name=name,
-        title=rubric.get("title", str, "").strip() or name,
+        title=rubric.title.strip() or name,
         course_name=course_name,
         course=course,
         zip_name=zip_name,
         parts=tuple(parts),
         notebooks=(),
-        deductions=_read_deductions(rubric.table("deductions")),
-        limits=_read_limits(rubric.table("limits")),
-        due=_read_due(rubric, zone),
+        deductions=rubric.deductions,
+        limits=rubric.limits,
+        due=_with_zone(path, rubric.due, zone),
         timezone=zone,
-        race=rubric.get("race", str, ""),
-        files=rubric.names("files"),
+        race=rubric.race,
+        files=rubric.files,
     )
     if assignment.deductions.late_per_day and not assignment.due:
-        rubric.refuse("due", "deductions.late_per_day needs a due time")
+        refuse(path, "due", "deductions.late_per_day needs a due time")
     for missing in (file for file in assignment.files if not (folder / file).is_file()):
-        rubric.refuse("files", f"there is no {missing} in {folder}")
+        refuse(path, "files", f"there is no {missing} in {folder}")
     _refuse_bad_python(folder / f"{assignment.helper}.py")
     rules = rules_text(assignment)
     return dataclasses.replace(assignment, notebooks=tuple(_released(n, found, rules) for n, found in cells.items()))
@@ -103,27 +102,24 @@ def _refuse_bad_python(path: Path) -> None:
 
 
 def _read_course_settings(path: Path) -> tuple[str, tzinfo | None]:
-    settings = Table.read(path).only(["name", "timezone"]) if path.exists() else Table(path, {})
-    zone = settings.get("timezone", str, "")
+    settings = read_settings(path, CourseSettings) if path.exists() else CourseSettings()
+    zone = settings.timezone
     try:
-        return settings.get("name", str, "").strip() or "highcard", zoneinfo.ZoneInfo(zone) if zone else None
+        return settings.name.strip() or "highcard", zoneinfo.ZoneInfo(zone) if zone else None
     except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
-        settings.refuse("timezone", f"{zone!r} is not a zone such as America/Los_Angeles")
+        refuse(path, "timezone", f"{zone!r} is not a zone such as America/Los_Angeles")
 
 
-def _read_part(items: Table, name: str) -> Part:
-    item = items.table(name).only(["points", "notebook", "kind", "functions", "uses", "seconds"])
-    kind = item.choice("kind", ("function", "game", "text"))
-    functions = item.names("functions", {"function": [name], "game": ["main"], "text": []}[kind])
+def _part(path: Path, rubric: Rubric, name: str) -> Part:
+    item, key, order = rubric.items[name], f"items.{name}", list(rubric.items)
+    usual = {"function": (name,), "game": ("main",), "text": ()}[item.kind]
+    functions = usual if item.functions is None else item.functions
     if not all(word.isidentifier() for word in (name, *functions)):
-        items.refuse(name, "the names of an item and its functions may hold only letters, digits and underscores")
-    for other in item.names("uses"):
-        if other not in list(items.data)[: list(items.data).index(name)]:
-            item.refuse("uses", f"{other!r} is not an earlier item")
-    seconds = float(item.number("seconds", 2, least=Decimal("0.1")))
-    return Part(
-        name, item.get("notebook", str, name), kind, functions, item.names("uses"), item.number("points"), seconds, ()
-    )
+        refuse(path, key, "the names of an item and its functions may hold only letters, digits and underscores")
+    for other in item.uses:
+        if other not in order[: order.index(name)]:
+            refuse(path, f"{key}.uses", f"{other!r} is not an earlier item")
+    return Part(name, item.notebook or name, item.kind, functions, item.uses, item.points, float(item.seconds), ())
 
 
 def _refuse_shared_ids(cells: dict[str, list[SourceCell]]) -> None:
@@ -156,25 +152,11 @@ def _read_checks(cells: dict[str, list[SourceCell]], parts: list[Part]) -> list[
     return list(checks.values())
 
 
-def _read_deductions(table: Table) -> Deductions:
-    amounts = {key: value for key, value in vars(Deductions()).items() if key != "loops"}
-    table.only([*amounts, "loops"])
-    loops = table.choice("loops", ("intentional", "caught", "strict"))
-    return Deductions(loops=loops, **{key: table.number(key, default) for key, default in amounts.items()})
-
-
-def _read_limits(table: Table) -> Limits:
-    defaults = vars(Limits())
-    table.only(defaults)
-    return Limits(**{key: int(table.number(key, default, least=1)) for key, default in defaults.items()})
-
-
-def _read_due(rubric: Table, zone: tzinfo | None) -> datetime | None:
-    due: datetime | None = rubric.get("due", datetime, None)
+def _with_zone(path: Path, due: datetime | None, zone: tzinfo | None) -> datetime | None:
     if due is None or due.tzinfo:
         return due
     if zone is None:
-        rubric.refuse("due", "add an offset such as -08:00, or set timezone in course.toml")
+        refuse(path, "due", "add an offset such as -08:00, or set timezone in course.toml")
     return due.replace(tzinfo=zone)
 
 

@@ -4,12 +4,16 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from decimal import Decimal
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field, ValidateAs
 
 from autograder.helper.source import Cell
 
 PartKind = Literal["function", "game", "text"]
 LoopSetting = Literal["intentional", "caught", "strict"]
+Amount = Annotated[Decimal, Field(ge=0, le=10**6)]
+Limit = Annotated[int, ValidateAs(Annotated[Decimal, Field(ge=1, le=10**6)], int)]  # a fraction is rounded down
 
 
 @dataclass(frozen=True)
@@ -41,21 +45,25 @@ class Part:
 
 @dataclass(frozen=True)
 class Deductions:
-    style: Decimal = Decimal(1)  # the most for one file
-    zip: Decimal = Decimal(2)
-    loop_percent: Decimal = Decimal(10)  # of the assignment, for each loop
+    """The rubric's `[deductions]` table."""
+
+    style: Amount = Decimal(1)  # the most for one file
+    zip: Amount = Decimal(2)
+    loop_percent: Amount = Decimal(10)  # of the assignment, for each loop
     loops: LoopSetting = "intentional"
-    late_per_day: Decimal = Decimal(0)  # points for each day begun after the due time
+    late_per_day: Amount = Decimal(0)  # points for each day begun after the due time
 
 
 @dataclass(frozen=True)
 class Limits:
-    check_seconds: int = 30
-    memory_mb: int = 512
-    output_mb: int = 1
-    file_mb: int = 50
-    submission_mb: int = 200
-    archive_depth: int = 3
+    """The rubric's `[limits]` table."""
+
+    check_seconds: Limit = 30
+    memory_mb: Limit = 512
+    output_mb: Limit = 1
+    file_mb: Limit = 50
+    submission_mb: Limit = 200
+    archive_depth: Limit = 3
 
 
 @dataclass(frozen=True)

@@ -1,81 +1,108 @@
-"""Reads a TOML settings file strictly, so that a slip is named with its file and key."""
+"""What the TOML settings files may hold. A slip in one is named with its file and key."""
 
 import difflib
 import re
 import tomllib
-from collections.abc import Collection
+from collections.abc import Sequence
+from dataclasses import dataclass, field, is_dataclass
 from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Annotated, Any, NoReturn, TypeVar, get_args, get_type_hints
 
+from pydantic import Field, Strict, TypeAdapter, ValidationError
+
+from autograder.course.model import Amount, Deductions, Limits, PartKind
 from autograder.errors import UsageError
+from autograder.text import decode
 
-TYPE_NAMES = {
-    str: "text in quotes",
-    list: "a list",
-    dict: "a table",
-    datetime: "a date and time without quotes, such as 2031-10-05T23:59:00",
+T = TypeVar("T")
+Names = tuple[Annotated[str, Field(min_length=1)], ...]
+
+UNKNOWN_KEY = "unexpected_keyword_argument"
+REASONS = {  # by pydantic's error type
+    "missing": "this setting is required",
+    "string_type": "must be text in quotes",
+    "string_too_short": "must not hold an empty name",
+    "tuple_type": "must be a list",
+    "literal_error": "must be one of {expected}",
+    "datetime_type": "must be a date and time without quotes, such as 2031-10-05T23:59:00",
+    "greater_than_equal": "must be a number, {ge} or more",
+    "less_than_equal": "must be a number, {le} or less",
+    **dict.fromkeys(["decimal_type", "decimal_parsing", "finite_number"], "must be a number"),
+    **dict.fromkeys(["dict_type", "dataclass_type"], "must be a table"),
 }
 
 
-class Table:
-    def __init__(self, path: Path, data: dict[str, Any], prefix: str = "") -> None:
-        self.path, self.data, self.prefix = path, data, prefix
+@dataclass(frozen=True)
+class CourseSettings:
+    name: str = ""
+    timezone: str = ""
 
-    @classmethod
-    def read(cls, path: Path) -> "Table":
-        try:
-            data = path.read_bytes()
-            try:
-                text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-            except UnicodeDecodeError:
-                text = data.decode("cp1252", "replace")
-            lines = text.replace("\xa0", " ").splitlines()  # no-break spaces come with text copied from a web page
-            return cls(path, tomllib.loads("\n".join(lines), parse_float=Decimal))
-        except OSError as error:
-            raise UsageError(f"{path}: {error.strerror}") from None
-        except tomllib.TOMLDecodeError as error:
-            place = re.search(r"at line (\d+)", str(error))
-            line = lines[int(place[1]) - 1 if place else -1].strip()[:100]
-            advice = ' Use straight quotes (").' if re.search("[“”‘’]", line) else ""
-            raise UsageError(f"{path}: {line}: not valid TOML: {error}.{advice}") from None
 
-    def refuse(self, key: str, reason: str) -> NoReturn:
-        raise UsageError(f"{self.path}: {self.prefix}{key}: {reason}")
+@dataclass(frozen=True)
+class RubricItem:
+    points: Amount
+    notebook: str = ""
+    kind: PartKind = "function"
+    functions: Names | None = None
+    uses: Names = ()
+    seconds: Annotated[Amount, Field(ge=Decimal("0.1"))] = Decimal(2)
 
-    def only(self, keys: Collection[str]) -> "Table":
-        for key in (key for key in self.data if key not in keys):
-            close = difflib.get_close_matches(key, keys, 1)
-            self.refuse(key, f"no such setting; did you mean {close[0]}?" if close else f"use one of {', '.join(keys)}")
-        return self
 
-    def get(self, key: str, kind: type, default: Any = ...) -> Any:
-        if key not in self.data:
-            return self.refuse(key, "this setting is required") if default is ... else default
-        if not isinstance(self.data[key], kind):
-            self.refuse(key, f"must be {TYPE_NAMES[kind]}")
-        return self.data[key]
+@dataclass(frozen=True)
+class Rubric:
+    title: str = ""
+    zip: str | None = None
+    due: Annotated[datetime, Strict()] | None = None  # or a date alone would mean the start of that day
+    race: str = ""
+    files: Names = ()
+    deductions: Deductions = Deductions()
+    limits: Limits = Limits()
+    items: dict[str, RubricItem] = field(default_factory=dict)
 
-    def table(self, key: str) -> "Table":
-        return Table(self.path, self.get(key, dict, {}), f"{self.prefix}{key}.")
 
-    def number(self, key: str, default: Any = ..., least: int | Decimal = 0) -> Decimal:
-        value = self.data.get(key, default)
-        if value is ...:
-            self.refuse(key, "this setting is required")
-        if type(value) not in (int, Decimal) or not Decimal(value).is_finite() or not least <= value <= 10**6:
-            self.refuse(key, f"must be a number from {least} to 1000000, without quotes")
-        return Decimal(value)
+@dataclass(frozen=True)
+class EquivalentMutants:
+    """One table of `equivalent.toml`."""
 
-    def choice(self, key: str, choices: tuple[str, ...]) -> Any:
-        """The first choice is the default."""
-        if (value := self.get(key, str, choices[0])) not in choices:
-            self.refuse(key, f"must be one of {', '.join(choices)}")
-        return value
+    reason: str
+    mutants: Names = ()
 
-    def names(self, key: str, default: Collection[str] = ()) -> tuple[str, ...]:
-        values = self.get(key, list, default)
-        if not all(isinstance(value, str) and value for value in values):
-            self.refuse(key, "must be a list of names in quotes")
-        return tuple(values)
+
+def read_settings(path: Path, schema: type[T]) -> T:
+    try:
+        return TypeAdapter(schema).validate_python(_read_toml(path), extra="forbid")
+    except ValidationError as invalid:
+        # A misspelt key also leaves a required one missing, and the spelling is the cause.
+        error = min(invalid.errors(), key=lambda error: error["type"] != UNKNOWN_KEY)
+    keys = [key for key in error["loc"] if isinstance(key, str)]
+    if error["type"] == UNKNOWN_KEY:
+        refuse(path, ".".join(keys), _suggestion(schema, keys))
+    reason = REASONS[error["type"]].format(**error.get("ctx", {})) if error["type"] in REASONS else error["msg"]
+    refuse(path, ".".join(keys), reason)
+
+
+def refuse(path: Path, key: str, reason: str) -> NoReturn:
+    raise UsageError(f"{path}: {key}: {reason}")
+
+
+def _suggestion(schema: Any, keys: Sequence[str]) -> str:
+    for key in keys[:-1]:
+        schema = get_type_hints(schema)[key] if is_dataclass(schema) else get_args(schema)[1]
+    known = list(get_type_hints(schema))
+    close = difflib.get_close_matches(keys[-1], known, 1)
+    return f"no such setting; did you mean {close[0]}?" if close else f"use one of {', '.join(known)}"
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        lines = decode(path.read_bytes()).text.replace("\xa0", " ").splitlines()  # web pages give no-break spaces
+        return tomllib.loads("\n".join(lines), parse_float=Decimal)
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        line = lines[int(place[1]) - 1 if place else -1].strip()[:100]
+        advice = ' Use straight quotes (").' if re.search("[“”‘’]", line) else ""
+        raise UsageError(f"{path}: {line}: not valid TOML: {error}.{advice}") from None

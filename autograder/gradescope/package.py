@@ -14,7 +14,17 @@ from autograder.storage import write_atomically
 
 HERE = Path(__file__).parent
 KIT = HERE.parent
-LIBRARIES = ("filelock", "jinja2", "landlockpy", "numpy", "pyseccomp", "ruff", "tzdata")
+LIBRARIES = (
+    "charset-normalizer",
+    "filelock",
+    "jinja2",
+    "landlockpy",
+    "numpy",
+    "pydantic",
+    "pyseccomp",
+    "ruff",
+    "tzdata",
+)
 FOR_RACES = ("numba",)  # students may use it wherever the instructor has it
 
 

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from autograder.intake import names
 from autograder.intake.nodes import MB, Node, Unreadable
-from autograder.intake.text import SURROGATE, decode, printable, unix_lines
+from autograder.intake.text import SURROGATE, printable, unix_lines
+from autograder.text import decode
 
 MAX_CELLS = 5000
 MAX_LINES = 200_000  # searching code takes far more memory for each line than the line itself does
@@ -69,9 +70,9 @@ def read_document(path: str, node: Node, limit_mb: int) -> Document:
     try:
         if names.kind(node.name) == "foreign":
             raise Unreadable(f"is {names.FOREIGN[extensions[-1]]}, which can't be graded")
-        text, encoding = decode(node.read(limit_mb))
-        repairs = [f"was saved as {encoding}, and was read as that"] if encoding else []
-        form, cells = _cells(text.rstrip("\0\x1a"), extensions, repairs)
+        decoded = decode(node.read(limit_mb))
+        repairs = [f"was saved as {decoded.saved_as}, and was read as that"] if decoded.saved_as else []
+        form, cells = _cells(decoded.text.lstrip("\ufeff").rstrip("\0\x1a"), extensions, repairs)
         if sum(cell.text.count("\n") for cell in cells) > MAX_LINES:
             raise Unreadable(f"has more than {MAX_LINES:,} lines")
         if sum(len(cell.text) for cell in cells if cell.kind == "code") > MAX_CODE_MB * MB:

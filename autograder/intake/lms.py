@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from autograder.intake.hand_in import Attempt, HandIn
 from autograder.intake.nodes import Node, Unreadable
-from autograder.intake.text import decode, printable
+from autograder.intake.text import printable
 from autograder.intake.times import spelled_time
+from autograder.text import decode
 
 BLACKBOARD = re.compile(r"(?P<who>.+?_.+?)_[^\W\d_]+_(?P<time>2\d{3}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt|)")
 MOODLE = re.compile(r"(?P<who>.*?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext|comments)_?(?P<file>.*)")
@@ -114,7 +115,7 @@ def _blackboard_people(matches: list[tuple[re.Match[str], Node]]) -> dict[str, t
 
 def _receipt(node: Node, who: str) -> HandIn | None:
     with suppress(Unreadable):
-        first_line = re.split(r"[\r\n]", decode(node.head(4096))[0].lstrip())[0]
+        first_line = re.split(r"[\r\n]", decode(node.head(4096)).text.lstrip())[0]
         found = RECEIPT.fullmatch(printable(first_line.replace("\t", " ")[:300]))
         if found and who.lower().endswith("_" + found["username"].lower()):
             return HandIn(found["username"], found["name"], found["username"])

@@ -13,9 +13,10 @@ from autograder.intake.model import Submission
 from autograder.intake.nodes import Node, Unreadable
 from autograder.intake.recognise import recognise
 from autograder.intake.shapes import holds_work
-from autograder.intake.text import decode, listed, printable
+from autograder.intake.text import listed, printable
 from autograder.intake.times import stamped_time
 from autograder.intake.unpack import Unpacked, unpack
+from autograder.text import decode
 
 STAMP = "timestamp.txt"
 
@@ -47,7 +48,7 @@ def _timed(attempt: Attempt, course: Course) -> Attempt:
         return attempt
     zones = [guide.assignment.timezone for guide in course.guides if attempt.hint in ("", guide.name)]
     try:
-        text = printable(decode(stamp.head(200))[0].strip())
+        text = printable(decode(stamp.head(200)).text.strip())
         time, fault = stamped_time(text, next(filter(None, zones), None))
     except Unreadable as cause:
         time, fault = None, str(cause)

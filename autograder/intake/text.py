@@ -1,19 +1,9 @@
-"""Bytes to text, and the characters that a person can't see."""
+"""Line endings, names that are safe to show, and the characters that a person can't see."""
 
-import codecs
 import re
 import unicodedata
 from collections.abc import Iterable
-from contextlib import suppress
 
-MARKS = (  # UTF-32 first: its mark begins with UTF-16's
-    (codecs.BOM_UTF32_LE, "utf-32", "UTF-32"),
-    (codecs.BOM_UTF32_BE, "utf-32", "UTF-32"),
-    (codecs.BOM_UTF16_LE, "utf-16", "UTF-16"),
-    (codecs.BOM_UTF16_BE, "utf-16", "UTF-16"),
-    (codecs.BOM_UTF8, "utf-8-sig", "UTF-8 with a byte order mark"),
-)
-DECLARED = re.compile(rb"(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
 SURROGATE = re.compile("[\ud800-\udfff]")
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 INVISIBLE = re.compile(
@@ -23,22 +13,6 @@ STRING_OR_COMMENT = re.compile(
     r"""#[^\n]*|("{3}|'{3})(?:\\.|(?!\1).)*+\1?|(["'])(?:\\.|(?!\2)[^\n])*+\2?""",
     re.DOTALL,
 )
-
-
-def decode(data: bytes) -> tuple[str, str]:
-    """The text, and the name of its encoding unless that was plain UTF-8."""
-    for mark, codec, name in MARKS:
-        if data.startswith(mark):
-            return data.decode(codec, "replace").lstrip("\ufeff"), name
-    for codec, high_bytes in (("utf-16-le", data[1:200:2]), ("utf-16-be", data[:200:2])):
-        if len(high_bytes) < 2 * high_bytes.count(0) and data[:200].count(0) < 1.2 * len(high_bytes):
-            return data.decode(codec, "replace"), "UTF-16"
-    with suppress(UnicodeDecodeError):
-        return data.decode("utf-8"), ""
-    if declared := DECLARED.match(data[:300]):
-        with suppress(LookupError, ValueError):
-            return data.decode(declared[1].decode()), declared[1].decode()
-    return data.decode("cp1252", "replace"), "Windows-1252"
 
 
 def unix_lines(text: str) -> str:

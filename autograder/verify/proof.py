@@ -8,7 +8,7 @@ from autograder.batch.workers import Desk, Workers, grade
 from autograder.course.model import Assignment
 from autograder.course.reference import reference_submission, sync_notebooks
 from autograder.course.rules import plain_number
-from autograder.course.settings import Table
+from autograder.course.settings import EquivalentMutants, read_settings
 from autograder.helper.source import Cell, SourceFile
 from autograder.intake.model import Submission
 from autograder.release.bundle import bundle
@@ -92,6 +92,5 @@ def _read_equivalents(assignment: Assignment) -> dict[str, str]:
     path = assignment.folder / "equivalent.toml"
     if not path.exists():
         return {}
-    table = Table.read(path)
-    groups = [table.table(key).only(["reason", "mutants"]) for key in table.data]
-    return {name: group.get("reason", str) for group in groups for name in group.names("mutants")}
+    groups = read_settings(path, dict[str, EquivalentMutants])
+    return {name: group.reason for group in groups.values() for name in group.mutants}

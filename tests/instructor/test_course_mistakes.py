@@ -40,6 +40,19 @@ def test_init_leaves_what_is_there_alone(tmp_path, target):
         ("style = 0", "style = -1", "deductions.style: must be a number"),
         ("style = 0", "late_per_day = 1", "due: .*needs a due time"),
         ('title = "Twice"', "due = 2031-10-05", "due: must be a date and time"),
+        ("style = 0", "style = true", "deductions.style: must be a number$"),
+        ("style = 0", "style = nan", "deductions.style: must be a number$"),
+        ("style = 0", "style = 1e7", "deductions.style: must be a number, 1000000 or less"),
+        ("style = 0", "stile = 0", "deductions.stile: no such setting; did you mean style"),
+        ("points = 5", "point = 5", "items.double.point: no such setting; did you mean points"),
+        ("points = 5", "", "items.double.points: this setting is required"),
+        ('title = "Twice"', "title = 2", "title: must be text in quotes"),
+        ('title = "Twice"', "limits = 2", "limits: must be a table"),
+        ('title = "Twice"', "limits.file_mb = 0.5", "limits.file_mb: must be a number, 1 or more"),
+        ('title = "Twice"', 'files = "words.txt"', "files: must be a list"),
+        ('title = "Twice"', 'files = [""]', "files: must not hold an empty name"),
+        ('kind = "text"', "seconds = 0", "items.essay.seconds: must be a number, 0.1 or more"),
+        ('kind = "text"', "seconds = 1e7", "items.essay.seconds: must be a number, 1000000 or less"),
         ('"text"', '"prose"', "items.essay.kind: must be one of"),
         ('kind = "text"', 'uses = ["triple"]', "items.essay.uses: 'triple' is not an earlier item"),
     ],
@@ -47,6 +60,11 @@ def test_init_leaves_what_is_there_alone(tmp_path, target):
 def test_a_slip_in_the_rubric_names_its_key(tmp_path, old, new, told):
     with pytest.raises(UsageError, match=rf"rubric\.toml: {told}"):
         load_course(small_course(tmp_path, edited(RUBRIC, old, new)))
+
+
+def test_a_limit_with_a_fraction_is_rounded_down(tmp_path):
+    (twice,) = load_course(small_course(tmp_path, f"{RUBRIC}[limits]\ncheck_seconds = 2.5"))
+    assert repr(twice.limits.check_seconds) == "2"
 
 
 def test_a_slip_in_the_course_settings_names_its_key(tmp_path):

@@ -79,10 +79,11 @@ REPAIRS = {
     "plain Python": {"calchand.ipynb": CODE},
     "byte order mark": {"calchand.ipynb": BOOK.encode("utf-8-sig")},
     "ipynb was saved as UTF-16": {"calchand.ipynb": BOOK.encode("utf-16")},
-    "py was saved as UTF-16": {"calchand.py": CODE.encode("utf-16-be")},
+    "py was saved as UTF-16": {"calchand.py": ("\ufeff" + CODE).encode("utf-16-be")},
     "ipynb was saved as Windows-1252": {"calchand.ipynb": BOOK.encode("cp1252")},
     "py was saved as Windows-1252": {"calchand.py": CODE.encode("cp1252")},
-    "saved as mac_roman": {"calchand.py": ("# coding: mac_roman\n" + CODE).encode("mac_roman")},
+    "saved as Latin-1": {"calchand.py": b"# \x81\n" + CODE.encode("cp1252")},
+    "py was saved as UTF-8": {"calchand.py": ("\ufeff" + CODE).encode("utf-8-sig")},
     "line endings": {"calchand.py": CODE.replace("\n", "\r\n")},
 }
 

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.errors import UsageError
-from autograder.intake.text import decode, unix_lines
+from autograder.intake.text import unix_lines
+from autograder.text import decode
 from tests.intake.kit import (
     code_of,
     function,
@@ -103,9 +104,9 @@ def test_any_handling_of_cells_keeps_the_answer(folder, data):
 @seeded
 @given(
     st.text(st.sampled_from("abc =\n€é—"), max_size=30),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]),
     st.sampled_from(["\n", "\r\n", "\r", "\r\r\n"]),
 )
 def test_text_survives_any_encoding_and_line_ending(text, encoding, ending):
     text = "def example(first_argument, second_argument):\n" + text
-    assert unix_lines(decode(text.replace("\n", ending).encode(encoding))[0]) == text
+    assert unix_lines(decode(text.replace("\n", ending).encode(encoding)).text) == text

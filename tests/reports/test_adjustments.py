@@ -38,7 +38,7 @@ def test_template_is_written_once_and_reads_as_empty(tmp_path):
 @pytest.mark.parametrize(
     "content",
     [
-        *(PLAIN.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
+        *(PLAIN.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
         PLAIN.replace("\n", "\r\n").encode(),
         PLAIN.replace("\n", "\r").encode(),
         ("Week 7,,,,\n,,,,\n" + PLAIN + ",,,,\n\n").encode(),

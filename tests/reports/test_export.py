@@ -135,7 +135,8 @@ def test_our_own_earlier_comment_is_brought_up_to_date(run):
         (CANVAS.replace('"Kim, Zoë"', "Kim, Zoë").replace("{},", "{},4"), {}, "row 4: it has more cells"),
         ("name,mark\nAda,1\n", {}, "as Blackboard, Canvas or Moodle exports it"),
         ("", {}, "no row of column titles"),
-        (codecs.BOM_UTF16_LE + b"a", {}, "damaged"),
+        (codecs.BOM_UTF16_LE + CANVAS.encode("utf-16-le")[:-1], {}, "damaged"),
+        (CANVAS.encode("utf-16-le"), {}, "not plain text"),
     ],
 )
 def test_refusals_name_the_cause_and_write_nothing(run, tmp_path, sheet, options, cause):

@@ -51,6 +51,7 @@ def test_records_come_back_equal():
     assert type(through_json(found).checks[0].place) is Place
     timed = replace(result(rows=[row("points", "1.5")]), time=datetime(2026, 10, 5, tzinfo=UTC), speed=2.5)
     assert through_json(timed) == timed
+    assert to_plain(Place("roll.py", 0, 3)) == {"file": "roll.py", "cell": 0, "line": 3}
 
 
 @settings(derandomize=True, max_examples=60)

@@ -10,7 +10,8 @@ from autograder.course.notebooks import read_source_notebook
 from autograder.errors import UsageError
 from autograder.intake.model import Submission
 from autograder.runtime.source import Cell, SourceFile, writes_function
-from autograder.selection.text import decode, unix_lines
+from autograder.selection.text import unix_lines
+from autograder.text import decode
 
 REGION = re.compile(r"(?ms)^(def (\w+)\((?:(?!^def ).)*?### BEGIN SOLUTION\n)(.*?^ *)### END SOLUTION")
 
@@ -37,7 +38,7 @@ def reference_submission(assignment: Assignment) -> Submission:
 
 def read_source(path: Path) -> SourceFile:
     if path.suffix == ".py":
-        return SourceFile(path.name, path.stem, (Cell("code", unix_lines(decode(path.read_bytes())[0])),))
+        return SourceFile(path.name, path.stem, (Cell("code", unix_lines(decode(path.read_bytes()).text)),))
     cells = enumerate(read_source_notebook(path), 1)
     return SourceFile(path.name, path.stem, tuple(Cell(cell.kind, cell.source, number) for number, cell in cells))
 

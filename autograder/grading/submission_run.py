@@ -9,8 +9,6 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-import msgspec
-
 from autograder.checks.deductions import find_prompts
 from autograder.checks.session import Session, Student, Variant
 from autograder.course.model import Assignment, Check, Part
@@ -25,6 +23,7 @@ from autograder.runtime.plan import Plan
 from autograder.runtime.source import Place
 from autograder.runtime.values import decode_value
 from autograder.sandbox.box import Host, ReusedChild
+from autograder.storage import from_plain
 
 
 class Outcome(NamedTuple):
@@ -64,7 +63,7 @@ class SubmissionRun:
         (reply,) = self.child([Request("facts", seconds=self.plan.check_seconds)], lambda question: None)
         if reply.problem:
             raise RuntimeError(f"the sandbox could not read the submission: {reply.problem.detail}")
-        return msgspec.convert(decode_value(reply.value), StaticFacts)
+        return from_plain(StaticFacts, decode_value(reply.value))
 
     def run_part(self, part: Part) -> Iterator[CheckResult]:
         if self.child.used:

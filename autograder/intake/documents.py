@@ -3,16 +3,16 @@
 from autograder.intake.nodes import Node
 from autograder.selection import names
 from autograder.selection.documents import Document, Unreadable, parse_document
-from autograder.selection.text import decode
+from autograder.text import decode
 
 
 def read_document(path: str, node: Node, limit_mb: int) -> Document:
     try:
         if names.kind(node.name) == "foreign":
             raise Unreadable(f"is {names.FOREIGN[names.split(node.name)[1][-1]]}, which can't be graded")
-        text, encoding = decode(node.read(limit_mb))
-        repairs = [f"was saved as {encoding}, and was read as that"] if encoding else []
-        return parse_document(path, text, node.modified, repairs)
+        decoded = decode(node.read(limit_mb))
+        repairs = [f"was saved as {decoded.saved_as}, and was read as that"] if decoded.saved_as else []
+        return parse_document(path, decoded.text, node.modified, repairs)
     except Unreadable as cause:
         return Document(path, fault=str(cause))
     except MemoryError:

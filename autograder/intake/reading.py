@@ -15,7 +15,8 @@ from autograder.intake.times import stamped_time
 from autograder.intake.unpack import Unpacked, unpack
 from autograder.selection import names
 from autograder.selection.assemble import assemble, faults
-from autograder.selection.text import decode, listed, printable
+from autograder.selection.text import listed, printable
+from autograder.text import decode
 
 STAMP = "timestamp.txt"
 
@@ -47,7 +48,7 @@ def _timed(attempt: Attempt, course: Course) -> Attempt:
         return attempt
     zones = [each.timezone for each in course.assignments.values() if attempt.hint in ("", each.name)]
     try:
-        text = printable(decode(stamp.head(200))[0].strip())
+        text = printable(decode(stamp.head(200)).text.strip())
         time, fault = stamped_time(text, next(filter(None, zones), None))
     except Unreadable as cause:
         time, fault = None, str(cause)

@@ -75,7 +75,7 @@ class Driver:
                 limiter.running = False
         if problem:
             limiter.note(problem)
-        caught = [(*place, kind) for place, kind in limiter.caught.items()]
+        caught = tuple((*place, kind) for place, kind in limiter.caught.items())
         return Reply(value, dialogue.take_screens(), problem, self.row, caught, self.repeatable)
 
     def _load_afresh(self, request: Request) -> None:
@@ -192,8 +192,8 @@ class Dialogue:
             self.answers, self.stacks = None, []
         return answer
 
-    def take_screens(self) -> list[str]:
-        screens, self.screens = [*self.screens, self.screen.take()], []
+    def take_screens(self) -> tuple[str, ...]:
+        screens, self.screens = (*self.screens, self.screen.take()), []
         return screens
 
 

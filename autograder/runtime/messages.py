@@ -51,7 +51,7 @@ class Question(NamedTuple):
     name: str = ""  # of the patched function
     size: int = 0  # of the list to stack
     arguments: str = ""  # for a fallback, encoded
-    screens: Sequence[str] = ("",)  # printed since the last message, cut at each answer that was sent in advance
+    screens: tuple[str, ...] = ("",)  # printed since the last message, cut at each answer that was sent in advance
     request: int = 0  # which of a batch is being carried out
 
 
@@ -66,10 +66,10 @@ class FallbackResult(NamedTuple):
 
 class Reply(NamedTuple):
     value: str = "null"  # encoded
-    screens: Sequence[str] = ("",)  # as in a Question
+    screens: tuple[str, ...] = ("",)  # as in a Question
     problem: Problem | None = None
     row: int = -1  # where `call_many` stopped
-    caught: Sequence[Caught] = ()
+    caught: tuple[Caught, ...] = ()
     repeatable: bool = False  # `apply` left nothing to chance
 
 

@@ -11,10 +11,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import msgspec
-
 from autograder.runtime.messages import Answerer, Garbled, Problem, Question, Reply, Request
 from autograder.sandbox.wire import frame, read_frame
+from autograder.storage import from_plain
 
 MOST_QUESTIONS = 200_000
 FROM_CHILD = tuple[Question | None, list[Reply]]  # checked, since student code can forge a message
@@ -74,11 +73,11 @@ class Connection:
                 self.gone = self._cause(self.close(), requests[0].seconds)
                 break
             try:
-                question, replies = msgspec.convert(json.loads(payload.decode()), FROM_CHILD)
+                question, replies = from_plain(FROM_CHILD, json.loads(payload.decode()))
             except (ValueError, RecursionError):
                 raise Garbled from None
             if question is None:
-                return list(replies)
+                return replies
             outgoing = answerer(question)
         self.gone = self.gone or "It called the other functions without end."
         return [Reply(problem=Problem("died", self.gone))]

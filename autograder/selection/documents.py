@@ -70,7 +70,7 @@ class Document:
 
 def parse_document(path: str, text: str, modified: float, repairs: list[str]) -> Document:
     """Raises Unreadable."""
-    form, cells = _cells(text.rstrip("\0\x1a"), names.split(path.rpartition("/")[2])[1], repairs)
+    form, cells = _cells(text.lstrip("\ufeff").rstrip("\0\x1a"), names.split(path.rpartition("/")[2])[1], repairs)
     if sum(cell.text.count("\n") for cell in cells) > MAX_LINES:
         raise Unreadable(f"has more than {MAX_LINES:,} lines")
     if sum(len(cell.text) for cell in cells if cell.kind == "code") > MAX_CODE_MB * MB:

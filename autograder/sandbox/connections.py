@@ -9,14 +9,20 @@ import subprocess
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from autograder.runtime.messages import Answerer, Garbled, Problem, Question, Reply, Request
 from autograder.sandbox.wire import frame, read_frame
 from autograder.storage import from_plain
 
 MOST_QUESTIONS = 200_000
-FROM_CHILD = tuple[Question | None, list[Reply]]  # checked, since student code can forge a message
+
+
+class FromChild(NamedTuple):
+    """Checked on arrival, since student code can forge one."""
+
+    question: Question | None
+    replies: list[Reply]
 
 
 @dataclass
@@ -73,7 +79,7 @@ class Connection:
                 self.gone = self._cause(self.close(), requests[0].seconds)
                 break
             try:
-                question, replies = from_plain(FROM_CHILD, json.loads(payload.decode()))
+                question, replies = from_plain(FromChild, json.loads(payload.decode()))
             except (ValueError, RecursionError):
                 raise Garbled from None
             if question is None:

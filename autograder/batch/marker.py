@@ -14,6 +14,7 @@ from autograder.batch.workers import grade_and_time, our_fault
 from autograder.course.model import Assignment
 from autograder.errors import UsageError
 from autograder.grading.adjustments import Adjustments
+from autograder.grading.answers import criteria_of
 from autograder.grading.marks import Marks
 from autograder.grading.model import Findings, Result
 from autograder.grading.settle import settle
@@ -50,12 +51,13 @@ class Marker:
     """Streams submissions through the workers, so that only a few students' files are in memory at once."""
 
     def __init__(
-        self, out: Path, cache: Cache, workers: Graders, adjustments: Adjustments, watch: Watcher | None
+        self, out: Path, cache: Cache, workers: Graders, adjustments: Adjustments, marks: Marks, watch: Watcher | None
     ) -> None:
         self.out, self.cache, self.workers, self.adjustments, self.watch = out, cache, workers, adjustments, watch
         self.course = list(cache.assignments.values())
         self.batch = Batch(cache.assignments, protections=str(workers.protections))
-        self.marks = Marks.load(out)
+        self.marks = marks
+        self.criteria = {assignment.name: criteria_of(assignment) for assignment in self.course}
         self.running: dict[Future[Findings], tuple[Submission, str]] = {}
 
     def mark_all(self, hand_ins: Sequence[HandIn], progress: Progress) -> Batch:
@@ -121,5 +123,5 @@ class Marker:
         marks = self.marks.of(assignment, submission)  # a teammate gets the author's
         for credited in (submission, *self.adjustments.teammates(submission)):
             result = settle(assignment, credited, findings, marks, self.adjustments.rows_for(credited))
-            write_feedback(self.out, result, assignment, credited)
+            write_feedback(self.out, result, assignment, credited, self.criteria.get(submission.assignment, {}))
             self.batch.results.append(result)

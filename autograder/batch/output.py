@@ -1,7 +1,7 @@
 """The output folder: one run at a time, and nothing in it lost by accident."""
 
 import contextlib
-import json
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from autograder.reports.results import read_results, write_results
 from autograder.storage import write_atomically
 
 STATE = ".highcard"  # the lock, the cache and the last call
+EARLIER_PAGES = "feedback.earlier"
 
 
 @contextlib.contextmanager
@@ -24,7 +25,7 @@ def hold(out: Path, say: Callable[[str], None]) -> Iterator[None]:
         (out / STATE).mkdir(parents=True, exist_ok=True)
     except (FileExistsError, NotADirectoryError, PermissionError) as error:
         raise UsageError(f"Cannot use {out} as the output folder: {error.strerror}") from None
-    lock = FileLock(out / STATE / "lock")
+    lock = FileLock((out / STATE / "lock").resolve(), is_singleton=True)  # so that a holder can start a run
     try:
         lock.acquire(blocking=False)
     except Timeout:
@@ -55,8 +56,8 @@ def write_reports(
     write_results(out / "results.json", results, run)
     write_grades(out / "grades.csv", results)
     write_class_page(out, results, assignments, run)
-
-
-def remember_call(out: Path, path: Path, course: Path | None, assignment: str | None, require_sandbox: bool) -> None:
-    call = {"path": str(path.resolve()), "course": course and str(course.resolve()), "assignment": assignment}
-    write_atomically(out / STATE / "call.json", json.dumps({**call, "require_sandbox": require_sandbox}))
+    current = {result.feedback for result in results}
+    for page in list(out.glob("feedback/*.html")):
+        if f"feedback/{page.name}" not in current:
+            (out / EARLIER_PAGES).mkdir(exist_ok=True)
+            os.replace(page, out / EARLIER_PAGES / page.name)

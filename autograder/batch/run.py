@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
-from pathlib import Path
 
 from autograder.batch import output
 from autograder.batch.cache import Cache, files_behind
+from autograder.batch.call import Call, input_digests, is_last_call, remember_call
 from autograder.batch.marker import Batch, Graders, Marker, Progress, Watcher
 from autograder.batch.unchanged import LastRun
 from autograder.batch.workers import start_workers, usable_cores
@@ -14,19 +13,10 @@ from autograder.course.load import load_course
 from autograder.course.model import Assignment
 from autograder.errors import UsageError
 from autograder.grading.adjustments import Adjustments, ensure_template
-from autograder.grading.marks import GRADEBOOK
+from autograder.grading.marks import GRADEBOOK, Marks
 from autograder.intake import HandIn, find_hand_ins
 
-
-@dataclass(frozen=True)
-class Call:
-    path: Path
-    out: Path = Path("grades")
-    assignment: str | None = None
-    course: Path | None = None
-    jobs: int | None = None
-    require_sandbox: bool = False
-    scheduler: str | None = None
+__all__ = ["Call", "grade_batch"]
 
 
 def grade_batch(
@@ -55,26 +45,32 @@ def _grade_into_folder(
     watch: Watcher | None,
 ) -> Batch:
     out, protections = call.out, str(workers.protections)
+    if not is_last_call(call):
+        remember_call(call)
     earlier = output.earlier_results(out)
     ensure_template(out / "adjustments.csv")
     cache = Cache(out / output.STATE / "cache", course, protections)
     inputs = [call.path, out / "adjustments.csv", out / GRADEBOOK.parent]
     inputs += [path for assignment in course for path in files_behind(assignment)]
     last_run = LastRun(out, f"{cache.grader} {[hand_in.student for hand_in in hand_ins]}", inputs)
-    output.remember_call(out, call.path, call.course, call.assignment, call.require_sandbox)
+    digests = input_digests(out, course)
     if not watch and last_run.was_the_same():
+        remember_call(call, digests)
         return Batch({assignment.name: assignment for assignment in course}, earlier, protections, len(earlier))
 
     absent = {(result.student, result.assignment) for result in earlier}
     earlier.clear()
     adjustments = Adjustments.load(out / "adjustments.csv", hand_ins)
-    batch = Marker(out, cache, workers, adjustments, watch).mark_all(hand_ins, progress)
+    marks = Marks.load(out, hand_ins)
+    remember_call(call)  # until the end, the pages and the results may disagree
+    batch = Marker(out, cache, workers, adjustments, marks, watch).mark_all(hand_ins, progress)
     if absent := absent - {(result.student, result.assignment) for result in batch.results}:
         say(f"{len(absent)} earlier results are not in this batch. They are kept in {output.set_aside(out)}.")
     facts = {"course": course[0].course_name, "protections": protections}
     output.write_reports(out, batch.results, batch.assignments, facts)
     if not batch.our_faults:
         last_run.record()
+    remember_call(call, digests)
     return batch
 
 

@@ -136,11 +136,14 @@ def export(
     assignment: Annotated[str | None, typer.Option(metavar="NAME", help="Needed if the results hold several.")] = None,
     column: Annotated[str | None, typer.Option(metavar="TITLE", help="Needed if the sheet leaves it unclear.")] = None,
 ) -> None:
-    """Fill a copy of an LMS grade sheet, and pack the feedback pages."""
-    from autograder.reports.export import export, print_export
+    """Bring the marks up to date, fill a copy of an LMS grade sheet, and pack the feedback pages."""
+    from autograder.export.report import print_export
+    from autograder.export.run import export
 
     with plain_errors():
-        print_export(console(), export(sheet, grades, out, assignment, column))
+        with progress_bar("Bringing the marks up to date") as progress:
+            report = export(sheet, grades, out, assignment, column, _say, progress)
+        print_export(console(), report)
 
 
 @main.command()
@@ -162,5 +165,6 @@ def gradescope(
         by_hand = manual_points(assignment)
         _say(f"Made {out}. It holds the solutions and hidden tests, so keep it from students.")
         _say(f"In Gradescope, set the autograder's points to {points(assignment.points - by_hand)}.")
+        _say("Set its timeout to 40 minutes, since a run that times out scores 0.")
         if by_hand:
             _say(f"Turn on manual grading for the other {points(by_hand)}.")

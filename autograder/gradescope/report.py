@@ -1,6 +1,5 @@
 """A Result as Gradescope's `results.json`. All of it is plain text, which Gradescope does not take for HTML."""
 
-from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -11,8 +10,8 @@ from autograder.reports.wording import check_title, points, visible
 
 Report = dict[str, Any]
 FAULT = (
-    "The grader could not finish, so this submission has no score yet. That is not your fault: "
-    "please tell your instructor."
+    "The grader could not finish, so your work has not been graded. The 0 above is not a mark: Gradescope needs a "
+    "number. That is not your fault: please tell your instructor."
 )
 UNREADABLE = (
     "Your work could not be read, so it has not been graded. The 0 above is not a mark: Gradescope needs a number. "
@@ -25,20 +24,19 @@ def manual_points(assignment: Assignment) -> Decimal:
 
 
 def unfinished() -> Report:
-    """With no score and no tests, so that a fault of ours cannot pass for a mark."""
-    return _report("error", [FAULT])
+    """Gradescope takes no result without a score, so the words have to say that this one is no mark."""
+    return _report("error", [FAULT]) | {"score": 0}
 
 
-def report(result: Result, assignment: Assignment, notes: Sequence[str] = ()) -> Report:
-    """`notes` are for the staff alone."""
+def report(result: Result, assignment: Assignment) -> Report:
+    """No test is hidden, since that can hide the total from the student. Notes for the staff go to standard output."""
     if any(check.state == "error" for check in result.checks):
         return unfinished()
-    for_staff = _test("Notes for staff", "\n".join([*notes, *result.review])) | {"visibility": "hidden"}
     if result.total is None:
-        return _report("unreadable", [UNREADABLE, *result.problems]) | {"score": 0, "tests": [for_staff]}
+        return _report("unreadable", [UNREADABLE, *result.problems]) | {"score": 0}
     manual = {check.id for check in assignment.checks if check.manual}
     tests = [_check(check, check.id in manual) for check in result.checks]
-    tests += [*map(_deduction, result.deductions), for_staff]
+    tests += map(_deduction, result.deductions)
     by_hand = manual_points(assignment)
     heading = f"{assignment.course_name}: {assignment.title}\nAutomatic score: {points(result.total)} / "
     paragraphs = [heading + points(result.max - by_hand)]

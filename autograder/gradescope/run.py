@@ -37,9 +37,9 @@ def run(root: Path, name: str) -> int:
     result = settle(replace(assignment, due=due), submission, findings, {}, [])
     notes = [protections, *[f"{METADATA} gives no time, so lateness was not judged."] * (time is None)]
     print(*notes, *result.review, sep="\n")
-    found = report(result, assignment, notes)
+    found = report(result, assignment)
     write_atomically(results, json.dumps(found, indent=1))
-    return 0 if "score" in found else 1
+    return 1 if found == unfinished() else 0
 
 
 def self_test(root: Path, name: str) -> int:

@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, Protocol, Self
+from typing import NamedTuple, Self
 
 from autograder.errors import UsageError
 from autograder.grading.adjustment_rows import Adjustment, ensure_template, read_adjustments
 from autograder.grading.model import Result
+from autograder.grading.review import Kind
+from autograder.intake.hand_in import HandIn, key_finder
 from autograder.intake.model import Submission
 from autograder.spreadsheet import fold
 
@@ -18,32 +20,28 @@ __all__ = ["Adjustment", "Adjustments", "ensure_template", "read_adjustments"]
 TEAM_REASON = "Granted for your team's work."
 
 
-class Person(Protocol):
-    @property
-    def student(self) -> str: ...
-    @property
-    def name(self) -> str: ...
-    @property
-    def lms_id(self) -> str: ...
-
-
 class Identity(NamedTuple):
     student: str
     name: str
     lms_id: str
+    lms: str = ""
+    lms_file: str = ""
 
 
 class Adjustments:
     """The rows, matched to the people of one batch."""
 
-    def __init__(self, path: Path, rows: Sequence[Adjustment], people: Iterable[Person]) -> None:
+    def __init__(self, path: Path, rows: Sequence[Adjustment], people: Sequence[HandIn]) -> None:
         self._path = path
+        self._present_key = key_finder(people)
+        self._renamed: dict[str, list[str]] = defaultdict(list)  # review notes, by student
         self._people: dict[str, set[Identity]] = defaultdict(set)  # by id, LMS id and name
         self._rows: dict[str, list[Adjustment]] = defaultdict(list)  # by student
         self._credits: dict[str, list[Adjustment]] = defaultdict(list)  # teammate rows, by who is credited
         self._teammates: dict[int, Identity] = {}  # by row
         for person in people if rows else ():
-            self._enrol(Identity(person.student, person.name, person.lms_id))
+            identity = Identity(person.student, person.name, person.lms_id, person.lms, person.lms_file)
+            self._enrol(identity, *person.former_keys)
         for row in rows:  # first, so that any row can name a teammate
             if row.action == "teammate":
                 self._teammates[row.row] = self._find_teammate(row)
@@ -54,7 +52,7 @@ class Adjustments:
                 self._refuse_clash(row, self._rows[student], "teammate", f"{student} both gives and is given work")
 
     @classmethod
-    def load(cls, path: Path, people: Iterable[Person]) -> Self:
+    def load(cls, path: Path, people: Sequence[HandIn]) -> Self:
         """A row that matches nobody, or several people, is a UsageError."""
         return cls(path, read_adjustments(path), people)
 
@@ -93,8 +91,8 @@ class Adjustments:
         return rows
 
     def note_unused(self, results: Sequence[Result]) -> list[Result]:
-        """The results, with a review note for each row whose assignment its student did not hand in."""
-        noted = list(results)
+        """The results, with a review note for each row whose student was renamed, or did not hand its assignment in."""
+        noted = [replace(each, review=(*each.review, *self._renamed.get(each.student, ()))) for each in results]
         places = defaultdict(list)
         for index, result in enumerate(results):
             places[result.student].append(index)
@@ -109,13 +107,16 @@ class Adjustments:
     def _own_rows(self, submission: Submission) -> list[Adjustment]:
         return [row for row in self._rows[submission.student] if row.covers(submission.assignment)]
 
-    def _enrol(self, person: Identity) -> Identity:
-        for key in filter(None, person):
+    def _enrol(self, person: Identity, *former_keys: str) -> Identity:
+        for key in filter(None, (person.student, person.name, person.lms_id, *former_keys)):
             self._people[fold(key)].add(person)
         return person
 
     def _find(self, row: Adjustment, text: str) -> Identity | None:
         found = self._people.get(fold(text)) or self._people.get(fold(text.removeprefix("'")), set())
+        if not found and (key := self._present_key(text)) != text:
+            self._renamed[key].append(Kind.RENAMED.note(f'row {row.row} names "{text}", which was taken to be {key}.'))
+            return self._find(row, key)
         found = {person for person in found if person.student == text} or found
         if len(students := sorted({person.student for person in found})) > 1:
             raise self._error(row, f'"{text}" matches several students ({", ".join(students)}); use one of those ids')

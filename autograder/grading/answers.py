@@ -1,9 +1,11 @@
 """Puts a student's own text back into the answer cells of the released notebooks, going by text alone."""
 
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import NamedTuple
 
 from autograder.course.model import Assignment
@@ -33,6 +35,22 @@ def slots_of(assignment: Assignment) -> dict[str, list[Slot]]:
             slots.append(Slot(cell, released.text, part if cell.answer or cell.is_test else ""))
         found[notebook.name] = slots[::-1]
     return found
+
+
+def criteria_of(assignment: Assignment) -> dict[str, str]:
+    """By check id, the Markdown that told students how a person would mark it: the text cell above the answer.
+
+    Where a paragraph of that cell says "by a person" and a list follows, the rest of the cell is left out.
+    """
+    manual = {check.id for check in assignment.checks if check.manual}
+    criteria = {}
+    for slots in slots_of(assignment).values() if manual else ():
+        for above, slot in pairwise(slots):
+            if slot.cell.id in manual and above.cell.kind == "markdown" and not above.part:
+                text = re.sub(r"(?s)<details>.*?</details>", "", above.text)
+                listed = re.search(r"(?m)^.*by a person.*\n(?:\n*(?:[-*] |\d+\. |  ).*\n?)+", text)
+                criteria[slot.cell.id] = (listed[0] if listed else text).strip()
+    return criteria
 
 
 class Answers:

@@ -6,7 +6,7 @@ marks of students and tests that the formgrader no longer shows.
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -17,6 +17,7 @@ from autograder.course.model import Assignment
 from autograder.errors import UsageError
 from autograder.grading.answers import Answers, Slot, is_same_answer, slots_of
 from autograder.grading.model import Mark
+from autograder.intake.hand_in import HandIn, key_finder
 from autograder.intake.model import Submission
 
 GRADEBOOK = Path("marking", "gradebook.db")  # within the output folder
@@ -35,6 +36,7 @@ SELECT m.assignment, m.student, m.cell, m.score, m.extra, m.comment, m.given_on,
     g.needs_manual_grade = 0
 FROM highcard_mark m LEFT JOIN grade g ON g.id = m.id LEFT JOIN comment c ON c.id = m.id
 WHERE new_score IS NOT NULL OR new_extra OR trim(new_comment, char(9, 10, 13, 32)) != ''
+ORDER BY m.rowid  -- those on show come first, so of one student's two keys the newer wins
 """
 
 
@@ -51,19 +53,24 @@ class Marks:
     _slots: dict[str, dict[str, list[Slot]]] = field(default_factory=dict)
 
     @classmethod
-    def load(cls, out: Path) -> Self:
+    def load(cls, out: Path, hand_ins: Sequence[HandIn] = ()) -> Self:
+        """Marks stored under an earlier key of one of these students come under the present key."""
         path = out / GRADEBOOK
         if not path.exists():
             return cls()
         given: dict[tuple[str, str], dict[str, Given]] = defaultdict(dict)
+        present_key = key_finder(hand_ins)
         try:
             with closing(sqlite3.connect(path, timeout=30)) as database:
                 for assignment, student, cell, *row in database.execute(QUERY):
                     before, (given_on, shown), now, resolved = row[:3], row[3:5], row[5:8], row[8]
                     if not all(number is None or abs(number) < 10**9 for number in now[:2]):
                         raise ValueError(f"a score on {cell} is out of range")
-                    key = assignment, student.decode("utf-8", "surrogatepass")
-                    given[key][cell] = Given(now[0], now[1], now[2], shown if resolved or now != before else given_on)
+                    cells = given[assignment, present_key(student.decode("utf-8", "surrogatepass"))]
+                    mark = Given(now[0], now[1], now[2], shown if resolved or now != before else given_on)
+                    newer = cells.setdefault(cell, mark)
+                    if newer.score is None and mark.score is not None:
+                        cells[cell] = mark._replace(comment=newer.comment or mark.comment)
         except (sqlite3.Error, ValueError, TypeError, AttributeError) as error:
             raise UsageError(
                 f"{path} holds the marks given by hand, but cannot be read ({error}). "

@@ -94,3 +94,10 @@ class Result:
     late: bool = False
     feedback: str = ""  # the page's path within the output folder
     speed: float | None = None  # leaderboard time as a multiple of the reference's
+    lms: str = ""  # whose download the work came in
+    lms_file: str = ""  # the student's newest entry in that download
+
+    @property
+    def is_credited(self) -> bool:
+        """Is this a teammate's work, credited by an adjustment?"""
+        return any(change.action == "teammate" for change in self.adjustments)

@@ -11,6 +11,7 @@ class Kind(StrEnum):
     UNUSED = "Unused adjustment"
     TO_MARK = "To mark"
     MARK = "Mark to check"
+    RENAMED = "Renamed student"
     LOOP = "Loop deduction"
     PROBLEM = "File problem"
     LATE = "Late"

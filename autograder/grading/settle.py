@@ -42,6 +42,8 @@ def settle(
         review=findings.review,
         name=submission.name,
         lms_id=submission.lms_id,
+        lms=submission.lms,
+        lms_file=submission.lms_file,
         time=time,
         late=submission.late,
         speed=findings.speed,

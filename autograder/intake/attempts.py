@@ -1,5 +1,6 @@
 """One student's hand-in -> the attempt that counts for each assignment."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -13,6 +14,8 @@ from autograder.intake.hand_in import Attempt, HandIn
 from autograder.intake.model import Submission
 from autograder.intake.reading import read_attempt, separated
 from autograder.intake.text import listed
+
+UNDECIDED = "nothing tells which is the latest"
 
 
 class Reading(NamedTuple):
@@ -45,6 +48,8 @@ def read_hand_in(
                 assignment=name,
                 name=hand_in.name,
                 lms_id=hand_in.lms_id,
+                lms=hand_in.lms,
+                lms_file=hand_in.lms_file,
                 attempt=choice or len(own),
                 attempts=len(own),
                 problems=(*submission.problems, *(() if choice else _doubts(own, by_name.get(name)))),
@@ -67,13 +72,19 @@ def _readings(hand_in: HandIn, course: Course) -> list[Reading]:
 
 
 def _in_order(readings: list[Reading]) -> list[Reading]:
-    """Oldest first. Without times, what can be read comes last, and an upload after a folder; copies are one."""
+    """Oldest first, by time, file id or download. Else what can be read comes last, and an upload after a folder.
 
-    def age(reading: Reading) -> tuple[datetime, bool, bool, bool, str]:
+    Copies are one attempt.
+    """
+
+    def age(reading: Reading) -> tuple[object, ...]:
         attempt, submission = reading
         time = attempt.time or datetime.min
+        copy = [int(number) for number in re.findall(r"\((\d+)\)", attempt.download)]  # a browser's count
         zipped = attempt.origin == "upload" and not submission.not_zipped
-        return time.replace(tzinfo=time.tzinfo or UTC), attempt.late, bool(submission.files), zipped, attempt.label
+        saved = max((node.modified for node in attempt.nodes), default=0) if attempt.download else 0
+        guesses = copy, attempt.late, bool(submission.files), zipped, saved, _label(attempt)
+        return time.replace(tzinfo=time.tzinfo or UTC), attempt.file_id, guesses
 
     def work(reading: Reading) -> object:
         attempt, submission = reading
@@ -89,9 +100,9 @@ def _doubts(readings: list[Reading], assignment: Assignment | None) -> Iterator[
     *earlier, (last, submission) = readings
     if not earlier:
         return
-    if not all(reading.attempt.time for reading in readings):
-        labels = listed(f"{each.attempt.label} (attempt {number})" for number, each in enumerate(readings, 1))
-        yield f"{labels} differ, and nothing tells which is the latest; {last.label} was graded."
+    if not all(each.attempt.time for each in readings) and not all(each.attempt.file_id for each in readings):
+        labels = listed(f"{_label(each.attempt)} (attempt {number})" for number, each in enumerate(readings, 1))
+        yield f"{labels} differ, and {UNDECIDED}; {_label(last)} was graded."
     on_time = [number for number, each in enumerate(earlier, 1) if not _is_late(each.attempt, assignment)]
     if on_time and _is_late(last, assignment):
         yield f"Attempt {len(readings)} is late, and was graded in place of attempt {on_time[-1]}, which was on time."
@@ -101,6 +112,10 @@ def _doubts(readings: list[Reading], assignment: Assignment | None) -> Iterator[
             f"Attempt {len(readings)}, the latest, holds {len(submission.parts)} parts that can be read, "
             f"and attempt {number} holds {most}; attempts are never mixed."
         )
+
+
+def _label(attempt: Attempt) -> str:
+    return f"{attempt.label} in {attempt.download}" if attempt.download else attempt.label
 
 
 def _is_late(attempt: Attempt, assignment: Assignment | None) -> bool:

@@ -1,5 +1,6 @@
 """What one student handed in, before any of it is read."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -17,6 +18,8 @@ class Attempt:
     late: bool = False
     hint: str = ""  # the assignment that its folder is named for
     problems: tuple[str, ...] = ()
+    file_id: int = 0  # Canvas's, of its newest file
+    download: str = ""  # the archive or folder that it was in, where the batch has several
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,3 +28,22 @@ class HandIn:
     name: str = ""
     lms_id: str = ""
     attempts: tuple[Attempt, ...] = ()
+    lms: str = ""  # whose download it came in
+    lms_file: str = ""  # its newest entry in that download, which a feedback upload is named after
+    former_keys: tuple[str, ...] = ()  # what version 0.1 called this student, where it misread the name
+
+
+def key_finder(hand_ins: Sequence[HandIn]) -> Callable[[str], str]:
+    """Gives today's key for a student's key that was stored earlier. In `kimada-48213`, only the id is lasting."""
+    known = {key: each.student for each in hand_ins for key in each.former_keys}
+    known |= {each.student: each.student for each in hand_ins}
+    by_id: dict[str, list[str]] = {}
+    for each in hand_ins:
+        if each.lms_id.isdigit() and each.student.endswith(f"-{each.lms_id}"):
+            by_id.setdefault(each.lms_id, []).append(each.student)
+
+    def find(key: str) -> str:
+        same_id = by_id.get(key.rpartition("-")[2], []) if "-" in key else []
+        return known.get(key) or (same_id[0] if len(same_id) == 1 else key)
+
+    return find

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from autograder.course.model import Assignment
 from autograder.errors import UsageError
-from autograder.intake import lms, names
+from autograder.intake import gradescope, lms, names
 from autograder.intake.archives import open_archive
 from autograder.intake.guide import Course, course_of
 from autograder.intake.hand_in import Attempt, HandIn
@@ -45,17 +45,25 @@ def find_hand_ins(path: Path, assignments: Sequence[Assignment], skip: Path | No
 
 def _merged(found: list[HandIn]) -> list[HandIn]:
     by_student = defaultdict(list)
-    for hand_in in found:
-        by_student[hand_in.student].append(hand_in)
+    for each in found:  # a Canvas id outlasts a change of name; a Moodle number may be a group's or a person's
+        by_student[(each.lms, each.lms_id) if each.lms == "Canvas" and each.lms_id else each.student].append(each)
+    by_key: dict[str, list[HandIn]] = defaultdict(list)  # work that came by email may bear a student's key
+    for same in by_student.values():
+        by_key[_newest(same).student] += same
     return [
-        HandIn(
-            student,
-            max(each.name for each in same),
-            max(each.lms_id for each in same),
-            tuple(attempt for each in same for attempt in each.attempts),
+        replace(
+            _newest(same),
+            student=student,
+            name=max(each.name for each in same),
+            attempts=tuple(attempt for each in same for attempt in each.attempts),
+            former_keys=tuple(key for each in same for key in each.former_keys),
         )
-        for student, same in sorted(by_student.items())
+        for student, same in sorted(by_key.items())
     ]
+
+
+def _newest(same: list[HandIn]) -> HandIn:
+    return max(same, key=lambda each: (each.attempts[0].file_id, each.lms_id, each.lms))
 
 
 class _Lister:
@@ -101,7 +109,9 @@ class _Lister:
             rest = [child for child in inside if is_work(child, self.course) and child not in submitted]
             if all(child.is_folder for child in rest) and any(each.is_folder for each in submitted[0].contents()):
                 return self._class(submitted[0], hint, level + 1)
-        uploads = list(lms.hand_ins(inside, hint))
+        uploads = [*lms.hand_ins(inside, hint, unpacked=node.is_folder), *gradescope.hand_ins(inside, hint)]
+        exported = set(gradescope.submission_folders(inside))
+        inside = [child for child in inside if child not in exported]
         if any(child.name == "results.json" for child in inside):  # the output was once written here
             inside = [child for child in inside if child.name != "feedback"]
         work = [child for child in inside if not lms.match(child) and is_work(child, self.course)]
@@ -112,7 +122,7 @@ class _Lister:
             if child.is_folder and names.squeezed(child.name) in self.course.others:
                 continue
             if students := self._section(child, node, hint, level, len(work) + len(uploads)):
-                sections += students
+                sections += [_from_download(student, child) for student in students]
             else:
                 rest.append(child)
         uploads += sections
@@ -133,9 +143,14 @@ class _Lister:
                     return self._plain(work, title or hint, child.name)
             return students
         if entries <= FEW and (child.is_folder or child.name.lower().endswith(".zip")):
-            is_download = len({each.student for each in lms.hand_ins(self._inside(child), hint)}) > 1
-            return self._class(child, hint, level + 1) if is_download else None
+            return self._class(child, hint, level + 1) if self._is_download(child) else None
         return None
+
+    def _is_download(self, node: Node) -> bool:
+        inside = self._inside(node)
+        layers = [inside, inside[0].contents()] if len(inside) == 1 else [inside]  # Gradescope adds a folder
+        students = {each.student for each in lms.hand_ins(inside, "")}
+        return len(students) > 1 or any(map(gradescope.submission_folders, layers))
 
     def _plain(self, nodes: list[Node], hint: str, folder: str, collected: bool = False) -> list[HandIn]:
         """Each folder and archive is an attempt, and so are the loose files that share a name."""
@@ -152,6 +167,11 @@ class _Lister:
             unpacked_here = student == folder and len(files) > 1
             found.append(HandIn(student, attempts=(replace(attempt, origin="folder") if unpacked_here else attempt,)))
         return found
+
+
+def _from_download(hand_in: HandIn, download: Node) -> HandIn:
+    attempts = (replace(each, download=f"{download.name}/{each.download}".rstrip("/")) for each in hand_in.attempts)
+    return replace(hand_in, attempts=tuple(attempts))
 
 
 def _attempt(nodes: list[Node], hint: str) -> Attempt:

@@ -15,6 +15,8 @@ class Submission:
     parts: Mapping[str, str] = field(default_factory=dict)  # part name -> file name; a missing part is left out
     name: str = ""  # the person's name, where the LMS gives it
     lms_id: str = ""
+    lms: str = ""  # whose download it came in
+    lms_file: str = ""  # the student's newest entry in that download
     attempt: int = 1  # which attempt this is, oldest first
     attempts: int = 1
     time: datetime | None = None  # naive where the LMS gives no zone

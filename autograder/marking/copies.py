@@ -1,18 +1,15 @@
 """The notebook that a marker sees: the release, with one student's answers in it as text that cannot run."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
-
-from markdown_it import MarkdownIt
 
 from autograder.grading.answers import Answers, Slot
 from autograder.grading.model import CheckResult
 from autograder.helper.style import HEADER_FIELDS
 from autograder.reports.feedback import check_text
+from autograder.reports.markup import markdown_html, without_pictures
 from autograder.reports.wording import visible
 
-MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["link", "image", "autolink", "reference"])
 LONGEST = 200_000  # characters of one answer
 NOTHING = "Nothing was written here."
 ELSEWHERE = "Nothing was found in this place. Look for it among the student's other answers from the same file."
@@ -39,12 +36,12 @@ def marker_copy(slots: list[Slot], answers: Answers, checks: Mapping[str, CheckR
 
 def _harmless(kind: str, text: str) -> str:
     """The formgrader escapes code, but lets any HTML in Markdown through."""
-    text = re.sub(r"(?<=;base64,)[\w+/=]{40,}", "...", text)  # a pasted picture would bury the words
+    text = without_pictures(text)
     text = visible(text[:LONGEST]) + "\n\n[The rest is too long to show.]" * (len(text) > LONGEST)
     if kind == "code":
         return text
     # On one line, so that the formgrader takes all of it as finished HTML and reads no Markdown in it.
-    return f"<div>{MARKDOWN.render(text)}</div>".replace("\n", "&#10;")
+    return f"<div>{markdown_html(text)}</div>".replace("\n", "&#10;")
 
 
 def _cell(kind: str, text: str, slot: Slot | None = None) -> dict[str, Any]:

@@ -58,10 +58,10 @@ def _prepare(gradebook: Path) -> None:
 class GradebookWriter:
     """The old gradebook stays as it is until `finish`."""
 
-    def __init__(self, out: Path, course: Iterable[Assignment]) -> None:
+    def __init__(self, out: Path, course: Iterable[Assignment], marks: Marks) -> None:
         self.path = out / GRADEBOOK
         self.course = {assignment.name: assignment for assignment in course}
-        self.left = Marks.load(out).given  # each mark is taken out as it is written
+        self.left = marks.given  # each mark is taken out as it is written
         self.flagged = self._flagged()
         self.slots: dict[str, dict[str, list[Slot]]] = {}
         self.count = 0

@@ -1,18 +1,19 @@
 """One run of `highcard mark`: grade, fill the gradebook, serve it, and add the marks up."""
 
 import contextlib
-import json
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from autograder.batch.call import Call, last_run
 from autograder.batch.marker import Batch
 from autograder.batch.output import STATE
-from autograder.batch.run import Call, grade_batch
+from autograder.batch.run import grade_batch
 from autograder.course.load import load_course
 from autograder.errors import UsageError
-from autograder.grading.marks import GRADEBOOK
+from autograder.grading.marks import GRADEBOOK, Marks
+from autograder.intake import find_hand_ins
 from autograder.marking.formgrader import free_port, serve
 
 Say = Callable[[str], None]
@@ -35,15 +36,9 @@ def mark(out: Path, port: int | None, open_browser: bool, say: Say) -> Batch:
 
 
 def last_call(out: Path) -> Call:
-    record = out / STATE / "call.json"
-    try:
-        saved = json.loads(record.read_bytes())
-        course = Path(saved["course"]) if saved["course"] else None
-        call = Call(Path(saved["path"]), out, saved["assignment"], course, None, bool(saved.get("require_sandbox")))
-    except (FileNotFoundError, NotADirectoryError):
-        raise UsageError(f"{out} holds no results. Run autograde first, or name its folder with --grades.") from None
-    except (ValueError, KeyError, TypeError):
-        raise UsageError(f"{record} is damaged. Run autograde again, which rewrites it.") from None
+    if not (run := last_run(out)):
+        raise UsageError(f"{out} holds no results. Run autograde first, or name its folder with --grades.")
+    call = run.call
     if not call.path.exists():
         raise UsageError(f"The submissions are no longer at {call.path}. Run autograde on their new place first.")
     return call
@@ -52,7 +47,10 @@ def last_call(out: Path) -> Call:
 def fill_gradebook(call: Call, say: Say) -> None:
     from autograder.marking.gradebook import GradebookWriter
 
-    with contextlib.closing(GradebookWriter(call.out, load_course(call.course, call.assignment))) as writer:
+    course = load_course(call.course, call.assignment)
+    with find_hand_ins(call.path, course, skip=call.out) as hand_ins:
+        marks = Marks.load(call.out, hand_ins)
+    with contextlib.closing(GradebookWriter(call.out, course, marks)) as writer:
         grade_batch(call, say, watch=writer.add)
         if not writer.count:
             raise UsageError(f"None of the work in {call.path} could be read, so there is nothing to mark.")

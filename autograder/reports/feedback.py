@@ -1,8 +1,9 @@
 """One student's feedback, as a page and as plain text. Neither shows the review notes."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
+from types import MappingProxyType
 
 from autograder.course.model import Assignment
 from autograder.grading.model import CheckResult, Result
@@ -18,8 +19,14 @@ ERROR = "The grader could not run this check. That is not your fault: its points
 UNREADABLE = "Your work could not be read, so it has no mark yet. Please contact your instructor."
 
 
-def write_feedback(out: Path, result: Result, assignment: Assignment | None, submission: Submission) -> None:
-    """Write the page at `result.feedback` under the output folder `out`."""
+def write_feedback(
+    out: Path,
+    result: Result,
+    assignment: Assignment | None,
+    submission: Submission,
+    criteria: Mapping[str, str] = MappingProxyType({}),
+) -> None:
+    """Write the page at `result.feedback` under the output folder `out`. `criteria` are the manual checks', by id."""
     page = render(
         "feedback",
         result=result,
@@ -27,8 +34,9 @@ def write_feedback(out: Path, result: Result, assignment: Assignment | None, sub
         title=assignment.title if assignment else result.assignment or "Feedback",
         course=assignment.course_name if assignment else "",
         listing=Listing(submission.files, assignment.notebooks if assignment else (), _remarks(result)),
-        parts=_parts(result),
-        explanation=_explanation,
+        parts=_parts(result, criteria),
+        criteria=criteria,
+        explanation=lambda check: (_explanation(check), criteria.get(check.id)),
         names_place=_names_place,
         floored=deducted(result) > sum(item.earned for item in result.items.values()),
         texts={"open": OPEN, "error": ERROR, "unreadable": UNREADABLE},
@@ -62,13 +70,16 @@ def _explanation(check: CheckResult) -> tuple[object, ...]:
     return check.state, check.lines, check.place, check.note, check.comment
 
 
-def _parts(result: Result) -> dict[str, tuple[list[tuple[int, CheckResult]], list[CheckResult]]]:
+def _parts(
+    result: Result, manual: Container[str]
+) -> dict[str, tuple[list[tuple[int, CheckResult]], list[CheckResult]]]:
     """For each part, the checks to show in full, with their numbers, and those to fold away."""
     numbered = list(enumerate(result.checks, 1))
+    shown = {check.id for check in result.checks if _needs_showing(check) or check.id in manual}
     return {
         part: (
-            [(number, check) for number, check in numbered if check.part == part and _needs_showing(check)],
-            [check for check in result.checks if check.part == part and not _needs_showing(check)],
+            [(number, check) for number, check in numbered if check.part == part and check.id in shown],
+            [check for check in result.checks if check.part == part and check.id not in shown],
         )
         for part in result.items
     }

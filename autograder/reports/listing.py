@@ -1,6 +1,5 @@
 """A student's own cells as numbered lines of HTML, with the marked lines ready to link to."""
 
-import keyword
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,14 +8,11 @@ from typing import NamedTuple
 
 from autograder.course.model import Notebook
 from autograder.helper.source import Cell, Place, SourceFile
+from autograder.reports.markup import coloured_lines, markdown_html, without_pictures
 
 MAX_LINES = 2000  # of one submission; after that, only the marked lines and their neighbours are shown
 MAX_WIDTH = 2000
-TOKENS = re.compile(
-    r"(?P<c>#.*)"
-    r"|(?P<s>\"\"\"(?s:.*?)(?:\"\"\"|\Z)|'''(?s:.*?)(?:'''|\Z)|\"(?:[^\"\\\n]|\\.)*+\"?|'(?:[^'\\\n]|\\.)*+'?)"
-    rf"|\b(?P<k>{'|'.join(keyword.kwlist)})\b"
-)
+MAX_FORMATTED = 100_000  # characters of one submission; formatting is slow, so the rest is plain text
 
 
 class Remark(NamedTuple):
@@ -45,7 +41,7 @@ class Listing:
         for place, remark in remarks:
             self._remarks[place.file, place.cell][place.line].append(remark)
         self._anchors: dict[Place | str, str] = {}
-        self._lines_left = MAX_LINES
+        self._lines_left, self._formatted_left = MAX_LINES, MAX_FORMATTED
         self.files = [shown for index, file in enumerate(files, 1) if (shown := self._show(file, f"f{index}")).blocks]
 
     def anchor(self, place: Place) -> str:
@@ -63,10 +59,16 @@ class Listing:
         return ShownFile(file.name, anchor, blocks, marked)
 
     def _lines(self, file: str, cell: Cell, remarks: Mapping[int, list[Remark]], anchor: str) -> Iterator[str]:
-        lines = re.split(r"\r\n?|\n", cell.text.rstrip())
+        lines = re.split(r"\r\n?|\n", without_pictures(cell.text).rstrip())
         head = [_clip(line) for line in lines[: self._lines_left]]
         self._lines_left -= len(head)
-        shown = dict(enumerate(_coloured(head) if cell.kind == "code" else map(_prose, head), 1))
+        self._formatted_left -= sum(map(len, head))
+        formatted = self._formatted_left >= 0
+        if formatted and cell.kind == "markdown" and not remarks and len(head) == len(lines):
+            yield '<section class="prose">' + markdown_html("\n".join(head)) + "</section>"
+            return
+        coloured = formatted and head and cell.kind == "code"
+        shown = dict(enumerate(coloured_lines("\n".join(head)) if coloured else map(escape, head), 1))
         for number in (near for line in remarks for near in range(line - 2, line + 3)):
             if len(head) < number <= len(lines):
                 shown[number] = escape(_clip(lines[number - 1]))
@@ -88,17 +90,3 @@ def _essence(cell: Cell) -> str:
 
 def _clip(line: str) -> str:
     return line if len(line) <= MAX_WIDTH else line[:MAX_WIDTH] + " …"
-
-
-def _prose(line: str) -> str:
-    """Markdown stays text, so that nothing in it can load or link to anything."""
-    return f"<b>{escape(line)}</b>" if re.match(r"#{1,6} ", line) else escape(line)
-
-
-def _coloured(lines: list[str]) -> list[str]:
-    def paint(token: re.Match[str]) -> str:
-        start = f'<i class="{token.lastgroup}">'
-        return start + token[0].replace("\n", f"</i>\n{start}") + "</i>"
-
-    # Escaping comes first: &amp; &lt; and &gt; hold no quote, hash or keyword, so the tokens fall the same.
-    return TOKENS.sub(paint, escape("\n".join(lines), quote=False)).split("\n") if lines else []

@@ -26,7 +26,8 @@ class PassRate(NamedTuple):
 
 class Mistake(NamedTuple):
     part: str
-    text: str
+    checks: list[str]  # the titles of those that it fails
+    hint: str
     results: list[Result]
 
 
@@ -81,12 +82,16 @@ class Overview:
 
     def mistakes(self) -> list[Mistake]:
         """Commonest first. A student counts once for a mistake, however many checks it fails."""
-        made = defaultdict(list)
+        made: dict[tuple[str, str, str], Mistake] = {}
         for result in self.results:
-            failed = (check for check in result.checks if check.state == "failed" and check.id not in self.manual)
-            for mistake in dict.fromkeys((check.part, _hint(check)) for check in failed):
-                made[mistake].append(result)
-        return sorted((Mistake(*key, results) for key, results in made.items()), key=lambda each: -len(each.results))
+            for check in (check for check in result.checks if check.state == "failed" and check.id not in self.manual):
+                hint, title = _hint(check), short_title(check)
+                mistake = made.setdefault((check.part, hint, "" if hint else title), Mistake(check.part, [], hint, []))
+                if title not in mistake.checks:
+                    mistake.checks.append(title)
+                if not mistake.results or mistake.results[-1] is not result:
+                    mistake.results.append(result)
+        return sorted(made.values(), key=lambda each: -len(each.results))
 
     def deductions(self) -> list[tuple[str, int]]:
         """How many students were charged each kind."""
@@ -129,5 +134,5 @@ def _overview(name: str, results: list[Result], assignment: Assignment | None) -
 
 def _hint(check: CheckResult) -> str:
     if any(label == "Problem" and re.search("not written yet|^No file defines", text) for label, text in check.lines):
-        return "not written"
-    return next((text for label, text in check.lines if label == "Hint"), f'fails "{short_title(check)}"')
+        return "Not written."
+    return next((text for label, text in check.lines if label == "Hint"), "")

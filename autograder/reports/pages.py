@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from autograder.reports import wording
+from autograder.reports.markup import markdown_html
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -42,6 +43,7 @@ def _environment() -> "Environment":
     for name in ("points", "signed", "count", "display_name", "short_title", "change_title", "deducted", "adjusted"):
         environment.filters[name] = getattr(wording, name)
     environment.filters["code_spans"] = lambda text: _tagged(text, r"`([^`\n]+)`", "code")
+    environment.filters["markdown_html"] = markdown_html
     environment.filters["typed"] = lambda text: _tagged(text, r"(«[^«»\n]*»)", "kbd")
     return environment
 

@@ -31,6 +31,7 @@ class Heat:
         return answers == reference[: len(cases)]
 HEATS = [Heat()]
 """
+NOT_INSTALLED = ("autograder", "nbgrader", "IPython", "rich", "typer", "markdown_it", "pygments", "yaml")
 WORK = {"double.py": DOUBLE, "essay.md": "It adds."}
 
 
@@ -50,7 +51,7 @@ def install(root, archive, python=sys.executable):
     subprocess.run([python, "-m", "venv", "--without-pip", root / "venv"], check=True)
     (packages,) = root.glob("venv/lib/*/site-packages")
     for library in Path(sysconfig.get_path("purelib")).iterdir():
-        if library.suffix != ".pth" and library.name not in ("autograder", "nbgrader", "IPython", "rich", "typer"):
+        if library.suffix != ".pth" and library.name not in NOT_INSTALLED:
             (packages / library.name).symlink_to(library)
     (root / "venv/bin/ruff").symlink_to(SCRIPTS / "ruff")
     (root / "results").mkdir()
@@ -100,7 +101,9 @@ def test_manual_points_lateness_and_unreadable_work(root, tmp_path):
     assert submit(root, WORK | {"timestamp.txt": "2029-01-01 00:00:00 UTC"}, late)["score"] == 3
     extended = late | {"users": [{"assignment": {"due_date": "2030-01-12T12:00:00Z"}}]}
     assert submit(root, WORK, extended)["score"] == 5
-    assert "lateness was not judged" in submit(root, WORK, {"id": 1})["tests"][-1]["output"]
+    found = submit(root, WORK, {"id": 1})
+    assert "lateness was not judged" in start(root).stdout and "lateness" not in json.dumps(found)
+    assert not any("visibility" in test for test in found["tests"])  # a hidden test can hide the total
 
     for files in ({"double.ipynb": b"\0\1"}, {}):
         found = submit(root, files)
@@ -108,12 +111,13 @@ def test_manual_points_lateness_and_unreadable_work(root, tmp_path):
         assert "not a mark" in found["output"]
 
 
-def test_a_fault_of_ours_gives_no_score(root, tmp_path):
+def test_a_fault_of_ours_is_said_to_be_no_mark(root, tmp_path):
     install_small(root, tmp_path, double=[*DOUBLE_CELLS[:3], cell("1 / 0", id="broken", points=2)])
     assert start(root, "--self-test").returncode == 1
     for settings in ({}, {"HIGHCARD_SANDBOX": "no such mode"}):
         found = submit(root, WORK, status=1, **settings)
-        assert not {"score", "tests"} & found.keys()
+        assert (found["score"], found["extra_data"]["status"]) == (0, "error")
+        assert "not a mark" in found["output"]
         assert "not your fault" in found["output"]
 
 

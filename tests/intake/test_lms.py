@@ -214,3 +214,110 @@ def test_a_large_download_is_listed_without_its_contents(tmp_path):
     write(tmp_path, {"all.zip": zipped({f"student_{n}_9{n}_a.zip": b"not read" for n in range(3000)})})
     with find_hand_ins(tmp_path / "all.zip", COURSE) as hand_ins:
         assert len({each.student for each in hand_ins}) == 3000
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("submissions.zip", "submissions (1).zip"), ("submissions (1).zip", "submissions.zip")]
+)
+def test_of_two_canvas_downloads_the_higher_file_id_counts_whatever_the_name(tmp_path, old, new):
+    write(tmp_path, {old: zipped({"kimada_48213_900_a.zip": OLD_ZIP}), new: zipped({"parkada_48213_1000_a.zip": ZIP})})
+    [found] = read_all(tmp_path)
+    assert (found.student, found.attempt, found.problems) == ("parkada-48213", 2, ())
+    assert has_all_of_poker(found) and found.lms_file == "parkada_48213_1000_a.zip"
+
+
+@pytest.mark.parametrize("name", ["Ada Kim_1_assignsubmission_file/a.zip", "ada.zip"])
+def test_of_two_downloads_without_ids_the_later_copy_counts_and_both_are_named(tmp_path, name):
+    other = {"Bo_2_assignsubmission_file/a.zip": ZIP}
+    downloads = {"submissions.zip": OLD_ZIP, "submissions (2).zip": OLD_ZIP, "submissions (10).zip": ZIP}
+    found = read_all(write(tmp_path, {file: zipped({name: work} | other) for file, work in downloads.items()}))[0]
+    assert has_all_of_poker(found)
+    assert "in submissions (2).zip (attempt 1)" in found.problems[0]
+    assert found.problems[0].endswith("in submissions (10).zip was graded.")
+
+
+def uploads(first_id, files, who="kimada"):
+    return {f"{who}_48213_{first_id + number}_{name}": data for number, (name, data) in enumerate(files.items())}
+
+
+HALVES = {"code.zip": zipped(dict(list(WORK.items())[:3])), "rest.zip": zipped(dict(list(WORK.items())[3:]))}
+
+
+@pytest.mark.parametrize(
+    ("files", "attempts", "charged"),
+    [
+        (uploads(999, {"Homework7.zip": OLD_ZIP}) | uploads(1000, {"Homework7-1.zip": ZIP}), 2, False),
+        (uploads(999, {"a.zip": OLD_ZIP}) | uploads(1000, {"final.zip": ZIP}), 2, False),
+        (uploads(999, {"a.zip": ZIP[:99]}) | uploads(1000, {"final.zip": ZIP}), 2, False),
+        (uploads(100, poker_notebooks(2)) | uploads(500, {"a.zip": ZIP}, "kimada_LATE"), 2, False),
+        (uploads(100, poker_notebooks(2)) | uploads(106, {"a.zip": ZIP}), 2, False),
+        (uploads(100, poker_notebooks(2)) | uploads(106, dict(reversed(WORK.items()))), 2, True),
+        (uploads(100, {"a.zip": OLD_ZIP}) | uploads(500, WORK), 2, True),
+        (uploads(100, HALVES), 1, True),
+        (uploads(100, {"a.zip": ZIP, "poker.ipynb": WORK["poker.ipynb"]}), 1, True),
+        (uploads(100, {"a.zip": ZIP}) | uploads(900, {"poker.pdf": "%PDF"}), 1, True),
+    ],
+)
+def test_a_canvas_download_unpacked_over_an_older_one(tmp_path, files, attempts, charged):
+    [found] = read_all(write(tmp_path, files))
+    assert (found.attempts, bool(found.not_zipped), has_all_of_poker(found)) == (attempts, charged, True)
+
+
+@pytest.mark.parametrize("peers", [{}, {"zed_50000_9917000_a.zip": ZIP}])
+@pytest.mark.parametrize(
+    ("name", "student", "lms_id", "late"),
+    [
+        ("anon_aB3xZ_9917345_Homework7.zip", "anon-aB3xZ", "", False),
+        ("LATE_anon_12345_9917345_2_a.zip", "anon-12345", "", True),
+        ("team_1_48213_9917345_a.zip", "team-1-48213", "48213", False),
+        ("team_1_LATE_48213_9917345_a.zip", "team-1-48213", "48213", True),
+        ("4aces_48213_9917345_a.zip", "4aces-48213", "48213", False),
+        ("3_48213_9917345_a.zip", "3-48213", "48213", False),
+        ("lab_2b_48213_9917345_a.zip", "lab-2b-48213", "48213", False),
+        ("kimada_48213_9917345_20261005_a.zip", "kimada-48213", "48213", False),
+        ("kimada_12_9917345_7_a.zip", "kimada-12", "12", False),
+        ("10_15_2026_ada.zip", "10_15_2026_ada", "", False),
+        ("Default group_assignsubmission_file/a.zip", "default-group", "", False),
+    ],
+)
+def test_anonymous_and_group_names(tmp_path, peers, name, student, lms_id, late):
+    found = read_all(write(tmp_path, {name: ZIP} | peers))[0]
+    assert (found.student, found.lms_id, found.late, found.not_zipped) == (student, lms_id, late, "")
+
+
+GRADESCOPE = """---
+submission_1:
+  :submitters:
+  - :name: Zoë Kim
+    :sid: 007
+    :email: zoe@example.edu
+  - :name: Bo Ruiz
+    :sid:
+    :email: bo@example.edu
+  :created_at: 2026-10-05 23:41:00.000000000 Z
+  :results: !ruby/hash:ActiveSupport::HashWithIndifferentAccess
+    score: 1.0
+submission_2:
+  :submitters:
+  - {":name": Cy Oh, ":sid": '12'}
+"""
+
+
+@pytest.mark.parametrize("packing", ["unpacked", "submissions.zip", "export.zip"])
+def test_gradescopes_export_has_a_result_for_each_submitter(tmp_path, packing):
+    files = under("submission_1", WORK | {"timestamp.txt": "2020-01-01 00:00:00"}) | under("submission_2", WORK)
+    files = under("assignment_9_export", files | under("submission_3", WORK) | {"submission_metadata.yml": GRADESCOPE})
+    found = read_all(write(tmp_path, files if packing == "unpacked" else {packing: zipped(files), "di.zip": ZIP}))
+    assert [(each.student, each.name, each.time, bool(each.problems)) for each in found if each.lms] == [
+        ("007", "Zoë Kim", NIGHT.replace(tzinfo=UTC), False),
+        ("12", "Cy Oh", None, False),
+        ("bo@example.edu", "Bo Ruiz", NIGHT.replace(tzinfo=UTC), False),
+        ("submission_3", "", None, True),
+    ]
+    assert all(has_all_of_poker(each) and not each.not_zipped for each in found)
+
+
+@pytest.mark.parametrize("metadata", ["", "a: [", "- 1", "submission_1: 3"])
+def test_damaged_gradescope_metadata_is_named(tmp_path, metadata):
+    with pytest.raises(UsageError, match=r"submission_metadata\.yml is damaged"):
+        read_all(write(tmp_path, under("submission_1", WORK) | {"submission_metadata.yml": metadata}))

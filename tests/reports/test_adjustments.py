@@ -6,11 +6,12 @@ from autograder.errors import UsageError
 from autograder.grading.adjustments import Adjustments, ensure_template, read_adjustments
 from autograder.grading.deadlines import read_extension
 from autograder.grading.settle import settle
+from autograder.intake import HandIn
 from tests.reports.records import DICE, LOOP, findings, result, submission
 
 HEADER = "student,assignment,action,value,reason\n"
 ADA = submission("akim7", name="Ada Kim", lms_id="48213", attempt=2, attempts=2, repairs=("Unpacked.",))
-PEOPLE = [ADA, submission("bruiz", name="Bo Ruiz"), submission("bruiz2", name="Bo Ruiz")]
+PEOPLE = [HandIn("akim7", "Ada Kim", "48213"), HandIn("bruiz", "Bo Ruiz"), HandIn("bruiz2", "Bo Ruiz")]
 PLAIN = HEADER + 'zoë,,points,-1.5,"Café; late, again"\n'
 
 

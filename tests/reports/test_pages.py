@@ -1,14 +1,19 @@
+import html
+import re
 from dataclasses import replace
 from decimal import Decimal
 
 import pytest
 
+from autograder.course.load import BUILT_IN, load_assignment
+from autograder.grading.answers import criteria_of
 from autograder.grading.model import Findings, Mark
 from autograder.grading.settle import settle
 from autograder.helper.source import Cell, Place, SourceFile
 from autograder.reports.class_page import write_class_page
 from autograder.reports.feedback import write_feedback
 from autograder.reports.listing import MAX_LINES, Listing, Remark
+from autograder.reports.markup import coloured_lines
 from tests.reports.records import CODE, DICE, LOOP, PROJECT, STYLE, findings, result, row, submission
 
 MARKUP = "\"'></title></style></script><script>document.title='ran'</script><img src=x>{{ 7*7 }}"
@@ -152,7 +157,59 @@ def test_mixed_batch_has_a_section_an_assignment(page, open_class):
     open_class([*timed, unknown, result("d", "range", deductions=[LOOP]), result("e", "refuses")])
     assert page.locator("nav a").all_inner_texts() == ["Dice", "Project", "Assignment not recognised"]
     assert page.inner_text(".leaderboard").split() == ["1", "b", "0.80×", "1", "c", "0.80×", "3", "a", "12.00×"]
-    assert page.inner_text(".mistakes").split()[:4] == ["2", "roll:", "Does", "randint"]
+    assert " ".join(page.inner_text(".mistakes").split()).startswith("2 roll: stays in range; refuses bad sides Does")
     review = page.locator(".review summary").all_inner_texts()
     assert review == ["Loop deduction 1 student", "To mark 3 students", "Unreadable 1 student"]
     assert "All were on." in page.inner_text("footer")
+
+
+def test_everyone_behind_a_mistake_can_be_listed(page, open_class):
+    open_class([result(f"s{number:02}", "range") for number in range(45)])
+    assert page.locator(".mistakes a:visible").count() == 3
+    page.click("text=and 42 more")
+    assert page.locator(".mistakes a:visible").count() == 45
+
+
+def test_search_ignores_punctuation_and_outlasts_back(page, open_class, tmp_path):
+    results = [
+        result("a", name="Alex Smith"),
+        result("smithalex-7"),
+        result("b", name="Pat O’Brien"),
+        result("obrienjo-8"),
+    ]
+    write_feedback(tmp_path, results[2], DICE, submission())
+    open_class(results)
+    page.fill("input", "Smith, Alex")
+    assert names(page) == ["Alex Smith", "smithalex-7"]
+    for query in ("obrien", "O'Brien"):
+        page.fill("input", query)
+        assert names(page) == ["obrienjo-8", "Pat O’Brien"]
+    page.click(".students tbody a >> nth=1")
+    page.go_back()
+    page.wait_for_function("() => document.querySelector('output').value == 'Showing 2 of 2'")
+    assert page.input_value("input") == "O'Brien"
+
+
+def test_markdown_is_rendered_without_html_and_a_marked_manual_shows_its_criteria(page, tmp_path):
+    manual = Cell("markdown", "## Goal\n\n- **Win** <b>big</b> ![a](http://localhost/a.png)", 3)
+    work = submission(files=(SourceFile("dice.ipynb", "dice", (manual,)),))
+    for comment in ("", "*Very* clear <u>work</u>"):
+        settled = result(assignment=PROJECT, marks={"clear": Mark(Decimal(6), comment)})
+        write_feedback(tmp_path, settled, PROJECT, work, {"clear": "- *True:* it matches"})
+        page.goto((tmp_path / settled.feedback).as_uri())
+        assert page.inner_text(".criteria li") == "True: it matches"
+    assert (page.inner_text(".comment em"), page.inner_text(".comment").strip()) == ("Very", "Very clear <u>work</u>")
+    assert (page.inner_text(".cell h2"), page.inner_text(".cell li strong")) == ("Goal", "Win")
+    assert "<b>big</b>" in page.inner_text(".cell") and page.locator("img, .cell a").count() == 0
+
+
+def test_the_criteria_are_those_that_the_notebook_gave():
+    found = criteria_of(load_assignment(BUILT_IN, "blackjack"))["user_manual-quality"]
+    assert found.startswith("**6 points are given by a person**") and found.endswith("no programming terms.")
+
+
+def test_colours_keep_every_line_in_its_place():
+    code = '\n\nif a < 1: # "no"\n\tb = """x\n<y>"""\n$ ?'
+    lines = coloured_lines(code)
+    assert [html.unescape(re.sub("<.*?>", "", line)) for line in lines] == code.split("\n")
+    assert lines[2].startswith('<i class="k">if</i>') and '<i class="s">&lt;y&gt;</i>' in lines[4]

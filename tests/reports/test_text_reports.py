@@ -97,6 +97,6 @@ def test_plain_feedback():
 
 
 def test_importing_the_reports_loads_no_slow_library():
-    modules = ", ".join(f"autograder.reports.{name}" for name in ("feedback", "class_page", "terminal", "export"))
+    modules = ", ".join(f"autograder.reports.{name}" for name in ("feedback", "class_page", "terminal"))
     code = f"import sys, {modules}; print(sorted({{'jinja2', 'rich'}} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

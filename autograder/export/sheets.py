@@ -26,6 +26,8 @@ class Student(NamedTuple):
     id: str  # the one that the LMS puts in a download's file names
     logins: tuple[str, ...]  # what a plain folder might be named after
     label: str
+    groups: tuple[str, ...] = ()  # Moodle's Group cell; under translated titles, each cell that may be it
+    identifier: str = ""  # Moodle's "Participant 70412", which is also the name under anonymous marking
 
 
 class Layout(NamedTuple):
@@ -42,11 +44,15 @@ def read_lms_sheet(path: Path) -> tuple[Sheet, Layout]:
     for row in rows:
         if any(sheet.rows[row][len(titles) :]):
             raise UsageError(f"{path}, row {row + 1}: it has more cells than there are titles. Export the sheet again.")
-    layout = (_canvas if _is_canvas(titles) else _blackboard if _is_blackboard(titles) else _moodle)(
-        sheet, titles, rows
-    )
+    has_participants = "identifier" in titles or _are_participants([sheet.rows[row] for row in rows])
+    is_moodle = has_participants and not any(map(BLACKBOARD_COLUMN.fullmatch, titles))  # a site may add Username
+    read = _canvas if _is_canvas(titles) else _blackboard if _is_blackboard(titles) and not is_moodle else _moodle
+    layout = read(sheet, titles, rows)
     if not layout.columns:
-        raise UsageError(f"{path} has no grade column. Create the assignment in {layout.lms}, then export it again.")
+        raise UsageError(
+            f"{path} has no grade column. Create the assignment in {layout.lms}, then export it again."
+            + " From Moodle, use the assignment's grading worksheet." * (layout.lms == "Blackboard")
+        )
     return sheet, layout
 
 
@@ -63,10 +69,14 @@ def _find_header(rows: Rows) -> int | None:
         titles = [fold(cell) for cell in cells]
         if _is_canvas(titles) or _is_blackboard(titles) or {"identifier", "grade"} <= set(titles):
             return index
-    # A translated Moodle sheet is known by its participants: one word, then each one's number.
     filled = [index for index, cells in enumerate(rows) if len(cells) > 4 and any(cells)]
-    words = {re.sub(r"\d+$", "", rows[i][0]) if PARTICIPANT.fullmatch(rows[i][0]) else "" for i in filled[1:]}
-    return filled[0] if len(words) == 1 and "" not in words else None
+    return filled[0] if _are_participants([rows[index] for index in filled[1:]]) else None
+
+
+def _are_participants(rows: Rows) -> bool:
+    """A translated Moodle sheet is known by its first column: one word, then each one's number."""
+    words = {re.sub(r"\d+$", "", cells[0]) if PARTICIPANT.fullmatch(cells[0]) else "" for cells in rows}
+    return len(words) == 1 and "" not in words
 
 
 def _find(titles: Sequence[str], *names: str) -> list[int]:
@@ -121,13 +131,15 @@ def _canvas(sheet: Sheet, titles: list[str], rows: list[int]) -> Layout:
 
 def _moodle(sheet: Sheet, titles: list[str], rows: list[int]) -> Layout:
     (key,) = _find(titles, "identifier") or [0]
-    (name,) = _find(titles, "full name") or [key + 1]
+    translated = "identifier" not in titles
+    (name,) = _find(titles, "full name") or [key + translated]  # anonymous marking leaves only the identifier
+    groups = _find(titles, "group") or [column for column in range(name + 1, len(titles)) if translated]
     students = []
     for row in rows:
         if match := PARTICIPANT.fullmatch(sheet.cell(row, key)):
             emails = tuple(cell for cell in sheet.rows[row] if re.fullmatch(r"[^@\s]+@[^@\s]+", cell))[:1]
-            logins = emails + _cells(sheet, row, _find(titles, "id number"))
-            students.append(Student(row, match[1], logins, sheet.cell(row, name)))
+            logins = emails + _cells(sheet, row, _find(titles, "id number", "username"))
+            students.append(Student(row, match[1], logins, sheet.cell(row, name), _cells(sheet, row, groups), match[0]))
 
     def shared(column: int) -> str:
         cells = [sheet.cell(student.row, column) for student in students]

@@ -1,13 +1,17 @@
 import codecs
+import csv
 import io
 import zipfile
 from dataclasses import replace
+from decimal import Decimal
 
 import pytest
 from rich.console import Console
 
 from autograder.errors import UsageError
-from autograder.reports.export import export, print_export
+from autograder.export.report import print_export
+from autograder.export.run import export
+from autograder.grading.model import Mark
 from autograder.reports.results import write_results
 from autograder.storage import write_atomically
 from tests.reports.records import PROJECT, STYLE, result, row
@@ -94,10 +98,10 @@ def test_everyone_left_out_is_listed_and_their_cells_stay(run):
     assert report.unreadable == ["Broken Oh (broken)", "Unknown Oh (unknown)"]
     assert report.unmatched[:2] == [
         "twin, pending: rows 6 and 7 both match",
-        "two, pending: other work also matches row 8",
+        "two, pending: other work also matches row 8, Two Oh (two)",
     ]
     with zipfile.ZipFile(report.feedback) as pages:
-        assert len({name.lower() for name in pages.namelist() if "/" not in name}) == 7
+        assert pages.namelist() == []
     console = Console(file=io.StringIO())
     print_export(console, report)
     assert "[red]../x\\x1b, pending" in console.file.getvalue()
@@ -106,13 +110,13 @@ def test_everyone_left_out_is_listed_and_their_cells_stay(run):
 def test_another_maximum_is_scaled_and_a_replaced_mark_is_listed(run):
     report = run(CANVAS.format(""), ada(lms_id="48213"), column="HW 6")
     assert ",A,7.95,," in report.sheet.read_text(encoding="utf-8")
-    assert "out of 10" in report.notes[0] and "7.95 replaces the sheet's 9.00" in report.notes[1]
+    assert "out of 10" in report.notes[1] and "7.95 replaces the sheet's 9.00" in report.notes[2]
 
 
 def test_moodle_gets_no_more_than_its_maximum_and_keeps_the_instructor_s_comment(run):
     report = run(MOODLE.format("", "Well done"), ada(rows=[row("points", "30")]))
     assert report.sheet.read_text(encoding="utf-8") == MOODLE.format("100", "Well done")
-    assert "109.5 is capped" in report.notes[0] and "kept" in report.notes[1]
+    assert "109.5 is capped" in report.notes[2] and "kept" in report.notes[3]
 
 
 def test_our_own_earlier_comment_is_brought_up_to_date(run):
@@ -155,3 +159,124 @@ def test_a_mixed_batch_needs_the_assignment_named(run):
 def test_an_input_is_never_overwritten(run, tmp_path, name):
     with pytest.raises(UsageError, match="would overwrite"):
         run(BLACKBOARD, ada(), out=tmp_path / name)
+
+
+def names_in(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+def grades_in(report, column="Grade"):
+    return [each[column] for each in csv.DictReader(io.StringIO(report.sheet.read_text(encoding="utf-8")))]
+
+
+def worksheet(*people, titles="Identifier,Full name,Username,Group,Grade,Maximum Grade"):
+    return titles + "".join(f'\nParticipant {id},{name},u{id},"{group}",,100.00' for id, name, group in people)
+
+
+def from_moodle(name, id, *failed):
+    return result(f"{name}-{id}", *failed, name=name, lms_id=id, lms="Moodle")
+
+
+TEAMS = [
+    (11, "Ada Kim", "Team_Red"),
+    (12, "Bo Ruiz", "R&D: 2"),
+    (13, "Cy Oh", "Team_Red"),
+    (14, "Di Wu", "Default group"),
+]
+
+
+@pytest.mark.parametrize("titles", [{}, {"titles": "ID,Name,Username,Gruppe,Bewertung,Bestwertung"}])
+def test_a_teams_mark_and_page_go_to_its_members_and_nobody_else(run, titles):
+    teams = from_moodle("Team Red", "12", "range"), from_moodle("RD 2", "13"), from_moodle("Default group", "", "plays")
+    report = run(worksheet(*TEAMS, (15, "Ed Blue", "Other"), **titles), *teams, from_moodle("Team Blue", "15"))
+    assert grades_in(report, report.column) == ["70", "100", "70", "50", ""]
+    assert report.unmatched == ["Team Blue (15), 100 out of 100: no group has that name, and participant 15 is Ed Blue"]
+    assert "in no group, or in several" in report.notes[-1]
+    assert names_in(report.upload) == {
+        "Ada Kim_11_assignsubmission_file/feedback.html": "page of Team Red-12",
+        "Cy Oh_13_assignsubmission_file/feedback.html": "page of Team Red-12",
+        "Bo Ruiz_12_assignsubmission_file/feedback.html": "page of RD 2-13",
+        "Di Wu_14_assignsubmission_file/feedback.html": "page of Default group-",
+    }
+    assert "15.html" not in names_in(report.feedback)
+
+
+def test_someone_in_two_teams_gets_neither_mark(run):
+    report = run(worksheet(*TEAMS, (13, "Cy Oh", "R&D: 2")), from_moodle("Team Red", "1"), from_moodle("RD 2", "2"))
+    assert grades_in(report) == ["100", "100", "", "", ""]
+    assert ["Cy Oh (13)" in line for line in report.unmatched] == [True, True]
+
+
+def test_a_teammate_row_wins_over_the_group_column(run):
+    credited = result("13", lms_id="13", rows=[row("teammate", "13"), row("points", "-5")])
+    assert grades_in(run(worksheet(*TEAMS), from_moodle("Team Red", "12"), credited)) == ["100", "", "95", ""]
+
+
+@pytest.mark.parametrize("lms", ["Moodle", ""])
+def test_a_teams_number_is_not_a_participants_even_with_no_group_column(run, lms):
+    with pytest.raises(UsageError, match="participant 70413 is Bo Ruiz"):
+        run(MOODLE.format("", ""), replace(from_moodle("Team Red", "70413"), lms=lms))
+    assert run(MOODLE.format("", ""), replace(from_moodle("Zoe Park", "70412"), lms=lms)).filled == 1
+
+
+def test_a_moodle_sheet_may_have_usernames_or_no_names(run):
+    report = run(worksheet(*TEAMS), result("u12"))
+    assert (report.lms, grades_in(report)) == ("Moodle", ["", "100", "", ""])
+    anonymous = "Identifier,Status,Grade,Maximum Grade\nParticipant 12,Submitted,,100\n"
+    assert grades_in(run(anonymous, from_moodle("Participant", "12"))) == ["100"]
+
+
+def test_one_lms_s_number_is_not_taken_for_anothers(run):
+    results = [result("48213", lms_id="48213", lms="Gradescope"), from_moodle("Bo Ruiz", "48377")]
+    report = run(CANVAS.format(""), *results, result("008", "range", lms_id="008", lms="Gradescope"), column="HW 7")
+    assert grades_in(report, "HW 7 (77120)")[2:] == ["", "70"]
+
+
+@pytest.mark.parametrize("title", ["Poker", "HW 3: poker game", "Connect 4", "Project"])
+def test_a_column_named_for_another_assignment_needs_to_be_chosen(run, title):
+    sheet, both = f"Student,ID,SIS Login ID,{title} (101)\nKim,1,akim7,\n", (ada(), result(assignment=PROJECT))
+    with pytest.raises(UsageError, match="is named for .*--column"):
+        run(sheet, *both, assignment="dice")
+    assert run(sheet, *both, assignment="dice", column="101").filled == 1
+
+
+def test_doubtful_marks_are_listed_to_check(run):
+    doubtful = result("akim7", marks={"range": Mark(Decimal(30), stale=True)}, rows=[row("points", "6")])
+    assert run(BLACKBOARD, doubtful).notes[1:] == [
+        'akim7: "roll: stays in range" was marked before the answer changed. The mark is kept.',
+        "akim7: the total, 106/100, is above the maximum.",
+    ]
+
+
+def test_unmatched_work_has_its_name_and_scaled_mark(run):
+    report = run(CANVAS.format(""), ada(), result("ohcy-9", "range", lms_id="9"), column="HW 6")
+    assert report.unmatched == ["ohcy-9, 7 out of 10: no row matches"]
+
+
+def test_the_zip_for_canvas_names_the_user_and_their_file(run):
+    theirs = ada(lms_id="48213", lms="Canvas", lms_file="team_1_LATE_48213_9917345_2_a.zip")
+    report = run(CANVAS.format(""), theirs, result("bruiz"), column="HW 7")
+    assert names_in(report.upload) == {"team1_48213_9917345_feedback.html": "page of akim7"}
+    assert report.not_uploaded == ["Ruiz, Bo (48377)"]
+
+
+def test_an_export_replaces_only_its_own_unedited_earlier_version(run, tmp_path):
+    sheet = "Student,ID,SIS Login ID,Dice (1),Project (2)\nKim,1,akim7,,\n"
+    project = result("akim7", assignment=PROJECT, marks={"clear": Mark(Decimal(6))})
+    run(sheet, result("akim7"))
+    first = run(sheet, ada())
+    assert (first.sheet.name, first.kept) == ("sheet-filled.csv", [])
+    before = first.sheet.read_bytes(), first.feedback.read_bytes()
+    for _ in range(2):
+        assert run(sheet, project).sheet.name == "sheet-project-filled.csv"
+    assert run(sheet.replace("Kim,1", "Kim,2"), ada()).sheet.name == "sheet-dice-filled.csv"  # another section
+    write_atomically(tmp_path / "pm" / "sheet.csv", sheet)
+    assert export(tmp_path / "pm" / "sheet.csv", tmp_path / "grades").sheet.name == "sheet-dice-2-filled.csv"
+    assert (first.sheet.read_bytes(), first.feedback.read_bytes()) == before
+
+    first.sheet.write_bytes(edited := before[0].replace(b"79.5", b"81"))
+    assert run(sheet, ada()).sheet.read_bytes() == before[0]
+    assert (tmp_path / "grades" / "sheet-filled.earlier-1.csv").read_bytes() == edited
+    assert run(sheet, project, out=first.sheet).sheet == first.sheet
+    assert (tmp_path / "grades" / "sheet-filled.earlier-2-feedback.zip").read_bytes() == before[1]

@@ -1,0 +1,1 @@
+"""Current marks into an LMS's grade sheet, and the feedback pages into ZIPs."""

@@ -1,0 +1,101 @@
+"""Where an export's files go. It replaces only its own earlier version, and only if nobody has edited that.
+
+To tell, the comment of the ZIP of pages holds two digests: of what was exported where, and of the filled copy.
+"""
+
+import hashlib
+import os
+import zipfile
+from collections.abc import Iterator, Mapping
+from itertools import chain, count
+from pathlib import Path
+from typing import NamedTuple
+
+from autograder.errors import UsageError
+from autograder.export.pages import zipped
+from autograder.export.report import ExportReport
+from autograder.export.sheets import Layout, read_lms_sheet
+from autograder.storage import write_atomically
+
+
+class Files(NamedTuple):
+    sheet: Path
+    feedback: Path
+    upload: Path
+
+
+class Destination:
+    def __init__(
+        self, sheet: Path, layout: Layout, source: Path, assignment: str, out: Path | None, report: ExportReport
+    ) -> None:
+        self.layout, self.report = layout, report
+        folder = out or source.parent
+        # Relative paths, so that they hold when the whole course's folder moves.
+        base = (folder if folder.is_dir() else folder.parent).resolve()
+        places = [os.path.relpath(p, base) if p.drive == base.drive else p for p in (sheet.resolve(), source.resolve())]
+        self.identity = _digest(ascii((assignment, report.column, places)).encode())
+        if folder.is_dir():
+            choices = map(_files, _names(folder, sheet, assignment))
+            self.files = next(files for files in choices if not self._is_anothers(files))
+        else:
+            self.files = _files(folder)
+        for path in (sheet, source, *(source.with_name(name) for name in ("adjustments.csv", "grades.csv"))):
+            if path.exists() and any(target.exists() and target.samefile(path) for target in self.files):
+                raise UsageError(f"The export would overwrite {path}. Give --out another name.")
+
+    def write(self, sheet: bytes, pages: Mapping[str, bytes], upload: Mapping[str, bytes]) -> None:
+        """The sheet goes first and comes last, so that none stands beside the pages of another export."""
+        files, report = self.files, self.report
+        try:
+            edited = files.sheet.exists() and _stamp(files)[1:] != [_digest(files.sheet.read_bytes())]
+            if edited or _stamp(files)[:1] != [self.identity] or self._is_anothers(files):
+                self._set_aside()
+            files.sheet.unlink(missing_ok=True)
+            files.upload.unlink(missing_ok=True)
+            write_atomically(files.feedback, zipped(pages, f"{self.identity} {_digest(sheet)}"))
+            if upload:
+                write_atomically(files.upload, zipped(upload))
+            write_atomically(files.sheet, sheet)
+        except OSError as error:
+            raise UsageError(f"Cannot write {error.filename}: {error.strerror}.") from None
+        report.sheet, report.feedback, report.upload = files.sheet, files.feedback, files.upload if upload else None
+
+    def _is_anothers(self, files: Files) -> bool:
+        """Was it made for another assignment, column or sheet? Two sections' sheets may have had one path."""
+        if not (stamp := _stamp(files)):
+            return False
+        try:
+            ids = {student.id for student in read_lms_sheet(files.sheet)[1].students}
+        except UsageError:
+            ids = set()
+        return stamp[0] != self.identity or 2 * len(ids & {each.id for each in self.layout.students}) < len(ids)
+
+    def _set_aside(self) -> None:
+        sheet = self.files.sheet
+        choices = (_files(sheet.with_stem(f"{sheet.stem}.earlier-{number}")) for number in count(1))
+        free = next(files for files in choices if not any(path.exists() for path in files))
+        for old, new in zip(self.files, free, strict=True):
+            if old.is_file():
+                old.rename(new)
+                self.report.kept.append(f"The earlier {old.name} is kept as {new}")
+
+
+def _names(folder: Path, sheet: Path, assignment: str) -> Iterator[Path]:
+    middles = chain(["", f"-{assignment}"], (f"-{assignment}-{number}" for number in count(2)))
+    return (folder / f"{sheet.stem}{middle}-filled{sheet.suffix}" for middle in middles)
+
+
+def _files(sheet: Path) -> Files:
+    return Files(sheet, sheet.with_name(f"{sheet.stem}-feedback.zip"), sheet.with_name(f"{sheet.stem}-upload.zip"))
+
+
+def _stamp(files: Files) -> list[str]:
+    try:
+        with zipfile.ZipFile(files.feedback) as archive:
+            return archive.comment.decode("latin-1").split()
+    except (OSError, zipfile.BadZipFile):
+        return []
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]

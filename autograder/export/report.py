@@ -1,0 +1,60 @@
+"""What an export did, and whom it left out."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from autograder.reports.terminal import say
+from autograder.reports.wording import count
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+UPLOAD_PAGES = {"Canvas": "Re-Upload Submissions", "Moodle": "Upload multiple feedback files in a zip"}
+
+
+@dataclass
+class ExportReport:
+    lms: str = ""
+    column: str = ""
+    sheet: Path = Path()  # the filled copy
+    feedback: Path = Path()  # the ZIP of pages
+    upload: Path | None = None  # the ZIP of pages that the LMS takes
+    filled: int = 0
+    pages: int = 0
+    changed: list[str] = field(default_factory=list)  # totals that differ from the last run's
+    unmatched: list[str] = field(default_factory=list)  # graded, but with no one row in the sheet
+    missing: list[str] = field(default_factory=list)  # in the sheet, but with no result
+    pending: list[str] = field(default_factory=list)
+    unreadable: list[str] = field(default_factory=list)
+    not_uploaded: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # marks that are in doubt, or were scaled, capped or replaced
+    kept: list[str] = field(default_factory=list)  # files that were in the way
+
+
+def print_export(console: "Console", report: ExportReport) -> None:
+    say(console, f'Filled {count(report.filled, "mark")} into the {report.lms} column "{report.column}".', "bold")
+    lists = {
+        "Changed since the last run": report.changed,
+        "Unmatched (graded, but not placed in the sheet)": report.unmatched,
+        "Missing (in the sheet, but no work was graded; left as it was)": report.missing,
+        "Pending (marks are still to be given; left as it was, with no page)": report.pending,
+        "Unreadable (left as it was, with no page)": report.unreadable,
+        "Not in the ZIP to upload (no file of theirs came from Canvas)": report.not_uploaded if report.upload else [],
+        "Check before you upload": report.notes,
+    }
+    for title, lines in lists.items():
+        if lines:
+            say(console, f"{title}: {len(lines):,}", "yellow")
+        for line in lines:
+            say(console, line, indent=2)
+    for line in report.kept:
+        say(console, line)
+    say(console, f"Sheet to upload: {report.sheet}")
+    say(console, f"{count(report.pages, 'feedback page')}: {report.feedback}")
+    if report.upload:
+        say(console, f'For {report.lms}\'s "{UPLOAD_PAGES[report.lms]}": {report.upload}')
+
+
+def label(name: str, key: str) -> str:
+    return f"{name} ({key})" if name and key and name != key else name or key

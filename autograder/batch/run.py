@@ -15,6 +15,7 @@ from autograder.errors import UsageError
 from autograder.grading.adjustments import Adjustments, ensure_template
 from autograder.grading.marks import GRADEBOOK, Marks
 from autograder.intake import HandIn, find_hand_ins
+from autograder.intake.hand_in import key_finder
 
 __all__ = ["Call", "grade_batch"]
 
@@ -58,7 +59,8 @@ def _grade_into_folder(
         remember_call(call, digests)
         return Batch({assignment.name: assignment for assignment in course}, earlier, protections, len(earlier))
 
-    absent = {(result.student, result.assignment) for result in earlier}
+    present_key = key_finder(hand_ins)
+    absent = {(present_key(result.student), result.assignment) for result in earlier}
     earlier.clear()
     adjustments = Adjustments.load(out / "adjustments.csv", hand_ins)
     marks = Marks.load(out, hand_ins)

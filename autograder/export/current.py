@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from contextlib import ExitStack
 from pathlib import Path
 
 from autograder.batch.call import DECISIONS, Run, input_digests
@@ -34,11 +33,9 @@ def current_results(
     if run.call.course and not run.call.course.exists():
         return _unchanged(source, stored, run, [], f"the course is no longer at {run.call.course}", report)
     course = load_course(run.call.course, run.call.assignment)
-    with ExitStack() as stack:
-        try:
-            hand_ins = stack.enter_context(find_hand_ins(run.call.path, course, skip=run.call.out))
-        except UsageError:
-            return _unchanged(source, stored, run, course, f"the submissions are no longer at {run.call.path}", report)
+    if not run.call.path.is_file() and not any(run.call.path.glob("[!.]*")):
+        return _unchanged(source, stored, run, course, f"the submissions are no longer at {run.call.path}", report)
+    with find_hand_ins(run.call.path, course, skip=run.call.out) as hand_ins:
         if lost := _lost_work(stored, hand_ins, course):
             raise UsageError(
                 f"{run.call.path} no longer holds {lost}, so nothing was exported. "

@@ -72,6 +72,10 @@ class _Index:
         own_ids = self.by_id if result.lms in ("", self.lms) or self.lms == "Blackboard" else {}
         if result.lms_id not in ("", result.student):  # `student` is then made from a name, and is nobody's login
             rows = own_ids.get(fold(result.lms_id), []) if result.lms in ("", self.lms) else []
+            # Version 0.1 took the 1 of a Canvas group named team_1 for a user's id.
+            suspect = not result.lms and self.lms == "Canvas" and len(result.lms_id) < 3
+            if suspect and rows and not any(word in result.student for word in _words(rows[0].label)):
+                return Found([], doubt=f"user {result.lms_id} is {rows[0].label}")
             return Found(rows)
         key = fold(result.student)
         if result.lms_id and self.lms == "Blackboard" and key in own_ids:

@@ -280,3 +280,9 @@ def test_an_export_replaces_only_its_own_unedited_earlier_version(run, tmp_path)
     assert (tmp_path / "grades" / "sheet-filled.earlier-1.csv").read_bytes() == edited
     assert run(sheet, project, out=first.sheet).sheet == first.sheet
     assert (tmp_path / "grades" / "sheet-filled.earlier-2-feedback.zip").read_bytes() == before[1]
+
+
+def test_a_group_that_the_first_release_misread_stays_out_of_a_strangers_row(run):
+    sheet = 'Student,ID,Dice (1)\n"Oh, Cy",1,\n"Kim, Ada",2,\n'
+    report = run(sheet, result("team-1", lms_id="1"), result("kimada-2", lms_id="2"))
+    assert grades_in(report, "Dice (1)") == ["", "100"]

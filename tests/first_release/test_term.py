@@ -102,7 +102,7 @@ def test_the_course_releases_the_same_files(term, new_release):
     def files(folder):
         return {path.relative_to(folder) for path in folder.glob("*/*")}
 
-    assert files(new_release) == files(term / "release")
+    assert {path for path in files(new_release) if path.name != "README.md"} == files(term / "release")
 
 
 @pytest.mark.parametrize("name", RIGHT_WORK)

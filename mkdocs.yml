@@ -21,7 +21,7 @@ theme:
 extra_css: [handbook.css]
 
 plugins: [search]
-hooks: [handbook/hooks.py]
+hooks: [autograder/handbook/hooks.py]
 watch: [assignments]
 markdown_extensions:
   - admonition

@@ -7,10 +7,10 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from autograder.batch.workers import Desk, grade
+from autograder.batch.workers import WorkerState, grade
 from autograder.course.load import BUILT_IN, load_assignment
-from autograder.grading.settle import settle
 from autograder.intake import find_hand_ins, read_hand_in
+from autograder.marks.settle import settle
 
 HEADER = "# Name: Ada Kim\n# Course: CS 1\n# Assignment: homework\n# Email: ada@example.org\n"
 
@@ -21,8 +21,8 @@ def assignment(name):
 
 
 @cache
-def desk(name):
-    made = Desk([assignment(name)], [])
+def worker(name):
+    made = WorkerState([assignment(name)], [])
     atexit.register(lambda: made.sandbox.close())
     return made
 
@@ -36,8 +36,8 @@ def write_files(folder, files):
 
 
 def mark_path(name, path, at=None):
-    """The Result for one student's folder or ZIP. `at` is a Desk with other settings."""
-    at = at or desk(name)
+    """The Result for one student's folder or ZIP. `at` is a WorkerState with other settings."""
+    at = at or worker(name)
     course = [at.assignments[name]]
     with find_hand_ins(Path(path), course) as (hand_in,):
         (submission,) = read_hand_in(hand_in, course)

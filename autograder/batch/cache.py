@@ -10,9 +10,7 @@ from functools import cache
 from pathlib import Path
 
 import autograder
-from autograder.course.model import Assignment
-from autograder.grading.model import Findings
-from autograder.intake.model import Submission
+from autograder.model import Assignment, Findings, Submission
 from autograder.storage import from_plain, to_plain, write_atomically
 
 

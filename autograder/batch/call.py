@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 from autograder.batch.cache import files_behind
 from autograder.batch.output import STATE
-from autograder.course.model import Assignment
 from autograder.errors import UsageError
-from autograder.grading.marks import GRADEBOOK
+from autograder.marks.by_hand import GRADEBOOK
+from autograder.model import Assignment
 from autograder.storage import write_atomically
 
 RECORD = Path(STATE, "call.json")

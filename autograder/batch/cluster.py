@@ -13,11 +13,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from autograder.batch.cache import files_behind, kit_digest
-from autograder.batch.workers import Desk
+from autograder.batch.workers import WorkerState
 from autograder.course.load import load_assignment
-from autograder.course.model import Assignment
 from autograder.errors import UsageError
-from autograder.intake.model import Submission
+from autograder.model import Assignment, Submission
 from autograder.sandbox.box import Protections, Sandbox
 
 T = TypeVar("T")
@@ -82,29 +81,29 @@ def run_task(version: str, promised: Protections, course: bytes, job: Callable[.
     if version != kit_digest():
         raise _other_version("A worker that has just joined")
     with ONE_JOB:
-        desk = _desk(course, submission.assignment)
-        offered = desk.sandbox.protections
+        worker = _worker_state(course, submission.assignment)
+        offered = worker.sandbox.protections
         if (promised.files and not offered.files) or (promised.calls and not offered.calls):
             raise UsageError(f"A worker that has just joined confines student code less than the others. {offered}")
-        return job(desk, submission)
+        return job(worker, submission)
 
 
-_open_desks: dict[str, tuple[bytes, Desk, contextlib.ExitStack]] = {}
+_open_states: dict[str, tuple[bytes, WorkerState, contextlib.ExitStack]] = {}
 
 
-def _desk(course: bytes, name: str) -> Desk:
+def _worker_state(course: bytes, name: str) -> WorkerState:
     """One an assignment, replaced when the course changes, as workers outlast runs."""
-    if name in _open_desks and _open_desks[name][0] != course:
-        _open_desks.pop(name)[2].close()
-    if name not in _open_desks:
+    if name in _open_states and _open_states[name][0] != course:
+        _open_states.pop(name)[2].close()
+    if name not in _open_states:
         cleanup = contextlib.ExitStack()
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="highcard-")))
         zipfile.ZipFile(io.BytesIO(course)).extractall(folder)
-        desk = Desk([load_assignment(folder, name)], [])
-        cleanup.callback(lambda: desk.sandbox.close())
+        worker = WorkerState([load_assignment(folder, name)], [])
+        cleanup.callback(lambda: worker.sandbox.close())
         atexit.register(cleanup.close)
-        _open_desks[name] = course, desk, cleanup
-    return _open_desks[name][1]
+        _open_states[name] = course, worker, cleanup
+    return _open_states[name][1]
 
 
 @cache

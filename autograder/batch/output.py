@@ -7,9 +7,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from autograder.course.model import Assignment
 from autograder.errors import UsageError
-from autograder.grading.model import Result
+from autograder.model import Assignment, Result
 from autograder.reports.class_page import write_class_page
 from autograder.reports.grades import write_grades
 from autograder.reports.results import read_results, write_results

@@ -6,16 +6,16 @@ from contextlib import AbstractContextManager
 from autograder.batch import output
 from autograder.batch.cache import Cache, files_behind
 from autograder.batch.call import Call, input_digests, is_last_call, remember_call
-from autograder.batch.marker import Batch, Graders, Marker, Progress, Watcher
+from autograder.batch.runner import Batch, BatchRunner, Graders, Progress, Watcher
 from autograder.batch.unchanged import LastRun
 from autograder.batch.workers import start_workers, usable_cores
 from autograder.course.load import load_course
-from autograder.course.model import Assignment
 from autograder.errors import UsageError
-from autograder.grading.adjustments import Adjustments, ensure_template
-from autograder.grading.marks import GRADEBOOK, Marks
 from autograder.intake import HandIn, find_hand_ins
 from autograder.intake.hand_in import key_finder
+from autograder.marks.adjustments import Adjustments, ensure_template
+from autograder.marks.by_hand import GRADEBOOK, Marks
+from autograder.model import Assignment
 
 __all__ = ["Call", "grade_batch"]
 
@@ -65,7 +65,7 @@ def _grade_into_folder(
     adjustments = Adjustments.load(out / "adjustments.csv", hand_ins)
     marks = Marks.load(out, hand_ins)
     remember_call(call)  # until the end, the pages and the results may disagree
-    batch = Marker(out, cache, workers, adjustments, marks, watch).mark_all(hand_ins, progress)
+    batch = BatchRunner(out, cache, workers, adjustments, marks, watch).mark_all(hand_ins, progress)
     if absent := absent - {(result.student, result.assignment) for result in batch.results}:
         say(f"{len(absent)} earlier results are not in this batch. They are kept in {output.set_aside(out)}.")
     facts = {"course": course[0].course_name, "protections": protections}

@@ -17,18 +17,16 @@ from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, TypeVar
 
-from autograder.course.model import Assignment
 from autograder.errors import UsageError
 from autograder.grading.grader import Grader
-from autograder.grading.model import CheckResult, Findings
-from autograder.grading.race import time_entry
-from autograder.intake.model import Submission
+from autograder.leaderboard.race import time_entry
+from autograder.model import Assignment, CheckResult, Findings, Submission
 from autograder.sandbox.box import Protections, Sandbox
 
 T = TypeVar("T")
 
 
-class Desk:
+class WorkerState:
     """One process's sandbox, with a grader for each assignment that it has met."""
 
     def __init__(self, assignments: Sequence[Assignment], hidden: Sequence[Path], scratch: Path | None = None) -> None:
@@ -50,27 +48,27 @@ class Desk:
         self.sandbox, self.graders = Sandbox(self.hidden, self.scratch), {}
 
 
-def grade(desk: Desk, submission: Submission) -> Findings:
+def grade(worker: WorkerState, submission: Submission) -> Findings:
     """The job for one submission. A fault of ours leaves its points open, and never stops the batch."""
     try:
-        return desk.grader(submission.assignment).grade(submission)
+        return worker.grader(submission.assignment).grade(submission)
     except UsageError:
         raise
     except Exception as error:
-        desk.restart()
-        return our_fault(desk.assignments[submission.assignment], error)
+        worker.restart()
+        return our_fault(worker.assignments[submission.assignment], error)
 
 
-def grade_and_time(desk: Desk, submission: Submission) -> Findings:
+def grade_and_time(worker: WorkerState, submission: Submission) -> Findings:
     """An entry with full test points also runs for the leaderboard. Nothing that happens there changes a mark."""
-    findings = grade(desk, submission)
+    findings = grade(worker, submission)
     right = findings.checks and all(check.state in ("passed", "open") for check in findings.checks)
-    if not (right and desk.assignments[submission.assignment].race):
+    if not (right and worker.assignments[submission.assignment].race):
         return findings
     try:
-        speed = time_entry(desk.grader(submission.assignment), submission)
+        speed = time_entry(worker.grader(submission.assignment), submission)
     except Exception as error:
-        desk.restart()
+        worker.restart()
         return dataclasses.replace(
             findings, review=(*findings.review, f"The leaderboard's timing broke: {error!r:.300}")
         )
@@ -85,18 +83,18 @@ def our_fault(assignment: Assignment, error: BaseException) -> Findings:
 
 
 class Workers:
-    """Runs `job(desk, *arguments)`. With one worker there is no pool, which keeps a cold start short."""
+    """Runs `job(worker, *arguments)`. With one worker there is no pool, which keeps a cold start short."""
 
     def __init__(self, assignments: Sequence[Assignment], hidden: Sequence[Path], count: int, scratch: Path) -> None:
         self.count, self.settings = count, (assignments, hidden, scratch)
-        self.desk = Desk(*self.settings)
-        self.protections: Protections = self.desk.sandbox.protections
+        self.worker = WorkerState(*self.settings)
+        self.protections: Protections = self.worker.sandbox.protections
         self.pool: ProcessPoolExecutor | None = None
 
     def submit(self, job: Callable[..., T], *arguments: Any) -> "Future[T]":
         if self.count == 1:
             done: Future[T] = Future()
-            done.set_result(job(self.desk, *arguments))
+            done.set_result(job(self.worker, *arguments))
             return done
         with _ctrl_c_held_back():
             return self._submit_to_pool(job, *arguments)
@@ -116,7 +114,7 @@ class Workers:
             for process in processes:
                 process.kill()  # its sandbox sees the line close, and ends its own children
                 process.join()
-        self.desk.sandbox.close()
+        self.worker.sandbox.close()
 
 
 @contextlib.contextmanager
@@ -151,7 +149,7 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-_desks: list[Desk] = []
+_states: list[WorkerState] = []
 
 
 def _start_worker(count: int, *settings: Any) -> None:
@@ -161,7 +159,7 @@ def _start_worker(count: int, *settings: Any) -> None:
         os.sched_setaffinity(0, [cores[number % count]])
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process answers Ctrl-C
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    _desks.append(Desk(*settings))
+    _states.append(WorkerState(*settings))
     gc.set_threshold(20_000)  # tests make many short-lived containers, and few cycles
 
 
@@ -172,4 +170,4 @@ def _end_with_parent() -> None:
 
 
 def _run(job: Callable[..., T], *arguments: Any) -> T:
-    return job(_desks[0], *arguments)
+    return job(_states[0], *arguments)

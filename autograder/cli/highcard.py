@@ -10,8 +10,8 @@ import typer
 
 from autograder.cli.shared import CourseOption, JobsOption, console, new_app, plain_errors, progress_bar
 from autograder.course.load import load_course
-from autograder.course.model import Assignment
 from autograder.errors import UsageError
+from autograder.model import Assignment
 from autograder.reports.wording import one_line, points
 
 main = new_app()
@@ -118,7 +118,7 @@ def mark(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Give marks and comments by hand, in nbgrader's formgrader."""
-    from autograder.marking.session import mark
+    from autograder.formgrader.session import mark
     from autograder.reports.terminal import print_summary
 
     with plain_errors("Stopped. Marks already given are saved, and the next `autograde` counts them."):

@@ -8,12 +8,12 @@ from datetime import datetime, tzinfo
 from decimal import Decimal
 from pathlib import Path
 
-from autograder.course.model import Assignment, Check, Notebook, Part
 from autograder.course.notebooks import SourceCell, read_source_notebook
 from autograder.course.rules import PLACEHOLDER, plain_number, rules_text
 from autograder.course.settings import CourseSettings, Rubric, read_settings, refuse
 from autograder.errors import UsageError
-from autograder.runtime.source import Cell
+from autograder.model import Assignment, Check, Part
+from autograder.runtime.source import Cell, Notebook
 
 BUILT_IN = Path(__file__).resolve().parents[2]
 

@@ -1,7 +1,7 @@
 """What students may know of an assignment, as the plain data that their helper file carries."""
 
-from autograder.course.model import Assignment
 from autograder.course.rules import loop_points, plain_number
+from autograder.model import Assignment
 from autograder.runtime.plan import Plan
 
 

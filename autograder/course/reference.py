@@ -5,10 +5,9 @@ import json
 import re
 from pathlib import Path
 
-from autograder.course.model import Assignment, Part
 from autograder.course.notebooks import read_source_notebook
 from autograder.errors import UsageError
-from autograder.intake.model import Submission
+from autograder.model import Assignment, Part, Submission
 from autograder.runtime.source import Cell, SourceFile, writes_function
 from autograder.selection.text import unix_lines
 from autograder.text import decode

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from autograder.course.model import Assignment
+from autograder.model import Assignment
 from autograder.runtime.lint import LINT_RULES
 
 PLACEHOLDER = "{{deductions}}"

@@ -12,8 +12,8 @@ from typing import Annotated, Any, NoReturn, TypeVar, get_args, get_type_hints
 
 from pydantic import Field, Strict, TypeAdapter, ValidationError
 
-from autograder.course.model import Amount, Deductions, Limits, PartKind
 from autograder.errors import UsageError
+from autograder.model import Amount, Deductions, Limits, PartKind
 from autograder.text import decode
 
 T = TypeVar("T")

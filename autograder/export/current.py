@@ -5,16 +5,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from autograder.batch.call import DECISIONS, Run, input_digests
-from autograder.batch.marker import Progress
 from autograder.batch.output import EARLIER_PAGES, STATE
 from autograder.batch.run import grade_batch
+from autograder.batch.runner import Progress
 from autograder.course.load import load_course
-from autograder.course.model import Assignment
 from autograder.errors import UsageError
 from autograder.export.report import ExportReport
-from autograder.grading.model import Result
 from autograder.intake import HandIn, find_hand_ins, read_hand_in
 from autograder.intake.hand_in import key_finder
+from autograder.model import Assignment, Result
 from autograder.reports.results import read_results
 from autograder.reports.wording import display_name, points
 

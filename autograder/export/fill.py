@@ -8,9 +8,9 @@ from autograder.errors import UsageError
 from autograder.export.report import ExportReport, label
 from autograder.export.rows import Matches
 from autograder.export.sheets import Column, Layout
-from autograder.grading.model import Result
-from autograder.grading.review import Kind, split_note
 from autograder.intake.attempts import UNDECIDED
+from autograder.marks.review import Kind, split_note
+from autograder.model import Result
 from autograder.reports.wording import adjusted, deducted, display_name, points, signed
 from autograder.spreadsheet import Sheet, read_number
 

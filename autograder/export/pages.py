@@ -9,8 +9,8 @@ from pathlib import Path
 
 from autograder.export.report import ExportReport, label
 from autograder.export.sheets import Student
-from autograder.grading.model import Result
 from autograder.intake import canvas
+from autograder.model import Result
 from autograder.spreadsheet import fold
 
 SAFE_NAME = re.compile(r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)\.)\w[\w.@+ -]{0,99}")  # Windows keeps those for devices

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from autograder.export.report import label
 from autograder.export.sheets import Layout, Student
-from autograder.grading.model import Result
+from autograder.model import Result
 from autograder.spreadsheet import fold
 
 

@@ -5,8 +5,8 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from autograder.batch.call import last_run
-from autograder.batch.marker import Progress
 from autograder.batch.output import STATE, hold
+from autograder.batch.runner import Progress
 from autograder.errors import UsageError
 from autograder.export.columns import choose_column, known_titles, other_assignment
 from autograder.export.current import current_results, read_page
@@ -16,7 +16,7 @@ from autograder.export.pages import named_by_id, named_for_upload
 from autograder.export.report import ExportReport
 from autograder.export.rows import match_rows
 from autograder.export.sheets import read_lms_sheet
-from autograder.grading.model import Result
+from autograder.model import Result
 from autograder.reports.wording import display_name
 from autograder.spreadsheet import fold
 

@@ -8,8 +8,8 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from autograder.course.load import course_files
-from autograder.course.model import Assignment
 from autograder.errors import UsageError
+from autograder.model import Assignment
 from autograder.storage import write_atomically
 
 HERE = Path(__file__).parent

@@ -3,8 +3,7 @@
 from decimal import Decimal
 from typing import Any
 
-from autograder.course.model import Assignment
-from autograder.grading.model import CheckResult, Deduction, Result
+from autograder.model import Assignment, CheckResult, Deduction, Result
 from autograder.reports.feedback import check_text
 from autograder.reports.wording import check_title, points, visible
 

@@ -10,14 +10,13 @@ from typing import Any
 
 from autograder.batch.workers import grade_and_time, start_workers
 from autograder.course.load import load_course
-from autograder.course.model import Assignment
 from autograder.course.reference import reference_submission
 from autograder.gradescope.report import report, unfinished
-from autograder.grading.model import Findings
-from autograder.grading.settle import settle
-from autograder.intake import HandIn, Submission, read_hand_in
+from autograder.intake import HandIn, read_hand_in
 from autograder.intake.hand_in import Attempt
 from autograder.intake.nodes import on_disk
+from autograder.marks.settle import settle
+from autograder.model import Assignment, Findings, Submission
 from autograder.storage import write_atomically
 
 METADATA = "submission_metadata.json"

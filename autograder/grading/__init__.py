@@ -1,1 +1,1 @@
-"""Assignment + Submission -> Result."""
+"""Assignment + Submission -> Findings. The same input gives the same Findings."""

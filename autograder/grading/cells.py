@@ -12,8 +12,7 @@ from typing import Any
 from autograder.checks.runs import CheckFailed, FeedbackRow, Run
 from autograder.checks.session import Session
 from autograder.checks.verbs import remote_function
-from autograder.course.model import Check
-from autograder.grading.model import CheckResult, CheckState
+from autograder.model import Check, CheckResult, CheckState
 from autograder.runtime.values import shorten
 
 

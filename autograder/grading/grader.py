@@ -7,14 +7,12 @@ from types import ModuleType
 
 from autograder.checks.deductions import charges, stuck_loops
 from autograder.course.imports import use_course
-from autograder.course.model import Assignment
 from autograder.course.public import helper_source, public_plan
 from autograder.course.reference import reference_submission
 from autograder.grading.cells import TestCell
-from autograder.grading.model import Deduction, Findings
 from autograder.grading.reference_calls import ReferenceCalls
 from autograder.grading.submission_run import SubmissionRun
-from autograder.intake.model import Submission
+from autograder.model import Assignment, Deduction, Findings, Submission
 from autograder.sandbox.box import Host, Sandbox
 from autograder.sandbox.wire import Work
 

@@ -4,8 +4,7 @@ import dataclasses
 from typing import NamedTuple
 
 from autograder.checks.session import Variant
-from autograder.course.model import Assignment, Part
-from autograder.grading.model import CheckResult
+from autograder.model import Assignment, CheckResult, Part
 from autograder.runtime.facts import StaticFacts
 
 

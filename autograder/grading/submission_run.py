@@ -11,12 +11,10 @@ from typing import Any, NamedTuple
 
 from autograder.checks.deductions import find_prompts
 from autograder.checks.session import Session, Student, Variant
-from autograder.course.model import Assignment, Check, Part
 from autograder.grading.cells import TestCell
-from autograder.grading.model import CheckResult, CheckState
 from autograder.grading.reference_calls import ReferenceCalls
 from autograder.grading.retries import Try, note_for, tries
-from autograder.intake.model import Submission
+from autograder.model import Assignment, Check, CheckResult, CheckState, Part, Submission
 from autograder.runtime.facts import StaticFacts
 from autograder.runtime.messages import Request
 from autograder.runtime.plan import Plan

@@ -3,6 +3,5 @@
 from autograder.intake.attempts import read_hand_in
 from autograder.intake.hand_in import HandIn
 from autograder.intake.listing import find_hand_ins
-from autograder.intake.model import Submission
 
-__all__ = ["HandIn", "Submission", "find_hand_ins", "read_hand_in"]
+__all__ = ["HandIn", "find_hand_ins", "read_hand_in"]

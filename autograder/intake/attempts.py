@@ -8,12 +8,11 @@ from datetime import UTC, datetime
 from types import MappingProxyType
 from typing import NamedTuple
 
-from autograder.course.model import Assignment
 from autograder.errors import UsageError
-from autograder.intake.guide import Course, course_of
+from autograder.intake.course import Course, course_of
 from autograder.intake.hand_in import Attempt, HandIn
-from autograder.intake.model import Submission
 from autograder.intake.reading import read_attempt, separated
+from autograder.model import Assignment, Submission
 from autograder.selection.text import listed
 
 UNDECIDED = "nothing tells which is the latest"

@@ -7,14 +7,14 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.course.model import Assignment
 from autograder.errors import UsageError
 from autograder.intake import gradescope, lms
 from autograder.intake.archives import open_archive
-from autograder.intake.guide import Course, course_of
+from autograder.intake.course import Course, course_of
 from autograder.intake.hand_in import Attempt, HandIn
 from autograder.intake.nodes import Node, Unreadable, on_disk
 from autograder.intake.shapes import CLASS_NAME, holds_work, is_impersonal, is_one_student, is_part_file, is_work
+from autograder.model import Assignment
 from autograder.selection import names
 
 FEW = 16  # among so few, one entry may be a whole section's download

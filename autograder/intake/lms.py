@@ -9,10 +9,11 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from autograder.intake import canvas, names
+from autograder.intake import canvas
 from autograder.intake.hand_in import Attempt, HandIn
 from autograder.intake.nodes import Node, Unreadable
 from autograder.intake.times import spelled_time
+from autograder.selection import names
 from autograder.selection.text import printable
 from autograder.text import decode
 

@@ -5,14 +5,14 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from autograder.intake.archives import archive_format
-from autograder.intake.guide import Course, limits_of
+from autograder.intake.course import Course, limits_of
 from autograder.intake.hand_in import Attempt
-from autograder.intake.model import Submission
 from autograder.intake.nodes import Node, Unreadable
 from autograder.intake.recognise import recognise
 from autograder.intake.shapes import holds_work
 from autograder.intake.times import stamped_time
 from autograder.intake.unpack import Unpacked, unpack
+from autograder.model import Submission
 from autograder.selection import names
 from autograder.selection.assemble import assemble, faults
 from autograder.selection.text import listed, printable

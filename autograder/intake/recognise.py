@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from autograder.intake.guide import Course
+from autograder.intake.course import Course
 from autograder.selection import code, names
 from autograder.selection.cells import is_prose
 from autograder.selection.documents import Document

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from autograder.intake.course import Course
 from autograder.intake.documents import read_document
-from autograder.intake.guide import Course
 from autograder.intake.nodes import Node
 from autograder.selection import code, names
 

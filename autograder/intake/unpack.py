@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from autograder.intake.archives import MAX_ENTRIES, archive_format, open_archive
+from autograder.intake.course import Course
 from autograder.intake.documents import read_document
-from autograder.intake.guide import Course
 from autograder.intake.nodes import MB, Node, Unreadable
 from autograder.selection import names
 from autograder.selection.data import OtherFile

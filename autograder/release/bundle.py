@@ -9,8 +9,8 @@ import re
 from pathlib import Path
 
 import autograder
-from autograder.course.model import Assignment
 from autograder.course.public import helper_source, public_plan
+from autograder.model import Assignment
 
 KIT = Path(autograder.__file__).parent
 PACKAGES = ("runtime", "checks", "selection", "student", "helper")

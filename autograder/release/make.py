@@ -6,8 +6,8 @@ import tempfile
 from logging.handlers import BufferingHandler
 from pathlib import Path
 
-from autograder.course.model import Assignment
 from autograder.errors import UsageError
+from autograder.model import Assignment
 
 
 def release(assignment: Assignment, out: Path, force: bool = False) -> Path:

@@ -1,1 +1,1 @@
-"""Result -> terminal, HTML, CSV, LMS sheets, nbgrader gradebook and Gradescope."""
+"""Result -> the terminal, the pages, `grades.csv` and `results.json`."""

@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from autograder.course.model import Assignment
-from autograder.grading.model import Result
+from autograder.model import Assignment, Result
 from autograder.reports.overview import overviews, review_list, students_in
 from autograder.reports.pages import render
 from autograder.storage import write_atomically

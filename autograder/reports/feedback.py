@@ -5,9 +5,7 @@ from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 from types import MappingProxyType
 
-from autograder.course.model import Assignment
-from autograder.grading.model import CheckResult, Result
-from autograder.intake.model import Submission
+from autograder.model import Assignment, CheckResult, Result, Submission
 from autograder.reports.listing import Listing, Remark
 from autograder.reports.pages import render
 from autograder.reports.wording import change_title, check_title, count, deducted, points, signed, visible

@@ -5,7 +5,7 @@ import io
 from collections.abc import Sequence
 from pathlib import Path
 
-from autograder.grading.model import Result
+from autograder.model import Result
 from autograder.reports.wording import adjusted, deducted, one_line, points
 from autograder.spreadsheet import as_text
 from autograder.storage import write_atomically

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from autograder.course.model import Assignment
-from autograder.grading.model import CheckResult, Result
-from autograder.grading.review import Kind, split_note
+from autograder.marks.review import Kind, split_note
+from autograder.model import Assignment, CheckResult, Result
 from autograder.reports.wording import short_title
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from autograder.errors import UsageError
-from autograder.grading.model import Result
+from autograder.model import Result
 from autograder.storage import from_plain, to_plain, write_atomically
 
 FORMAT = 1

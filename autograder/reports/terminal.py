@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from autograder.course.model import Assignment
-from autograder.grading.model import Result
-from autograder.grading.review import Kind
+from autograder.marks.review import Kind
+from autograder.model import Assignment, Result
 from autograder.reports.overview import Overview, overviews, review_list, students_in
 from autograder.reports.wording import adjusted, count, deducted, display_name, one_line, points, signed
 

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from autograder.grading.model import Change, CheckResult, Result
+from autograder.model import Change, CheckResult, Result
 
 COLOUR_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 # Controls, and characters that hide themselves or reorder their neighbours. Tabs and newlines stay.

@@ -55,7 +55,7 @@ class LiveCode:
         if not isinstance(file, str) or package in INSTRUCTORS_PACKAGES or "__source__" in space:
             return False
         inside = self.home in Path(file).absolute().parents and "site-packages" not in file and file.endswith(".py")
-        return inside and space is not vars(self.helper) and space is not self.shell.user_ns
+        return inside and file != self.helper.__file__ and space is not self.shell.user_ns
 
     def _ticked(self) -> Iterator[tuple[FunctionType, CodeType]]:
         for filename in {code.co_filename for code in self.originals.values()}:

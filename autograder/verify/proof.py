@@ -4,19 +4,18 @@ import dataclasses
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 
-from autograder.batch.workers import Desk, Workers, grade
-from autograder.course.model import Assignment
+from autograder.batch.workers import Workers, WorkerState, grade
 from autograder.course.reference import reference_submission, sync_notebooks
 from autograder.course.rules import plain_number
 from autograder.course.settings import EquivalentMutants, read_settings
-from autograder.intake.model import Submission
+from autograder.model import Assignment, Submission
 from autograder.runtime.source import Cell, SourceFile
 from autograder.verify.mutants import Mutant, mutants
 
-Line = tuple[bool, str]  # does it hold, and what
+Finding = tuple[bool, str]  # does it hold, and what
 
 
-def check_basics(assignment: Assignment, workers: Workers) -> Iterator[Line]:
+def check_basics(assignment: Assignment, workers: Workers) -> Iterator[Finding]:
     yield True, f"the points add up to {plain_number(assignment.points)}"  # or it would not have loaded
     drifted = sync_notebooks(assignment, write=False)
     yield (
@@ -47,7 +46,7 @@ def check_basics(assignment: Assignment, workers: Workers) -> Iterator[Line]:
     )
 
 
-def check_mutants(assignment: Assignment, workers: Workers, progress: Callable[[int, int], None]) -> Iterator[Line]:
+def check_mutants(assignment: Assignment, workers: Workers, progress: Callable[[int, int], None]) -> Iterator[Finding]:
     reference = reference_submission(assignment)
     every = [m for file in reference.files if file.name.endswith(".py") for m in mutants(file.name, file.cells[0].text)]
     futures = [workers.submit(_fate, reference, mutant) for mutant in every]
@@ -71,10 +70,10 @@ def check_mutants(assignment: Assignment, workers: Workers, progress: Callable[[
     )
 
 
-def _fate(desk: Desk, reference: Submission, mutant: Mutant) -> str:
+def _fate(worker: WorkerState, reference: Submission, mutant: Mutant) -> str:
     """The state of the first check that the mutant does not pass, or "passed"."""
     files = [f._replace(cells=(Cell("code", mutant.text),)) if f.name == mutant.file else f for f in reference.files]
-    grader = desk.grader(reference.assignment)
+    grader = worker.grader(reference.assignment)
     code = [part for part in grader.assignment.parts if part.kind != "text"]
     likeliest_first = sorted(
         code, key=lambda p: (mutant.function not in p.functions, reference.parts[p.name] != mutant.file)

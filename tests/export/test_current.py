@@ -16,7 +16,7 @@ import pytest
 from autograder.batch.run import grade_batch
 from autograder.errors import UsageError
 from autograder.export.run import export
-from autograder.grading.marks import GRADEBOOK
+from autograder.marks.by_hand import GRADEBOOK
 from tests.instructor.kit import DOUBLE, RUBRIC, run, small_course
 from tests.instructor.test_marks import WRONG, Term
 from tests.intake.kit import write, zipped

@@ -11,7 +11,7 @@ from rich.console import Console
 from autograder.errors import UsageError
 from autograder.export.report import print_export
 from autograder.export.run import export
-from autograder.grading.model import Mark
+from autograder.model import Mark
 from autograder.reports.results import write_results
 from autograder.storage import write_atomically
 from tests.reports.records import PROJECT, STYLE, result, row

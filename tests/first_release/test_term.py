@@ -107,16 +107,16 @@ def test_the_course_releases_the_same_files(term, new_release):
 
 @pytest.mark.parametrize("name", RIGHT_WORK)
 def test_right_work_passes_every_visible_test_with_the_new_helper(term, new_release, students_python, tmp_path, name):
-    desk = shutil.copytree(new_release / name, tmp_path / name)
-    shutil.unpack_archive(term / "submissions" / name / RIGHT_WORK[name], desk)
-    done = subprocess.run([students_python, f"highcard_{name}.py"], cwd=desk, capture_output=True, text=True)
+    worker = shutil.copytree(new_release / name, tmp_path / name)
+    shutil.unpack_archive(term / "submissions" / name / RIGHT_WORK[name], worker)
+    done = subprocess.run([students_python, f"highcard_{name}.py"], cwd=worker, capture_output=True, text=True)
     counts = re.findall(r"(\d+) of (\d+) visible tests pass", done.stdout)
     items = next(result["items"] for result in stored(term / "grades") if result["assignment"] == name)
     assert (done.returncode, len(counts)) == (0, len(items)), done.stdout + done.stderr
     assert all(passed == tests for passed, tests in counts), done.stdout
-    (packed,) = desk.glob("*.zip")
+    (packed,) = worker.glob("*.zip")
     with zipfile.ZipFile(packed) as archive:
-        assert set(archive.namelist()) == {path.name for path in desk.glob("*.ipynb")}
+        assert set(archive.namelist()) == {path.name for path in worker.glob("*.ipynb")}
 
 
 def test_the_course_verifies(term):

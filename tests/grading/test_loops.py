@@ -6,10 +6,10 @@ from functools import cache
 
 import pytest
 
-from autograder.batch.workers import Desk
+from autograder.batch.workers import WorkerState
 from autograder.runtime.program import Program
 from autograder.runtime.source import Cell, SourceFile
-from tests.marking import as_files, assignment, desk, failed, mark, solved_notebooks, told
+from tests.marking import as_files, assignment, failed, mark, solved_notebooks, told, worker
 from tests.poker.programs import PARTS, program
 
 NO_WAY_OUT = [
@@ -40,7 +40,7 @@ WAY_OUT = [
 
 
 def constant_loops(code):
-    compiled = Program(desk("poker").grader("poker").plan, [SourceFile("a.py", "a", (Cell("code", code),))], {})
+    compiled = Program(worker("poker").grader("poker").plan, [SourceFile("a.py", "a", (Cell("code", code),))], {})
     return [loop.way_out for loop in compiled.loops if loop.constant_true]
 
 
@@ -58,7 +58,7 @@ def hasty(setting):
 
 
 def marked(files, setting="intentional"):
-    at = Desk([hasty(setting)], [])
+    at = WorkerState([hasty(setting)], [])
     with closing(at.sandbox):
         return mark("poker", files, at)
 

@@ -10,12 +10,12 @@ from typer.main import get_command
 
 from autograder.cli import autograde, highcard
 from autograder.course.load import BUILT_IN, load_assignment, load_course
-from autograder.course.model import Deductions, Limits
 from autograder.errors import UsageError
-from handbook import odds
-from handbook.assignment_pages import navigation
-from handbook.notebook_pages import notebook_pages
-from handbook.recordings import record
+from autograder.handbook import odds
+from autograder.handbook.assignment_pages import navigation
+from autograder.handbook.notebook_pages import notebook_pages
+from autograder.handbook.recordings import record
+from autograder.model import Deductions, Limits
 from tests.instructor.kit import RUBRIC, cell, notebook, small_course
 
 DOCS = BUILT_IN / "docs"

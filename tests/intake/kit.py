@@ -7,9 +7,9 @@ import zipfile
 from decimal import Decimal
 from pathlib import Path
 
-from autograder.course.model import Assignment, Check, Notebook, Part
 from autograder.intake import find_hand_ins, read_hand_in
-from autograder.runtime.source import Cell
+from autograder.model import Assignment, Check, Part
+from autograder.runtime.source import Cell, Notebook
 
 FUNCTIONS = ("initdeck", "shuffledeck", "dealcard", "printcard", "calchand")
 TWENTY_ONE = ("player_card", "dealer_check")

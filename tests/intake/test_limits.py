@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.course.model import Limits
+from autograder.model import Limits
 from tests.intake.kit import (
     BLACKJACK,
     POKER,

@@ -9,7 +9,7 @@ from functools import cache
 import pytest
 from markdown_it import MarkdownIt
 
-from autograder.batch.workers import Desk
+from autograder.batch.workers import WorkerState
 from tests.manuals.fingerprints import MANUALS
 from tests.marking import assignment, edited, mark, told
 
@@ -40,9 +40,9 @@ def manuals_desk():
     """Runs only the manuals' checks."""
     whole = assignment("connect4")
     parts = tuple(part if part.kind == "text" else replace(part, checks=()) for part in whole.parts)
-    desk = Desk([replace(whole, parts=parts)], [])
-    atexit.register(lambda: desk.sandbox.close())
-    return desk
+    worker = WorkerState([replace(whole, parts=parts)], [])
+    atexit.register(lambda: worker.sandbox.close())
+    return worker
 
 
 def marked(user, technical):

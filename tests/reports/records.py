@@ -4,12 +4,10 @@ from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 
-from autograder.course.model import Assignment, Check, Notebook, Part
-from autograder.grading.adjustments import Adjustment
-from autograder.grading.model import CheckResult, Deduction, Findings
-from autograder.grading.settle import settle
-from autograder.intake.model import Submission
-from autograder.runtime.source import Cell, Place, SourceFile
+from autograder.marks.adjustments import Adjustment
+from autograder.marks.settle import settle
+from autograder.model import Assignment, Check, CheckResult, Deduction, Findings, Part, Submission
+from autograder.runtime.source import Cell, Notebook, Place, SourceFile
 
 LESSON = Cell("markdown", "# Dice\nThe lesson that everyone was given.", 1)
 CODE = 'def roll(sides):\n    """Roll one die."""\n    while True:  # for ever\n        pass\n    return 1 < sides'

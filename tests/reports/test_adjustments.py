@@ -3,10 +3,10 @@ from datetime import UTC, datetime, time, timedelta
 import pytest
 
 from autograder.errors import UsageError
-from autograder.grading.adjustments import Adjustments, ensure_template, read_adjustments
-from autograder.grading.deadlines import read_extension
-from autograder.grading.settle import settle
 from autograder.intake import HandIn
+from autograder.marks.adjustments import Adjustments, ensure_template, read_adjustments
+from autograder.marks.deadlines import read_extension
+from autograder.marks.settle import settle
 from tests.reports.records import DICE, LOOP, findings, result, submission
 
 HEADER = "student,assignment,action,value,reason\n"

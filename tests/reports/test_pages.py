@@ -6,9 +6,9 @@ from decimal import Decimal
 import pytest
 
 from autograder.course.load import BUILT_IN, load_assignment
-from autograder.grading.answers import criteria_of
-from autograder.grading.model import Findings, Mark
-from autograder.grading.settle import settle
+from autograder.marks.answers import criteria_of
+from autograder.marks.settle import settle
+from autograder.model import Findings, Mark
 from autograder.reports.class_page import write_class_page
 from autograder.reports.feedback import write_feedback
 from autograder.reports.listing import MAX_LINES, Listing, Remark

@@ -8,10 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.course.model import Deductions
-from autograder.grading.model import Findings, Item, Mark
-from autograder.grading.review import Kind, split_note
-from autograder.grading.settle import feedback_path, settle
+from autograder.marks.review import Kind, split_note
+from autograder.marks.settle import feedback_path, settle
+from autograder.model import Deductions, Findings, Item, Mark
 from tests.reports.records import DICE, LOOP, PROJECT, STYLE, findings, result, row, submission
 
 PACIFIC = ZoneInfo("America/Los_Angeles")

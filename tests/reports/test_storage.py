@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.errors import UsageError
-from autograder.grading.model import Findings, Item, Result
+from autograder.model import Findings, Item, Result
 from autograder.reports.results import read_results, write_results
 from autograder.runtime.source import Place
 from autograder.storage import from_plain, to_plain, write_atomically

@@ -10,26 +10,26 @@ from pathlib import Path
 
 import pytest
 
-from autograder.batch.workers import Desk
+from autograder.batch.workers import WorkerState
 from autograder.checks.script import Script
 from autograder.checks.session import Session, Student
 from autograder.course.load import BUILT_IN
-from autograder.intake.model import Submission
+from autograder.model import Submission
 from autograder.runtime.facts import StaticFacts
 from autograder.runtime.messages import Request
 from autograder.runtime.source import Cell, SourceFile
 from autograder.runtime.values import Opaque
-from tests.marking import assignment, desk, failed, mark
+from tests.marking import assignment, failed, mark, worker
 from tests.poker.programs import PARTS, program
 
-confined = pytest.mark.skipif(not desk("poker").sandbox.protections.complete, reason="needs Landlock and seccomp")
+confined = pytest.mark.skipif(not worker("poker").sandbox.protections.complete, reason="needs Landlock and seccomp")
 
 
 def run(body, at=None):
     """Runs the body as a student's function."""
     code = "import os, sys\ndef printcard():\n" + "".join(f"    {line}\n" for line in body.split("\n"))
     file = SourceFile("printcard.py", "printcard", (Cell("code", code),))
-    grader = (at or desk("poker")).grader("poker")
+    grader = (at or worker("poker")).grader("poker")
     submission = Submission("ada", "poker", (file,), {"printcard": file.name})
     with contextlib.closing(grader.host(submission)) as host, contextlib.closing(host.child()) as child:
         session = Session(grader.plan.parts["printcard"], child, Student(StaticFacts(), {}, {}))
@@ -42,9 +42,9 @@ def refused(body):
 
 
 @contextlib.contextmanager
-def other_desk(monkeypatch, mode):
+def other_worker(monkeypatch, mode):
     monkeypatch.setenv("HIGHCARD_SANDBOX", mode)
-    at = Desk([assignment("poker")], [])
+    at = WorkerState([assignment("poker")], [])
     with contextlib.closing(at.sandbox):
         yield at
 
@@ -77,7 +77,7 @@ def test_files_outside_the_scratch_folder(act, tmp_path, monkeypatch):
 
 def test_without_confinement_the_same_read_works(tmp_path, monkeypatch):
     (file := tmp_path / "marks.txt").write_text("private")
-    with other_desk(monkeypatch, "spawn") as at:
+    with other_worker(monkeypatch, "spawn") as at:
         assert run(FILE_ACTS[0].format(file=str(file)), at).value == "private"
 
 
@@ -90,7 +90,7 @@ def test_the_course_cannot_be_read(path):
 @confined
 def test_work_that_lies_among_the_libraries_is_closed_too():
     hidden = Path(pytest.__file__).parent
-    at = Desk([assignment("poker")], [hidden])
+    at = WorkerState([assignment("poker")], [hidden])
     with contextlib.closing(at.sandbox):
         assert "PermissionError" in run(f"open({pytest.__file__!r})", at).problem.errors
         assert run("import numpy\nreturn numpy.arange(3)", at).value == [0, 1, 2]
@@ -105,7 +105,7 @@ def test_no_test_or_solution_is_in_the_students_process():
 @pytest.mark.parametrize("mode", ["full", "spawn"])
 def test_the_environment_is_not_passed_on(mode, monkeypatch):
     monkeypatch.setenv("LMS_TOKEN", "private")
-    with other_desk(monkeypatch, mode) as at:
+    with other_worker(monkeypatch, mode) as at:
         assert "LMS_TOKEN" not in run("return dict(os.environ)", at).value
 
 
@@ -134,7 +134,7 @@ def test_other_processes():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_where_forking_is_possible_no_process_is_left(monkeypatch):
-    with other_desk(monkeypatch, "fork") as at:
+    with other_worker(monkeypatch, "fork") as at:
         lingers = "    select.select([], [], [], 20)\n    __import__('posix')._exit(0)"
         pid = run(f"import select\nif (pid := os.fork()) == 0:\n{lingers}\nreturn pid", at).value
     for _ in range(100):
@@ -199,6 +199,6 @@ def test_the_fallback_without_fork_gives_the_same_marks(monkeypatch):
         printcard=("    print(card", "    while card['score'] == 3:\n        pass\n    print(card"),
     )
     files["poker.py"] = files["poker.py"].replace("return []", "return [0]")
-    with other_desk(monkeypatch, "spawn") as at:
+    with other_worker(monkeypatch, "spawn") as at:
         assert "OFF: file confinement" in str(at.sandbox.protections)
         assert failed(mark("poker", files, at)) == {"dealcard-short", "printcard-line", "poker-keep"}

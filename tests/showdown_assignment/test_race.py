@@ -4,12 +4,12 @@ import dataclasses
 
 import pytest
 
-from autograder.batch.workers import Desk
+from autograder.batch.workers import WorkerState
 from autograder.errors import UsageError
-from autograder.grading.race import time_entry
-from autograder.intake.model import Submission
+from autograder.leaderboard.race import time_entry
+from autograder.model import Submission
 from autograder.runtime.source import Cell, SourceFile
-from tests.marking import assignment, desk
+from tests.marking import assignment, worker
 from tests.showdown_assignment.kit import program
 
 RETURN = "    return result, best1, best2\n"
@@ -27,7 +27,7 @@ def compare_poker_hands(*call):
 def speed(text, at=None):
     file = SourceFile("showdown.py", "showdown", (Cell("code", text),))
     parts = {part.name: file.name for part in assignment("showdown").parts}
-    return time_entry((at or desk("showdown")).grader("showdown"), Submission("ada", "showdown", (file,), parts))
+    return time_entry((at or worker("showdown")).grader("showdown"), Submission("ada", "showdown", (file,), parts))
 
 
 def test_neither_stopped_clocks_nor_remembered_answers_make_a_slow_entry_fast():
@@ -54,7 +54,7 @@ def test_a_wrong_or_failing_entry_has_no_time(line):
 
 def test_the_rubric_names_the_race():
     def timed(race):
-        at = Desk([dataclasses.replace(assignment("showdown"), race=race)], [])
+        at = WorkerState([dataclasses.replace(assignment("showdown"), race=race)], [])
         try:
             return speed(program("counting"), at)
         finally:

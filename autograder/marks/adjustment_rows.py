@@ -7,8 +7,8 @@ from decimal import Decimal
 from pathlib import Path
 
 from autograder.errors import UsageError
-from autograder.grading.deadlines import Extension, read_extension
-from autograder.grading.review import Kind
+from autograder.marks.deadlines import Extension, read_extension
+from autograder.marks.review import Kind
 from autograder.spreadsheet import Rows, fold, read_number, read_sheet
 
 COLUMNS = ("student", "assignment", "action", "value", "reason")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from autograder.course.model import Assignment
 from autograder.course.public import public_plan
+from autograder.model import Assignment
 from autograder.selection.index import AssignmentIndex
 from autograder.selection.names import key, split, squeezed
 

@@ -11,9 +11,9 @@ from typer.main import get_command
 import autograder.helper
 from autograder.cli import autograde, highcard
 from autograder.course.load import load_course
-from autograder.course.model import Assignment
+from autograder.handbook.markup import code_list, table
+from autograder.model import Assignment
 from autograder.runtime.lint import LINT_RULES
-from handbook.markup import code_list, table
 
 
 def commands() -> str:

@@ -1,4 +1,4 @@
-"""`python -m handbook.screenshots`: follows the instructor's term on the example class, and retakes its pictures."""
+"""Follows the instructor's term on the example class, and retakes its pictures. Run it with `python -m`."""
 
 import itertools
 import re
@@ -12,7 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 IMAGES = ROOT / "docs" / "images"
 TERM = ROOT / "docs" / "instructors" / "term.md"
 STEP = re.compile(r'(?ms)^```(sh|text|csv)(?: title="(.*?)")?\n(.*?)^```|^\[!\[[^\n]*/images/(\w+)\.png')

@@ -13,12 +13,10 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from autograder.course.model import Assignment
 from autograder.errors import UsageError
-from autograder.grading.answers import Answers, Slot, is_same_answer, slots_of
-from autograder.grading.model import Mark
 from autograder.intake.hand_in import HandIn, key_finder
-from autograder.intake.model import Submission
+from autograder.marks.answers import Answers, Slot, is_same_answer, slots_of
+from autograder.model import Assignment, Mark, Submission
 
 GRADEBOOK = Path("marking", "gradebook.db")  # within the output folder
 OUR_TABLE = """

@@ -8,9 +8,8 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
-from autograder.course.model import Assignment
 from autograder.course.notebooks import SourceCell, read_source_notebook
-from autograder.intake.model import Submission
+from autograder.model import Assignment, Submission
 from autograder.runtime.source import Cell, SourceFile
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 
-from autograder.course.model import Assignment
+from autograder.model import Assignment
 from autograder.spreadsheet import read_number
 
 Extension = timedelta | datetime

@@ -15,13 +15,11 @@ from nbgrader.api import Base
 from nbgrader.dbutil import ALEMBIC_DIR
 from sqlalchemy import create_engine
 
-from autograder.course.model import Assignment
 from autograder.errors import UsageError
-from autograder.grading.answers import Answers, Slot, is_same_answer, slots_of
-from autograder.grading.marks import GRADEBOOK, OUR_TABLE, Given, Marks
-from autograder.grading.model import CheckResult, Findings
-from autograder.intake.model import Submission
-from autograder.marking.copies import marker_copy
+from autograder.formgrader.copies import marker_copy
+from autograder.marks.answers import Answers, Slot, is_same_answer, slots_of
+from autograder.marks.by_hand import GRADEBOOK, OUR_TABLE, Given, Marks
+from autograder.model import Assignment, CheckResult, Findings, Submission
 from autograder.reports.wording import one_line
 from autograder.storage import write_atomically
 

@@ -7,14 +7,14 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from autograder.batch.call import Call, last_run
-from autograder.batch.marker import Batch
 from autograder.batch.output import STATE
 from autograder.batch.run import grade_batch
+from autograder.batch.runner import Batch
 from autograder.course.load import load_course
 from autograder.errors import UsageError
-from autograder.grading.marks import GRADEBOOK, Marks
+from autograder.formgrader.server import free_port, serve
 from autograder.intake import find_hand_ins
-from autograder.marking.formgrader import free_port, serve
+from autograder.marks.by_hand import GRADEBOOK, Marks
 
 Say = Callable[[str], None]
 
@@ -45,7 +45,7 @@ def last_call(out: Path) -> Call:
 
 
 def fill_gradebook(call: Call, say: Say) -> None:
-    from autograder.marking.gradebook import GradebookWriter
+    from autograder.formgrader.gradebook import GradebookWriter
 
     course = load_course(call.course, call.assignment)
     with find_hand_ins(call.path, course, skip=call.out) as hand_ins:

@@ -6,11 +6,11 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from autograder.course.model import Assignment, Part
 from autograder.course.rules import plain_number, rules_text
+from autograder.handbook.markup import table
+from autograder.handbook.notebook_pages import notebook_pages
+from autograder.model import Assignment, Part
 from autograder.release.make import release
-from handbook.markup import table
-from handbook.notebook_pages import notebook_pages
 
 
 def overview_path(assignment: Assignment) -> str:

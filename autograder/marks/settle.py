@@ -7,12 +7,22 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from autograder.course.model import Assignment, Check
-from autograder.grading.adjustments import Adjustment
-from autograder.grading.deadlines import days_late, deadline, in_course_zone
-from autograder.grading.model import Change, CheckResult, Deduction, Findings, Item, Mark, Result, Status
-from autograder.grading.review import Kind
-from autograder.intake.model import Submission
+from autograder.marks.adjustments import Adjustment
+from autograder.marks.deadlines import days_late, deadline, in_course_zone
+from autograder.marks.review import Kind
+from autograder.model import (
+    Assignment,
+    Change,
+    Check,
+    CheckResult,
+    Deduction,
+    Findings,
+    Item,
+    Mark,
+    Result,
+    Status,
+    Submission,
+)
 from autograder.spreadsheet import fold
 
 ZERO = Decimal(0)

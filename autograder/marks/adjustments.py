@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from autograder.errors import UsageError
-from autograder.grading.adjustment_rows import Adjustment, ensure_template, read_adjustments
-from autograder.grading.model import Result
-from autograder.grading.review import Kind
 from autograder.intake.hand_in import HandIn, key_finder
-from autograder.intake.model import Submission
+from autograder.marks.adjustment_rows import Adjustment, ensure_template, read_adjustments
+from autograder.marks.review import Kind
+from autograder.model import Result, Submission
 from autograder.spreadsheet import fold
 
 __all__ = ["Adjustment", "Adjustments", "ensure_template", "read_adjustments"]

@@ -4,8 +4,8 @@ from assignments.blackjack import highcard_blackjack as blackjack
 from assignments.connect4 import highcard_connect4 as connect4
 from assignments.poker import highcard_poker as poker
 from assignments.showdown import highcard_showdown as showdown
+from autograder.handbook.markup import table
 from autograder.helper import Picture
-from handbook.markup import table
 from solutions.poker import calchand
 from solutions.poker.poker import NAMES, PAYS
 

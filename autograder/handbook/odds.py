@@ -8,7 +8,7 @@ from itertools import combinations, combinations_with_replacement
 from math import comb, prod
 
 from assignments.poker.highcard_poker import CARD_VALUES
-from handbook.markup import table
+from autograder.handbook.markup import table
 from solutions.blackjack.blackjack import dealer_card, dealer_check, high_total
 from solutions.poker import calchand
 from solutions.poker.poker import NAMES, PAYS

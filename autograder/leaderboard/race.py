@@ -20,7 +20,7 @@ from autograder.course.imports import use_course
 from autograder.course.reference import reference_submission
 from autograder.errors import UsageError
 from autograder.grading.grader import Grader
-from autograder.intake.model import Submission
+from autograder.model import Submission
 from autograder.runtime.facts import StaticFacts
 from autograder.runtime.messages import Request
 from autograder.runtime.plan import PartPlan

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from autograder.checks.deductions import HEADER_FIELDS
-from autograder.grading.answers import Answers, Slot
-from autograder.grading.model import CheckResult
+from autograder.marks.answers import Answers, Slot
+from autograder.model import CheckResult
 from autograder.reports.feedback import check_text
 from autograder.reports.markup import markdown_html, without_pictures
 from autograder.reports.wording import visible

@@ -12,11 +12,11 @@ from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # MkDocs loads this file by its path
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))  # MkDocs loads this file by its path
 
 from autograder.course.load import load_course
 from autograder.errors import UsageError
-from handbook import assignment_pages, odds, pictures, recordings, reference
+from autograder.handbook import assignment_pages, odds, pictures, recordings, reference
 
 INSERT_LINE = re.compile(r"(?m)^<!-- insert: (.+) -->$")
 INSERTS: dict[str, Callable[..., str]] = {

@@ -11,14 +11,13 @@ from typing import Protocol
 
 from autograder.batch.cache import Cache
 from autograder.batch.workers import grade_and_time, our_fault
-from autograder.course.model import Assignment
 from autograder.errors import UsageError
-from autograder.grading.adjustments import Adjustments
-from autograder.grading.answers import criteria_of
-from autograder.grading.marks import Marks
-from autograder.grading.model import Findings, Result
-from autograder.grading.settle import settle
-from autograder.intake import HandIn, Submission, read_hand_in
+from autograder.intake import HandIn, read_hand_in
+from autograder.marks.adjustments import Adjustments
+from autograder.marks.answers import criteria_of
+from autograder.marks.by_hand import Marks
+from autograder.marks.settle import settle
+from autograder.model import Assignment, Findings, Result, Submission
 from autograder.reports.feedback import write_feedback
 from autograder.sandbox.box import Protections
 
@@ -47,7 +46,7 @@ class Batch:
         return sum(any(check.state == "error" for check in result.checks) for result in self.results)
 
 
-class Marker:
+class BatchRunner:
     """Streams submissions through the workers, so that only a few students' files are in memory at once."""
 
     def __init__(

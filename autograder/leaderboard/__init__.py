@@ -1,0 +1,1 @@
+"""Times right entries against the reference. No mark depends on it."""

@@ -1,0 +1,1 @@
+"""Findings and what people decided -> Result: marks given by hand, adjustments and lateness."""

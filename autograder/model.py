@@ -1,0 +1,216 @@
+"""The records that pass between packages: Assignment + Submission -> Findings -> Result."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, ValidateAs
+
+from autograder.runtime.source import DataFile, Notebook, Place, SourceFile
+
+PartKind = Literal["function", "game", "text"]
+LoopSetting = Literal["intentional", "caught", "strict"]
+Amount = Annotated[Decimal, Field(ge=0, le=10**6)]
+Limit = Annotated[int, ValidateAs(Annotated[Decimal, Field(ge=1, le=10**6)], int)]  # a fraction is rounded down
+# "open" waits for a person's mark. "error" is a fault of ours, so its points stay open too.
+CheckState = Literal["passed", "failed", "open", "error"]
+Status = Literal["graded", "pending", "unreadable"]
+
+
+@dataclass(frozen=True)
+class Check:
+    """One nbgrader grade cell: a test, or an answer that a person marks."""
+
+    id: str  # the cell's grade_id
+    title: str
+    part: str
+    points: Decimal
+    source: str  # with its hidden region; for a manual check, the released template
+    visible: str  # as students see it
+    manual: bool = False
+
+
+@dataclass(frozen=True)
+class Part:
+    """One item of the rubric. Several parts may share a notebook."""
+
+    name: str
+    notebook: str  # without ".ipynb"
+    kind: PartKind
+    functions: tuple[str, ...]  # what the student must define: ("main",) for a game, () for text
+    uses: tuple[str, ...]  # earlier parts that the reference replaces on a second try
+    points: Decimal
+    seconds: float  # CPU for one call, or one step between two prompts
+    checks: tuple[Check, ...]
+
+
+@dataclass(frozen=True)
+class Deductions:
+    """The rubric's `[deductions]` table."""
+
+    style: Amount = Decimal(1)  # the most for one file
+    zip: Amount = Decimal(2)
+    loop_percent: Amount = Decimal(10)  # of the assignment, for each loop
+    loops: LoopSetting = "intentional"
+    late_per_day: Amount = Decimal(0)  # points for each day begun after the due time
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The rubric's `[limits]` table."""
+
+    check_seconds: Limit = 30
+    memory_mb: Limit = 512
+    output_mb: Limit = 1
+    file_mb: Limit = 50
+    submission_mb: Limit = 200
+    archive_depth: Limit = 3
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    title: str
+    course_name: str
+    course: Path  # holds assignments/ and solutions/
+    zip_name: str
+    parts: tuple[Part, ...]
+    notebooks: tuple[Notebook, ...]
+    deductions: Deductions = Deductions()
+    limits: Limits = Limits()
+    due: datetime | None = None  # always with a zone
+    timezone: tzinfo | None = None  # the course's, for times that an LMS gives without one
+    race: str = ""  # the module in the assignment's folder that sets up its leaderboard, if it has one
+    files: tuple[str, ...] = ()  # other files in its folder that students get
+
+    @property
+    def folder(self) -> Path:
+        return self.course / "assignments" / self.name
+
+    @property
+    def helper(self) -> str:
+        """The module name of the student's helper file."""
+        return f"highcard_{self.name}"
+
+    @property
+    def points(self) -> Decimal:
+        return sum((part.points for part in self.parts), Decimal(0))
+
+    @property
+    def checks(self) -> tuple[Check, ...]:
+        return tuple(check for part in self.parts for check in part.checks)
+
+
+@dataclass(frozen=True)
+class Submission:
+    """One student's work on one assignment, as text."""
+
+    student: str  # unique within a batch, and the same from run to run
+    assignment: str  # "" when no file tells
+    files: tuple[SourceFile, ...] = ()  # the parts' files and the helper files that they import; none if unreadable
+    parts: Mapping[str, str] = field(default_factory=dict)  # part name -> file name; a missing part is left out
+    name: str = ""  # the person's name, where the LMS gives it
+    lms_id: str = ""
+    lms: str = ""  # whose download it came in
+    lms_file: str = ""  # the student's newest entry in that download
+    attempt: int = 1  # which attempt this is, oldest first
+    attempts: int = 1
+    time: datetime | None = None  # naive where the LMS gives no zone
+    late: bool = False  # the LMS's own mark
+    not_zipped: str = ""  # what came instead, when it is known not to have been one ZIP
+    repairs: tuple[str, ...] = ()  # what was mended, for the student and the instructor
+    problems: tuple[str, ...] = ()  # what could not be, each with its file and cause
+    data: tuple[DataFile, ...] = ()  # the other files that the code names
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    id: str
+    title: str
+    part: str
+    state: CheckState
+    earned: Decimal
+    max: Decimal
+    lines: tuple[tuple[str, str], ...] = ()  # label and text: ("You called", "..."), ("Hint", "..."); may span lines
+    place: Place | None = None  # the student's own line, for a crash or a loop
+    note: str = ""  # such as that the reference took an earlier part's place
+    comment: str = ""  # from the person who marked it
+
+
+@dataclass(frozen=True)
+class Deduction:
+    kind: str  # style, zip, loop or late
+    points: Decimal
+    where: str
+    reason: str
+    places: tuple[Place, ...] = ()
+    waived: str = ""  # the instructor's reason; `points` is then 0
+
+
+@dataclass(frozen=True)
+class Findings:
+    """All that comes of running a submission. It depends on the files alone, so it can be cached."""
+
+    checks: tuple[CheckResult, ...] = ()
+    deductions: tuple[Deduction, ...] = ()
+    review: tuple[str, ...] = ()
+    unreadable: str = ""  # why no check could be run
+    speed: float | None = None
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A person's mark or comment on one check."""
+
+    score: Decimal | None = None
+    comment: str = ""
+    extra: Decimal = Decimal(0)  # nbgrader's extra credit
+    stale: bool = False  # the student's answer has changed since
+
+
+@dataclass(frozen=True)
+class Change:
+    """An instructor's adjustment, as the student sees it."""
+
+    action: str
+    points: Decimal  # added to the total; 0 for an action that works some other way
+    reason: str
+
+
+@dataclass(frozen=True)
+class Item:
+    earned: Decimal
+    max: Decimal
+
+
+@dataclass(frozen=True)
+class Result:
+    student: str
+    assignment: str
+    status: Status
+    total: Decimal | None  # None when unreadable
+    max: Decimal
+    open: Decimal  # points that a person has yet to give
+    items: Mapping[str, Item]
+    checks: tuple[CheckResult, ...] = ()
+    deductions: tuple[Deduction, ...] = ()
+    adjustments: tuple[Change, ...] = ()
+    repairs: tuple[str, ...] = ()
+    problems: tuple[str, ...] = ()
+    review: tuple[str, ...] = ()  # for the instructor alone
+    name: str = ""
+    lms_id: str = ""
+    time: datetime | None = None
+    late: bool = False
+    feedback: str = ""  # the page's path within the output folder
+    speed: float | None = None  # leaderboard time as a multiple of the reference's
+    lms: str = ""  # whose download the work came in
+    lms_file: str = ""  # the student's newest entry in that download
+
+    @property
+    def is_credited(self) -> bool:
+        """Is this a teammate's work, credited by an adjustment?"""
+        return any(change.action == "teammate" for change in self.adjustments)

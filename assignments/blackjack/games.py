@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from autograder.helper import CheckFailed
+from autograder.helper import CheckFailed, passes
 
 from .highcard_blackjack import (
+    DOUBLE,
     HIGH_ACE,
     HIT,
     LOSS,
@@ -36,7 +37,6 @@ class Case(NamedTuple):
 TIE = solo("10 9", "stick", "10 9", 0)
 TWENTY_ONE = solo("10 6 5", "hit", "10 9", 1)
 BUST = solo("10 6 9", "hit", "10 8", -1)
-DOUBLE = solo("5 6 9", "double", "10 8", 2)
 DEALER_DRAWS = solo("10 8", "stick", "10 6 4", -1)
 DEALER_STICKS = solo("10 8", "stick", "10 7", 1)
 DEALER_BUSTS = solo("10 8", "stick", "10 6 9", 1)
@@ -151,41 +151,33 @@ MIXED_TABLES = [
 ]
 
 
-def passes(round_: Round) -> bool:
+def is_sound(round_: Round) -> bool:
     """Cards are counted so that it cannot pass by luck, unless the dealer is free to draw or not."""
     seat = round_.seats[0]
     settled = seat.gain == 1.5 or (seat.gain < 0 and seat.typed.endswith("hit"))
-    try:
-        expect_rounds(round_, count_cards=not settled)
-    except CheckFailed:
-        return False
-    return True
+    return passes(expect_rounds, round_, count_cards=not settled)
 
 
 def _unless_broken(needs: Sequence[Round], test: Callable[[], None]) -> None:
     try:
         test()
     except CheckFailed:
-        if all(map(passes, needs)):
+        if all(map(is_sound, needs)):
             raise
 
 
 def check_rule(rule: str) -> None:
     """One sitting is enough for a right program. A wrong one is told of the first round that fails by itself."""
     counted = rule in ("dealer-draws", "dealer-sticks", "dealer-aces")
-    try:
-        expect_rounds(*(case.round for case in RULES[rule]), count_cards=counted)
-    except CheckFailed:
+    if not passes(expect_rounds, *(case.round for case in RULES[rule]), count_cards=counted):
         for round_, hint, needs in RULES[rule]:
             _unless_broken(needs, partial(expect_rounds, round_, hint=hint, count_cards=counted))
 
 
 def _with_sound_parts(test: Callable[[Callable[[Round], bool]], None]) -> None:
     """A mixed game that fails is played again without the hands that fail alone, which have their own checks."""
-    try:
-        test(lambda round_: True)
-    except CheckFailed:
-        test(passes)
+    if not passes(test, lambda round_: True):
+        test(is_sound)
 
 
 def check_tables() -> None:
@@ -242,7 +234,7 @@ def check_long_game() -> None:
 def _expect_play_in_debt(habits: Habits) -> None:
     """Other sittings open with a win, so nobody in them plays on from below 0."""
     ahead, behind = (Table([round_, round_, WIN], habits._replace(opening=False)) for round_ in (WIN, LOSS))
-    if not behind.ended(game := behind.play()) and ahead.ended(ahead.play()):
+    if not (game := behind.play()).finished and ahead.play().finished:
         game.fail(("Expected", "the game to go on"), hint="Winnings may fall below 0. Only n ends the game.")
 
 

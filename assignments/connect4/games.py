@@ -1,16 +1,17 @@
 """The hidden games: wins at every edge, draws, and refusals late in a game."""
 
-from autograder.helper import BadAnswer, CheckFailed, ask_for_review
+from autograder.helper import BadAnswer, Round, ask_for_review, passes
 
 from .boards import DIRECTIONS, GAMES, mover
 from .highcard_connect4 import (
     DRAWN,
+    GAME,
     expect_ending,
     expect_last_board,
     expect_refused,
     expect_stop,
+    game_of,
     game_to_the_end,
-    habits,
     is_over,
     play_moves,
     verdicts,
@@ -29,10 +30,7 @@ def check_wins(*directions: str) -> None:
 
 def ends_on_time(moves: str) -> bool:
     """A game that does not has its own test, and is left out of those that look at how a game ends."""
-    try:
-        return is_over(play_moves(moves), len(habits().opening) + len(moves))
-    except CheckFailed:
-        return False
+    return is_over(game_of(moves))
 
 
 def check_winners_named(hint: str) -> None:
@@ -66,18 +64,10 @@ def check_goes_on(*games: str) -> None:
             ask_for_review("The game named an ending that was not due, and then asked on. It got the points.", game)
 
 
-def refuses(moves: str, played: int, *answers: str) -> bool:
-    try:
-        expect_refused(moves, played, *answers)
-    except CheckFailed:
-        return False
-    return True
-
-
 def check_not_counted(answer: str) -> None:
     """A refusal leaves the game all its 42 moves."""
-    game = habits().play([*habits().opening, *DRAWN[:41], BadAnswer(answer), DRAWN[41]])
-    if not is_over(game, len(habits().opening) + 43) and ends_on_time(DRAWN):
+    game = GAME.play(Round(column=[*DRAWN[:41], BadAnswer(answer), DRAWN[41]]))
+    if not is_over(game) and ends_on_time(DRAWN):
         game.fail(("Expected", f"«{answer}» to be refused, and the game to end on its 42nd coin"), hint=TURN_HINT)
 
 
@@ -89,5 +79,5 @@ def check_bad_columns() -> None:
 def check_full_columns() -> None:
     expect_refused("4777777" + AFTER_FULL, 7, "7", hint=TURN_HINT)
     check_not_counted("1")
-    if refuses("1212121", 0, "left", "0"):
+    if passes(expect_refused, "1212121", 0, "left", "0"):
         expect_refused("111111" + AFTER_FULL, 6, "1", "left", "0", hint="Check the answer after a full column too.")

@@ -2,31 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from autograder.helper import (
-    CheckFailed,
-    Picture,
-    Run,
-    ask_for_review,
-    asks_extra,
-    attempt,
-    expect_asked_again,
-    play,
-    play_past_extras,
-    start,
-)
+from autograder.helper import Ask, Game, Picture, Play, Round, Sample, ask_for_review, attempt, once_a_program, start
 from autograder.helper import check as check
 from autograder.helper import expect_functions_described as expect_functions_described
 from autograder.helper import expect_section as expect_section
 from autograder.helper import hand_in as hand_in
-from autograder.helper.replays import once_a_program
 
 Board = list[list[int]]
 DRAWN = "323753577612131124161435356444745257672266"
 QUICK_WINS = {1: ["1212121", "1122334"], 2: ["71212121", "71122334"]}
-OPENINGS = [["Y"], [], ["y"], ["yes"], ["Y"] * 2, ["Y"] * 3, ["Y"] * 4]
 WINNER = re.compile(r"player\W{0,3}([12])(?: \(\w+\))?[^\w#]{0,5}wins(?! *[:=] *#)")
 A_DRAW = re.compile(r"(?<!no )(?<!not a )(?<!n't a )(?<! or )(?<! or a )\bdrawn?\b(?!\W*(?:true|false))")
 ANY_ENDING = re.compile(r"\b(?:wins?|won|winner|victory|congrat\w+|drawn?|tied?|game over)\b")
@@ -115,21 +102,28 @@ def boards_on(screen: str) -> list[Board]:
     return [[list(map(int, digits[n : n + 7])) for n in range(0, 42, 7)] for digits in dict.fromkeys(found)]
 
 
-def news(game: Run, *usual: str) -> str:
-    """The last screen in lower case, without the lines that come every turn, or that are in `usual`."""
+def after_moves(game: Play) -> list[str]:
+    """What was shown after each move that the game took."""
+    moves = sum(game.steps[step].question == "column" and type(game.steps[step].answer) is str for step in game.turns)
+    return [game.after("column", number) for number in range(moves)]
+
+
+def news(game: Play, *usual: str) -> str:
+    """What followed the last move, in lower case, without the lines that come every turn or are in `usual`."""
 
     def lines(screen: str) -> Counter[str]:
         plain = re.sub(r"(player\W{0,3}[12])|\d+", lambda found: found[1] or "#", screen[-20_000:].lower())
         return Counter(" ".join(line.split()) for line in plain.splitlines())
 
+    *earlier, last = ["", *after_moves(game)]
     seen: Counter[str] = Counter()
-    for screen in (*game.screens[-3:-1], *usual):
+    for screen in (*earlier[-2:], *usual):
         seen |= lines(screen)
-    return "\n".join(lines(game.screens[-1]) - seen)
+    return "\n".join(lines(last) - seen)
 
 
-def verdicts(game: Run) -> set[str]:
-    """The endings that the last screen announces."""
+def verdicts(game: Play) -> set[str]:
+    """The endings that are announced after the last move."""
     for text in (news(game), news(game, *game.screens[:2])):  # the welcome may be shown again
         found = {f"Player {player} wins" for player in WINNER.findall(text)} | {"draw" for _ in A_DRAW.findall(text)}
         if len(found) < 2:
@@ -137,37 +131,41 @@ def verdicts(game: Run) -> set[str]:
     return found
 
 
-def is_over(game: Run, answers: int) -> bool:
-    """Did the game end, or say that it has, after exactly that many answers? What it does next has its own test."""
-    return len(game.answers) == answers and (not game.problem or bool(ANY_ENDING.search(news(game))))
+def is_over(game: Play) -> bool:
+    """Did the game end, or say that it has, with just the last move? What it does next has its own test."""
+    return game.finished and (not game.problem or bool(ANY_ENDING.search(news(game))))
 
 
-class Habits(NamedTuple):
-    opening: list[str]  # the answers that get to the first move
-    first: int  # the digit of the first coin; 0 if the robot cannot read the board
-    plays: bool
-    play: Callable[[Sequence[str]], Run] = play
+def _facts(game: Play) -> Iterator[bool]:
+    shown = after_moves(game)
+    for count, screen in enumerate(shown, 1):
+        yield _taken(board_after(QUICK_WINS[1][0][:count])) in map(_taken, boards_on(screen))
+    yield len({*shown}) == 7  # so even a board that we cannot read changes with each move
+    yield is_over(game)
+
+
+GAME = Game(
+    questions=[
+        Ask("start", "Y", once=True, words={"Y": ["y", "yes", ""]}),
+        Ask("column"),
+        Ask("another", varies=True, words={"N": ["n", "no"]}),
+    ],
+    samples=[Sample([Round(column=[*QUICK_WINS[1][0]], another="N")], _facts)],
+)
+
+
+def first_coin() -> int:
+    """The digit of the first coin, or 0 if the robot cannot read the board."""
+    game = GAME.samples_played()[0]
+    first, second, *_ = map(boards_on, [*after_moves(game), "", ""])
+    before = boards_on(game.until("column", 0))
+    new = ([coin for row in board for coin in row if coin] for board in first if board not in before + second)
+    return min(filter(None, new), key=len, default=[0])[-1]
 
 
 @once_a_program
-def habits() -> Habits:
-    """What a trial game shows, so that a mistake at the start or in the display fails only its own test."""
-    win = ["Y", *QUICK_WINS[1][0]]
-    pauses = any(map(asks_extra, (plain := play(win)).screens[1:])) and not is_over(plain, len(win))
-    playing = play_past_extras if pauses and is_over(play_past_extras(win), len(win)) else play
-    for opening in OPENINGS:
-        screens = [*playing([*opening, "1", "2"]).screens, *[""] * 7]
-        before, first, second = map(boards_on, screens[len(opening) :][:3])
-        new = ([coin for row in board for coin in row if coin] for board in first if board not in before + second)
-        coins = min(filter(None, new), key=len, default=[])
-        if coins or is_over(playing([*opening, *QUICK_WINS[1][0]]), len(opening) + 7):
-            return Habits(opening, coins[-1] if coins else 0, True, playing)
-    return Habits(["Y"], 0, False)
-
-
-@once_a_program
-def game_of(*answers: str) -> Run:
-    return habits().play(answers)
+def game_of(moves: str) -> Play:
+    return GAME.play(Round(column=[*moves]))
 
 
 def shared_rows_hint(shown: list[Board]) -> str:
@@ -175,46 +173,42 @@ def shared_rows_hint(shown: list[Board]) -> str:
     return "[[0] * 7] * 6 is one list six times over. Make a new list for each row." if shared else ""
 
 
-def won_alone(game: Run) -> bool:
+def won_alone(game: Play) -> bool:
     """Did a game that never changes the player end in a win? It has to end early, and turns have their own test."""
-    if not is_over(game, len(game.answers)):
+    shown = after_moves(game)
+    if len(shown) < 4 or (game.problem and not ANY_ENDING.search(news(game))):
         return False
-    coins = ([coin for row in board for coin in row if coin] for board in boards_on(game.screens[-1]))
-    played = len(game.answers) - len(habits().opening)
-    return played >= 4 and any(each in ([1] * played, [2] * played) for each in coins)
+    coins = ([coin for row in board for coin in row if coin] for board in boards_on(shown[-1]))
+    return any(each in ([1] * len(shown), [2] * len(shown)) for each in coins)
 
 
-def play_moves(moves: Sequence[str], *more: str) -> Run:
-    """Starts your game and types these columns. The test fails if the game takes no moves, or stops too soon."""
-    opening, _, plays, _ = habits()
-    game = game_of(*opening, *moves, *more)
-    if len(game.answers) < len(opening) + len(moves) and not won_alone(game):
+def play_moves(moves: str) -> Play:
+    """Starts your game and types these columns. The test fails if the game stops too soon."""
+    game = game_of(moves)
+    if game.lost:
+        game.stop(("Expected", "each column to be played"), hint="Ask only for Y and for columns, and show the board.")
+    if not game.finished and not won_alone(game):
         hint = shared_rows_hint(boards_on(game.screens[-1]))
         game.fail(("Expected", "the game to go on: nobody has four in a line, and the board is not full"), hint=hint)
-    if not plays:
-        game.must_not_crash()
-        ask_for_review("The robot saw no sign that its moves were played, so it could not follow the game.", game)
-        game.fail(("Expected", "each column to be played"), hint="Ask only for Y and for columns, and show the board.")
     return game
 
 
-def game_to_the_end(moves: str, hint: str = "") -> Run:
+def game_to_the_end(moves: str, hint: str = "") -> Play:
     """The last of these moves ends the game."""
     game = play_moves(moves)
-    if not is_over(game, len(habits().opening) + len(moves)) and not won_alone(game):
+    if not is_over(game) and not won_alone(game):
         game.fail(("Expected", "that move to end the game"), hint=hint)
     return game
 
 
 def won_game(player: int) -> str:
     """A short game in which your program notices that player's win, if there is one."""
-    noticed = (moves for moves in QUICK_WINS[player] if is_over(play_moves(moves), len(habits().opening + [*moves])))
-    return next(noticed, QUICK_WINS[player][0])
+    return next((moves for moves in QUICK_WINS[player] if is_over(game_of(moves))), QUICK_WINS[player][0])
 
 
 def expect_ending(moves: str, wanted: str, hint: str = "") -> None:
     """After these moves the game says this, and no other ending."""
-    if wanted != "draw" and habits().first == 2:  # who starts has its own test
+    if wanted != "draw" and first_coin() == 2:  # who starts has its own test
         wanted = wanted.translate(str.maketrans("12", "21"))
     game = game_to_the_end(moves, hint)
     said = verdicts(game)
@@ -233,26 +227,28 @@ def expect_like_a_win(moves: str) -> None:
 
 
 def expect_welcome() -> None:
-    game = play([])
-    *above, question = [len(re.findall(r"[^\W\d]+", line)) for line in game.screens[0].strip().split("\n")]
-    all_in_one = question >= 10 and re.search(r"(?i)welcome|four|win", game.screens[0])
-    two_sentences = re.search(r"[.!]\s+\w.*\n", game.screens[0].strip())
+    game = GAME.play(Round(column="4"))
+    text = game.screens[0] if game.reading.get(("missing", "start")) else game.until("start")
+    *above, question = [len(re.findall(r"[^\W\d]+", line)) for line in text.strip().split("\n")]
+    all_in_one = question >= 10 and re.search(r"(?i)welcome|four|win", text)
+    two_sentences = re.search(r"[.!]\s+\w.*\n", text.strip())
     if sum(above) < (4 if two_sentences else 5) and not all_in_one:
-        game.fail(("Expected", "a welcome and the rules, on lines above the first question"))
+        game.fail(("Expected", "a welcome and the rules, on lines above the first question"), upto=0)
 
 
 def expect_boards(moves: str) -> None:
     """After each move, the screen has a board with coins in the right places, whosever they are."""
     game = play_moves(moves)
-    for count, step in enumerate(range(len(habits().opening) + 1, len(game.screens)), 1):
-        wanted, shown = board_after(moves[:count]), boards_on(game.screens[step])
+    for count, screen in enumerate(after_moves(game), 1):
+        wanted, shown = board_after(moves[:count]), boards_on(screen)
         if _taken(wanted) not in map(_taken, shown):
             hint = "Show row 0 first. Each coin goes to the lowest free row of its column."
             if not shown:
                 hint = "After every move, print six lines with the seven digits of a row on each."
-                if game.screens[step].count("\n") >= 6:
+                if screen.count("\n") >= 6:
                     ask_for_review("The robot could not read the board, and gave no points for showing it.", game)
-            game.fail(("Expected", f"this board:\n{as_text(wanted)}"), hint=shared_rows_hint(shown) or hint, upto=step)
+            hint, turn = shared_rows_hint(shown) or hint, game.turn("column", count - 1)
+            game.fail(("Expected", f"this board:\n{as_text(wanted)}"), hint=hint, upto=turn)
 
 
 def _taken(board: Board) -> list[list[bool]]:
@@ -262,21 +258,22 @@ def _taken(board: Board) -> list[list[bool]]:
 def expect_turns(moves: str) -> None:
     """The coins are 1, 2, 1, 2 and so on."""
     hint = "Player 1 starts, and the player changes once after each coin."
-    if not habits().first:  # with no board to read, the ending has to tell
+    if not first_coin():  # with no board to read, the ending has to tell
         if verdicts(game := game_to_the_end(won_game(1), hint)) == {"Player 2 wins"}:
             game.fail(("Expected", "Player 1 to have made the first move, and so the last"), hint=hint)
         return
     game = play_moves(moves)
-    for count, step in enumerate(range(len(habits().opening) + 1, len(game.screens)), 1):
-        shown = [Counter(coin for row in board for coin in row) for board in boards_on(game.screens[step])]
+    for count, screen in enumerate(after_moves(game), 1):
+        shown = [Counter(coin for row in board for coin in row) for board in boards_on(screen)]
         ones = [coins[1] for coins in shown if coins[1] + coins[2] == count]
         if ones and (count + 1) // 2 not in ones:
-            game.fail(("Expected", f"this board:\n{as_text(board_after(moves[:count]))}"), hint=hint, upto=step)
+            wanted = f"this board:\n{as_text(board_after(moves[:count]))}"
+            game.fail(("Expected", wanted), hint=hint, upto=game.turn("column", count - 1))
 
 
-def expect_last_board(game: Run) -> None:
-    """The last screen has a new board, if the one before had any."""
-    before, last = game.screens[-2:]
+def expect_last_board(game: Play) -> None:
+    """The last move is followed by a new board, if the one before it had any."""
+    before, last = after_moves(game)[-2:]
     if boards_on(before):
         shown = any(board not in boards_on(before) for board in boards_on(last))
     else:  # in a form that the robot cannot read, the board still takes room
@@ -288,36 +285,30 @@ def expect_last_board(game: Run) -> None:
 
 
 def expect_stop(moves: str) -> None:
-    game = play_moves(moves, "N", "n", "no")
-    if game.problem:
+    GAME.expect_no_crash()
+    play_moves(moves)
+    if (game := GAME.play(Round(column=[*moves], another="N"))).problem:
         game.fail(("Expected", "the program to stop once the game is over"), hint="`return` leaves main at once.")
 
 
 def expect_refused(moves: str, played: int, *bad: str, hint: str = "") -> None:
     """These answers change nothing, when typed after that many moves. With -1, they come before the Y."""
-    opening, readable, _, playing = habits()
-    clean = play_moves(moves[: played + 2])
-    if not readable:  # then only the ending can show a difference
-        clean = playing([*opening, *moves])
-    expect_asked_again(playing, clean, len(opening) + played, bad, lambda screen: boards_on(screen)[-1:], hint)
+    if first_coin():  # or else only the ending can show a difference
+        moves = moves[: played + 2]
+    play_moves(moves)
+    question, number = ("start", 0) if played < 0 else ("column", played)
+    rounds = [Round(column=[*moves])]
+    GAME.expect_refused(question, *bad, rounds=rounds, number=number, facts=lambda s: boards_on(s)[-1:], hint=hint)
 
 
 def expect_start(*bad: str) -> None:
-    """Y starts the game, and these do not. The sign that one did is that a column is played after it."""
+    """Y starts the game, and these do not."""
     hint = "Keep asking while the answer is anything but a capital Y."
-    if habits().play is play_past_extras:
-        game = play(["Y", *QUICK_WINS[1][0]])
-        step = next(step for step, screen in enumerate(game.screens) if step and asks_extra(screen))
-        game.fail(("Expected", "no such question as this last one"), hint="Ask only for Y and for columns.", upto=step)
-    if habits().opening != ["Y"]:
-        play(["Y", "4"]).fail(("Expected", "one question, answered by Y, and then Player 1's first move"))
-    try:
-        expect_refused(QUICK_WINS[1][0], -1, *bad, "4", hint=hint)
-    except CheckFailed:
-        for game in (play([answer, "4"]) for answer in bad):  # a shorter game may show it
-            if board_after("4") in boards_on("".join(game.screens[2:])):
-                game.fail(("Expected", f"«{game.answers[0]}» to be refused, and the question asked again"), hint=hint)
-        raise
+    GAME.expect_questions("Ask only for Y, and then for columns.")
+    game = GAME.play(Round(column="4"), exact="start")
+    if game.answers != GAME.play(Round(column="4")).answers:
+        game.fail(("Expected", "«Y» to start the game"), hint=hint)
+    expect_refused(QUICK_WINS[1][0], -1, *bad, "4", hint=hint)
 
 
 start(__name__)

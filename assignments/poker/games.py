@@ -5,19 +5,21 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
-from autograder.helper import CheckFailed, amounts_on, ask_for_review
-from autograder.helper.replays import play_ahead
+from autograder.helper import Play, amounts_on, ask_for_review, passes
 
 from .highcard_poker import (
+    DRAW,
+    GAME,
     NOTHING,
     RANK_AGAIN,
     RANK_NAMES,
+    expect_bet_taken,
     expect_cash,
     expect_swap,
-    hands_on,
-    play_poker,
-    poker_errand,
-    script,
+    first_cash,
+    judge_cash,
+    kept,
+    plays_on,
     swapped_and_kept,
 )
 
@@ -35,7 +37,6 @@ HANDS = [
     "10D JD QD KD AD",
     "QC QD QH QS QC",
 ]
-DRAW = "2C 5D 7H 9S KC 3S 4H JD QC AH"
 PAYOUT_HINT = "New cash = cash - bet + multiplier * bet. The multiplier is not the rank: look it up in the table."
 # Longest first, so that Straight Flush is neither a Straight nor a Flush.
 NAME_PATTERNS = {
@@ -65,36 +66,36 @@ def multipliers_on(screen: str) -> Counter[int]:
 def check_payouts(*ranks: int) -> None:
     """Two bets, so that no other amount on the screen can be right by chance."""
     cases = list(itertools.product(ranks, (7, 23)))
-    play_ahead(poker_errand, [script([(HANDS[rank], bet)]) for rank, bet in cases])
-    for rank, bet in cases:
-        expect_cash(100 - bet + PAYS[rank] * bet, (HANDS[rank], bet), hint=PAYOUT_HINT)
+    for (rank, bet), game in zip(cases, GAME.play_each([kept(HANDS[rank], bet)] for rank, bet in cases), strict=True):
+        judge_cash(game, 100 - bet + PAYS[rank] * bet, [(HANDS[rank], bet)], PAYOUT_HINT)
+
+
+def check_pair(hint: str) -> None:
+    """$100 may be on the screen for other reasons, so a loss follows the pair."""
+    if _pays_rightly(0) and passes(expect_cash, 82, (NOTHING, 7), (NOTHING, 11)):
+        expect_cash(80, (HANDS[1], 11), (NOTHING, 20), hint=hint)
 
 
 def check_swaps() -> None:
     several = (f"[{' '.join(places)}]" for count in range(2, 6) for places in itertools.combinations("12345", count))
-    swaps = [*"12345", *several, "[3]", "[5 1]", "[4 1 3]"]
-    play_ahead(poker_errand, [([DRAW], ["1", "7", swap]) for swap in swaps])
-    for swap in swaps:
-        expect_swap(DRAW, swap)
+    expect_swap(DRAW, *"12345", *several, "[3]", "[5 1]", "[4 1 3]")
     expect_swap("7H 7H 2C 9S 7H 3S 4H", "[2 4]")  # removing by value takes the wrong twin
 
 
 def check_named_after_swap() -> None:
-    game, kept = swapped_and_kept("6C 6D 2H 9S QC 6S")
-    if names_on(game.screen(3))[3] < min(1, names_on(kept.screen(3))[3]):
-        game.fail(("Expected", "the new hand to be named: Three of a Kind"), hint=RANK_AGAIN, upto=3)
+    game, plain = swapped_and_kept("6C 6D 2H 9S QC 6S")
+    if names_on(game.since("swap"))[3] < min(1, names_on(plain.since("swap"))[3]):
+        game.fail(("Expected", "the new hand to be named: Three of a Kind"), hint=RANK_AGAIN)
 
 
-def check_announced(what: str, answers: int) -> None:
-    """Each winning hand's "name" or "multiplier" is on the screen after that many answers.
+def check_announced(what: str, when: Callable[[Play, str], str]) -> None:
+    """Each winning hand's "name" or "multiplier" is shown `Play.until` the swap, or `Play.since` it.
 
     A pay table shows them all every time, so one counts only if it shows more often than with some other hand.
     """
-    read: Callable[[str], Counter[int]] = names_on if what == "name" else multipliers_on
-    scripts = {rank: script([(HANDS[rank], 9)]) for rank in range(1, 11)}
-    play_ahead(poker_errand, [(deals, typed[:answers]) for deals, typed in scripts.values()])
-    games = {rank: play_poker(deals, typed[:answers]) for rank, (deals, typed) in scripts.items()}
-    screens = {rank: game.screen(answers) for rank, game in games.items()}
+    read = names_on if what == "name" else multipliers_on
+    games = dict(enumerate(GAME.play_each([kept(codes, 9)] for codes in HANDS[1:]), 1))
+    screens = {rank: when(game, "swap") for rank, game in games.items()}
     counts = {rank: read(screen) for rank, screen in screens.items()}
     for rank, game in games.items():
         if counts[rank][rank] > min(counts[other][rank] for other in games):
@@ -102,43 +103,39 @@ def check_announced(what: str, answers: int) -> None:
         always_there = set.intersection(*(set(screen.splitlines()) for screen in screens.values()))
         if not read("\n".join(set(screens[rank].splitlines()) - always_there))[rank]:
             wanted = RANK_NAMES[rank] if what == "name" else f"{PAYS[rank]}x"
-            game.fail(("Expected", f"this hand's {what}, {wanted}, to be announced here"))
+            moment = "before" if when is Play.until else "after"
+            game.fail(("Expected", f"this hand's {what}, {wanted}, to be announced {moment} the swap"))
         ask_for_review(f"The robot could not tell whether the hand's {what} is announced, and gave the points.", game)
 
 
 def check_long_game() -> None:
     """Wins and losses follow each other for longer than a deck lasts, and the cash is shown before every bet."""
-    win = next((rank for rank in (3, 2, 4) if _pays_rightly(rank)), 0)
-    rounds = [(win if number % 4 == 1 else 0, number % 3 + 1) for number in range(24)]
-    game = play_poker(*script([(HANDS[rank], bet) for rank, bet in rounds]))
-    cash = 100
+    win, loss = (next(filter(_pays_rightly, ranks), None) for ranks in ((3, 2, 4, 0), (0, 3, 2, 4)))
+    if win is None or loss is None:
+        return  # the payouts have their own tests
+    rounds = [(win if number % 4 == 1 else loss, number % 3 + 1) for number in range(24)]
+    game, cash = GAME.play(*(kept(HANDS[rank], bet) for rank, bet in rounds), kept(NOTHING, 1)), first_cash()
     for number, (rank, bet) in enumerate(rounds, 1):
         cash += PAYS[rank] * bet - bet
-        shown = amounts_on(game.screen(3 * number + 1))
-        if cash not in shown and (shown - {1} or cash not in amounts_on(game.screens[3 * number])):
+        turn = game.turn("bet", number)
+        shown = game.before("bet", number)
+        if not amounts_on(shown) - {1}:  # then it may have come with the last round's result
+            shown = "".join(game.screens[game.turn("swap", number - 1) : turn])
+        if cash not in amounts_on(shown, bare=True):
             hint = "Set the cash once, before the loop. Set everything else afresh in each round."
-            game.fail(("Expected", f"the cash to be ${cash} after round {number}"), hint=hint, upto=3 * number + 1)
+            game.fail(("Expected", f"the cash to be ${cash} after round {number}"), hint=hint, upto=turn - 1)
 
 
 def _pays_rightly(rank: int) -> bool:
-    try:
-        expect_cash(100 - 7 + PAYS[rank] * 7, (HANDS[rank], 7))
-    except CheckFailed:
-        return False
-    return True
+    return passes(expect_cash, 100 - 7 + PAYS[rank] * 7, (HANDS[rank], 7))
 
 
 def check_whole_range_of_bets() -> None:
-    """$1 and all the cash are good bets, also with $1 left and with more than $100."""
+    """$1 is a good bet, also with $1 left; and so is more than the game began with."""
     hint = "A bet may be anything from 1 up to all the cash, both included."
-    for rounds in ([(NOTHING, 1)], [(NOTHING, 100)], [(NOTHING, 49), (NOTHING, 1)], [(HANDS[3], 50), (NOTHING, 120)]):
-        _expect_bet_taken(rounds, hint)
-    if _pays_rightly(0):
-        _expect_bet_taken([(NOTHING, 99), (NOTHING, 1)], hint)
-
-
-def _expect_bet_taken(rounds: list[tuple[str, int]], hint: str) -> None:
-    deals, answers = script(rounds)
-    game = play_poker(deals, answers[:-2])
-    if not hands_on(game.screen(len(answers) - 2)):
-        game.fail(("Expected", f"a bet of ${rounds[-1][1]} to be taken, and the hand shown"), hint=hint)
+    expect_bet_taken((NOTHING, 1), hint=hint)
+    if plays_on() and first_cash() == 100:
+        if _pays_rightly(3):
+            expect_bet_taken((HANDS[3], 50), (NOTHING, 120), hint=hint)
+        if _pays_rightly(0):
+            expect_bet_taken((NOTHING, 99), (NOTHING, 1), hint=hint)

@@ -2,20 +2,23 @@
 
 import functools
 import re
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from autograder.helper import (
+    Ask,
+    Game,
     Picture,
+    Play,
+    Round,
     Run,
+    Sample,
+    Stacked,
     amounts_on,
-    ask_for_review,
-    asks_extra,
     call,
     expect,
-    expect_asked_again,
-    play,
-    play_past_extras,
+    once_a_program,
+    passes,
     returned,
     row_of_tiles,
     start,
@@ -24,10 +27,6 @@ from autograder.helper import check as check
 from autograder.helper import expect_refusal as expect_refusal
 from autograder.helper import fail as fail
 from autograder.helper import hand_in as hand_in
-from autograder.helper.errands import Errand, good_ones
-from autograder.helper.replays import once_a_program, play_ahead, play_once
-from autograder.helper.robots import with_bad_answers
-from autograder.helper.verbs import play_errand
 
 Card = dict[str, Any]
 SUIT_SIGNS = {"Clubs": "♣", "Diamonds": "♦", "Hearts": "♥", "Spades": "♠"}
@@ -53,9 +52,14 @@ RANK_NAMES = [
 ]
 NOTHING = "2C 5D 7H 9S KC"
 RANK_AGAIN = "Call calchand again once the new cards are in the hand."
-CARD_LINE = re.compile(
-    r"(?:\b(\d) ?:[ \t]*)?\b(10|[2-9]|Jack|Queen|King|Ace) of (Clubs|Diamonds|Hearts|Spades)\b", re.I
-)
+DRAW = "2C 5D 7H 9S KC 3S 4H JD QC AH"
+VALUE, SUIT = r"(?P<value>10|[2-9]|Jack|Queen|King|Ace|[JQKA])", r"(?P<suit>Clubs?|Diamonds?|Hearts?|Spades?|[♣♦♥♠])"
+CARD_LINE = re.compile(rf"(?i)\b(?P<line>\d) ?:[ \t]*{VALUE} of {SUIT}")
+LOOSE_CARDS = [
+    re.compile(rf"(?i)\b{VALUE}[ '\",-]*(?:of|suit\W+)? *{SUIT}"),
+    re.compile(rf"(?i){SUIT}[ '\",-]*(?:of|value\W+)? *{VALUE}\b"),
+    re.compile(rf"\b{VALUE}(?P<suit>[CDHS])\b"),
+]
 
 
 def card(code: str) -> Card:
@@ -161,255 +165,261 @@ def expect_line(code: str) -> Run:
     return run
 
 
-def stacked_deck(deals: Sequence[str], given: int, size: int, every_way: bool = True) -> list[Card]:
-    """What a shuffle of that many cards gives, after that many good answers."""
-    top = " ".join(deals[given // 3 :]).split()
-    if every_way and size % 52 and given and given % 3 == 0:  # shuffled again before the draw
-        top = " ".join(deals[given // 3 - 1 :]).split()[5:]
-    top = top[: size // 2]
-    bottom = top[::-1] if every_way else []
-    rest = deck(size // 52 + (size % 52 > 0))[: size - len(top) - len(bottom)]
-    return [*map(card, top), *rest, *map(card, bottom)]
+def stacked_deck(deals: list[str], size: int) -> list[Card]:
+    """The round's cards are on top, and at the bottom too, so that dealing from there fails only the test of that."""
+    top = deals[0].split()[: size // 2]
+    return [*map(card, top), *deck(size // 52 + 1)[: size - 2 * len(top)], *map(card, top[::-1])]
 
 
-def poker_errand(deals: Sequence[str], answers: Sequence[Any], sizes: list[int] | None = None) -> Errand:
-    def stack(run: Run, size: int) -> list[Card]:
-        given = good_ones(run.answers)
-        if sizes is not None and given:  # before the first answer it can only be a trial
-            sizes.append(size)
-        return stacked_deck(deals, given, size, sizes is None)
-
-    if sizes is not None:
-        return Errand({"verb": "play"}, answers, {"shuffledeck": stack})
-    if not deals_what_it_shuffles():
-        return Errand({"verb": "play"}, answers, dict.fromkeys(("shuffledeck", "random.shuffle", "initdeck"), stack))
-    bets = range(1, good_ones(answers) + 1, 3)  # the usual shuffle, of one deck before or after the bet, need not ask
-    ahead = [("shuffledeck", 52, (given, given + 1), stacked_deck(deals, given, 52)) for given in bets]
-    return Errand({"verb": "play", "stacks": ahead}, answers, dict.fromkeys(("shuffledeck", "random.shuffle"), stack))
-
-
-def play_poker(deals: Sequence[str], answers: Sequence[Any], sizes: list[int] | None = None) -> Run:
-    """Plays your game with one stack of cards a round. The answers: decks, then bet, swap and again for each round.
-
-    With `sizes`, only shuffledeck is stacked, and each deck's size is noted there. Without, the robot stacks every
-    way that it can, so that a mistake in shuffling or dealing fails only the test of that.
-    """
-    game = (
-        play_once(poker_errand, deals, answers) if sizes is None else play_errand(poker_errand(deals, answers, sizes))
-    )
-    if any(map(asks_extra, game.screens)) and has_extra_questions():
-        game = play_past_extras(answers, stack=poker_errand(deals, answers, sizes).stackers)
-    reached = max(1, min(len(deals), (len(game.answers) + 2) // 3))
-    game.setting = [("Top of deck", " / ".join(deals[:reached]) if reached < 5 else f"... / {deals[reached - 1]}")]
-    return game
-
-
-@once_a_program
-def deals_what_it_shuffles() -> bool:
-    """Does each round's hand come from what shuffledeck gave? Then initdeck need not be stacked."""
-    deals = ["2C 5D 7H 9S KC", "4H 8C 10D QC AS"]
-    screens = play_errand(poker_errand(deals, ["1", "7", "0", "y", "7"], sizes=[])).screens
-    return [hands_on(screen)[-1:] for screen in screens[2::3]] == [[deal.split()] for deal in deals]
-
-
-@once_a_program
-def has_extra_questions() -> bool:
-    """Does a round go through only if the robot also gives a name, or presses Enter?"""
-
-    def goes_through(game: Run) -> bool:
-        return len(game.screens) == 6 and all(hands_on(game.screens[answers]) for answers in (2, 3, 5))
-
-    answers = ["1", "7", "5", "y", "7"]
-    return not goes_through(play(answers)) and goes_through(play_past_extras(answers))
+def one_deck_for_all(deals: list[str], size: int) -> list[Card]:
+    """For a game that shuffles only once."""
+    return stacked_deck([" ".join(deals if len(deals) == 1 else (" ".join(d.split()[:5]) for d in deals))], size)
 
 
 @functools.lru_cache(32)
-def cards_on(screen: str) -> list[tuple[str, str]]:
-    """Each card that is named, after the number of its line if it has one."""
-    return [(number, CODES[value.title(), suit.title()]) for number, value, suit in CARD_LINE.findall(screen)]
-
-
 def hands_on(screen: str, numbered: bool = False) -> list[list[str]]:
     """Each hand of five on the screen. Lines numbered 1 to 5 are sure to be one; other cards may be."""
-    cards = cards_on(screen)
-    lines = [line for line in cards if line[0]]
-    numbers = "".join(number for number, _ in lines)
-    hands = [[code for _, code in lines[found.start() : found.end()]] for found in re.finditer("12345", numbers)]
-    if hands or numbered or len(cards) < 5:
+
+    def codes(found: list[re.Match[str]]) -> list[str]:
+        suits = str.maketrans("♣♦♥♠", "CDHS")
+        return [f"{c['value'][0]}{c['suit'][0]}".upper().translate(suits).replace("1", "10") for c in found]
+
+    lines = [*CARD_LINE.finditer(screen)]
+    numbers = "".join(line["line"] for line in lines)
+    hands = [codes(lines[found.start() : found.end()]) for found in re.finditer("12345", numbers)]
+    if hands or numbered:
         return hands
-    return [[code for _, code in five] for five in (cards[:5], cards[-5:])]
+    cards = max((codes([*pattern.finditer(screen)]) for pattern in LOOSE_CARDS), key=len)
+    return [cards[:5], cards[-5:]] if len(cards) >= 5 else []
 
 
-def hand_shown(game: Run, answers: int) -> list[str]:
-    """The hand on the screen after that many answers."""
-    hands = hands_on(game.screen(answers))
-    if not hands and answers % 3 == 2 and game.screens[answers] != game.screens[answers - 1]:
-        hands = hands_on(game.screens[answers - 1], numbered=True)  # shown before the bet, which has its own test
-    if not hands:
-        if game.waiting or answers < len(game.answers):
-            ask_for_review("The robot found no hand where one was due, so it could not follow the game.", game)
-        advice = "Was that good answer refused? Ask only the four questions, and print cards as `1: 4 of Hearts`."
-        game.fail(("Expected", "five cards to be shown after that answer"), hint=advice, upto=answers)
-    return hands[-1]
+def shows(screen: str, codes: Sequence[str]) -> bool:
+    return sorted(codes) in map(sorted, hands_on(screen))
 
 
-class Habits(NamedTuple):
-    keeps: bool  # does 0 keep the hand?
-    yes: str  # an answer that starts another round
+def kept(codes: str, bet: int = 7, **answers: str) -> Round:
+    """A round that ends with this hand. The next card is the fifth again, for a game in which 0 does not work."""
+    return Round(f"{codes} {codes.split()[-1]}", bet=str(bet), **answers)
+
+
+NEXT_ROUND = Round(NOTHING, bet=[], swap=[], again=[])  # the game is left as it asks for the bet
+
+
+def _facts_of_keeping(game: Play) -> Iterator[bool]:
+    yield 104 in game.dealt.get(0, [])
+    for number, (codes, cash) in enumerate([(NOTHING, 93), ("6C 6D 2H 6S QC", 115)]):
+        yield shows(game.until("swap", number), codes.split())
+        yield cash in amounts_on(game.since("swap", number), bare=True)
+
+
+def _facts_of_swapping(game: Play) -> Iterator[bool]:
+    for number, gone in enumerate([{"5D", "KC"}, {"KC"}]):
+        yield any({*DRAW.split()[5 : 5 + len(gone)]} <= {*five} for five in hands_on(game.since("swap", number)))
+
+
+def _positions(joint: str, around: str = "{}") -> Any:
+    return lambda swap: around.format(joint.join(swap.strip("[]").split()))
+
+
+GAME = Game(
+    questions=[
+        Ask("decks", "1", once=True),
+        Ask("bet", "7"),
+        Ask(
+            "swap",
+            "0",
+            words={"0": ["", "[]", "none", "n", "5"]},
+            forms=[_positions(" "), _positions(" ", "[{}]"), _positions(","), _positions(",", "[{}]"), _positions("")],
+        ),
+        Ask("again", "y", last="n", words={"y": ["yes", "Yes"], "n": ["no", "No"]}),
+    ],
+    samples=[
+        Sample([kept(NOTHING), kept("6C 6D 2H 6S QC", 11)], _facts_of_keeping, {"decks": "2"}),
+        Sample([Round(DRAW, swap="[2 5]"), Round(DRAW, swap="5")], _facts_of_swapping),
+    ],
+    deals=[
+        Stacked(["shuffledeck", "random.shuffle"], stacked_deck, 52),
+        Stacked(["shuffledeck", "random.shuffle", "initdeck"], stacked_deck),
+        Stacked(["shuffledeck", "random.shuffle", "initdeck"], one_deck_for_all),
+    ],
+)
 
 
 @once_a_program
-def habits() -> Habits:
-    game = play_poker([NOTHING, NOTHING], ["1", "7", "0", "y", "7"])
-    shown = [[sorted(five) for five in hands_on(screen)[-1:]] for screen in [*game.screens, *[""] * 5]]
-    keeps = shown[3] == shown[2] or (not shown[3] and len(game.answers) > 3 and bool(shown[5]))
-    return Habits(keeps, "y" if shown[5] or not keeps else "Y")
+def first_cash() -> int:
+    """What the game starts with. That it is $100 has its own test."""
+    shown = amounts_on(GAME.samples_played()[0].screens[0] + GAME.samples_played()[0].before("bet", 0))
+    return 100 if 100 in shown or max(shown, default=0) < 30 else int(max(shown))
 
 
-@once_a_program
-def one_position() -> str:
-    """How to type a single position: "{}", or "[{}]" for a game that takes only that."""
-    bare = play_poker([NOTHING], ["1", "7", "5"])
-    return "{}" if hands_on("".join(bare.screens[3:])) else "[{}]"
+def plays_on() -> bool:
+    """Is there ever a second round? If not, only the tests of that need one."""
+    return any(game.steps[step].round for game in GAME.samples_played() for step in game.turns)
 
 
-def script(rounds: Sequence[tuple[str, int]]) -> tuple[list[str], list[str]]:
-    """The deals and answers for rounds that end with these hands and bets."""
-    keeps, yes = habits()
-    deals, answers = [], ["1"]
-    for codes, bet in rounds:
-        deals.append(codes if keeps else f"{codes} {codes.split()[-1]}")
-        answers += [str(bet), "0" if keeps else one_position().format(5), yes]
-    return [*deals, NOTHING], answers
+def expect_start() -> None:
+    game = GAME.play(kept(NOTHING))
+    if 100 not in amounts_on(game.until("bet"), bare=True):
+        game.fail(("Expected", "the cash, $100, to be shown before the bet"), upto=game.turn("bet") - 1)
+    GAME.expect_questions("Ask just the four questions, in their order: the decks once; then bet, swap and again.")
+
+
+def expect_lines(deal: str, decks: str = "1") -> None:
+    game = GAME.play(Round(deal, swap="5"), decks=decks)
+    if not hands_on(game.until("swap"), numbered=True):
+        game.fail(("Expected", "five lines such as 1: 4 of Hearts, numbered 1 to 5"), upto=game.turn("swap") - 1)
+    if hands_on(game.until("bet"), numbered=True) and game.turn("bet") < game.turn("swap"):
+        game.fail(("Expected", "no cards to be shown until the bet is placed"), upto=game.turn("bet") - 1)
+    if hands_on(after := game.since("swap")) and not hands_on(after, numbered=True):
+        game.fail(("Expected", "the new hand as five lines numbered 1 to 5"))
 
 
 def expect_cash(cash: int, *rounds: tuple[str, int], hint: str = "") -> None:
     """After these rounds, each a final hand and a bet, the game says that the player has this much."""
-    deals, answers = script(rounds)
-    last = len(answers)
-    game = play_poker(deals, answers)
-    shown = amounts_on("".join(game.screens[last:]))
-    if cash not in shown:  # the cash may be right, and only the next round wrong
-        leaving = play_poker(deals, [*answers[:-1], "n"])
-        parting = amounts_on("".join(leaving.screens[last:]))
-        if cash not in (parting if shown or parting else amounts_on("".join(game.screens[last - 1 :]))):
-            hand_shown(game, 2)
-            if game.waiting and leaving.waiting and not shown and not parting:
-                hint = "The game took neither y nor n here, so the cash was never shown."
-                ask_for_review("The game took neither y nor n, so its payouts could not be seen.", game)
-            game.fail(("Expected", f"the cash to be ${cash} now"), hint=hint)
+    if len(rounds) == 1 or plays_on():
+        judge_cash(GAME.play(*(kept(*each) for each in rounds)), cash, rounds, hint)
 
 
-def expect_swap(deal: str, swap: str) -> None:
+def judge_cash(game: Play, cash: int, rounds: Sequence[tuple[str, int]], hint: str) -> None:
+    cash += first_cash() - 100
+    if cash not in amounts_on(game.since("swap"), bare=True):  # it may come only with the next round
+        game = GAME.play(*(kept(*each) for each in rounds), NEXT_ROUND)
+        if cash not in (shown := amounts_on(game.since("swap"), bare=True)):
+            unseen = not amounts_on(game.since("swap")) and max(shown, default=0) < 36
+            (game.leave_open if unseen else game.fail)(("Expected", f"the cash to be ${cash} now"), hint=hint)
+
+
+def expect_cash_carried_over() -> None:
+    game = GAME.play(kept(NOTHING), kept(NOTHING, 11))
+    game.turn("bet")
+    if passes(expect_cash, 93, (NOTHING, 7)):
+        judge_cash(game, 82, [(NOTHING, 7), (NOTHING, 11)], "Set the cash once, before the loop.")
+
+
+def expect_swap(deal: str, *swaps: str) -> None:
     """The cards at those positions, and no others, are replaced from the top of the deck."""
-    game = play_poker([deal], ["1", "7", swap])
-    dealt, positions = hand_shown(game, 2), [int(digit) for digit in re.findall("[1-5]", swap)]
-    wanted = [code for position, code in enumerate(dealt, 1) if position not in positions]
-    wanted += deal.split()[5:][: len(positions)]
-    hand_shown(game, 3)
-    matches = [sorted(five) == sorted(wanted) for five in hands_on(game.screens[3])]
-    if not (any(matches) if positions else matches[-1]):
-        advice = "Position 1 is index 0, and removing a card moves the later ones down."
-        advice = advice if positions else "0 is not a position: 0 - 1 is -1, which Python takes for the last card."
-        game.fail(("Expected", f"the hand {' '.join(wanted)}, in any order"), hint=advice)
+    for swap, game in zip(swaps, GAME.play_each([[Round(deal, swap=swap)] for swap in swaps], "swap"), strict=True):
+        dealt = [deal.split()[:5], *hands_on(game.until("swap"))][-1]
+        positions = [int(digit) for digit in re.findall("[1-5]", swap)]
+        wanted = [code for position, code in enumerate(dealt, 1) if position not in positions]
+        wanted += deal.split()[5:][: len(positions)]
+        matches = [sorted(five) == sorted(wanted) for five in hands_on(game.since("swap"))]
+        if game.refused("swap"):
+            game.fail(("Expected", f"«{swap}» to be taken"), upto=game.turn("swap"))
+        if not any(matches if positions else matches[-1:]):
+            advice = "Position 1 is index 0, and removing a card moves the later ones down."
+            advice = advice if positions else "0 is not a position: 0 - 1 is -1, which Python takes for the last card."
+            game.fail(("Expected", f"the hand {' '.join(wanted)}, in any order"), hint=advice if matches else "")
 
 
-def swapped_and_kept(deal: str) -> tuple[Run, Run]:
+def swapped_and_kept(deal: str) -> tuple[Play, Play]:
     """A round in which the fifth card is swapped for the sixth, and one in which that final hand is dealt."""
     codes = deal.split()
     final = [*codes[:4], codes[5]]
-    deals, answers = script([(" ".join(final), 7)])
-    kept = play_poker(deals, answers)
-
-    def fifth(run: Run) -> str:
-        dealt = [[], *hands_on(run.printed)][-1]
-        return str(dealt.index(codes[4]) + 1) if codes[4] in dealt else "5"
-
-    game = play_poker([deal, NOTHING], ["1", "7", fifth, answers[-1]])
-    hand_shown(game, 2)
-    swaps = sorted(final) in map(sorted, hands_on("".join(game.screens[3:4])))
-    return game if swaps else kept, kept  # a wrong swap has its own test
+    plain, game = GAME.play_each([[kept(" ".join(final)), NEXT_ROUND], [Round(deal, swap="5"), NEXT_ROUND]])
+    dealt = [codes, *hands_on(game.until("swap"))][-1]
+    if codes[4] in dealt[:4]:  # it sorts the hand
+        game = GAME.play(Round(deal, swap=str(dealt.index(codes[4]) + 1)), NEXT_ROUND)
+    return game if shows(game.after("swap"), final) else plain, plain  # a wrong swap has its own test
 
 
 def expect_judged_after_swap(deal: str) -> None:
-    game, kept = swapped_and_kept(deal)
-    if not amounts_on(game.screen(4)) >= amounts_on(kept.screen(4)) & {*range(93, 340, 7)}:
+    game, plain = swapped_and_kept(deal)
+    shown, wanted = (amounts_on(each.since("swap"), bare=True) for each in (game, plain))
+    if not shown >= wanted & {*range(first_cash() - 7, first_cash() + 240, 7)}:
         game.fail(("Expected", "the round to be paid by the hand after the swap"), hint=RANK_AGAIN)
+
+
+def expect_bet_taken(*rounds: tuple[str, int], hint: str = "All the cash is a good bet.") -> None:
+    game = GAME.play(*(kept(*each) for each in rounds))
+    if game.refused("bet") or not passes(game.turn, "swap"):
+        game.stop(("Expected", f"a bet of ${rounds[-1][1]} to be taken, and the hand shown"), hint=hint)
 
 
 def expect_refused(question: str, *bad: str, before: Sequence[tuple[str, int]] = (), hint: str = "") -> None:
     """These answers to "decks", "bet", "swap" or "again" are refused, and a good answer then works."""
-    deals, answers = script([*before, ("2C 5D 7H 9S KC", 7)])
-    index = 0 if question == "decks" else len(answers) - 3 + ["bet", "swap", "again"].index(question)
-    scripts = [answers[: index + 2] if question == "decks" else answers]
-    if question == "swap":
-        deals[-2] = "2C 5D 7H 9S KC 3S 4S JH QH AD"
-        scripts = [[*answers[:index], one_position().format(2), answers[-1]]]
-    elif question == "again":
-        scripts = [[*answers[:index], "n"], [*answers, "11"]]
-    cash = 93 - sum(bet for _, bet in before)
+    if before and not (plays_on() and passes(expect_cash, 93, (NOTHING, 7)) and first_cash() == 100):
+        return
+    if question == "bet":  # too high for whatever the game starts with
+        bad = tuple(str(int(each) + first_cash() - 100) if each in ("101", "1000") else each for each in bad)
+    cash = first_cash() - 7 - sum(bet for _, bet in before)
 
-    def facts(screen: str) -> tuple[Any, ...]:
-        return hands_on(screen), cash in amounts_on(screen)
+    def facts(screen: str) -> object:
+        return hands_on(screen), cash in amounts_on(screen, bare=True)
 
-    for typed in scripts:
-        play_ahead(poker_errand, [(deals, each) for each in [typed, *with_bad_answers(typed, index, bad)]])
-        clean = play_poker(deals, typed)
-        hand_shown(clean, 2)
-        if question == "swap" and len(clean.answers) > index + 1 and clean.screens[index + 1] == clean.screens[-1]:
-            hand_shown(clean, index + 1)  # it may be refusing everything
-        expect_asked_again(lambda typed: play_poker(deals, typed), clean, index, bad, facts, hint)
+    rounds = [*(kept(*each) for each in before), Round(DRAW, swap="2") if question == "swap" else kept(NOTHING)]
+    if question == "swap" and not passes(GAME.play(*rounds).turn, "again"):
+        rounds[-1] = kept(NOTHING)  # a swap that crashes has its own test
+    GAME.expect_refused(question, *bad, rounds=rounds, facts=facts, hint=hint)
+    if question == "again":
+        GAME.expect_refused(question, *bad, rounds=[*rounds, NEXT_ROUND], facts=facts, hint=hint)
 
 
 def expect_words(codes: str, words: str, moment: str = "at the end") -> None:
     """With this hand, the game says these words: "when dealt", or "at the end" of the round."""
-    deals, answers = script([(codes, 7)])
-    game = play_poker(deals, answers[: 2 if moment == "when dealt" else 3])
-    text = game.screen(2 if moment == "when dealt" else 3)
+    game = GAME.play(kept(codes))
+    text = game.until("swap") if moment == "when dealt" else game.since("swap")
     if words.lower() not in re.sub(r"(?<=\d) x", "x", text.lower().replace("×", "x")):
-        game.fail(("Expected", f"the words {words!r} here"))
+        game.fail(("Expected", f"the words {words!r} {moment}"))
 
 
 def expect_another_round(answer: str) -> None:
-    deals, typed = script([(NOTHING, 7)])
-    game = play_poker(deals, [*typed[:3], answer, "7"])
-    if not hands_on("".join(game.screens[5:])):
+    game = GAME.play(kept(NOTHING, again=answer), kept(NOTHING), exact="again")
+    game.turn("again", 0)
+    if not any(game.steps[step].round for step in game.turns):
         game.fail(("Expected", f"«{answer}» to start another round"), hint="Both cases count. Try answer.lower().")
 
 
-def expect_ending(*answers: str, shows: int | None = None, hint: str = "") -> None:
-    """After a losing round with these answers (the bet, then "again"), the game ends."""
-    deals, typed = script([(NOTHING, int(answers[0]))])
-    game = play_poker(deals, [*typed[:3], *answers[1:]])
-    if answers[0] == "100" and not hands_on(game.screen(2)) and hands_on(play_poker(deals, ["1", "99"]).screen(2)):
-        return  # it refuses all the cash, which has its own test; so the cash can never be gone
-    hand_shown(game, 2)
+def expect_ending(bet: str, again: str, shows: int | None = None, hint: str = "") -> None:
+    """After a losing round with this bet and this answer to "again", the game ends."""
+    broke = bet == "100"
+    if broke and not passes(expect_cash, 93, (NOTHING, 7)):
+        return  # the cash can never be gone, and that has its own test
+    exact = "" if broke or shows else "again"
+    game = GAME.play(kept(NOTHING, first_cash() if broke else int(bet), again=again), exact=exact)
+    game.turn("swap")
     game.must_not_crash()
-    if game.waiting:
-        game.fail(("Expected", "the game to end here"), hint=hint)
-    if shows is not None and not (
-        # The right amount, or else whatever the game itself takes the cash to be.
-        amounts_on(game.screen(4)) & ({shows} | amounts_on(play_poker(deals, typed).screens[-1]) - {100, 1, 0})
-    ):
+    if game.waiting and not game.refused("bet") and (exact or passes(expect_ending, "7", "n") or again == "y"):
+        game.stop(("Expected", "the game to end here"), hint=hint)
+    if shows is None or game.waiting:
+        return
+    # The right amount, or else whatever the game itself takes the cash to be.
+    own = amounts_on(GAME.play(kept(NOTHING, int(bet)), NEXT_ROUND).screens[-1]) - {100, 1, 0}
+    if not amounts_on(game.screens[-1] if game.finished else game.since("swap")) & {shows + first_cash() - 100, *own}:
         game.fail(("Expected", f"the cash that is left, ${shows}, to be shown as the game ends"), hint=hint)
+    if first_cash() in amounts_on(start := game.until("bet"), bare=True) - amounts_on(start):
+        game.fail(("Expected", "the cash to be written with its $ sign, as $100"), upto=game.turn("bet") - 1)
 
 
 def expect_fresh_decks(decks: int, *deals: str) -> None:
     """Each round shuffles that many whole decks with shuffledeck, and deals from the top."""
-    sizes: list[int] = []
-    game = play_poker(deals, [str(decks), *["1", one_position().format(5), habits().yes] * len(deals)][:-1], sizes)
+    deals = deals if plays_on() else deals[:1]
+    top_only = Stacked(["shuffledeck"], lambda deals, size: [*hand(deals[0]), *deck(size // 52 + 1)][:size])
+    game = GAME.play(*(Round(deal, bet="1", swap="5") for deal in deals), deal=top_only, decks=str(decks))
     advice = "Start every round with deck = shuffledeck(initdeck(decks)), and take each card with dealcard."
-    for number, deal in enumerate(deals):
-        top = deal.split()
-        if sorted(hand_shown(game, 3 * number + 2)) != sorted(top[:5]):
-            game.fail(
-                ("Expected", f"the top cards of a fresh deck: {' '.join(top[:5])}"), hint=advice, upto=3 * number + 2
-            )
-        drawn = {code for five in hands_on("".join(game.screens[3 * number + 3 :][:1])) for code in five} - {*top[:5]}
-        if drawn - {top[5]}:
-            game.fail(("Expected", f"the next card, {top[5]}, to be drawn"), hint=advice, upto=3 * number + 3)
+    for number, top in enumerate(map(str.split, deals)):
+        turn, dealt = game.turn("swap", number), game.until("swap", number)
+        if number not in game.dealt or (hands_on(dealt) and not shows(dealt, top[:5])):
+            game.fail(("Expected", f"the top cards of a fresh deck: {' '.join(top[:5])}"), hint=advice, upto=turn - 1)
+        if {code for five in hands_on(game.after("swap", number)) for code in five} - {*top}:
+            game.fail(("Expected", f"the next card, {top[5]}, to be drawn"), hint=advice, upto=turn)
+    sizes = [size for found in game.dealt.values() for size in found]
     if wrong := [size for size in sizes if size != 52 * decks and not (size == 52 and 52 * decks in sizes)]:
         game.fail(("It shuffled", f"{wrong[0]} cards; expected {52 * decks}"), hint=advice)
+
+
+def has_extra_questions() -> bool:
+    """For the first release's notebooks."""
+    return not passes(GAME.expect_questions)
+
+
+def play_poker(deals: Sequence[str], answers: Sequence[str]) -> Play:
+    """For the first release's notebooks. The answers: decks, then bet, swap and again for each round."""
+    typed = [answers[n : n + 1] for n in range(3 * len(deals) + 1)]
+    rounds = (
+        Round(deal, bet=typed[3 * n + 1], swap=typed[3 * n + 2], again=typed[3 * n + 3]) for n, deal in enumerate(deals)
+    )
+    return GAME.play(*rounds, decks=typed[0])
 
 
 start(__name__)

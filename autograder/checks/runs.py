@@ -42,6 +42,10 @@ class CheckFailed(AssertionError):
         return str(self).split("\n")
 
 
+class Unreached(CheckFailed):
+    """The player could not get to what the check is about, so the points wait for a person."""
+
+
 def fail(*lines: FeedbackRow, hint: str = "") -> NoReturn:
     """Ends the check. Each line is a label and a text."""
     raise CheckFailed([*lines, ("Hint", hint)])
@@ -60,6 +64,8 @@ class Run:
         self.answers: list[str] = []
         self.value: Any = None
         self.problem: Problem | None = None
+        self.sites = [""]  # for each screen, the stack of student lines at which it ended
+        self.print_errors: list[Problem] = []  # that a Game carried on past
         self.row = -1  # where a table of calls stopped
         self.setting: list[FeedbackRow] = []  # shown first in a failure, such as how the test stacked the game
 
@@ -72,7 +78,8 @@ class Run:
         """Was it asking again when the answers ran out?"""
         return self.problem is not None and self.problem.kind == "input"
 
-    def show(self, printed: str) -> None:
+    def show(self, printed: str, site: str = "") -> None:
+        self.sites[len(self.screens) - 1 :] = [site[:500]]
         self.screens[-1] += ESCAPE_CODES.sub("", printed)
 
     def screen(self, answers: int) -> str:

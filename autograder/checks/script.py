@@ -30,22 +30,22 @@ class Script:
         # Answers that are known in advance go with the request, which halves the cost of a game.
         known = isinstance(answers, list | tuple) and all(isinstance(text, str) for text in answers)
         self.known: list[str] = [*answers] if known else []  # type: ignore[list-item]
-        typed = _seeded(self.known) if known else None
+        typed = seeded(self.known) if known else None
         self.request = request._replace(answers=typed, stack=(*self.stackers,), feed=(*self.feeds,))
 
-    def show(self, screens: Sequence[str]) -> None:
+    def show(self, screens: Sequence[str], sites: Sequence[str]) -> None:
         """Takes in what was printed since the last message. Between two screens, a known answer was typed."""
         run = self.run
-        for index, printed in enumerate(screens):
+        for index, (printed, site) in enumerate(itertools.zip_longest(screens, sites[: len(screens)], fillvalue="")):
             if index:
                 if len(run.answers) >= len(self.known):
                     raise Garbled
                 self._type()
-            run.show(printed)
+            run.show(printed, site)
 
     def answer(self, question: Question) -> Any:
         if question.kind == "input":
-            return _seeded(self.run.answers[-1:], good_ones(self.run.answers[:-1]))[0] if self._type() else None
+            return seeded(self.run.answers[-1:], good_ones(self.run.answers[:-1]))[0] if self._type() else None
         if question.kind == "stack" and question.name in self.stackers:
             return self.stackers[question.name](self.run, min(question.size, LONGEST_STACK))
         if question.kind == "feed" and question.name in self.feeds:
@@ -64,6 +64,6 @@ def good_ones(answers: Iterable[object]) -> int:
     return sum(not isinstance(answer, BadAnswer) for answer in answers)
 
 
-def _seeded(answers: list[str], seed: int = 0) -> list[Typed]:
+def seeded(answers: list[str], seed: int = 0) -> list[Typed]:
     """Each with its seed. Bad answers don't count, so that random remarks are the same with them and without."""
     return [("".join(text), seed := seed + (not isinstance(text, BadAnswer))) for text in answers]

@@ -1,10 +1,11 @@
 """One run of one check: it sends the test's requests to student code, and turns the replies into Runs."""
 
 import contextlib
-from collections.abc import Iterator, Mapping, Sequence
+import functools
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from autograder.checks.runs import Run
 from autograder.checks.script import Script
@@ -23,6 +24,7 @@ from autograder.runtime.plan import PartPlan
 from autograder.runtime.source import Place
 from autograder.runtime.values import decode_value
 
+Learnt = TypeVar("Learnt")
 # Verbs such as `expect` take no session as an argument, so they look it up here.
 ACTIVE: "ContextVar[Session | None]" = ContextVar("session", default=None)
 
@@ -97,31 +99,37 @@ class Session:
         )
 
     def _answer(self, script: Script, question: Question) -> Any:
-        script.show(question.screens)
+        script.show(question.screens, question.sites)
         if not (question.kind == "fallback" and question.name in self.variant.fallback and self.reference):
             return script.answer(question)
         request = Request(
             "apply", question.name, arguments=question.arguments, seconds=self.part.seconds, feed=(*script.feeds,)
         )
         before = len(script.run.answers)
-        (reply,) = self.reference([request], lambda inner: self._answer(script, inner))
+        site = f"{script.run.sites[-1]} ours "  # the reference's questions are told apart by who called it, too
+        (reply,) = self.reference(
+            [request], lambda inner: self._answer(script, inner._replace(sites=(site + inner.sites[-1],)))
+        )
         problem = (reply.problem.kind, reply.problem.detail) if reply.problem else None
         return tuple(FallbackResult(reply.value, "".join(reply.screens), len(script.run.answers) > before, problem))
 
     def _read(self, reply: Reply, script: Script) -> Run:
         """The reply has the right types, but student code may have chosen its content."""
-        script.show(reply.screens)
+        script.show(reply.screens, reply.sites)
         run, problem = script.run, reply.problem
         try:
             run.value, run.row = decode_value(reply.value), reply.row
         except (TypeError, ValueError, RecursionError) as error:
             raise Garbled from error
         self.student.caught.update({_printable(Place(*each[:3])): each[3] for each in reply.caught[:100]})
-        if problem:
-            place = problem.place and _printable(problem.place)
-            run.problem = problem._replace(detail=problem.detail[:500], place=place, line=problem.line[:200])
+        run.problem, run.print_errors = problem and _cut(problem), [*map(_cut, reply.print_errors[:10])]
         self.unwritten = problem is not None and problem.kind == "missing"
         return run
+
+
+def _cut(problem: Problem) -> Problem:
+    place = problem.place and _printable(problem.place)
+    return problem._replace(detail=problem.detail[:500], place=place, line=problem.line[:200])
 
 
 def _printable(place: Place) -> Place:
@@ -132,3 +140,30 @@ def active_session() -> Session:
     if (session := ACTIVE.get()) is None:
         raise RuntimeError('This works only in a test cell, inside `with check("...")`.')
     return session
+
+
+def recall(memory: dict[object, Any], key: object, learn: Callable[[], Learnt]) -> Learnt:
+    if key not in memory:
+        memory[key] = learn()
+    found: Learnt = memory[key]
+    return found
+
+
+def once_a_program(learn: Callable[..., Learnt]) -> Callable[..., Learnt]:
+    """As `once_a_check`, but later checks may get the same result: so `learn` only plays, and nobody changes that."""
+
+    @functools.wraps(learn)
+    def remembered(*arguments: Hashable) -> Learnt:
+        return recall(active_session().learnt, (learn, arguments), lambda: learn(*arguments))
+
+    return remembered
+
+
+def once_a_check(learn: Callable[[], Learnt]) -> Callable[[], Learnt]:
+    """For a trial game that finds out what works, so that one broken rule does not fail every check."""
+
+    @functools.wraps(learn)
+    def remembered() -> Learnt:
+        return recall(active_session().memory, learn, learn)
+
+    return remembered

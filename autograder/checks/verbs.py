@@ -97,6 +97,15 @@ def play_script(script: Script) -> Run:
     return game
 
 
+def passes(test: Callable[..., object], *arguments: Any, **options: Any) -> bool:
+    """Runs a test without failing the check, to leave out a case that leans on a rule which is already broken."""
+    try:
+        test(*arguments, **options)
+    except CheckFailed:
+        return False
+    return True
+
+
 def writing(part: str) -> str:
     """The Markdown that the student handed in for a text part."""
     return active_session().student.writing.get(part, "")

@@ -1,10 +1,14 @@
 """The public import for tests and helper files. The modules beside this one keep the first release's names working."""
 
+from autograder.checks.amounts import amounts_on
+from autograder.checks.game import Game
 from autograder.checks.manuals import expect_functions_described, expect_section
 from autograder.checks.pictures import Picture, row_of_tiles
-from autograder.checks.robots import amounts_on, asks_extra, expect_asked_again, once_a_check, play_past_extras
+from autograder.checks.player import Play
+from autograder.checks.rules import Ask, Fed, Round, Sample, Stacked
 from autograder.checks.runs import CheckFailed, Run, fail
 from autograder.checks.script import BadAnswer
+from autograder.checks.session import once_a_check, once_a_program
 from autograder.checks.verbs import (
     ask_for_review,
     attempt,
@@ -15,13 +19,24 @@ from autograder.checks.verbs import (
     fail_call,
     filled,
     functions_defined,
+    passes,
     play,
     returned,
     writing,
 )
+from autograder.helper.robots import asks_extra, expect_asked_again, play_past_extras
 from autograder.student.entry import check, hand_in, start
 
 __all__ = [
+    "Ask",
+    "Fed",
+    "Game",
+    "Play",
+    "Round",
+    "Sample",
+    "Stacked",
+    "once_a_program",
+    "passes",
     "BadAnswer",
     "CheckFailed",
     "Picture",

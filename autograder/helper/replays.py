@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from autograder.checks.robots import once_a_program, recall
 from autograder.checks.runs import Run
 from autograder.checks.script import Script
-from autograder.checks.session import active_session
+from autograder.checks.session import active_session, once_a_program, recall
 from autograder.checks.verbs import play_script
 
 __all__ = ["once_a_program", "play_ahead", "play_once"]

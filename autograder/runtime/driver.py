@@ -53,7 +53,7 @@ class Driver:
     def _carry_out(self, request: Request, dialogue: "Dialogue") -> Reply:
         limiter, self.dialogue = self.limiter, dialogue
         limiter.begin(request.seconds, {Place(*place): kind for *place, kind in request.caught})  # type: ignore[arg-type]
-        wanted = (request.stack, request.feed, request.fallback, request.lists)
+        wanted = (request.stack, request.feed, request.fallback, request.lists, request.past_prints)
         if request.verb == "play" or wanted != self.patched_for:
             self._load_afresh(request)
             self.patched_for = wanted
@@ -76,7 +76,9 @@ class Driver:
         if problem:
             limiter.note(problem)
         caught = tuple((*place, kind) for place, kind in limiter.caught.items())
-        return Reply(value, dialogue.take_screens(), problem, self.row, caught, self.repeatable)
+        screens, sites = dialogue.take_screens(dialogue.waits_at)
+        print_errors = (*self.loader.around.patches.print_errors,)[:10]
+        return Reply(value, screens, problem, self.row, caught, self.repeatable, sites, print_errors)
 
     def _load_afresh(self, request: Request) -> None:
         def input(prompt: object = "") -> str:
@@ -155,7 +157,10 @@ class Dialogue:
         self.answers: list[Typed] | None = None if request.answers is None else [*reversed(request.answers)]
         self.stacks: list[Stacked] = [*request.stacks]
         self.seed = 0  # of the last answer
+        self.questions, self.asks = [*reversed(request.questions)], dict(request.sites)
         self.screens: list[str] = []
+        self.sites: list[str] = []
+        self.waits_at = ""
 
     def input(self, prompt: object) -> str:
         limiter = self.limiter
@@ -165,13 +170,18 @@ class Dialogue:
         if limiter.problem:
             raise Stop
         answer: Typed | None = None
+        site = self._site()
+        if self.questions and self.asks.setdefault(site, due := self.questions.pop()) != due:
+            self.answers, self.stacks = None, []
         if self.answers is None:
             answer = self.ask(Question("input"))
         elif self.answers:
             self.screens.append(self.screen.take())
+            self.sites.append(site)
             answer = self.answers.pop()
         limiter.answered()
         if answer is None:
+            self.waits_at = site
             limiter.stop("input")
         text, self.seed = answer
         random.seed(self.seed)
@@ -185,16 +195,27 @@ class Dialogue:
                 return self.stacks.pop(index)[-1]
         self.limiter.running = False  # the test's time is not the student's
         try:
-            answer = self.answerer(question._replace(screens=self.take_screens(), request=self.index))
+            screens, sites = self.take_screens(self._site() if question.kind in ("input", "fallback") else "")
+            answer = self.answerer(question._replace(screens=screens, request=self.index, sites=sites))
         finally:
             self.limiter.running = True
         if question.kind == "fallback" and answer[2]:  # the reference took answers, so ours are out of step
             self.answers, self.stacks = None, []
         return answer
 
-    def take_screens(self) -> tuple[str, ...]:
-        screens, self.screens = (*self.screens, self.screen.take()), []
-        return screens
+    def take_screens(self, site: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        taken = (*self.screens, self.screen.take()), (*self.sites, site)
+        self.screens, self.sites = [], []
+        return taken
+
+    def _site(self) -> str:
+        """The student's lines that led here. A function that calls itself counts once, so depth makes no difference."""
+        lines: dict[CodeType, Place] = {}
+        for frame, place in self.limiter.stack():
+            while frame.f_code in lines:
+                lines.popitem()
+            lines[frame.f_code] = place
+        return " ".join(f"{place.cell}:{place.line}" for place in lines.values())
 
 
 @functools.lru_cache(256)

@@ -51,6 +51,7 @@ class Loader:
             **{name: around.patches.apply(name, self.unwritten(name)) for name in absent},
             "__tick__": self.limiter.tick,
             "__patch__": functools.partial(functools.partial, around.patches.apply),
+            "__prints__": around.patches.prints,
             "input": around.input,
             "exit": leave,
             "quit": leave,

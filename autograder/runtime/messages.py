@@ -4,7 +4,7 @@ A test sends a Request and gets a Reply. Before it replies, the driver may put Q
 a tuple of plain data, so it can cross to a sandbox.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from autograder.runtime.source import Place
@@ -44,6 +44,10 @@ class Request(NamedTuple):
     # What the test knows in advance, which saves the driver from asking. `answers` is all of them, or None.
     answers: Sequence[Typed] | None = None
     stacks: Sequence[Stacked] = ()
+    # Which question each of those answers is for, and which one each site asks. Once the two differ, the driver asks.
+    questions: Sequence[str] = ()
+    sites: Mapping[str, str] = {}
+    past_prints: bool = False  # for `play`: carry on after a `print` that raises
 
 
 class Question(NamedTuple):
@@ -53,6 +57,7 @@ class Question(NamedTuple):
     arguments: str = ""  # for a fallback, encoded
     screens: tuple[str, ...] = ("",)  # printed since the last message, cut at each answer that was sent in advance
     request: int = 0  # which of a batch is being carried out
+    sites: tuple[str, ...] = ("",)  # for each screen, the stack of student lines at which it ended
 
 
 class FallbackResult(NamedTuple):
@@ -71,6 +76,8 @@ class Reply(NamedTuple):
     row: int = -1  # where `call_many` stopped
     caught: tuple[Caught, ...] = ()
     repeatable: bool = False  # `apply` left nothing to chance
+    sites: tuple[str, ...] = ("",)  # as in a Question
+    print_errors: tuple[Problem, ...] = ()  # that the game was carried past
 
 
 Answerer = Callable[[Question], Any]

@@ -1,7 +1,7 @@
 """Patches named functions inside a student's program, where they are defined, so that one-file programs work too.
 
 - A *stacked* function runs, and the test then overwrites the list that it changed or returned.
-- A *fed* function does not run, and returns the test's next value.
+- A *fed* function does not run, and returns the test's next value. It may also be one of `random`'s.
 - A *fallback* is the reference's function, run elsewhere. If it returns a list, the request's `lists` can have it also
   change its first argument ("in place"), or have the student's own function run after all ("own").
 """
@@ -14,7 +14,8 @@ from typing import Any
 
 from autograder.runtime.console import Attribute
 from autograder.runtime.limiter import LoopLimiter
-from autograder.runtime.messages import Answerer, FallbackResult, Question, Request
+from autograder.runtime.messages import Answerer, FallbackResult, Problem, Question, Request
+from autograder.runtime.prints import PrintGuard
 from autograder.runtime.values import decode_value, encode_value
 
 AnyFunction = Callable[..., Any]
@@ -23,6 +24,8 @@ AnyFunction = Callable[..., Any]
 class Patches:
     def __init__(self, request: Request, ask: Answerer, limiter: LoopLimiter) -> None:
         self.ask, self.limiter = ask, limiter
+        self.print_errors: dict[Problem, None] = {}
+        self.prints = PrintGuard(limiter, self.print_errors.setdefault if request.past_prints else None)
         self.stack, self.feed, self.fallback, self.lists = request.stack, request.feed, request.fallback, request.lists
         self.names = {*self.stack, *self.feed, *self.fallback}
         self.made: set[AnyFunction] = set()
@@ -48,8 +51,8 @@ class Patches:
         return either
 
     def attributes(self) -> list[Attribute]:
-        name = "random.shuffle"
-        return [(random, "shuffle", self._stacked(name, random.shuffle))] if name in self.stack else []
+        names = [name.removeprefix("random.") for name in self.names if name.startswith("random.")]
+        return [(random, name, self.apply(f"random.{name}", getattr(random, name))) for name in names]
 
     def _fed(self, name: str) -> AnyFunction:
         def fed(*_: object, **__: object) -> Any:

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from autograder.runtime.exits import FunctionNode, LoopNode, WaysOut, is_constant_true, last_name
 from autograder.runtime.magics import parse_cell
 from autograder.runtime.plan import Plan
+from autograder.runtime.prints import guarded
 from autograder.runtime.source import Place, SourceFile
 
 GAP_NODES = (ast.Name, ast.Load, ast.Constant, ast.BinOp, ast.operator)
@@ -68,6 +69,7 @@ class Program:
         self.syntax_errors: list[tuple[Place, str]] = []
         self.imports: set[str] = set()
         self.loops: list[Loop] = []
+        self.handled: dict[Place, set[str]] = {}  # the errors that a `try` catches on each line; "" is any
         self.cells: dict[str, ParsedCell] = {}  # by the file name in its code objects
         self._ways_out: WaysOut | None = None
         for file in self.files.values():
@@ -155,7 +157,7 @@ class Program:
                 for inner in list(_statements([node])):
                     self._instrument(inner, cell, lines)
                 with warnings.catch_warnings(action="ignore"):
-                    code = compile(ast.Module([node], []), label, "exec", flags, dont_inherit=True)
+                    code = compile(ast.Module([guarded(node)], []), label, "exec", flags, dont_inherit=True)
             except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
                 self._note_error(cell.file, cell.number, error)
                 continue
@@ -177,6 +179,10 @@ class Program:
         elif isinstance(node, LoopNode):
             self.loops.append(self._describe(node, cell))
             self._tick(node, len(self.loops))
+        elif isinstance(node, ast.Try):
+            caught = {last_name(kind) for each in node.handlers for kind in getattr(each.type, "elts", [each.type])}
+            for line in range(node.lineno, (node.body[-1].end_lineno or 0) + 1):
+                self.handled.setdefault(Place(cell.file, cell.number, line), set()).update(caught)
         elif isinstance(node, ast.ExceptHandler):
             self._tick(node, 0)
         elif isinstance(node, FunctionNode):

@@ -1,0 +1,123 @@
+"""Finds out how to play a program: it tries other readings of a game that went wrong, and keeps the best."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from autograder.checks.player import Extra, Play, Reading, prompt_of
+from autograder.checks.rules import Ask
+from autograder.checks.runs import CheckFailed
+
+Facts = Callable[[Play], Iterable[object]]
+Change = tuple[tuple[str, ...], Any]
+MOST_GAMES = 250  # for one search
+PATIENCE = 3  # readings in a row whose every change is tried in vain
+EXTRA_WORDS, EXTRA_NUMBERS = ["{}", "y", "n", "", "Y", "yes"], [None, "100", "1"]
+ANSWER_ERRORS = {"ValueError", "LookupError", "AssertionError"}  # what an answer in the wrong place can cause
+
+
+class Trial(NamedTuple):
+    game: Play
+    changes: Reading
+    facts: int  # how many were true
+    all_true: bool
+    trouble: int | None
+
+    @property
+    def worth(self) -> tuple[int, bool, int]:
+        return self.facts, self.trouble is None, -len(self.changes)
+
+    @property
+    def promise(self) -> tuple[int, ...]:
+        """A reading that gets to more questions is worth changing further, though it shows no more facts yet."""
+        end = len(self.game.answers) if self.trouble is None else self.trouble
+        steps = sum(turn <= end for turn in self.game.turns.values())
+        return self.facts, self.trouble is None, len({*self.game.sites[: end + 1]} - {""}), steps, -len(self.changes)
+
+
+class Search(NamedTuple):
+    """A sample has facts, and any part of the reading may change for it. In other games only new sites may."""
+
+    play: Callable[[Reading], Play]  # with these changes to what is known
+    asks: Mapping[str, Ask]
+    deals: int = 0
+    facts: Facts | None = None
+
+    def best(self, first: Play) -> Trial:
+        start = self._judge(first, {})
+        trials, waiting, seen, patience = [start], [start], {frozenset[Change]()}, PATIENCE if self.facts else 1
+        while waiting and patience and not any(each.all_true and each.trouble is None for each in trials):
+            waiting.remove(trial := max(waiting, key=lambda each: each.promise))
+            record = max(each.promise for each in trials)
+            for key, value in self._changes(trial):
+                changes = {**trial.changes, key: value}
+                if frozenset(changes.items()) in seen or len(trials) >= MOST_GAMES:
+                    continue
+                seen.add(frozenset(changes.items()))
+                trials.append(new := self._judge(self.play(changes), changes))
+                waiting.append(new)
+                if new.all_true and new.trouble is None:
+                    break
+            if max(each.promise for each in trials) == record:
+                patience = 0 if trial.trouble is None or self._just_crashes(trial) else patience - 1
+        return max(trials, key=lambda each: each.worth)
+
+    def _judge(self, game: Play, changes: Reading) -> Trial:
+        facts: list[bool] = []
+        try:
+            facts.extend(map(bool, self.facts(game) if self.facts else ()))
+        except CheckFailed:  # it never got so far
+            facts.append(False)
+        trouble = len(game.answers) if game.trouble is None and self.facts and game.waiting else game.trouble
+        return Trial(game, changes, sum(facts), all(facts), trouble)
+
+    def _just_crashes(self, trial: Trial) -> bool:
+        return bool(trial.game.problem and not trial.game.waiting and trial.trouble == len(trial.game.answers))
+
+    def _changes(self, trial: Trial) -> Iterator[Change]:
+        """The likeliest first."""
+        game, trouble = trial.game, trial.trouble
+        if not game.answers or (self._just_crashes(trial) and not ANSWER_ERRORS & {*game.problem.errors}):  # type: ignore[union-attr]
+            return
+        sites = {site: turn for site, turn in game.guesses.items() if trouble is None or turn <= trouble}
+        if game.waiting and ("site", game.sites[-1]) not in game.reading:
+            sites[game.sites[-1]] = len(game.answers)
+        yield from ((("deal",), number) for number in range(self.deals) if number != game.reading.get(("deal",), 0))
+        prompts = {prompt_of(screen): site for screen, site in zip(game.screens, game.sites, strict=False)}
+        for site, turn in sites.items():  # as another site with the same prompt
+            if alike := game.reading.get(("site", prompts[prompt_of(game.screens[turn])])):
+                yield from [(("site", site), alike)] * (alike != game.reading.get(("site", site)))
+        if trouble is not None:
+            yield from self._other_words(game, trouble) if self.facts else ()
+            varying = [ask.name for ask in self.asks.values() if ask.varies and not self.facts]
+            meanings = [*map(Extra, EXTRA_WORDS), *varying, *map(Extra, EXTRA_NUMBERS)]
+            yield from ((("site", site), meaning) for meaning in meanings for site in sites)
+            if self.facts:
+                yield from ((("missing", ask.name), True) for ask in self.asks.values() if not ask.varies)
+                yield ("prompts",), True
+        for site in sites:
+            yield from ((("site", site), name) for name in self.asks if name != game.reading.get(("site", site)))
+        if trouble is None:  # a program that checks nothing takes any word, and then does the wrong thing
+            yield from self._other_words(game, None) if self.facts else ()
+        else:
+            latest = [(site, turn) for site, turn in sites.items() if turn >= trouble - 2]
+            yield from ((("site", site), Extra(word)) for site, turn in latest for word in _offered(game, turn))
+
+    def _other_words(self, game: Play, trouble: int | None) -> Iterator[Change]:
+        """For the answers just before the trouble."""
+        for index, turn in reversed(game.turns.items()):
+            _, question, answer = game.steps[index]
+            if trouble is None or trouble - 2 < turn <= trouble:
+                ask = self.asks[question]
+                yield from ((("form", question), number) for number in range(len(ask.forms)))
+                if answer in ask.words:
+                    cases = [answer.upper(), answer.lower(), answer.title()]
+                    offered = () if trouble is None else _offered(game, turn - 1)
+                    words = dict.fromkeys([*ask.words[answer], *cases, *offered])
+                    yield from ((("word", question, answer), word) for word in words if word not in ask.words)
+
+
+def _offered(game: Play, turn: int) -> list[str]:
+    """The last words before a question, and before the next: a program that wants some word usually names it."""
+    words = [re.findall(r"\w+", screen[-200:])[-6:] for screen in game.screens[turn : turn + 2]]
+    return [*dict.fromkeys(form for found in words for word in found for form in (word.lower(), word))]

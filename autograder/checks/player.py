@@ -1,0 +1,264 @@
+"""Plays one game, answering each question by what it is.
+
+A question is known by its site: the stack of student lines that asked it. What has been learnt of a program is a
+Reading, whose keys are:
+
+    ("site", site)               the question that is asked there, or an Extra
+    ("missing", question)        True if it is never asked
+    ("word", question, answer)   what to type for that answer
+    ("form", question)           which of its other forms to type
+    ("deal",)                    which of the game's deals suits the program
+    ("prompts",)                 True if one site asks several questions, so that the prompt has to tell them apart
+"""
+
+import itertools
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, NoReturn
+
+from autograder.checks.rules import Ask, Fed, Stacked, Step
+from autograder.checks.runs import FeedbackRow, Run, Unreached
+from autograder.checks.script import BadAnswer, Script, seeded
+from autograder.runtime.messages import Request
+
+Reading = dict[tuple[str, ...], Any]
+MOST_ASIDES = 24  # answers in a row that are no step of the test's
+
+
+class Extra(NamedTuple):
+    """A question that the rules do not have. With no answer it gets the last one again; a `{}` gets a new name."""
+
+    answer: str | None
+
+
+class Departure(NamedTuple):
+    """Where a program left the test's steps."""
+
+    kind: str  # extra, repeated, refused, accepted, moved or missing
+    question: str
+    turn: int  # how many answers came before it
+
+
+class Play(Run):
+    """A game that has been played. Its screens are found by question, wherever the program asked it."""
+
+    def __init__(self, steps: Sequence[Step], asks: Mapping[str, Ask], reading: Reading) -> None:
+        super().__init__("")
+        self.steps, self.reading = steps, dict(reading)
+        self.turns: dict[int, int] = {}  # for each step that was typed, how many answers there were then
+        self.departures: list[Departure] = []
+        self.guesses: dict[str, int] = {}  # each site that was new, and its turn
+        self.dealt: dict[int, list[int]] = {}  # by round: the length of each list stacked, or a 1 for each card fed
+        self.pending = [n for n, step in enumerate(steps) if not reading.get(("missing", step.question))]
+        self.varying = {n for n, step in enumerate(steps) if asks[step.question].varies}
+        self.good_steps: dict[str, list[int]] = {name: [] for name in asks}
+        for index, step in enumerate(steps):
+            self.good_steps[step.question] += [index] * (not isinstance(step.answer, BadAnswer))
+        self.round = 0
+        self.lost = False  # the player could not follow this program through its samples either
+
+    @property
+    def finished(self) -> bool:
+        """Did it take every answer that the rules call for?"""
+        return self.varying.issuperset(self.pending)
+
+    @property
+    def ended(self) -> bool:
+        """Did it take them, and then stop by itself?"""
+        return self.finished and not self.problem
+
+    @property
+    def trouble(self) -> int | None:
+        """The turn at which the game stopped following its steps, if it did."""
+        turns = [each.turn for each in self.departures if each.kind in ("refused", "accepted")]
+        crashed = self.problem and not self.waiting
+        return min(turns, default=len(self.answers) if crashed or not self.finished else None)
+
+    def refused(self, question: str) -> bool:
+        """Was that question asked again straight after a good answer?"""
+        return any(each[:2] == ("refused", question) for each in self.departures)
+
+    def turn(self, question: str, number: int = -1) -> int:
+        """How many answers had been typed with this one. If it was skipped, the answer before it stands in."""
+        index = self._index(question, number)
+        if index in self.pending:
+            self.stop(("Expected", f"the game to go on, and to ask the {question} question"))
+        return self.turns.get(index) or max((turn for n, turn in self.turns.items() if n < index), default=0)
+
+    def after(self, question: str, number: int = -1) -> str:
+        """What was shown from that answer until the next of the rules' questions."""
+        return self._shown_from(self.turn(question, number))
+
+    def before(self, question: str, number: int = -1) -> str:
+        """What was shown on the way to that question, or where it was due."""
+        index = self._index(question, number)
+        if index in self.turns:
+            return self._shown_from(max((turn for turn in self.turns.values() if turn < self.turns[index]), default=0))
+        if self.pending and self.pending[0] < index and self.problem:
+            self.turn(question, number)
+        return self._shown_from(max((turn for n, turn in self.turns.items() if n < index), default=0))
+
+    def until(self, question: str, number: int = -1) -> str:
+        """All that was shown before that answer."""
+        turn = self.turns.get(self._index(question, number))
+        return "".join(self.screens[:turn]) if turn else self.before(question, number)
+
+    def since(self, question: str, number: int = -1) -> str:
+        """All that was shown after that answer."""
+        return "".join(self.screens[self.turn(question, number) :])
+
+    def stop(self, *lines: FeedbackRow, hint: str = "") -> NoReturn:
+        """As `fail`, but if the player is stuck at a question that it never learnt, a person decides."""
+        (self.leave_open if self.lost and self.waiting else self.fail)(*lines, hint=hint)
+
+    def leave_open(self, *lines: FeedbackRow, hint: str = "") -> NoReturn:
+        """Ends the check with no verdict, as the game runs but does not show what the test is about."""
+        self.must_not_crash()
+        raise Unreached([*self.setting, ("Dialogue", self.dialogue()), *lines, ("Hint", hint)])
+
+    def _index(self, question: str, number: int) -> int:
+        return self.good_steps[question][number]
+
+    def _shown_from(self, turn: int) -> str:
+        return "".join(self.screens[turn : min((later for later in self.turns.values() if later > turn), default=None)])
+
+
+class Player(Script):
+    def __init__(
+        self, asks: Mapping[str, Ask], deal: Fed | Stacked | None, cards: list[Any], game: Play, exact: str = ""
+    ) -> None:
+        """Answers to the question `exact` are typed as they are, whatever words the program is known to want."""
+        self.asks, self.deal, self.cards, self.game, self.exact = asks, deal, cards, game, exact
+        self.last: Step | None = None
+        self.asides = 0
+        stack = dict.fromkeys(deal.functions, self._stack) if isinstance(deal, Stacked) else None
+        feed = {deal.function: self._feed(deal)} if isinstance(deal, Fed) else None
+        super().__init__(Request("play", past_prints=True), iter(self._answer, None), stack, feed)
+        self.run = game
+        sites = {key[1]: meaning for key, meaning in game.reading.items() if key[0] == "site"}
+        if not game.reading.get(("prompts",)) and not any(isinstance(meaning, Extra) for meaning in sites.values()):
+            self._send_ahead(sites)
+
+    def _send_ahead(self, sites: dict[str, str]) -> None:
+        steps, deal, stacks = [self.game.steps[n] for n in self.game.pending], self.deal, []
+        self.known = [self._spelt(step.question, step.answer) for step in steps]
+        if isinstance(deal, Stacked) and deal.size:
+            good = [n for n in self.game.pending if not isinstance(self.game.steps[n].answer, BadAnswer)]
+            for number, seeds in itertools.groupby(range(len(good) + 1), lambda seed: self._next_round(good[seed:])):
+                stacks.append((deal.functions[0], deal.size, (*seeds,), self._arranged(number, deal.size)))
+        questions = [step.question for step in steps]
+        self.request = self.request._replace(
+            answers=seeded(self.known), stacks=stacks, questions=questions, sites=sites
+        )
+
+    def _answer(self) -> str | None:
+        game, turn = self.game, len(self.game.answers)
+        site = game.sites[-1] + (prompt_of(game.screens[-1]) if game.reading.get(("prompts",)) else "")
+        retrying = self.last.question if self.last and isinstance(self.last.answer, BadAnswer) else None
+        if ("site", site) not in game.reading:
+            if not game.pending:
+                return None
+            game.guesses[site] = turn
+            game.reading["site", site] = retrying or self._likeliest()
+        meaning = game.reading["site", site]
+        if meaning == Extra(None) and retrying:
+            meaning = retrying
+        if isinstance(meaning, Extra):
+            answer = meaning.answer if meaning.answer is not None else "".join(game.answers[-1:])
+            return self._aside("extra", "", answer.replace("{}", chr(ord("A") + turn % 26) + "na"))
+        if not game.pending:
+            return None
+        if retrying and meaning != retrying:
+            return self._aside("accepted", retrying, None)
+        if (index := self._step_for(meaning)) is not None:
+            return self._type_step(index)
+        ask = self.asks[meaning]
+        if self.last and self.last.question == meaning:
+            return self._aside("refused", meaning, None if self.asides else ask.answer)
+        earlier = [step.answer for step in game.steps if step.question == meaning and ask.once]
+        return self._aside("repeated", meaning, earlier[-1] if earlier else ask.answer)
+
+    def _likeliest(self) -> str:
+        """The first question that is still due. One that varies is not due once the game has gone past it."""
+        game = self.game
+        reached = max(game.turns, default=-1)
+        due = (n for n in game.pending if n > reached or n not in game.varying)
+        return game.steps[next(due, game.pending[0])].question
+
+    def _step_for(self, question: str) -> int | None:
+        """That question's next step in this round; or the next round's first, if the program has gone on to it."""
+        game = self.game
+        now = [n for n in game.pending if game.steps[n].round == game.round]
+        begun = self.last is not None and self.last.round == game.round and not self.asks[self.last.question].once
+        for index in (n for n in now if game.steps[n].question == question):
+            early = self._closes(index) and not begun and index != now[0]
+            return None if early else index
+        following = game.pending[len(now) : len(now) + 1]
+        if not now or (self.last and begun and self.last.question != question):
+            return next((n for n in following if game.steps[n].question == question), None)
+        return None
+
+    def _type_step(self, index: int) -> str:
+        game, turn = self.game, len(self.game.answers)
+        self.last, self.asides = (step := game.steps[index]), 0
+        for passed in [n for n in game.pending if n < index]:
+            skipped = self._closes(index) or game.steps[passed].round < step.round
+            game.departures.append(Departure("missing" if skipped else "moved", game.steps[passed].question, turn))
+            if skipped:
+                game.pending.remove(passed)
+        game.pending.remove(index)
+        game.turns[index], game.round = turn + 1, step.round + self._closes(index)
+        return self._spelt(step.question, step.answer)
+
+    def _aside(self, kind: str, question: str, answer: str | None) -> str | None:
+        self.game.departures.append(Departure(kind, question, len(self.game.answers)))
+        self.asides += 1
+        if answer is None or self.asides > MOST_ASIDES:
+            return None
+        return BadAnswer(self._spelt(question, answer) if question else answer)  # it leaves `random`'s seed alone
+
+    def _closes(self, index: int) -> bool:
+        """Is this its round's last question, asked when the round's play is over?"""
+        steps = self.game.steps
+        is_last = index + 1 == len(steps) or steps[index + 1].round > steps[index].round
+        return is_last and self.asks[steps[index].question].last is not None
+
+    def _spelt(self, question: str, answer: str) -> str:
+        reading = {} if question == self.exact else self.game.reading
+        text = reading.get(("word", question, answer), answer)
+        if ("form", question) in reading:
+            text = self.asks[question].forms[reading["form", question]](text)
+        return type(answer)(text)
+
+    def _next_round(self, pending: list[int]) -> int:
+        """The round that a shuffle is for, when these steps are still to come."""
+        steps = self.game.steps
+        return next((steps[n].round for n in pending if not self._closes(n)), len(self.cards) - 1)
+
+    def _arranged(self, number: int, size: int) -> list[Any]:
+        assert isinstance(self.deal, Stacked)
+        return self.deal.arrange(self.cards[number:], size)
+
+    def _stack(self, run: Run, size: int) -> list[Any]:
+        number = self._next_round(self.game.pending)
+        if run.answers:  # before the first answer it can only be a trial
+            self.game.dealt.setdefault(number, []).append(size)
+        return self._arranged(number, size)
+
+    def _feed(self, deal: Fed) -> Iterator[Any]:
+        """Each round has its own cards. They start afresh at the first answer too, in case a trial took some."""
+        game, number, begun, shoe = self.game, -1, False, iter(())
+        while True:
+            now = min(game.round, len(self.cards) - 1)
+            if now != number or (game.answers and not begun and self.asks[game.steps[0].question].once):
+                number, begun, shoe = now, bool(game.answers), iter(deal.arrange(self.cards[now]))
+                game.dealt[number] = []
+            game.dealt[number].append(1)
+            if not (cards := [*itertools.islice(shoe, 1)]):
+                return
+            yield cards[0]
+
+
+def prompt_of(screen: str) -> str:
+    """The screen's last line, without its numbers."""
+    return re.sub(r"\d+", "", screen[-300:].strip().rpartition("\n")[2])

@@ -45,6 +45,7 @@ class Part:
     points: Decimal
     seconds: float  # CPU for one call, or one step between two prompts
     checks: tuple[Check, ...]
+    one_slip: Decimal | None = None  # the most that one small slip may cost, in per cent of the points
 
 
 @dataclass(frozen=True)
@@ -138,6 +139,18 @@ class CheckResult:
     place: Place | None = None  # the student's own line, for a crash or a loop
     note: str = ""  # such as that the reference took an earlier part's place
     comment: str = ""  # from the person who marked it
+    given_back: Decimal = Decimal(0)  # how much of `earned` is there because one slip costs once
+
+
+@dataclass(frozen=True)
+class Slip:
+    """One small edit that mends some of a part's checks."""
+
+    part: str
+    place: Place
+    kind: str
+    before: str
+    after: str  # for the instructor alone
 
 
 @dataclass(frozen=True)
@@ -159,6 +172,7 @@ class Findings:
     review: tuple[str, ...] = ()
     unreadable: str = ""  # why no check could be run
     speed: float | None = None
+    slips: tuple[Slip, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -119,7 +119,10 @@ def _part(path: Path, rubric: Rubric, name: str) -> Part:
     for other in item.uses:
         if other not in order[: order.index(name)]:
             refuse(path, f"{key}.uses", f"{other!r} is not an earlier item")
-    return Part(name, item.notebook or name, item.kind, functions, item.uses, item.points, float(item.seconds), ())
+    if item.one_slip and item.kind == "text":
+        refuse(path, f"{key}.one_slip", "is for code, and this item is text")
+    notebook = item.notebook or name
+    return Part(name, notebook, item.kind, functions, item.uses, item.points, float(item.seconds), (), item.one_slip)
 
 
 def _refuse_shared_ids(cells: dict[str, list[SourceCell]]) -> None:

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from autograder.model import Assignment
+from autograder.model import Assignment, Part
 from autograder.runtime.lint import LINT_RULES
 
 PLACEHOLDER = "{{deductions}}"
@@ -24,6 +24,11 @@ def loop_points(assignment: Assignment) -> Decimal:
     return assignment.points * assignment.deductions.loop_percent / 100
 
 
+def slip_points(part: Part) -> Decimal:
+    """The most that one slip may cost."""
+    return part.points * (part.one_slip or 100) / 100
+
+
 def rules_text(assignment: Assignment) -> str:
     rules, limits = assignment.deductions, assignment.limits
     seconds = sorted({part.seconds for part in assignment.parts if part.kind != "text"}) or [2]
@@ -37,6 +42,11 @@ def rules_text(assignment: Assignment) -> str:
         f"- **Limits:** {' or '.join(f'{s:g}' for s in seconds)} seconds of work for one call or between two questions "
         f"(pauses are skipped), {limits.check_seconds} seconds for a whole test, and {limits.memory_mb} MB of memory.",
     ]
+    if caps := [f"{plain_number(slip_points(part))} in `{part.name}`" for part in assignment.parts if part.one_slip]:
+        lines.append(
+            "- **One slip costs once.** If the grader finds one small edit that mends your code, such as a colon or "
+            f"an operator, the tests that it mends together lose at most {' and '.join(caps)}."
+        )
     if assignment.due:
         cost = f" Each day begun after that costs {plain_number(rules.late_per_day)}." if rules.late_per_day else ""
         lines.append(f"- **Due** {assignment.due:%Y-%m-%d %H:%M %Z}.{cost}")

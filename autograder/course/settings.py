@@ -48,6 +48,7 @@ class RubricItem:
     functions: Names | None = None
     uses: Names = ()
     seconds: Annotated[Amount, Field(ge=Decimal("0.1"))] = Decimal(2)
+    one_slip: Annotated[Decimal, Field(ge=1, le=100)] | None = None  # at 0, a slip would tie with right work
 
 
 @dataclass(frozen=True)

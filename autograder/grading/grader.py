@@ -11,6 +11,7 @@ from autograder.course.public import helper_source, public_plan
 from autograder.course.reference import reference_submission
 from autograder.grading.cells import TestCell
 from autograder.grading.reference_calls import ReferenceCalls
+from autograder.grading.slips import cap_slips
 from autograder.grading.submission_run import SubmissionRun
 from autograder.model import Assignment, Deduction, Findings, Submission
 from autograder.sandbox.box import Host, Sandbox
@@ -57,6 +58,7 @@ class Grader:
                 return Findings(unreadable="Python could not compile the files within the time and memory limits.")
             checks = tuple(result for part in self.assignment.parts for result in run.run_part(part))
             found = charges(self.plan, submission.files, run.student, run.prompts())
+            checks, slips = cap_slips(run, checks)
         for part in (part for part in self.assignment.parts if part.kind == "game" and not run.review):
             earned = sum(check.earned for check in checks if check.part == part.name)
             if earned < part.points / 2 and run.code.get(part.name) and part.name not in run.unwritten:
@@ -71,4 +73,4 @@ class Grader:
             *(f"Skipped code that Python cannot read, at {at}: {why}" for at, why in errors),
             *run.review[:3],
         )
-        return Findings(checks, tuple(Deduction(*charge) for charge in found), review)
+        return Findings(checks, tuple(Deduction(*charge) for charge in found), review, slips=slips)

@@ -16,10 +16,15 @@ class Try(NamedTuple):
 def tries(assignment: Assignment, part: Part, failed_parts: set[str], facts: StaticFacts) -> list[Try]:
     used = [other for other in assignment.parts if other.name in part.uses]
     every = tuple(name for other in used for name in other.functions)
-    faulty = tuple(name for other in used if other.name in failed_parts for name in other.functions)
+    broken = [other for other in used if other.name in failed_parts]
+    faulty = tuple(name for other in broken for name in other.functions)
     found = [Try(Variant())]
     if faulty:  # the student's sound functions stay, since the program may count on their habits
         found += [Try(Variant(faulty), explains=True), Try(Variant(faulty, "in place"))]
+    if len(broken) > 1:  # or on the habits of one that is faulty
+        alone = [other.functions for other in broken]
+        all_but = [tuple(name for name in faulty if name not in kept) for kept in alone]
+        found += [Try(Variant(names)) for names in dict.fromkeys(alone + all_but)]
     if every != faulty:
         # With every part sound, a reference that copies a list could only hide a mistake of this part's own.
         found.append(Try(Variant(every, "" if faulty else "own")))

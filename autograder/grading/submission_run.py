@@ -46,13 +46,14 @@ class SubmissionRun:
         host: Host,
     ) -> None:
         self.assignment, self.plan, self.cells, self.reference = assignment, plan, cells, reference
-        self.child = ReusedChild(host)
+        self.child, self.files = ReusedChild(host), submission.parts
         files = {file.name: file for file in submission.files}
         self.code = {part: plan.own_text(files[name], "code") for part, name in submission.parts.items()}
         writing = {part: plan.own_text(files[name], "markdown") for part, name in submission.parts.items()}
         self.student = Student(self._static_facts(), writing, {})
         self.failed_parts: set[str] = set()
         self.unwritten: set[str] = set()
+        self.attempts: dict[str, Try] = {}  # the one that counted, by check
         self.review: list[str] = []
         self.learnt: dict[tuple[str, Variant], dict[object, Any]] = {}  # by the robots, for each way of running a part
 
@@ -73,6 +74,7 @@ class SubmissionRun:
                 continue
             attempts = tries(self.assignment, part, self.failed_parts, self.student.facts)
             best = self._best(check, sorted(attempts, key=lambda attempt: attempt != last_passed))
+            self.attempts[check.id] = best.attempt
             if best.result.state == "passed":
                 last_passed = best.attempt
             else:

@@ -20,6 +20,7 @@ from autograder.model import (
     Item,
     Mark,
     Result,
+    Slip,
     Status,
     Submission,
 )
@@ -107,7 +108,14 @@ def _with_checks(result: Result, assignment: Assignment, findings: Findings, mar
     waiting = [check.max for check in checks if check.state in ("open", "error")]
     status: Status = "pending" if waiting else "graded"
     result = replace(result, status=status, checks=tuple(checks), items=items, open=_sum(waiting))
-    return _noted(result, *map(Kind.MARK.note, _doubtful_marks(checks, marks)))
+    slips = [_slip_note(slip, checks) for slip in findings.slips]
+    return _noted(result, *map(Kind.MARK.note, _doubtful_marks(checks, marks)), *slips)
+
+
+def _slip_note(slip: Slip, checks: Sequence[CheckResult]) -> str:
+    given = _sum(check.given_back for check in checks if check.part == slip.part)
+    edit = f"`{slip.before}` -> `{slip.after}`"
+    return Kind.SLIP.note(f"{slip.part} got {given} points back for {slip.kind} at {slip.place}: {edit}")
 
 
 def _not_run(check: Check) -> CheckResult:
@@ -122,6 +130,7 @@ def _marked(check: CheckResult, mark: Mark) -> CheckResult:
         if check.state in ("passed", "failed") and mark.score != check.earned:
             notes.append(f"A marker set this score; the test gave {_sum([check.earned])}.")
         check = replace(check, earned=mark.score, state="passed" if mark.score >= check.max else "failed")
+        check = replace(check, given_back=ZERO)  # the mark takes the place of those points too
     if mark.extra:
         notes.append(f"Includes extra credit of {_sum([mark.extra])}.")
     return replace(check, earned=check.earned + mark.extra, note=" ".join(notes).strip(), comment=mark.comment)

@@ -13,6 +13,7 @@ from autograder.runtime.limiter import LoopLimiter, Stop
 from autograder.runtime.messages import Problem
 from autograder.runtime.patches import Patches
 from autograder.runtime.program import Statement
+from autograder.runtime.salvage import function_above
 from autograder.runtime.source import Place
 
 INSTRUCTORS_PACKAGES = ("solutions", "assignments", "autograder")
@@ -164,6 +165,7 @@ class Loader:
             return Problem("missing", f"No file defines {name}.")
         errors = [error for error in self.program.syntax_errors if error[0].file == file]
         in_its_cell = [error for error in errors if f"def {name}" in self.program.texts[error[0][:2]]]
+        in_its_cell.sort(key=lambda error: function_above(self.program.texts[error[0][:2]], error[0].line) != name)
         for place, message in in_its_cell or (errors if name == "main" else []):
             return self.limiter.describe("missing", f"Python cannot read the code. {message}", place)
         for problem in self.skipped:

@@ -26,9 +26,9 @@ class Problem(NamedTuple):
 
 
 class Request(NamedTuple):
-    """Each verb is a method of Driver."""
+    """Each verb is a method of Driver, but for "edit", which the sandbox's Editor takes."""
 
-    verb: Literal["call", "call_many", "apply", "play", "facts", "prompts"]
+    verb: Literal["call", "call_many", "apply", "play", "facts", "prompts", "edit"]
     text: str = ""  # the call; for `apply`, the function's name
     rows: Sequence[tuple[Any, ...]] = ()  # for `call_many`
     arguments: str = ""  # for `apply`, encoded

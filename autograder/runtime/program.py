@@ -15,6 +15,7 @@ from typing import NamedTuple
 from autograder.runtime.exits import FunctionNode, LoopNode, WaysOut, is_constant_true, last_name
 from autograder.runtime.magics import parse_cell
 from autograder.runtime.plan import Plan
+from autograder.runtime.salvage import readable_rest
 from autograder.runtime.source import Place, SourceFile
 
 GAP_NODES = (ast.Name, ast.Load, ast.Constant, ast.BinOp, ast.operator)
@@ -130,8 +131,12 @@ class Program:
             try:
                 tree, python = parse_cell(cell.text)
             except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-                self._note_error(file.name, cell.number, error)
-                continue
+                rest, errors = readable_rest(cell, code, self.plan, file.name in self.files_of("game"))
+                for each in errors or [error]:
+                    self._note_error(file.name, cell.number, each)
+                if not errors:
+                    continue
+                tree, python = parse_cell(rest)
             tree.body = [node for node in tree.body if not (is_ours(node) or given and _only_shows(node))]
             mains += [node for node in tree.body if isinstance(node, FunctionNode) and node.name == "main"]
             self.cells[f"<{file.name}, cell {cell.number}>"] = ParsedCell(file.name, cell.number, tree, python, given)

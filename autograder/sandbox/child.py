@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any
 
+from autograder.edits.editor import Editor
 from autograder.runtime.driver import Driver
 from autograder.runtime.limiter import LoopLimiter
 from autograder.runtime.messages import Question, Reply, Request
@@ -92,13 +93,15 @@ class CompiledWork:
 
         write_data(self.data)
         new_check, requests = marshal.loads(read_frame(read))
+        editor = Editor(self.program)
         while True:
             if new_check:
-                driver = Driver(LoopLimiter(self.program), self.helper)
+                driver = Driver(editor.limiter(), self.helper)
                 watchdog = Watchdog(driver.limiter, self.memory_mb)
             requests = [*map(Request._make, requests)]
             watchdog.start(requests[0].seconds)
-            new_check, requests = exchange(None, driver(requests, exchange))
+            replies = editor(requests[0]) if requests[0].verb == "edit" else driver(requests, exchange)
+            new_check, requests = exchange(None, replies)
 
 
 class Watchdog:

@@ -1,0 +1,91 @@
+"""The sandbox's side of the search for a slip: it lists edits, and runs checks on the program with one made."""
+
+import functools
+import json
+import sys
+from types import FrameType
+from typing import Any
+
+from autograder.edits.candidates import Candidate, Candidates
+from autograder.edits.ranking import Evidence, ranked
+from autograder.runtime.limiter import LoopLimiter
+from autograder.runtime.messages import Reply, Request
+from autograder.runtime.program import Program
+from autograder.runtime.source import Place
+
+MOST_TURNS = 25_000  # of one loop, in one call or between two prompts
+MOST_TURNS_IN_ALL = 1_500_000  # in one check
+
+
+class TrialLimiter(LoopLimiter):
+    """Many edits make a loop endless. This stops one early, and by a count, so that a busy machine changes nothing."""
+
+    def __init__(self, program: Program) -> None:
+        super().__init__(program)
+        self.counted_step, self.counted = -1, self.turns[:]
+
+    def look(self) -> None:
+        if self.counted_step != self.step:
+            self.counted_step, self.counted = self.step, self.turns[:]
+        longest = max(now - before for now, before in zip(self.turns, self.counted, strict=True))
+        if longest > MOST_TURNS or sum(self.turns) > MOST_TURNS_IN_ALL:
+            self.stop("spin")
+        super().look()
+
+
+class Editor:
+    """Takes "edit" requests. The text names one of the methods below, and the arguments and the reply are JSON."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = self.edited = program
+        self.searching = False
+        self.made: Any = None
+        self.trial: TrialLimiter | None = None
+        self.lines: set[tuple[str, int]] = set()
+
+    @functools.cached_property
+    def candidates(self) -> Candidates:
+        return Candidates(self.program)
+
+    def limiter(self) -> LoopLimiter:
+        """For the next check."""
+        if not self.searching:
+            return LoopLimiter(self.program)
+        self.trial = TrialLimiter(self.edited)
+        return self.trial
+
+    def __call__(self, request: Request) -> list[Reply]:
+        sys.settrace(None)
+        self.searching = True
+        return [Reply(json.dumps(getattr(self, f"_{request.text}")(*json.loads(request.arguments))))]
+
+    def _trace(self) -> None:
+        """The next check runs the program as it is, and its lines are noted."""
+        self.edited, self.made, cells, lines = self.program, None, self.program.cells, self.lines
+
+        def note(frame: FrameType, event: str, argument: object) -> Any:
+            lines.add((frame.f_code.co_filename, frame.f_lineno))
+            return note
+
+        sys.settrace(lambda frame, event, argument: note if frame.f_code.co_filename in cells else None)
+
+    def _make(self, candidate: Any) -> None:
+        if candidate != self.made:
+            self.edited, self.made = self.candidates.program_with(_candidate(candidate)), candidate
+
+    def _report(self) -> tuple[int, list[Place | None]]:
+        """The turns of the last check's loops, and the lines that it ran if it was traced."""
+        places = [self.program.place(*line) for line in sorted(self.lines)]
+        self.lines.clear()
+        return sum(self.trial.turns) if self.trial else 0, places
+
+    def _rank(self, suspicion: Any, stops: Any, others: list[str]) -> list[Candidate]:
+        suspicion, stops = ([(Place(*place), value) for place, value in pairs] for pairs in (suspicion, stops))
+        return ranked(self.candidates, Evidence(suspicion, stops, others))
+
+    def _describe(self, candidate: Any) -> tuple[str, str, str]:
+        return self.candidates.describe(_candidate(candidate))
+
+
+def _candidate(plain: Any) -> Candidate:
+    return Candidate(Place(*plain[0]), *plain[1:])

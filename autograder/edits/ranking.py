@@ -1,0 +1,85 @@
+"""Puts the edits in the order in which they are worth trying."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from autograder.edits.candidates import Candidate, Candidates
+from autograder.edits.slips import CERTAIN
+from autograder.runtime.source import Place
+
+MOST_CANDIDATES = 1500
+# The kinds of slip that an error points to.
+CAUSES = {
+    "NameError": ("name",),
+    "UnboundLocalError": ("name",),
+    "AttributeError": ("name", "called"),
+    "TypeError": ("conversion", "called", "order", "dropped"),
+    "KeyError": ("string", "conversion"),
+    "IndexError": ("number", "order", "operator"),
+}
+
+
+class Evidence(NamedTuple):
+    suspicion: Sequence[tuple[Place, float]]  # of each line that a failing check ran, from 0 to 1
+    stops: Sequence[tuple[Place, str]]  # where one raised or got stuck, and the error's class if it raised
+    others: Sequence[str]  # the functions of other parts, which have checks of their own
+
+
+def ranked(candidates: Candidates, evidence: Evidence) -> list[Candidate]:
+    found = sorted(_scored(candidates, evidence), key=lambda candidate: -candidate.score)
+    return [*(each._replace(score=CERTAIN**2) for each in candidates.of_syntax()), *found][:MOST_CANDIDATES]
+
+
+def _scored(candidates: Candidates, evidence: Evidence) -> Iterator[Candidate]:
+    suspicion, stops = dict(evidence.suspicion), dict(evidence.stops)
+    causes = [word for error in stops.values() for word in CAUSES.get(error, ())]
+    involved = {name for stop in stops for name in _names_at(candidates, stop)}
+    for at, top in candidates.tops.items():
+        function = getattr(top, "name", "")
+        lines = [at._replace(line=line) for line in range(top.lineno, (top.end_lineno or 0) + 1)]
+        if not any(line in suspicion for line in lines[bool(function) and function not in _misnamed(candidates) :]):
+            continue
+        stuck = [line.line for line in lines if stops.get(line) == ""]
+        loops = [node for node in ast.walk(top) if isinstance(node, ast.While | ast.For) and node.lineno in stuck]
+        scores: dict[ast.stmt, float] = {}
+        for number, (kind, weight, slot, replacement) in enumerate(candidates.edits(at)):
+            statement = slot.statement
+            if statement not in scores:
+                own = [at._replace(line=line) for line in _own_lines(statement)]
+                score = max(suspicion.get(line, 0) for line in own) * (0.1 if function in evidence.others else 1)
+                if any(line in stops for line in own):
+                    score *= 30
+                elif involved & _names(statement) or any(statement in ast.walk(loop) for loop in loops):
+                    score *= 4
+                scores[statement] = score
+            if score := scores[statement] * weight * (3 if any(word in kind for word in causes) else 1):
+                moved = replacement.body[-1] if "indented" in kind else slot.node  # type: ignore[attr-defined]
+                place = at._replace(line=getattr(moved, "lineno", getattr(slot.parent, "lineno", statement.lineno)))
+                yield Candidate(place, kind, at.line, number, "", function, statement.lineno, score)
+
+
+def _misnamed(candidates: Candidates) -> set[str]:
+    """While a required function is missing, one that nobody calls may be it."""
+    required = {name for part in candidates.program.plan.parts.values() for name in part.functions}
+    return candidates.parameters.keys() - required if required - candidates.parameters.keys() else set()
+
+
+def _own_lines(statement: ast.stmt) -> range:
+    """Without those of the statements inside it."""
+    body = getattr(statement, "body", None)
+    last = body[0].lineno - 1 if body else statement.end_lineno or 0
+    return range(statement.lineno, max(statement.lineno, last) + 1)
+
+
+def _names(statement: ast.stmt) -> set[str]:
+    heads = [child for child in ast.iter_child_nodes(statement) if isinstance(child, ast.expr)]
+    return {node.id for head in heads for node in ast.walk(head) if isinstance(node, ast.Name)} - {"print", "len"}
+
+
+def _names_at(candidates: Candidates, place: Place) -> Iterator[str]:
+    for at, top in candidates.tops.items():
+        if at[:2] == place[:2]:
+            for node in ast.walk(top):
+                if isinstance(node, ast.stmt) and place.line in _own_lines(node):
+                    yield from _names(node)

@@ -1,0 +1,65 @@
+"""One slip costs once: the checks that one small edit mends together lose no more than the item's `one_slip`.
+
+The points go back into those checks' own scores. So every report adds up, and a person's mark replaces them.
+"""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import ROUND_DOWN, Decimal
+
+from autograder.course.rules import plain_number, slip_points
+from autograder.edits.candidates import SYNTAX
+from autograder.edits.slips import KINDS
+from autograder.grading.search import Search, losses
+from autograder.grading.submission_run import SubmissionRun
+from autograder.grading.trials import SearchOver
+from autograder.model import CheckResult, Slip
+
+CENT = Decimal("0.01")
+
+
+def cap_slips(run: SubmissionRun, checks: Sequence[CheckResult]) -> tuple[tuple[CheckResult, ...], tuple[Slip, ...]]:
+    results, slips = {check.id: check for check in checks}, []
+    for part in run.assignment.parts:
+        cap = slip_points(part)
+        if sum(losses(part, results).values()) <= cap or not run.code.get(part.name):
+            continue
+        with contextlib.closing(run.child), contextlib.suppress(SearchOver):
+            run.child.close()
+            search = Search(run, part, results, cap)
+            if (fix := search.find()) and fix.points > cap and fix.edit.kind in (SYNTAX, *KINDS):
+                line, before, after = map(_plain, search.trials.ask(tuple[str, str, str], "describe", fix.edit))
+                place = fix.edit.place._replace(file=_plain(fix.edit.place.file))
+                slips.append(slip := Slip(part.name, place, fix.edit.kind, before, after))
+                mended = [check for check in checks if check.id in fix.mended]
+                results |= {check.id: check for check in _capped(mended, cap, slip, line)}
+    return tuple(results.values()), tuple(slips)
+
+
+def _plain(text: str) -> str:
+    """Student code has run where this comes from."""
+    return text[:300].encode("utf-8", "replace").decode()
+
+
+def _capped(mended: Sequence[CheckResult], cap: Decimal, slip: Slip, line: str) -> Iterator[CheckResult]:
+    """Each check bears a share of the cap, in proportion to what it lost."""
+    note = (
+        f"One small edit would mend this: look for {slip.kind}. The checks that it would mend "
+        f"together lose only {plain_number(cap)} of {slip.part}'s points."
+    )
+    lost, left = sum(check.max - check.earned for check in mended), cap
+    for check in mended:
+        loss = check.max - check.earned
+        share = left if loss == lost else (left * loss / lost).quantize(CENT, ROUND_DOWN)
+        share = min(share, loss)
+        lost, left = lost - loss, left - share
+        yield replace(
+            check,
+            state="failed",
+            earned=check.max - share,
+            given_back=loss - share,
+            lines=(*check.lines, ("The slip", f"{slip.place}\n{line}")),
+            place=slip.place,
+            note=f"{note} {check.note}".strip(),
+        )

@@ -132,6 +132,7 @@ class Candidates:
             return line, *_without_margin([before], [candidate.text])
         top, edited = self._edited(candidate)
         old, new = (ast.unparse(ast.Module(body, [])).split("\n") for body in ([top], edited))
+        old, new = [*filter(None, old)], [*filter(None, new)]
         changes = [each for each in difflib.SequenceMatcher(None, old, new, False).get_opcodes() if each[0] != "equal"]
         (_, a, _, c, _), (_, _, b, _, d) = changes[0], changes[-1]
         return line, *_without_margin(old[a:b], new[c:d])

@@ -3,6 +3,7 @@
 import functools
 import json
 import sys
+import time
 from types import FrameType
 from typing import Any
 
@@ -29,7 +30,7 @@ class TrialLimiter(LoopLimiter):
             self.counted_step, self.counted = self.step, self.turns[:]
         longest = max(now - before for now, before in zip(self.turns, self.counted, strict=True))
         if longest > MOST_TURNS or sum(self.turns) > MOST_TURNS_IN_ALL:
-            self.stop("spin")
+            self.stop("spin", "", self.blame(self.stack())[1])
         super().look()
 
 
@@ -38,7 +39,7 @@ class Editor:
 
     def __init__(self, program: Program) -> None:
         self.program = self.edited = program
-        self.searching = False
+        self.searching, self.cpu = False, 0.0
         self.made: Any = None
         self.trial: TrialLimiter | None = None
         self.lines: set[tuple[str, int]] = set()
@@ -73,11 +74,12 @@ class Editor:
         if candidate != self.made:
             self.edited, self.made = self.candidates.program_with(_candidate(candidate)), candidate
 
-    def _report(self) -> tuple[int, list[Place | None]]:
-        """The turns of the last check's loops, and the lines that it ran if it was traced."""
+    def _report(self) -> tuple[int, float, list[Place | None]]:
+        """The turns of the last check's loops, the CPU time since the last report, and any lines that were traced."""
+        before, self.cpu = self.cpu, time.process_time()
         places = [self.program.place(*line) for line in sorted(self.lines)]
         self.lines.clear()
-        return sum(self.trial.turns) if self.trial else 0, places
+        return sum(self.trial.turns) if self.trial else 0, self.cpu - before, places
 
     def _rank(self, suspicion: Any, stops: Any, others: list[str]) -> list[Candidate]:
         suspicion, stops = ([(Place(*place), value) for place, value in pairs] for pairs in (suspicion, stops))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from autograder.edits.candidates import Candidate, Candidates
 from autograder.edits.slips import CERTAIN
+from autograder.runtime.names import names_set
 from autograder.runtime.source import Place
 
 MOST_CANDIDATES = 1500
@@ -35,6 +36,7 @@ def _scored(candidates: Candidates, evidence: Evidence) -> Iterator[Candidate]:
     suspicion, stops = dict(evidence.suspicion), dict(evidence.stops)
     causes = [word for error in stops.values() for word in CAUSES.get(error, ())]
     involved = {name for stop in stops for name in _names_at(candidates, stop)}
+    readers = _suspicion_of_names(candidates, suspicion)
     for at, top in candidates.tops.items():
         function = getattr(top, "name", "")
         lines = [at._replace(line=line) for line in range(top.lineno, (top.end_lineno or 0) + 1)]
@@ -48,6 +50,8 @@ def _scored(candidates: Candidates, evidence: Evidence) -> Iterator[Candidate]:
             if statement not in scores:
                 own = [at._replace(line=line) for line in _own_lines(statement)]
                 score = max(suspicion.get(line, 0) for line in own) * (0.1 if function in evidence.others else 1)
+                if statement is top and not function:  # every check runs a constant's line, but few may read it
+                    score = max([score, *(readers.get(name, 0) for name in names_set(top))])
                 if any(line in stops for line in own):
                     score *= 30
                 elif involved & _names(statement) or any(statement in ast.walk(loop) for loop in loops):
@@ -57,6 +61,16 @@ def _scored(candidates: Candidates, evidence: Evidence) -> Iterator[Candidate]:
                 moved = replacement.body[-1] if "indented" in kind else slot.node  # type: ignore[attr-defined]
                 place = at._replace(line=getattr(moved, "lineno", getattr(slot.parent, "lineno", statement.lineno)))
                 yield Candidate(place, kind, at.line, number, "", function, statement.lineno, score)
+
+
+def _suspicion_of_names(candidates: Candidates, suspicion: dict[Place, float]) -> dict[str, float]:
+    """For each name, that of the most suspect line which reads it."""
+    found: dict[str, float] = {}
+    for at, top in candidates.tops.items():
+        for node in ast.walk(top):
+            if isinstance(node, ast.Name):
+                found[node.id] = max(found.get(node.id, 0), suspicion.get(at._replace(line=node.lineno), 0))
+    return found
 
 
 def _misnamed(candidates: Candidates) -> set[str]:

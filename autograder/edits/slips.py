@@ -30,6 +30,7 @@ MORE_OPERATORS: dict[type, tuple[type, ...]] = {
     ast.Pow: (ast.Mult,),
     ast.BitXor: (ast.Pow,),
 }
+NOT_ARITHMETIC = (ast.Attribute, ast.Subscript, ast.BoolOp, ast.For, ast.comprehension)
 CONFUSED = ({"min", "max"}, {"any", "all"}, {"int", "float"}, {"append", "extend"}, {"lower", "upper"})
 
 
@@ -121,14 +122,14 @@ def operator(slot: Slot, scope: Scope) -> Edits:
 def number(slot: Slot, scope: Scope) -> Edits:
     node = slot.node
     counts = slot.field in ("slice", "lower", "upper") or (slot.field == "args" and last_name(slot.parent) == "range")
+    holder = slot.field in ("value", "values", "iter") and isinstance(slot.parent, NOT_ARITHMETIC)
     if isinstance(node, ast.Constant) and type(node.value) in (int, float):
         yield from ((0.8, other) for other in neighbours(node))
         if node.value == 1:
             yield 0.3, ast.Constant(-1)
-    elif isinstance(node, ast.expr) and _is_value(slot) and type(slot.parent) not in (ast.Attribute, ast.BoolOp):
-        if not (isinstance(slot.parent, ast.Subscript) and slot.field == "value"):
-            weight = 0.7 if counts else 0.3 if last_name(node) in ("int", "len") else 0.12
-            yield from ((weight, ast.BinOp(node, op, ast.Constant(1))) for op in (ast.Sub(), ast.Add()))
+    elif isinstance(node, ast.expr) and _is_value(slot) and not holder:
+        weight = 0.7 if counts else 0.3 if last_name(node) in ("int", "len") else 0.12
+        yield from ((weight, ast.BinOp(node, op, ast.Constant(1))) for op in (ast.Sub(), ast.Add()))
     if isinstance(node, ast.Call) and last_name(node) == "enumerate" and len(node.args) + len(node.keywords) == 1:
         yield 1, _with(node, args=[*node.args, ast.Constant(1)])
 
@@ -224,8 +225,8 @@ def dropped(slot: Slot, scope: Scope) -> Edits:
         case ast.Assign([ast.Name() as target], ast.Call(function, arguments) as value):
             if isinstance(function, ast.Attribute) and function.attr in ("sort", "append", "reverse", "shuffle"):
                 yield CERTAIN, ast.Expr(value)
-            for name in (each for each in arguments if isinstance(each, ast.Name) and each.id != target.id):
-                yield 0.3, ast.Assign([ast.Tuple([target, _with(name, ctx=ast.Store())], ast.Store())], value)
+            for given in (each for each in arguments if isinstance(each, ast.Name) and each.id != target.id):
+                yield 0.3, ast.Assign([ast.Tuple([target, _with(given, ctx=ast.Store())], ast.Store())], value)
         case ast.Call(ast.Name(function), arguments) if len(scope.parameters.get(function, ())) > len(arguments):
             for index, name in itertools.product(range(len(arguments) + 1), scope.variables[:40]):
                 weight = 5 if name == scope.parameters[function][index] else 0.5

@@ -1,9 +1,11 @@
-"""Runs checks on a submission with one edit made, and counts the work. Nothing seen here is held against the student."""
+"""Runs checks on a submission with one edit made, and counts the work. Nothing here is held against the student."""
 
 import contextlib
+import functools
 import json
-import time
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from autograder.checks.session import Session, Variant
@@ -17,10 +19,10 @@ from autograder.storage import from_plain
 T = TypeVar("T")
 
 # Work is counted, not timed, so that a search ends at the same try on any machine. A unit is about a millisecond.
-BUDGET = 4000
-COSTS = {"check": 2, "request": 0.6, "question": 0.15, "row": 0.02, "turn": 0.0005, "overrun": 300}
+BUDGET = 4500
+COSTS = {"trial": 4, "request": 1, "question": 0.3, "row": 0.015, "turn": 0.0005, "overrun": 300}
 STEP_SECONDS = 0.5
-BACKSTOP_SECONDS = 60  # by the wall clock, for code whose work no count sees
+BACKSTOP_SECONDS = 15  # of CPU, for code whose work no count sees, such as long comprehensions
 
 
 class SearchOver(Exception):
@@ -31,20 +33,35 @@ class CutShort(BaseException):
     """Ends a check that can no longer be a success. A test's own `except Exception` lets it through."""
 
 
-class Trial(NamedTuple):
-    passed: bool
-    cost: float
-    lines: frozenset[Place]  # that ran, if no edit was made
-    problem: Problem | None  # of its last request
+class Exchange(NamedTuple):
+    """One message to the student's code, and all that came of it."""
+
+    requests: Sequence[Request]
+    dialogue: list[tuple[Question, Any]]
+    replies: list[Reply]
+
+
+@dataclass
+class Trial:
+    most_messages: float = math.inf
+    exchanges: list[Exchange] = field(default_factory=list)
+    passed: bool = False
+    unfinished: bool = False  # it needed more messages
+    cost: float = 0
+    lines: frozenset[Place] = frozenset()  # that ran, if no edit was made
+
+    @property
+    def problem(self) -> Problem | None:
+        """The last one in the last exchange."""
+        problems = [reply.problem for exchange in self.exchanges[-1:] for reply in exchange.replies]
+        return next(filter(None, reversed(problems)), None)
 
 
 class Trials:
     def __init__(self, run: SubmissionRun) -> None:
         self.run, self.child = run, run.child
-        self.spent, self.budget = 0.0, float(BUDGET)
-        self.deadline = time.monotonic() + BACKSTOP_SECONDS
+        self.spent, self.budget, self.seconds = 0.0, float(BUDGET), 0.0
         self.learnt: dict[tuple[Candidate | None, str, Variant], dict[object, Any]] = {}
-        self.problem: Problem | None = None
 
     def ask(self, kind: type[T], action: str, *arguments: object) -> T:
         """One of the Editor's actions."""
@@ -57,46 +74,79 @@ class Trials:
         except (Garbled, ValueError, RecursionError):
             raise SearchOver from None
 
-    def check(self, check: Check, variant: Variant, edit: Candidate | None) -> Trial:
+    def check(self, check: Check, variant: Variant, edit: Candidate | None, most_messages: float = math.inf) -> Trial:
         """With no edit, it traces the program as it is."""
-        if self.spent > self.budget or time.monotonic() > self.deadline:
+        run, learnt = self.run, self.learnt.setdefault((edit, check.part, variant), {})
+        with self._trial(edit, Trial(most_messages)) as trial, contextlib.ExitStack() as stack:
+            session = Session(
+                run.plan.parts[check.part],
+                functools.partial(self._send, trial),
+                run.student._replace(caught={}),
+                variant,
+                run.reference.transport(stack),
+                send_ahead=True,
+                learnt=learnt,
+            )
+            trial.passed = run.cells[check.id].run(session).state == "passed"
+        return trial
+
+    def may_help(self, edit: Candidate, failed: Trial) -> bool:
+        """Not if the game that failed goes just as it did, or now crashes.
+
+        A test plays many games to learn a changed program. This plays one, with the answers that it had before.
+        """
+        if not failed.exchanges or (old := failed.exchanges[-1]).requests[0].verb != "play":
+            return True
+        waiting = old.dialogue[::-1]
+
+        def repeat(question: Question) -> Any:
+            if waiting and waiting[-1][0][:4] == question[:4]:
+                return waiting.pop()[1]
+            waiting.clear()
+            return ("null", "", False, ("input", "")) if question.kind == "fallback" else None  # this ends the game
+
+        with self._trial(edit, Trial()) as trial, contextlib.suppress(Garbled):
+            self._send(trial, old.requests, repeat)
+            problem = trial.problem
+            crashes = problem and problem.kind == "raised" and "ValueError" not in problem.errors
+            trial.passed = trial.exchanges != [old] and not crashes  # a ValueError may come of the old answers
+        return trial.passed
+
+    @contextlib.contextmanager
+    def _trial(self, edit: Candidate | None, trial: Trial) -> Iterator[Trial]:
+        if self.spent > self.budget or self.seconds > BACKSTOP_SECONDS:
             raise SearchOver
-        run, before, self.problem = self.run, self.spent, None
+        before = self.spent
         self.ask(type(None), *(("make", edit) if edit else ("trace",)))
         if self.child.connection:
             self.child.connection.new_check = True  # so that it takes up the edit
-        learnt = self.learnt.setdefault((edit, check.part, variant), {})
-        passed, turns, lines = False, 0, list[Place]()
-        with contextlib.ExitStack() as stack, contextlib.suppress(CutShort):
-            student, reference = run.student._replace(caught={}), run.reference.transport(stack)
-            session = Session(
-                run.plan.parts[check.part], self._send, student, variant, reference, send_ahead=True, learnt=learnt
-            )
-            passed = run.cells[check.id].run(session).state == "passed"
+        with contextlib.suppress(CutShort):
+            yield trial
         try:
-            turns, lines = self.ask(tuple[int, list[Place]], "report")
+            turns, seconds, lines = self.ask(tuple[int, float, list[Place]], "report")
+            self.spent += COSTS["trial"] + COSTS["turn"] * max(turns, 0)
+            self.seconds, trial.lines = self.seconds + seconds, frozenset(lines)
+            self.child.next_check()
         except SearchOver:  # the edit ended its process, or left it in the middle of a request
             self.child.close()
             self.spent += COSTS["overrun"]
-        self.child.next_check()
-        self.spent += COSTS["check"] + COSTS["turn"] * max(turns, 0)
-        return Trial(passed, self.spent - before, frozenset(lines), self.problem)
+        trial.cost = self.spent - before
 
-    def _send(self, requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
-        def counting(question: Question) -> Any:
-            self.spent += COSTS["question"]
-            return answerer(question)
+    def _send(self, trial: Trial, requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
+        dialogue = []
 
-        if self.spent > self.budget or time.monotonic() > self.deadline:
+        def noting(question: Question) -> Any:
+            dialogue.append((question, answer := answerer(question)))
+            return answer
+
+        trial.unfinished = len(trial.exchanges) >= trial.most_messages
+        if trial.unfinished or self.spent > self.budget:
             raise CutShort
-        replies = self.child([each._replace(seconds=min(each.seconds, STEP_SECONDS)) for each in requests], counting)
-        for request, reply in zip(requests, replies, strict=False):
-            rows = reply.row + 1 if 0 <= reply.row < len(request.rows) else 0
-            self.spent += COSTS["request"] + COSTS["row"] * rows
-            self.problem = reply.problem
-            if reply.problem and reply.problem.kind in ("slow", "memory", "blocked", "died"):
-                self.spent += COSTS["overrun"]
-                raise CutShort
-            if reply.problem and reply.problem.kind in ("spin", "recursion"):
-                raise CutShort
+        replies = self.child([each._replace(seconds=min(each.seconds, STEP_SECONDS)) for each in requests], noting)
+        trial.exchanges.append(Exchange(requests, dialogue, replies))
+        rows = sum(min(max(reply.row, 0), len(each.rows)) for each, reply in zip(requests, replies, strict=False))
+        self.spent += COSTS["request"] * len(requests) + COSTS["question"] * len(dialogue) + COSTS["row"] * rows
+        if (problem := trial.problem) and problem.kind in ("slow", "memory", "blocked", "died"):
+            self.spent += COSTS["overrun"]
+            raise CutShort
         return replies

@@ -39,7 +39,7 @@ def broken_blocks(text: str) -> list[Broken]:
     return []
 
 
-def readable_rest(cell: Cell, cells: Sequence[Cell], plan: Plan, in_game: bool) -> tuple[str, list[SyntaxError]]:
+def readable_rest(cell: Cell, cells: Sequence[Cell], plan: Plan, in_game: bool) -> tuple[str, list[Exception]]:
     """The cell without the parts that have syntax errors, line for line, and those errors; none if nothing is saved.
 
     An error outside the required functions is the game's. So some part always pays for it.

@@ -174,7 +174,7 @@ def test_loses_just_its_own_checks(name):
     assert failed(result) == {f"{part}-{check}" for check in lost.split()}
     points = sum(check.points for check in assignment("poker").checks if check.id in failed(result))
     assert {item: worth.max - worth.earned for item, worth in result.items.items() if worth.earned < worth.max} == {
-        part: points
+        part: points - sum(check.given_back for check in result.checks)
     }
     assert not [deduction for deduction in result.deductions if deduction.kind == "loop"]
 

@@ -1,0 +1,183 @@
+"""One slip costs once: the search, the cap, and how the points given back are shown."""
+
+import dataclasses
+import tempfile
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from autograder.batch.workers import WorkerState, grade
+from autograder.course.rules import rules_text
+from autograder.course.settings import Rubric, read_settings
+from autograder.errors import UsageError
+from autograder.gradescope.report import report
+from autograder.intake import find_hand_ins, read_hand_in
+from autograder.marks.settle import settle
+from autograder.model import Mark
+from autograder.reports.feedback import feedback_text, write_feedback
+from tests.marking import (
+    HEADER,
+    as_files,
+    assignment,
+    edited,
+    failed,
+    mark,
+    reference_files,
+    solved_notebooks,
+    told,
+    worker,
+    write_files,
+)
+
+
+def changed(name, **changes):
+    files = reference_files(name)
+    return files | {f"{file}.py": edited(files[f"{file}.py"], *pairs) for file, pairs in changes.items()}
+
+
+def lost(result):
+    """By item of code."""
+    items = result.items.items()
+    return {name: item.max - item.earned for name, item in items if item.earned < item.max and "manual" not in name}
+
+
+def slips(result):
+    return [note for note in result.review if note.startswith("One slip")]
+
+
+def test_two_slips_in_different_parts_are_each_capped():
+    result = mark(
+        "poker", changed("poker", calchand=('card["score"] for', 'card["Score"] for'), poker=("(cash)\n", "(csah)\n"))
+    )
+    assert lost(result) == {"calchand": 7.5, "poker": 10}
+    assert "`bet = ask_bet(csah)` -> `bet = ask_bet(cash)`" in slips(result)[1]
+
+
+def test_syntax_errors_in_one_file_cost_only_their_own_parts():
+    result = mark(
+        "connect4",
+        changed("connect4", connect4=('!= "Y":', '!= "Y"', "in coins:\n        for", "in coins\n        for")),
+    )
+    assert lost(result) == {"c4_winner_winner": 5, "connect4": 6.75}
+
+
+@pytest.mark.parametrize(
+    "slip", [('"__main__":', '"__main__"'), ("in board:\n        print", "in board\n        print")]
+)
+def test_a_syntax_error_outside_the_required_functions_is_the_games(slip):
+    assert lost(mark("connect4", changed("connect4", connect4=slip))) == {"connect4": 6.75}
+
+
+def test_shared_rows():
+    slip = ("[[0] * COLUMN for _ in range(ROW)]", "[[0] * 7] * 6", "[spaces.copy() for spaces in board]", "board")
+    result = mark("connect4", changed("connect4", connect4=slip))
+    assert lost(result) == {"connect4": 6.75}
+    assert "one list shared" in slips(result)[0]
+
+
+def test_a_slip_in_a_notebook_names_its_cell():
+    files = as_files(solved_notebooks("connect4"))
+    files["connect4.ipynb"] = edited(files["connect4.ipynb"], "length >= 4", "length > 4")
+    result = mark("connect4", files)
+    assert lost(result) == {"c4_winner_winner": 5}
+    place, line = told(result, "winner-rows")["The slip"].split("\n")
+    assert place.startswith("connect4.ipynb, cell ") and line == "if length > 4:"
+
+
+def test_a_constant_at_the_top_level():
+    files = changed(
+        "connect4", connect4=("ROW = 6", "ROW = 6\nTO_WIN = 5", "length >= 4", "length == TO_WIN or length > TO_WIN")
+    )
+    result = mark("connect4", files)
+    assert lost(result) == {"c4_winner_winner": 5}
+    assert "`TO_WIN = 5` -> `TO_WIN = 4`" in slips(result)[0]
+
+
+def test_an_edit_that_breaks_another_parts_checks_is_no_fix():
+    slip = (
+        "ROW = 6",
+        "ROW = 6\nN = 5",
+        "length >= 4",
+        "length in range(N, 9)",
+        'list("1234567")',
+        'list("1234567") or N != 5',
+    )
+    assert not [note for note in slips(mark("connect4", changed("connect4", connect4=slip))) if "N = 4" in note]
+
+
+def test_only_the_checks_that_the_edit_mends_are_capped():
+    other = ("len(hand) != 5", "not hand[4:]")
+    alone = lost(mark("poker", changed("poker", calchand=other)))["calchand"]
+    result = mark("poker", changed("poker", calchand=(*other, "hand}) == 1", "hand}) != 1")))
+    assert 0 < alone < 7.5 and lost(result) == {"calchand": alone + Decimal("7.5")}
+
+
+@pytest.mark.parametrize("body", ["pass", "return 0", "return -1", "raise NotImplementedError()", "return 1 +"])
+def test_stubs_and_constant_answers_gain_nothing(body):
+    result = mark("poker", {"calchand.py": f"{HEADER}def calchand(hand):\n    {body}\n"})
+    assert not slips(result) and not any(check.given_back for check in result.checks)
+
+
+def test_code_built_to_crash_a_parser_is_only_unreadable_code():
+    result = mark("poker", {"calchand.py": f"{HEADER}def calchand(hand):\n    return {'-' * 100_000}hand\n"})
+    assert result.items["calchand"].earned == 0
+
+
+def test_it_is_off_unless_set():
+    poker = assignment("poker")
+    plain = dataclasses.replace(poker, parts=tuple(dataclasses.replace(part, one_slip=None) for part in poker.parts))
+    at = WorkerState([plain], [])
+    try:
+        files = {"calchand.py": edited(reference_files("poker")["calchand.py"], "if flush:", "if flush")}
+        assert mark("poker", files, at).items["calchand"].earned == 0
+    finally:
+        at.sandbox.close()
+    assert "slip" not in rules_text(plain)
+    assert "at most 7.5 in `calchand` and 10 in `poker`" in rules_text(poker)
+
+
+def test_a_cap_of_nothing_is_refused(tmp_path):
+    write_files(tmp_path, {"rubric.toml": "[items.f]\npoints = 1\none_slip = 0"})
+    with pytest.raises(UsageError, match="items.f.one_slip: must be a number, 1 or more"):
+        read_settings(tmp_path / "rubric.toml", Rubric)
+
+
+@pytest.fixture(scope="module")
+def graded():
+    poker = assignment("poker")
+    with tempfile.TemporaryDirectory() as folder:
+        path = write_files(Path(folder, "ada"), changed("poker", calchand=("hand}) == 1", "hand}) != 1")))
+        with find_hand_ins(path, [poker]) as (hand_in,):
+            (submission,) = read_hand_in(hand_in, [poker])
+    return poker, submission, grade(worker("poker"), submission)
+
+
+def test_the_search_is_repeatable(graded):
+    assert grade(worker("poker"), graded[1]) == graded[2]
+
+
+def test_every_report_adds_up_and_only_the_instructor_sees_the_edit(graded, tmp_path):
+    result = settle(*graded, {}, [])
+    assert result.total == sum(check.earned for check in result.checks) == Decimal("92.5")
+    assert all(check.earned < check.max for check in result.checks if check.given_back)
+    gradescope = report(result, graded[0])
+    assert sum(test["score"] for test in gradescope["tests"]) == pytest.approx(92.5)
+    write_feedback(tmp_path, result, *graded[:2])
+    for shown in (feedback_text(result), str(gradescope), (tmp_path / result.feedback).read_text(encoding="utf-8")):
+        assert "calchand.py:21" in shown and "a wrong operator" in shown and "hand}) == 1" not in shown
+    assert "hand}) == 1" in slips(result)[0]
+
+
+def test_a_hand_mark_replaces_the_points_given_back(graded):
+    check = next(check for check in graded[2].checks if check.given_back)
+    result = settle(*graded, {check.id: Mark(check.max)}, [])
+    assert result.total == Decimal("92.5") - check.earned + check.max
+    assert next(each for each in result.checks if each.id == check.id).given_back == 0
+
+
+def test_a_game_that_suits_its_own_faulty_part_keeps_it_while_another_is_replaced():
+    files = changed("poker", calchand=(">= JACK", "> JACK"), poker=("card, deck = dealcard", "deck, card = dealcard"))
+    files["dealcard.py"] = edited(files["dealcard.py"], "deck[0], deck[1:]", "deck[1:], deck[0]")
+    result = mark("poker", files)
+    assert lost(result).keys() == {"calchand", "dealcard"} and "calchand-high-pairs" in failed(result)

@@ -3,6 +3,9 @@
 import atexit
 import json
 import re
+import shutil
+import subprocess
+import sys
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -11,6 +14,7 @@ from autograder.batch.workers import WorkerState, grade
 from autograder.course.load import BUILT_IN, load_assignment
 from autograder.intake import find_hand_ins, read_hand_in
 from autograder.marks.settle import settle
+from autograder.release.bundle import student_files
 
 HEADER = "# Name: Ada Kim\n# Course: CS 1\n# Assignment: homework\n# Email: ada@example.org\n"
 
@@ -43,7 +47,19 @@ def mark_path(name, path, at=None):
         (submission,) = read_hand_in(hand_in, course)
     result = settle(course[0], submission, grade(at, submission), {}, [])
     assert not [check.id for check in result.checks if check.state == "error"], result.review
+    if charged := [deduction for deduction in result.deductions if deduction.kind in ("style", "loop")]:
+        said = hand_in_says(course[0], Path(path))
+        assert not [each for each in charged if f"Warning: {each.where}: {each.reason}" not in said], said
     return result
+
+
+def hand_in_says(settings, path):
+    """What `hand_in()` prints for this work. Every program that loses points for its code is tried with it."""
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(path, folder, dirs_exist_ok=True) if path.is_dir() else shutil.unpack_archive(path, folder)
+        write_files(folder, student_files(settings))
+        command = [sys.executable, f"{settings.helper}.py"]
+        return subprocess.run(command, cwd=folder, input="", capture_output=True, text=True, timeout=200).stdout
 
 
 def mark(name, files, at=None):

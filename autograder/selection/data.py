@@ -16,11 +16,12 @@ class OtherFile(NamedTuple):
 
 
 def is_named(path: str, text: str) -> bool:
-    """Does the text hold the file's name, its stem, one of its folders, or its ending as in "*.txt"?"""
+    """Does the text hold the file's name, its ending as in "*.txt", or its stem or a folder as a step of a path?"""
     *folders, name = path.split("/")
     stem, ending = posixpath.splitext(name)
-    words = [rf"(?<!\w){re.escape(word)}" for word in (*folders, stem, ending) if word]
-    return bool(re.search(rf"(?:{'|'.join(words)})(?!\w)", text))
+    words = "|".join(re.escape(word) for word in (name, ending) if word)
+    steps = "|".join(map(re.escape, (*folders, stem)))
+    return bool(re.search(rf"""(?<!\w)(?:{words})(?!\w)|["'/\\](?:{steps})["'/\\]""", text))
 
 
 def named_files(files: Mapping[str, OtherFile], place: Callable[[str], str], text: str) -> tuple[list[str], list[str]]:

@@ -68,3 +68,17 @@ def test_style_costs_half_a_point_a_kind_and_at_most_one_a_file(text, points, re
     result = mark("poker", {"printcard.py": text, "ruff.toml": 'lint.select = []\nexclude = ["*"]\n'})
     assert sum(deduction.points for deduction in result.deductions) == points
     assert all(reason in deduction.reason for deduction in result.deductions)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('"Clubs"', '"clubs"', "The suit 'clubs' must be"),
+        ('{"suit"', '{"Suit"', "The key 'Suit' must be \"suit\""),
+        (', "score": score', "", 'no key "score"'),
+        ("str(score)", "score", "The value 2 must be a string"),
+        ('"score": score', '"score": score % 14 or 1', "The score 1 must be the number 14"),
+    ],
+)
+def test_the_wrong_field_of_a_card_is_named(old, new, words):
+    assert words in told(mark("poker", program(**ALONE | {"initdeck": (old, new)})), "initdeck-one")["Hint"]

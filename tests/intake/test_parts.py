@@ -202,3 +202,20 @@ def test_matlab_files_tell_their_assignment_and_their_fault(tmp_path):
     assert (found.assignment, found.files) == ("poker", ())
     [problem] = found.problems
     assert "MATLAB" in problem and all(f"{name}.m" in problem for name in FUNCTIONS)
+
+
+@pytest.mark.parametrize(
+    ("code", "paths"),
+    [
+        ('open("pays.json")', ["pays.json"]),
+        ('open("pays" + ending)', ["pays.json"]),
+        ('open(f"{suit}.txt")', ["art/ace.txt", "notes.txt"]),
+        ('Path("art") / name', ["art/ace.txt"]),
+        ('print("It pays to take notes on art")  # see "pays.json"', []),
+    ],
+)
+def test_data_files_come_only_if_the_code_names_them(tmp_path, code, paths):
+    files = poker_scripts() | dict.fromkeys(["pays.json", "art/ace.txt", "notes.txt"], "[]")
+    files["poker.py"] += f"    {code}\n"
+    found = read_one(tmp_path, {f"My work/{name}": text for name, text in files.items()})
+    assert found.data == tuple((path, b"[]") for path in paths)

@@ -194,3 +194,8 @@ def test_one_section_from_the_handbook_costs_that_section():
     goal = re.search(r"(?s)## Goal\n(.*?)##", handbook()[0])[1]
     user = {name: f"{text} {USER['Goal'].replace('four', name)}" for name, text in USER.items()}
     assert lost(laid_out({**user, "Goal": goal}), laid_out(TECHNICAL)) == {"goal"}
+
+
+def test_a_sentence_that_does_not_count_is_quoted():
+    lines = told(marked(laid_out(USER | {"Ending": f"It stops. {USER['Goal']}"}), ""), "user_manual-ending")
+    assert lines["Not counted"] == f'"{USER["Goal"]}" is in another section too.'

@@ -1,0 +1,60 @@
+"""A student's computer: the poker release, and real kernels in an environment without this project."""
+
+import shutil
+import subprocess
+
+import pytest
+from jupyter_client import KernelManager
+from jupyter_client.kernelspec import KernelSpec
+
+from autograder.release.make import release as make_release
+from tests.environments import environment_without_the_project
+from tests.marking import assignment
+
+
+@pytest.fixture(scope="session")
+def python(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("env")
+    python = environment_without_the_project(folder) / "python"
+    assert subprocess.run([python, "-c", "import autograder"], cwd=folder, capture_output=True).returncode
+    return python
+
+
+@pytest.fixture(scope="session")
+def release(tmp_path_factory):
+    return make_release(assignment("poker"), tmp_path_factory.mktemp("release"))
+
+
+@pytest.fixture
+def folder(release, tmp_path):
+    return shutil.copytree(release, tmp_path / "poker")
+
+
+@pytest.fixture
+def cell(python, folder):
+    """Runs a cell in a kernel, under a cell id as JupyterLab does, and returns what it shows."""
+    manager = KernelManager(transport="ipc", ip=str(folder.parent / "kernel"))
+    manager._kernel_spec = KernelSpec(argv=[str(python), "-m", "ipykernel_launcher", "-f", "{connection_file}"])
+    manager.start_kernel(cwd=folder, stderr=subprocess.DEVNULL)
+    client = manager.blocking_client()
+    client.start_channels()
+    client.wait_for_ready(60)
+
+    def execute(code, id=None):
+        content = {"code": code, "silent": False, "store_history": True, "allow_stdin": False, "stop_on_error": False}
+        request = client.session.msg("execute_request", content, metadata={"cellId": id or str(hash(code))})
+        client.shell_channel.send(request)
+        shown = []
+        while True:
+            message = client.get_iopub_msg(timeout=120)
+            if message["parent_header"].get("msg_id") != request["header"]["msg_id"]:
+                continue
+            content = message["content"]
+            if content.get("execution_state") == "idle":
+                return "".join(shown)
+            shown.append(content.get("text") or content.get("data", {}).get("text/plain") or "")
+            shown.extend(f"{line}\n" for line in content.get("traceback", []))
+
+    yield execute
+    client.stop_channels()
+    manager.shutdown_kernel(now=True)

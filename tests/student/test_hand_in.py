@@ -1,0 +1,121 @@
+"""`hand_in()` predicts `autograde`. `tests/marking.py` also holds it to that for every program that is charged."""
+
+import json
+import subprocess
+import zipfile
+
+import pytest
+
+from tests.marking import HEADER, edited, mark_path, write_files
+from tests.poker.programs import IS_CARD, PARTS, program
+from tests.student.kit import code_cell, first_cell, save, save_all, solution
+
+PAYS = "PAYS = [0, 1, 2, 3, 5, 7, 8, 10, 15, 20, 35]"
+
+
+@pytest.fixture
+def hand_in(python, folder):
+    """What it says, the files in its ZIP, and what the grader makes of that ZIP."""
+
+    def run():
+        said = subprocess.check_output([python, "highcard_poker.py"], cwd=folder, text=True)
+        with zipfile.ZipFile(folder / "Homework7.zip") as archive:
+            assert f"saved files: {', '.join(archive.namelist())}\n" in said
+            return said, set(archive.namelist()), mark_path("poker", folder / "Homework7.zip")
+
+    return run
+
+
+def test_own_data_modules_and_packages_are_packed_and_graded(folder, hand_in):
+    save_all(folder)
+    reads = 'import json\n\nwith open("pays.json") as file:\n    PAYS = json.load(file)'
+    game = edited(solution("poker"), PAYS, reads, '"Royal Flush"', "art.text.words.ROYAL")
+    save(folder, "poker", f"import art.text.words\n{game}")
+    uses = "from tools.cards import is_card\nfrom tools import ONE\n" + PARTS["dealcard"].replace(IS_CARD, "")
+    save(folder, "dealcard", edited(uses, "deck[1:]", "deck[ONE:]"))
+    own = {
+        "pays.json": PAYS.partition("= ")[2],
+        "tools/__init__.py": "from .words import ONE\n",
+        "tools/words.py": "ONE = 1\n",
+        "tools/cards.py": IS_CARD,
+        "art/text/words.py": 'from pathlib import Path\n\nROYAL = (Path(__file__).parent / "best.txt").read_text()\n',
+        "art/text/best.txt": "Royal Flush",
+    }
+    junk = {"diary.txt": "private", "old/poker.py": "x = 1", "scratch.py": "x = 1", "env/pyvenv.cfg": ""}
+    write_files(folder, own | junk)
+    said, packed, result = hand_in()
+    assert packed == {*own, *(f"{name}.ipynb" for name in PARTS)}
+    assert (result.total, "Warning" in said, "Not yet" in said) == (100, False, False)
+
+
+def test_a_file_that_would_be_left_behind_fails_there_as_it_would_in_grading(folder, hand_in):
+    save_all(folder)
+    save(folder, "printcard", edited(solution("printcard"), "    print(", '    open("../elsewhere.txt")\n    print('))
+    write_files(folder.parent, {"elsewhere.txt": ""})
+    said, _, result = hand_in()
+    assert "FileNotFoundError" in said and result.items["printcard"].earned == 0
+
+
+def test_outputs_are_left_out_and_the_grader_reads_past_them(folder, hand_in):
+    save_all(folder)
+    flood = {"output_type": "stream", "name": "stdout", "text": "Try again! " * 5_500_000}
+    save(folder, "poker", None, code_cell("main()", [flood]))
+    assert hand_in()[2].total == 100
+    with zipfile.ZipFile(folder / "Homework7.zip") as archive:
+        assert json.loads(archive.read("poker.ipynb"))["cells"][-1]["outputs"] == []
+    (folder / "Homework7.zip").unlink()
+    assert (folder / "poker.ipynb").stat().st_size > 55 * 2**20 and mark_path("poker", folder).total == 100
+
+
+def test_style_is_charged_in_answers_and_their_helpers_but_not_in_trials(folder, hand_in):
+    save_all(folder)
+    trial = "def attempt(hand):\n    unused = 1; return calchand(hand) == None\n\n\nprint(attempt is 5)"
+    save(folder, "calchand", None, trial)
+    helper = "def is_card(thing):\n    spare = 0\n    return type(thing) is dict and len(thing) == 3 and thing != None"
+    save(folder, "printcard", PARTS["printcard"].replace(IS_CARD, ""), helper)
+    said, _, result = hand_in()
+    assert [(each.where, each.points) for each in result.deductions] == [("printcard.ipynb", 1)]
+    assert said.count("Warning") == 1 and "That costs 1 point." in said
+
+
+@pytest.mark.parametrize("answer", ["not text.lstrip('[-').replace(' ', '')[:1].isdigit()", "text.startswith('-')"])
+def test_a_loop_that_spins_on_a_word_or_a_negative_number_is_seen_coming(folder, hand_in, answer):
+    spins = f'text = input("Swap? ")\n        while True:\n            if not ({answer}):\n                break\n'
+    write_files(folder, program(poker=('words = input("Swap? ")', f"{spins}        words = text")))
+    said, _, result = hand_in()
+    assert [each.points for each in result.deductions] == [10] and "That costs 10 points." in said
+
+
+def test_the_same_file_is_picked_for_each_part(folder, hand_in):
+    save_all(folder)
+    (folder / "initdeck.ipynb").rename(folder / "InitDeck (1).IPYNB")
+    save(folder, "dealcard", "def dealcard(deck):\n    return 0", to="dealcard-Copy1.ipynb")
+    (folder / "poker.ipynb").unlink()
+    write_files(folder, {"main.py": HEADER + PARTS["poker"]})
+    whole_folder = mark_path("poker", folder)
+    _, packed, result = hand_in()
+    assert {"InitDeck (1).IPYNB", "main.py", "dealcard.ipynb"} < packed and len(packed) == 6
+    assert result.total == whole_folder.total == 100
+
+
+def test_unsaved_or_damaged_work_leaves_the_earlier_zip_alone(cell, folder):
+    write_files(folder, {"Homework7.zip": "earlier"})
+    cell(first_cell("poker"))
+    cell(solution("poker"))
+    said = cell("hand_in()")
+    assert "main" in said and "Save every notebook" in said and "not written" not in said
+    save_all(folder)
+    cell(PAYS.replace("35", "36"))
+    assert "changes to PAYS are not saved" in cell("hand_in()")
+    cell(PAYS)
+    write_files(folder, {"calchand.ipynb": '{"cells": [{"cell_type"'})
+    assert "calchand.ipynb is damaged" in cell("hand_in()")
+    assert (folder / "Homework7.zip").read_text() == "earlier"
+    save_all(folder)
+    cell("trial = initdeck(1)")
+    assert "Made Homework7.zip" in cell("hand_in()")
+
+
+def test_the_readme_gives_the_order(release):
+    text = (release / "README.md").read_text()
+    assert "start with `initdeck.ipynb`" in text and "6. `poker.ipynb`" in text

@@ -1,0 +1,186 @@
+"""A visible test judges what the kernel holds now."""
+
+import random
+import re
+import sys
+
+import pytest
+
+from tests.marking import edited, write_files
+from tests.poker.programs import GAME, IS_CARD, PARTS
+from tests.student.kit import first_cell, save, save_all, solution, visible
+
+PRINTCARD = 'def printcard(card):\n    """Print a card."""\n    print(card["value"], "of", card["suit"])\n'
+STUCK = "def printcard(card):\n    while True:\n        try:\n            x = 1\n        except:\n            pass"
+BUILDS = """def initdeck(num_decks):
+    return [{"suit": s, "value": v, "score": SCORES[v]} for s in SUITS for v in SCORES] * num_decks
+"""
+# Each cell's versions. The last cell only hides names that the test uses.
+VERSIONS = {
+    "first": [first_cell("initdeck")],
+    "faces": ['FACES = ["Jack", "Queen", "King", "Ace"]', 'FACES = ["Jack", "Queen", "King"]', "del FACES"],
+    "suits": ['SUITS = ["Clubs", "Diamonds", "Hearts", "Spades"]', 'SUITS = ["Clubs"]', "SUITS.reverse()"],
+    "scores": ["SCORES = {v: n for n, v in enumerate([*map(str, range(2, 11)), *FACES], 2)}"],
+    "answer": [BUILDS, "def initdeck(num_decks):\n    return []", "def initdeck(num_decks)\n    return []"],
+    "scratch": ["deck = 3", "check = expect_cards = None", "sum = sorted = 0", "cards = initdeck(1)\ncards.clear()"],
+}
+
+
+def is_whole_deck(names):
+    try:
+        return len({(card["suit"], card["value"]) for card in names["initdeck"](1)}) == 52
+    except (KeyError, NameError):
+        return False
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_each_verdict_is_that_of_the_code_last_run(cell, folder, seed):
+    """Plain Python runs the same cells beside the kernel, and says whether its deck is right."""
+    chance, names, verdicts = random.Random(seed), {}, []
+    texts = {id: versions[0] for id, versions in VERSIONS.items()}
+
+    def run(id):
+        cell(texts[id], id)
+        try:
+            exec(texts[id] * (id != "first"), names)
+        except (NameError, KeyError, SyntaxError):
+            return
+
+    for id in chance.sample(list(texts), len(texts)):
+        run(id)
+    for _ in range(120):
+        id, step = (
+            chance.choice([*texts, "answer", "answer"]),
+            chance.choice(["edit", "try", "mend", "run", "test", "save"]),
+        )
+        if step in ("edit", "try", "mend"):
+            texts[id] = VERSIONS[id][0] if step == "mend" else chance.choice(VERSIONS[id])
+        if step in ("run", "try", "mend"):
+            run(id)
+        elif step == "save":
+            save(folder, "initdeck", texts["answer"], *texts.values(), to=chance.choice([None, "initdeck-Copy1.ipynb"]))
+        elif step == "test":
+            shown = cell(visible("initdeck-one"), "test")
+            verdicts.append(is_whole_deck(names))
+            assert shown.startswith("Passed: initdeck" if verdicts[-1] else "Not yet: initdeck"), shown
+    assert set(verdicts) == {True, False}
+
+
+def test_a_loop_is_stopped_however_its_function_came_to_be(cell, folder):
+    cell(STUCK)  # before the first cell
+    cell(first_cell("printcard"))
+    stuck = cell(visible("printcard-line"))
+    assert "This loop never ended" in stuck and "cell [1], line 2" in stuck and "highcard_poker" not in stuck
+    cell(f"%%time\n{STUCK}")
+    assert "This loop never ended" in cell(visible("printcard-line"))
+    write_files(folder, {"tools/show.py": STUCK})
+    cell("from tools.show import printcard")
+    assert "show.py:2" in cell(visible("printcard-line"))
+    cell("class Shower:\n    def show(self, card):\n        while card:\n            pass\nprintcard = Shower().show")
+    assert "line 3" in cell(visible("printcard-line"))
+    cell("def printcard(card):\n    input('Which card? ')")
+    assert "asked for typing" in cell(visible("printcard-line"))
+
+
+def test_the_students_names_and_the_tests_do_not_meet(cell):
+    cell(first_cell("printcard"))
+    cell(PRINTCARD.replace('"of"', "sum") + 'check = expect_line = 5\nsum = "of"')
+    assert cell('with check("printcard: own test"):\n    assert sum([1, 2]) == 3') == "Passed: printcard: own test\n"
+    assert cell(visible("printcard-line")) == "Passed: printcard: prints the value and the suit\n"
+    assert cell("check, sum") == "(5, 'of')"
+
+
+def test_a_copy_of_the_notebook_is_not_tested_in_its_place(cell, folder):
+    save(folder, "initdeck", to="initdeck-Copy1.ipynb")
+    cell(first_cell("initdeck"))
+    cell("def initdeck(num_decks):\n    # YOUR CODE HERE\n    raise NotImplementedError()")
+    assert cell(visible("initdeck-one")).startswith("Not yet")
+
+
+def test_an_answer_that_was_saved_but_not_run_is_named(cell, folder):
+    cell(first_cell("printcard"))
+    assert "is not written yet" in cell(visible("printcard-line"))
+    save(folder, "printcard", PRINTCARD)
+    assert "saved in printcard.ipynb, but has not been run" in cell(visible("printcard-line"))
+    cell(PRINTCARD)
+    assert "Note" not in cell(visible("printcard-line"))
+    save(folder, "printcard", PRINTCARD.replace("of", "off"))
+    assert re.match("Passed.*\n.*saved in printcard.ipynb has not been run", cell(visible("printcard-line")))
+    cell(PRINTCARD.replace('"of"', "'of'.lower()"))  # newer than the saved one, as while anyone works
+    assert "Note" not in cell(visible("printcard-line"))
+    cell(PRINTCARD.replace("):", ")"))
+    assert "had a syntax error" in cell(visible("printcard-line"))
+    cell(PRINTCARD + "    raise NotImplementedError()")
+    assert "only held the place for your code" in cell(visible("printcard-line"))
+
+
+def test_the_game_notebook_follows_edits_to_earlier_parts(cell, folder):
+    cell(first_cell("poker"))
+    assert "initdeck is not written yet" in cell("initdeck(1)")
+    save_all(folder)
+    assert cell("len(initdeck(1))") == "52"
+    cell(solution("poker"))
+    assert cell(visible("poker-small-wins")).startswith("Passed")
+    save(folder, "calchand", edited(solution("calchand"), "return 2", "return 3"))
+    assert "$107" in cell(visible("poker-small-wins"))
+    save(folder, "calchand", solution("calchand").replace("):", ")", 1))
+    for shown in (cell(visible("poker-small-wins")), cell("calchand([])")):
+        assert re.search(r"calchand.ipynb, cell \d+, line 1\b.*SyntaxError", shown)
+
+
+def test_parts_that_came_by_percent_run(cell, folder):
+    save_all(folder)
+    cell("from highcard_poker import check, robot")
+    for name in ("initdeck", "shuffledeck", "dealcard", "printcard", "calchand"):
+        assert not re.search("Passed|Not yet|Error", cell(f"%run {name}.ipynb"))
+    cell(GAME)
+    assert cell(visible("poker-small-wins")).startswith("Passed")
+
+
+def test_each_game_starts_from_the_kernels_variables_and_leaves_them_alone(cell, folder):
+    save_all(folder)
+    cell(first_cell("poker"))
+    cell("from time import sleep\nfrom IPython.display import clear_output\ncash = 100\nrounds = []")
+    habits = "        rounds.append(cash)\n        sleep(60)\n        clear_output()\n        show(hand)\n"
+    cell(
+        edited(GAME, "    cash = 100\n", "", '"""Play."""', "global cash", "        show(hand)\n", habits)
+        + "    exit()"
+    )
+    for test in ("poker-long", "poker-leave", "poker-long"):
+        assert cell(visible(test)).startswith("Passed")
+    assert cell("cash, rounds, sleep.__name__, '__tick__' in main.__code__.co_names") == "(100, [], 'sleep', False)"
+
+
+def test_a_module_that_changed_after_its_import_is_named(cell, folder):
+    write_files(folder, {"tools.py": IS_CARD, "word.txt": " of "})
+    cell(first_cell("printcard"))
+    cell("from tools import is_card\n" + edited(PARTS["printcard"], IS_CARD, "", '" of "', 'open("word.txt").read()'))
+    assert cell(visible("printcard-line")) == "Passed: printcard: prints the value and the suit\n"
+    write_files(folder, {"tools.py": IS_CARD.replace("return True", "return False")})
+    assert re.match("Passed.*\n.*tools.py has changed", cell(visible("printcard-line")))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sets a memory cap as Linux does")
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "while cards:\n        cards = cards + cards",
+        "for _ in range(52):\n        cards += cards",
+        "while cards:\n        cards.append([0] * 100_000)",
+    ],
+)
+def test_a_loop_that_fills_the_memory_is_stopped_early(cell, loop):
+    cell("import resource\nresource.setrlimit(resource.RLIMIT_AS, (3 * 2**30, 3 * 2**30))")
+    cell(first_cell("initdeck"))
+    cell(f"def initdeck(num_decks):\n    cards = [1]\n    {loop}")
+    for _ in range(3):
+        assert "cell [3], line 3" in cell(visible("initdeck-one"))
+    peak = cell("int(open('/proc/self/status').read().partition('VmHWM:')[2].split()[0]) // 1024")
+    assert int(peak) < 512
+
+
+def test_a_printing_loop_is_stopped_in_any_cell(cell):
+    cell(first_cell("printcard"))
+    shown = cell("n = 0\nwhile n < 10**6:\n    n += 1\n    print(n)")
+    assert 10_000 < shown.count("\n") < 25_000 and "Stopped at cell [2], line 4" in shown
+    assert cell("print('fine')") == "fine\n"

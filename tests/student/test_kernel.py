@@ -49,10 +49,8 @@ def test_each_verdict_is_that_of_the_code_last_run(cell, folder, seed):
     for id in chance.sample(list(texts), len(texts)):
         run(id)
     for _ in range(120):
-        id, step = (
-            chance.choice([*texts, "answer", "answer"]),
-            chance.choice(["edit", "try", "mend", "run", "test", "save"]),
-        )
+        id = chance.choice([*texts, "answer", "answer"])
+        step = chance.choice(["edit", "try", "mend", "run", "test", "save"])
         if step in ("edit", "try", "mend"):
             texts[id] = VERSIONS[id][0] if step == "mend" else chance.choice(VERSIONS[id])
         if step in ("run", "try", "mend"):

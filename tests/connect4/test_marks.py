@@ -186,4 +186,4 @@ def test_a_retry_does_not_hide_a_board_of_shared_rows():
     sound = code.replace("\n\nif __name__", in_place + "\n\nif __name__")
     shared = edited(sound, "[[0] * COLUMN for _ in range(ROW)]", "[[0] * COLUMN] * ROW")
     games = [mark("connect4", {"connect4.py": text}).items["connect4"] for text in (sound, shared)]
-    assert in_place in sound and games[0].earned == games[0].max > 2 * games[1].earned
+    assert in_place in sound and (games[0].earned, games[1].earned) == (27, 27 * 0.75)

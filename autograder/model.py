@@ -13,6 +13,7 @@ from autograder.runtime.source import DataFile, Notebook, Place, SourceFile
 
 PartKind = Literal["function", "game", "text"]
 LoopSetting = Literal["intentional", "caught", "strict"]
+UnreachedSetting = Literal["open", "zero"]
 Amount = Annotated[Decimal, Field(ge=0, le=10**6)]
 Limit = Annotated[int, ValidateAs(Annotated[Decimal, Field(ge=1, le=10**6)], int)]  # a fraction is rounded down
 # "open" waits for a person's mark. "error" is a fault of ours, so its points stay open too.
@@ -86,6 +87,7 @@ class Assignment:
     timezone: tzinfo | None = None  # the course's, for times that an LMS gives without one
     race: str = ""  # the module in the assignment's folder that sets up its leaderboard, if it has one
     files: tuple[str, ...] = ()  # other files in its folder that students get
+    unreached: UnreachedSetting = "open"  # what becomes of a check that the player cannot get to
 
     @property
     def folder(self) -> Path:

@@ -163,7 +163,7 @@ def _sample(*rounds: Round) -> Sample:
         total = 0
         for number, round_ in enumerate(wagered):
             total += int(round_.seats[0].gain * int(round_.seats[0].wager))
-            yield abs(total) in map(abs, amounts_on(game.before("again", number), bare=True))
+            yield bool({total, -total} & amounts_on(game.before("again", number), bare=True))
             yield len(game.dealt.get(number, ())) == len(cards_of(round_))
         yield not wrong_questions(game)
 

@@ -34,13 +34,17 @@ class Learnt(NamedTuple):
     lost: bool
 
 
+def _listed(cards: list[Any]) -> str:
+    return " / ".join(str(each) for each in cards if each)
+
+
 class Game:
     def __init__(
         self,
         questions: Sequence[Ask],
         samples: Sequence[Sample],
         deals: Sequence[Fed | Stacked] = (),
-        describe: Callable[[list[Any]], str] = lambda cards: " / ".join(str(each) for each in cards if each),
+        describe: Callable[[list[Any]], str] = _listed,
     ) -> None:
         """The first of `deals` is by the rules, and the others are ways in which a program may deal instead."""
         self.asks = {ask.name: ask for ask in questions}
@@ -119,7 +123,7 @@ class Game:
             raise CheckFailed([*game.setting, *told, ("Hint", hint)], error.place)
 
     def _sitting(self, rounds: Sequence[Round], once: dict[str, Answers]) -> Sitting:
-        steps = []
+        steps: list[Step] = []
         for number, round_ in enumerate(rounds or [Round()]):
             given = {**round_.answers, **once}
             if unknown := {*given, *dict(round_.in_order)} - self.asks.keys():

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import random
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -25,6 +26,7 @@ from autograder.runtime.source import Place
 from autograder.runtime.values import decode_value
 
 Learnt = TypeVar("Learnt")
+RANDOM_FUNCTIONS = {f"random.{name}" for name in random.__all__ if name.islower() and name != "seed"}
 # Verbs such as `expect` take no session as an argument, so they look it up here.
 ACTIVE: "ContextVar[Session | None]" = ContextVar("session", default=None)
 
@@ -89,6 +91,12 @@ class Session:
             ACTIVE.reset(token)
 
     def _request(self, request: Request) -> Request:
+        for name in (*request.feed, *request.stack):
+            if name not in self.student.facts.patchable and name not in RANDOM_FUNCTIONS:
+                raise ValueError(
+                    f"{name!r} cannot be fed or stacked. Name a function that the notebooks define, "
+                    'or one of the random module\'s, as in "random.randint".'
+                )
         return request._replace(
             part=self.part.name,
             seconds=request.seconds or self.part.seconds,

@@ -76,6 +76,7 @@ def load_assignment(course: Path, name: str) -> Assignment:
         parts=tuple(parts),
         notebooks=(),
         deductions=rubric.deductions,
+        unreached=rubric.unreached,
         limits=rubric.limits,
         due=_with_zone(path, rubric.due, zone),
         timezone=zone,

@@ -47,6 +47,9 @@ def rules_text(assignment: Assignment) -> str:
             "- **One slip costs once.** If the grader finds one small edit that mends your code, such as a colon or "
             f"an operator, the tests that it mends together lose at most {' and '.join(caps)}."
         )
+    if any(part.kind == "game" for part in assignment.parts):
+        fate = "fails" if assignment.unreached == "zero" else "is marked by a person"
+        lines.append(f"- **A test that the robot cannot reach**, in a game that otherwise runs, {fate}.")
     if assignment.due:
         cost = f" Each day begun after that costs {plain_number(rules.late_per_day)}." if rules.late_per_day else ""
         lines.append(f"- **Due** {assignment.due:%Y-%m-%d %H:%M %Z}.{cost}")

@@ -13,7 +13,7 @@ from typing import Annotated, Any, NoReturn, TypeVar, get_args, get_type_hints
 from pydantic import Field, Strict, TypeAdapter, ValidationError
 
 from autograder.errors import UsageError
-from autograder.model import Amount, Deductions, Limits, PartKind
+from autograder.model import Amount, Deductions, Limits, PartKind, UnreachedSetting
 from autograder.text import decode
 
 T = TypeVar("T")
@@ -58,6 +58,7 @@ class Rubric:
     due: Annotated[datetime, Strict()] | None = None  # or a date alone would mean the start of that day
     race: str = ""
     files: Names = ()
+    unreached: UnreachedSetting = "open"
     deductions: Deductions = Deductions()
     limits: Limits = Limits()
     items: dict[str, RubricItem] = field(default_factory=dict)

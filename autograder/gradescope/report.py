@@ -61,7 +61,8 @@ def _test(name: str, output: str) -> Report:
 def _check(check: CheckResult, manual: bool) -> Report:
     if manual:  # its points are given in Gradescope's own rubric
         return _test(f"{check_title(check)} ({points(check.max)} points, marked by a person)", check_text(check))
-    scores = {"score": float(check.earned), "max_score": float(check.max), "status": check.state}
+    status = "passed" if check.state == "passed" else "failed"  # Gradescope has no word for one that is left open
+    scores = {"score": float(check.earned), "max_score": float(check.max), "status": status}
     return _test(check_title(check), check_text(check)) | scores
 
 

@@ -9,7 +9,7 @@ from decimal import Decimal
 from types import ModuleType
 from typing import Any
 
-from autograder.checks.runs import CheckFailed, FeedbackRow, Run
+from autograder.checks.runs import CheckFailed, FeedbackRow, Run, Unreached
 from autograder.checks.session import Session
 from autograder.checks.verbs import remote_function
 from autograder.model import Check, CheckResult, CheckState
@@ -17,8 +17,8 @@ from autograder.runtime.values import shorten
 
 
 class TestCell:
-    def __init__(self, check: Check, helper: ModuleType, functions: Iterable[str]) -> None:
-        self.check, self.helper, self.functions = check, helper, functions
+    def __init__(self, check: Check, helper: ModuleType, functions: Iterable[str], leaves_open: bool = True) -> None:
+        self.check, self.helper, self.functions, self.leaves_open = check, helper, functions, leaves_open
         tree = ast.parse(check.source)
         if tree.body and isinstance(last := tree.body[-1], ast.Expr):  # as in nbgrader, a final number is the score
             tree.body[-1] = ast.copy_location(ast.Assign([ast.Name("__score__", ast.Store())], last.value), last)
@@ -47,7 +47,8 @@ class TestCell:
         elif not isinstance(failure, CheckFailed) and isinstance(error, AssertionError):
             failure = CheckFailed([("Problem", str(error) or "The test did not pass.")])
         if isinstance(failure, CheckFailed):
-            return self._result("failed", Decimal(0), failure.lines, place=failure.place)
+            state: CheckState = "open" if self.leaves_open and isinstance(failure, Unreached) else "failed"
+            return self._result(state, Decimal(0), failure.lines, place=failure.place)
         where = traceback.extract_tb(error.__traceback__)[-1]
         session.review.append(
             f"The test {self.check.id} broke at {where.filename}:{where.lineno}: {shorten(repr(error))}"

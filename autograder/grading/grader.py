@@ -29,7 +29,8 @@ class Grader:
         use_course(assignment.course)
         exec(self.helper_code, vars(self.helper))
         tests = [check for check in assignment.checks if not check.manual]
-        self.cells = {check.id: TestCell(check, self.helper, self.plan.functions) for check in tests}
+        leaves_open = assignment.unreached == "open"
+        self.cells = {check.id: TestCell(check, self.helper, self.plan.functions, leaves_open) for check in tests}
         self.reference = ReferenceCalls(lambda: self.host(reference_submission(assignment)))
 
     def host(self, submission: Submission, ticks: bool = True) -> Host:
@@ -60,8 +61,8 @@ class Grader:
             found = charges(self.plan, submission.files, run.student, run.prompts())
             checks, slips = cap_slips(run, checks)
         for part in (part for part in self.assignment.parts if part.kind == "game" and not run.review):
-            earned = sum(check.earned for check in checks if check.part == part.name)
-            if earned < part.points / 2 and run.code.get(part.name) and part.name not in run.unwritten:
+            lost = sum(c.max - c.earned for c in checks if c.part == part.name and c.state == "failed")
+            if lost > part.points / 2 and run.code.get(part.name) and part.name not in run.unwritten:
                 run.review.append(f"{part.name} lost over half its points; one early mistake may be behind many.")
         accidents = stuck_loops(run.student) - {charge.places[0] for charge in found if charge.kind == "loop"}
         errors = run.student.facts.syntax_errors[:10]

@@ -102,7 +102,7 @@ class SubmissionRun:
             if reused and outcome.result.state != "passed":
                 outcome = self._run(check, attempt)
             outcomes.append(outcome)
-            if outcome.result.state != "failed" or outcome.session.unwritten:
+            if outcome.result.state in ("passed", "error") or outcome.session.unwritten:
                 break
         return max(outcomes, key=lambda outcome: outcome.worth)
 

@@ -1,6 +1,7 @@
 """What can be said of a program without running it: its functions, loops and faults of style."""
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ class StaticFacts(NamedTuple):
     syntax_errors: Sequence[tuple[Place, str]] = ()
     has_main: bool = False  # the game has a main() that takes no arguments
     has_trials: bool = False  # the game's file does more at the top level than call main()
+    patchable: Sequence[str] = ()  # the functions that the student defines, or that the notebooks name
 
 
 def static_facts(program: Program) -> StaticFacts:
@@ -36,7 +38,9 @@ def static_facts(program: Program) -> StaticFacts:
     not_theirs = {"_main", *program.plan.given_functions()}
     games, files = program.files_of("game"), program.files_of("function", "game")
     own_cells = [cell for cell in program.cells.values() if not cell.given and cell.file in files]
+    named = re.findall(r"(?:def |`)(\w+)\(", "\n".join([*program.plan.given, *program.texts.values()]))
     return StaticFacts(
+        patchable=sorted({*named, *program.plan.functions}),
         functions=list(dict.fromkeys(each.name for each in program.definitions if each.name not in not_theirs)),
         worked_on=sorted({cell.file for cell in own_cells}),
         style=[(NO_DOCSTRING, place) for place in dict.fromkeys(undocumented)] + _lint(program, own_cells),

@@ -27,7 +27,7 @@ def check_basics(assignment: Assignment, workers: Workers) -> Iterator[Finding]:
 
     findings = workers.submit(grade, reference_submission(assignment)).result()
     faults = [
-        f"{c.title}: {' '.join(text for _, text in c.lines)}" for c in findings.checks if c.state in ("failed", "error")
+        f"{c.title}: {' '.join(text for _, text in c.lines)}" for c in findings.checks if c.lines or c.state == "failed"
     ]
     faults += [f"{d.kind} deduction at {d.where}: {d.reason}" for d in findings.deductions]
     faults += [*findings.review, *filter(None, [findings.unreadable])]

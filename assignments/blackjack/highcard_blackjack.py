@@ -165,7 +165,7 @@ def _sample(*rounds: Round) -> Sample:
             total += int(round_.seats[0].gain * int(round_.seats[0].wager))
             yield bool({total, -total} & amounts_on(game.before("again", number), bare=True))
             yield len(game.dealt.get(number, ())) == len(cards_of(round_))
-        yield not wrong_questions(game)
+        yield game.finished and not wrong_questions(game)
 
     return Sample([*map(_answers, wagered)], facts, {"players": str(len(rounds[0].seats))})
 
@@ -288,8 +288,21 @@ def learn_habits() -> Habits:
 
 def playing_along(test: Callable[[Habits], object], strict: Sequence[str] = ()) -> None:
     """Tries a test by the rules, and then with the game's own habits, except those that the test is about."""
-    if not passes(test, Habits()):
-        test(learn_habits()._replace(**{name: getattr(Habits(), name) for name in strict}))
+    if passes(test, Habits()):
+        return
+    habits = learn_habits()._replace(**{name: getattr(Habits(), name) for name in strict})
+    if not strict and not passes(test, habits) and (game := _no_plain_round()):
+        game.leave_open(("Expected", "a plain win or loss to show the right winnings, before other rules are tried"))
+    test(habits)
+
+
+@once_a_program
+def _no_plain_round() -> Play | None:
+    """A game that shows it, if neither a win nor a loss comes out right. Then no other round can be judged."""
+    for table in (Table([round_], learn_habits()) for round_ in (WIN, LOSS)):
+        if passes(table.judge, game := table.play()):
+            return None
+    return game
 
 
 def expect_rounds(*rounds: Round, hint: str = "", strict: Sequence[str] = (), count_cards: bool = False) -> None:
@@ -325,11 +338,8 @@ def expect_refused(question: str, *bad: str, hint: str = "", players: int = 1) -
         "again": [[WIN], [WIN, WIN]],
     }.get(question, [[Round(seats, "10 8")]])
     habits = Habits(opening=False) if question == "players" else one_round(WIN).habits
-    if question == "move":  # the words that the rules give must work, whatever others do
-        for round_ in (WIN, HIT, DOUBLE):
-            game, other = one_round(round_).play(exact="move"), one_round(round_).play()
-            if game.answers != other.answers:
-                game.fail(("Expected", f"the game to take «{round_.seats[0].typed.split()[0]}»"), hint=hint)
+    if question in ("ace", "move"):
+        GAME.expect_words(question, hint)
     for table in (Table(rounds, habits) for rounds in (first, *others)):
         GAME.expect_refused(
             question,
@@ -398,7 +408,7 @@ def expect_winnings_shown() -> None:
         if not shown or (winnings < 0 and winnings not in shown):
             game.fail(("Expected", "winnings of -$10 to be shown after the round"), hint=hint)
 
-    playing_along(test)
+    playing_along(test, strict=["bare"])
 
 
 def expect_again(yes: str, stop: str) -> None:

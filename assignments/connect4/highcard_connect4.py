@@ -206,6 +206,11 @@ def won_game(player: int) -> str:
     return next((moves for moves in QUICK_WINS[player] if is_over(game_of(moves))), QUICK_WINS[player][0])
 
 
+def ended_game() -> str:
+    """A game that your program sees the end of, if there is one."""
+    return next((moves for moves in (won_game(1), won_game(2), DRAWN) if is_over(game_of(moves))), won_game(1))
+
+
 def expect_ending(moves: str, wanted: str, hint: str = "") -> None:
     """After these moves the game says this, and no other ending."""
     if wanted != "draw" and first_coin() == 2:  # who starts has its own test
@@ -221,6 +226,8 @@ def expect_ending(moves: str, wanted: str, hint: str = "") -> None:
 def expect_like_a_win(moves: str) -> None:
     """These moves end as any other win of player 2's does. Whether that is worded rightly has its own test."""
     hint = "Look for a win first, and for a full board only if there is none."
+    if ended_game() == DRAWN and play_moves(moves):
+        return  # it sees no win at all, and that has its own tests
     usual, game = verdicts(game_to_the_end(won_game(2))), game_to_the_end(moves, hint)
     if verdicts(game) not in (usual, {"Player 2 wins"}):
         game.fail(("Expected", "the words 'Player 2 wins', and no other ending"), hint=hint)
@@ -305,9 +312,7 @@ def expect_start(*bad: str) -> None:
     """Y starts the game, and these do not."""
     hint = "Keep asking while the answer is anything but a capital Y."
     GAME.expect_questions("Ask only for Y, and then for columns.")
-    game = GAME.play(Round(column="4"), exact="start")
-    if game.answers != GAME.play(Round(column="4")).answers:
-        game.fail(("Expected", "«Y» to start the game"), hint=hint)
+    GAME.expect_words("start", hint)
     expect_refused(QUICK_WINS[1][0], -1, *bad, "4", hint=hint)
 
 

@@ -119,8 +119,8 @@ def check_long_game() -> None:
         cash += PAYS[rank] * bet - bet
         turn = game.turn("bet", number)
         shown = game.before("bet", number)
-        if not amounts_on(shown) - {1}:  # then it may have come with the last round's result
-            shown = "".join(game.screens[game.turn("swap", number - 1) : turn])
+        if not amounts_on(shown) - {1}:  # then it may come with the last result, or with the hand
+            shown = "\n".join(game.screens[game.turn("swap", number - 1) : game.turn("swap", number)])
         if cash not in amounts_on(shown, bare=True):
             hint = "Set the cash once, before the loop. Set everything else afresh in each round."
             game.fail(("Expected", f"the cash to be ${cash} after round {number}"), hint=hint, upto=turn - 1)

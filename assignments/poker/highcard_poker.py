@@ -173,7 +173,7 @@ def stacked_deck(deals: list[str], size: int) -> list[Card]:
 
 def one_deck_for_all(deals: list[str], size: int) -> list[Card]:
     """For a game that shuffles only once."""
-    return stacked_deck([" ".join(deals if len(deals) == 1 else (" ".join(d.split()[:5]) for d in deals))], size)
+    return stacked_deck([" ".join([*(code for deal in deals[:-1] for code in deal.split()[:5]), deals[-1]])], size)
 
 
 @functools.lru_cache(32)
@@ -205,16 +205,16 @@ def kept(codes: str, bet: int = 7, **answers: str) -> Round:
 NEXT_ROUND = Round(NOTHING, bet=[], swap=[], again=[])  # the game is left as it asks for the bet
 
 
-def _facts_of_keeping(game: Play) -> Iterator[bool]:
+def _facts_of_rounds(game: Play) -> Iterator[bool]:
     yield 104 in game.dealt.get(0, [])
     for number, (codes, cash) in enumerate([(NOTHING, 93), ("6C 6D 2H 6S QC", 115)]):
         yield shows(game.until("swap", number), codes.split())
         yield cash in amounts_on(game.since("swap", number), bare=True)
+    yield from _draws(["3S"], game)
 
 
-def _facts_of_swapping(game: Play) -> Iterator[bool]:
-    for number, gone in enumerate([{"5D", "KC"}, {"KC"}]):
-        yield any({*DRAW.split()[5 : 5 + len(gone)]} <= {*five} for five in hands_on(game.since("swap", number)))
+def _draws(codes: list[str], game: Play) -> Iterator[bool]:
+    yield any({*codes} <= {*five} for five in hands_on(game.since("swap")))
 
 
 def _positions(joint: str, around: str = "{}") -> Any:
@@ -234,8 +234,8 @@ GAME = Game(
         Ask("again", "y", last="n", words={"y": ["yes", "Yes"], "n": ["no", "No"]}),
     ],
     samples=[
-        Sample([kept(NOTHING), kept("6C 6D 2H 6S QC", 11)], _facts_of_keeping, {"decks": "2"}),
-        Sample([Round(DRAW, swap="[2 5]"), Round(DRAW, swap="5")], _facts_of_swapping),
+        Sample([kept(NOTHING), kept("6C 6D 2H 6S QC", 11), Round(DRAW, swap="5")], _facts_of_rounds, {"decks": "2"}),
+        Sample([Round(DRAW, swap="[2 5]")], functools.partial(_draws, ["3S", "4H"])),
     ],
     deals=[
         Stacked(["shuffledeck", "random.shuffle"], stacked_deck, 52),

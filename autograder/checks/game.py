@@ -10,6 +10,7 @@ from autograder.checks.rules import Answers, Ask, Fed, Round, Sample, Stacked, S
 from autograder.checks.runs import CheckFailed, FeedbackRow
 from autograder.checks.script import BadAnswer
 from autograder.checks.session import active_session, once_a_program
+from autograder.runtime.messages import Problem
 
 EXPECTED = {
     "extra": "no such question as this last one",
@@ -32,6 +33,11 @@ class Learnt(NamedTuple):
     reading: Reading
     samples: list[Play]
     lost: bool
+    blocker: Problem | None
+
+
+def _is_stub(crash: Problem | None) -> bool:
+    return crash is not None and "NotImplementedError" in crash.errors
 
 
 def _listed(cards: list[Any]) -> str:
@@ -111,8 +117,20 @@ class Game:
         if learnt.lost:
             learnt.samples[0].stop(("Expected", "the rules' questions, and no others"), hint=hint)
 
+    def expect_words(self, question: str, hint: str = "") -> None:
+        """The one test that fails a program for wanting other words at this question."""
+        for game in self._learn().samples:
+            for index, turn in game.turns.items():
+                if (step := game.steps[index]).question == question and (
+                    typed := game.answers[turn - 1]
+                ) != step.answer:
+                    wanted = f"«{step.answer}» to work here. The test had to type «{typed}» in its place."
+                    game.fail(("Expected", wanted), hint=hint, upto=turn)
+
     def expect_no_crash(self) -> None:
-        """The one test that fails a program for a `print` that raises in its sample games."""
+        """The one test that fails a program for a `print` that raises, or for a crash that no game gets past."""
+        if self._learn().blocker:
+            self._learn().samples[0].fail()
         for game in self._learn().samples:
             self._fail_on_print_errors(game, forgiven=set())
 
@@ -144,15 +162,17 @@ class Game:
         active_session().run(player := self._player(sitting, reading))
         return player.game
 
-    def _search(self, sitting: Sitting, reading: Reading, first: Play, facts: Facts | None = None) -> Trial:
-        search = Search(
-            lambda changes: self._run(sitting, reading | changes), self.asks, len(self.deals) * bool(facts), facts
-        )
+    def _search(
+        self, sitting: Sitting, reading: Reading, first: Play, facts: Facts | None = None, must_end: bool = False
+    ) -> Trial:
+        def play(changes: Reading) -> Play:
+            return self._run(sitting, reading | changes)
+
         with _held_against_nobody():
-            return search.best(first)
+            return Search(play, self.asks, len(self.deals) if facts else 0, facts, must_end).best(first)
 
     def _play_all(self, sittings: list[Sitting]) -> Iterator[Play]:
-        reading, samples, lost = self._learn()
+        reading, samples, lost, blocker = self._learn()
         players = [self._player(sitting, reading) for sitting in sittings] if len(sittings) > 1 else []
         ahead = len(active_session().run_batch(players))
         for number, sitting in enumerate(sittings):
@@ -160,7 +180,7 @@ class Game:
             if game.trouble is not None and game.guesses and not lost:
                 best = self._search(sitting, reading, game)
                 game = best.game if best.trouble is None else game
-            game.lost, game.setting = lost, self._setting(sitting, game)
+            game.lost, game.blocker, game.setting = lost, blocker, self._setting(sitting, game)
             if not game.answers:
                 game.must_not_crash()
             self._fail_on_print_errors(game, {error.place for sample in samples for error in sample.print_errors})
@@ -172,13 +192,15 @@ class Game:
     @once_a_program
     def _learn(self) -> Learnt:
         reading: Reading = {}
-        games, followed = [], False
+        games: list[Play] = []
+        followed = False
         for rounds, facts, once in self.samples:
             sitting = self._sitting(rounds, {**once})
             first = self._run(sitting, reading)
             if not first.answers:
                 first.must_not_crash()
-            best = self._search(sitting, reading, first, facts)
+            endless = any(game.finished and game.waiting for game in games)  # one vain search for its end is enough
+            best = self._search(sitting, reading, first, facts, must_end=not endless)
             games.append(game := best.game)
             game.setting = self._setting(sitting, game)
             refusals = [each.turn for each in game.departures if each.kind == "refused" and not game.finished]
@@ -187,8 +209,10 @@ class Game:
             followed |= best.trouble is None or (game.finished and best.facts > 0)
             if game.problem and not (followed or game.waiting):
                 break  # the other samples would crash too
-        games[0].lost = lost = not followed and games[0].waiting
-        return Learnt(reading, games, lost)
+        first, crash = games[0], games[0].problem
+        first.lost = not followed and first.waiting
+        blocks = crash and crash.kind == "raised" and not (first.round or first.finished)
+        return Learnt(reading, games, first.lost, crash if blocks and not _is_stub(crash) else None)
 
 
 @contextlib.contextmanager

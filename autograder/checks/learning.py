@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from autograder.checks.player import Extra, Play, Reading, prompt_of
 from autograder.checks.rules import Ask
 from autograder.checks.runs import CheckFailed
 
 Facts = Callable[[Play], Iterable[object]]
-Change = tuple[tuple[str, ...], Any]
+DEFAULTS: Reading = {("deal",): 0}
 MOST_GAMES = 250  # for one search
 PATIENCE = 3  # readings in a row whose every change is tried in vain
 EXTRA_WORDS, EXTRA_NUMBERS = ["{}", "y", "n", "", "Y", "yes"], [None, "100", "1"]
@@ -22,6 +22,7 @@ class Trial(NamedTuple):
     facts: int  # how many were true
     all_true: bool
     trouble: int | None
+    mild: bool = False  # it got further with just another word or deal
 
     @property
     def worth(self) -> tuple[int, bool, int]:
@@ -42,23 +43,26 @@ class Search(NamedTuple):
     asks: Mapping[str, Ask]
     deals: int = 0
     facts: Facts | None = None
+    must_end: bool = False
 
     def best(self, first: Play) -> Trial:
         start = self._judge(first, {})
-        trials, waiting, seen, patience = [start], [start], {frozenset[Change]()}, PATIENCE if self.facts else 1
+        trials, waiting, seen, patience = [start], [start], {frozenset[object]()}, PATIENCE if self.facts else 1
         while waiting and patience and not any(each.all_true and each.trouble is None for each in trials):
-            waiting.remove(trial := max(waiting, key=lambda each: each.promise))
+            waiting.remove(trial := max(waiting, key=lambda each: (each.mild, each.promise)))
             record = max(each.promise for each in trials)
-            for key, value in self._changes(trial):
-                changes = {**trial.changes, key: value}
-                if frozenset(changes.items()) in seen or len(trials) >= MOST_GAMES:
+            for change in self._changes(trial):
+                changes = trial.changes | change
+                nothing_new = change.items() <= (DEFAULTS | trial.game.reading).items()
+                if nothing_new or frozenset(changes.items()) in seen or len(trials) >= MOST_GAMES:
                     continue
                 seen.add(frozenset(changes.items()))
                 trials.append(new := self._judge(self.play(changes), changes))
-                waiting.append(new)
+                mild = new.promise > trial.promise and all(key[0] in ("word", "form", "deal") for key in changes)
+                waiting.append(new._replace(mild=mild))
                 if new.all_true and new.trouble is None:
                     break
-            if max(each.promise for each in trials) == record:
+            if max(each.promise for each in trials) == record and not any(each.mild for each in waiting):
                 patience = 0 if trial.trouble is None or self._just_crashes(trial) else patience - 1
         return max(trials, key=lambda each: each.worth)
 
@@ -68,53 +72,57 @@ class Search(NamedTuple):
             facts.extend(map(bool, self.facts(game) if self.facts else ()))
         except CheckFailed:  # it never got so far
             facts.append(False)
-        trouble = len(game.answers) if game.trouble is None and self.facts and game.waiting else game.trouble
+        trouble = len(game.answers) if game.trouble is None and self.must_end and game.waiting else game.trouble
         return Trial(game, changes, sum(facts), all(facts), trouble)
 
     def _just_crashes(self, trial: Trial) -> bool:
         return bool(trial.game.problem and not trial.game.waiting and trial.trouble == len(trial.game.answers))
 
-    def _changes(self, trial: Trial) -> Iterator[Change]:
+    def _changes(self, trial: Trial) -> Iterator[Reading]:
         """The likeliest first."""
         game, trouble = trial.game, trial.trouble
-        if not game.answers or (self._just_crashes(trial) and not ANSWER_ERRORS & {*game.problem.errors}):  # type: ignore[union-attr]
+        crash = game.problem if self._just_crashes(trial) else None
+        if not game.answers or (crash and not ANSWER_ERRORS & {*crash.errors}):
             return
-        sites = {site: turn for site, turn in game.guesses.items() if trouble is None or turn <= trouble}
+        sites = {("site", site): turn for site, turn in game.guesses.items() if trouble is None or turn <= trouble}
         if game.waiting and ("site", game.sites[-1]) not in game.reading:
-            sites[game.sites[-1]] = len(game.answers)
-        yield from ((("deal",), number) for number in range(self.deals) if number != game.reading.get(("deal",), 0))
-        prompts = {prompt_of(screen): site for screen, site in zip(game.screens, game.sites, strict=False)}
+            sites["site", game.sites[-1]] = len(game.answers)
+        yield from ({("deal",): number} for number in range(self.deals))
+        prompts = [*map(prompt_of, game.screens)]
         for site, turn in sites.items():  # as another site with the same prompt
-            if alike := game.reading.get(("site", prompts[prompt_of(game.screens[turn])])):
-                yield from [(("site", site), alike)] * (alike != game.reading.get(("site", site)))
+            alike = (
+                ("site", other) for other, prompt in zip(game.sites, prompts, strict=False) if prompt == prompts[turn]
+            )
+            yield from ({site: game.reading[other]} for other in alike if other in game.reading)
         if trouble is not None:
-            yield from self._other_words(game, trouble) if self.facts else ()
+            yield from self._other_words(game, trouble)
             varying = [ask.name for ask in self.asks.values() if ask.varies and not self.facts]
             meanings = [*map(Extra, EXTRA_WORDS), *varying, *map(Extra, EXTRA_NUMBERS)]
-            yield from ((("site", site), meaning) for meaning in meanings for site in sites)
+            yield from ({site: meaning} for meaning in meanings for site in sites)
+            for count in (2, 3):  # such as both players' names
+                yield from (dict.fromkeys([*sites][n : n + count], Extra("{}")) for n in range(len(sites) - count + 1))
             if self.facts:
-                yield from ((("missing", ask.name), True) for ask in self.asks.values() if not ask.varies)
-                yield ("prompts",), True
-        for site in sites:
-            yield from ((("site", site), name) for name in self.asks if name != game.reading.get(("site", site)))
+                yield from ({("missing", ask.name): True} for ask in self.asks.values() if not ask.varies)
+                yield {("prompts",): True}
+        yield from ({site: name} for site in sites for name in self.asks)
         if trouble is None:  # a program that checks nothing takes any word, and then does the wrong thing
-            yield from self._other_words(game, None) if self.facts else ()
+            yield from self._other_words(game, None)
+            yield from ({site: Extra("y")} for site in sites)
         else:
             latest = [(site, turn) for site, turn in sites.items() if turn >= trouble - 2]
-            yield from ((("site", site), Extra(word)) for site, turn in latest for word in _offered(game, turn))
+            yield from ({site: Extra(word)} for site, turn in latest for word in _offered(game, turn))
 
-    def _other_words(self, game: Play, trouble: int | None) -> Iterator[Change]:
+    def _other_words(self, game: Play, trouble: int | None) -> Iterator[Reading]:
         """For the answers just before the trouble."""
         for index, turn in reversed(game.turns.items()):
             _, question, answer = game.steps[index]
-            if trouble is None or trouble - 2 < turn <= trouble:
+            if self.facts and (trouble is None or trouble - 2 < turn <= trouble):
                 ask = self.asks[question]
-                yield from ((("form", question), number) for number in range(len(ask.forms)))
+                yield from ({("form", question): number} for number in range(len(ask.forms)))
                 if answer in ask.words:
-                    cases = [answer.upper(), answer.lower(), answer.title()]
                     offered = () if trouble is None else _offered(game, turn - 1)
-                    words = dict.fromkeys([*ask.words[answer], *cases, *offered])
-                    yield from ((("word", question, answer), word) for word in words if word not in ask.words)
+                    words = [*ask.words[answer], answer.upper(), answer.lower(), answer.title(), *offered]
+                    yield from ({("word", question, answer): word} for word in words if word not in ask.words)
 
 
 def _offered(game: Play, turn: int) -> list[str]:

@@ -17,9 +17,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, NoReturn
 
 from autograder.checks.rules import Ask, Fed, Stacked, Step
-from autograder.checks.runs import FeedbackRow, Run, Unreached
+from autograder.checks.runs import CheckFailed, FeedbackRow, Run, Unreached
 from autograder.checks.script import BadAnswer, Script, seeded
-from autograder.runtime.messages import Request
+from autograder.runtime.messages import Problem, Request
 
 Reading = dict[tuple[str, ...], Any]
 MOST_ASIDES = 24  # answers in a row that are no step of the test's
@@ -50,17 +50,18 @@ class Play(Run):
         self.guesses: dict[str, int] = {}  # each site that was new, and its turn
         self.dealt: dict[int, list[int]] = {}  # by round: the length of each list stacked, or a 1 for each card fed
         self.pending = [n for n, step in enumerate(steps) if not reading.get(("missing", step.question))]
-        self.varying = {n for n, step in enumerate(steps) if asks[step.question].varies}
+        self.optional = last.name if (last := [*asks.values()][-1]).varies else ""  # the game may end without it
         self.good_steps: dict[str, list[int]] = {name: [] for name in asks}
         for index, step in enumerate(steps):
             self.good_steps[step.question] += [index] * (not isinstance(step.answer, BadAnswer))
         self.round = 0
         self.lost = False  # the player could not follow this program through its samples either
+        self.blocker: Problem | None = None  # a crash that no game gets past
 
     @property
     def finished(self) -> bool:
         """Did it take every answer that the rules call for?"""
-        return self.varying.issuperset(self.pending)
+        return all(self.steps[n].question == self.optional for n in self.pending)
 
     @property
     def ended(self) -> bool:
@@ -81,7 +82,7 @@ class Play(Run):
     def turn(self, question: str, number: int = -1) -> int:
         """How many answers had been typed with this one. If it was skipped, the answer before it stands in."""
         index = self._index(question, number)
-        if index in self.pending:
+        if index not in self.turns and any(n <= index for n in self.pending):
             self.stop(("Expected", f"the game to go on, and to ask the {question} question"))
         return self.turns.get(index) or max((turn for n, turn in self.turns.items() if n < index), default=0)
 
@@ -101,11 +102,19 @@ class Play(Run):
     def until(self, question: str, number: int = -1) -> str:
         """All that was shown before that answer."""
         turn = self.turns.get(self._index(question, number))
-        return "".join(self.screens[:turn]) if turn else self.before(question, number)
+        return "\n".join(self.screens[:turn]) if turn else self.before(question, number)
 
     def since(self, question: str, number: int = -1) -> str:
         """All that was shown after that answer."""
-        return "".join(self.screens[self.turn(question, number) :])
+        return "\n".join(self.screens[self.turn(question, number) :])
+
+    def fail(self, *lines: FeedbackRow, hint: str = "", upto: int | None = None) -> NoReturn:
+        try:
+            super().fail(*lines, hint=hint, upto=upto)
+        except CheckFailed as failure:
+            if self.blocker and failure.place == self.blocker.place:
+                raise Unreached(failure.lines, failure.place) from None
+            raise
 
     def stop(self, *lines: FeedbackRow, hint: str = "") -> NoReturn:
         """As `fail`, but if the player is stuck at a question that it never learnt, a person decides."""
@@ -120,7 +129,9 @@ class Play(Run):
         return self.good_steps[question][number]
 
     def _shown_from(self, turn: int) -> str:
-        return "".join(self.screens[turn : min((later for later in self.turns.values() if later > turn), default=None)])
+        return "\n".join(
+            self.screens[turn : min((later for later in self.turns.values() if later > turn), default=None)]
+        )
 
 
 class Player(Script):
@@ -173,16 +184,18 @@ class Player(Script):
         if (index := self._step_for(meaning)) is not None:
             return self._type_step(index)
         ask = self.asks[meaning]
+        answer = (
+            game.steps[game.good_steps[meaning][-1]].answer if ask.once and game.good_steps[meaning] else ask.answer
+        )
         if self.last and self.last.question == meaning:
-            return self._aside("refused", meaning, None if self.asides else ask.answer)
-        earlier = [step.answer for step in game.steps if step.question == meaning and ask.once]
-        return self._aside("repeated", meaning, earlier[-1] if earlier else ask.answer)
+            return self._aside("refused", meaning, None if self.asides else answer)
+        return self._aside("repeated", meaning, answer)
 
     def _likeliest(self) -> str:
         """The first question that is still due. One that varies is not due once the game has gone past it."""
         game = self.game
         reached = max(game.turns, default=-1)
-        due = (n for n in game.pending if n > reached or n not in game.varying)
+        due = (n for n in game.pending if n > reached or not self.asks[game.steps[n].question].varies)
         return game.steps[next(due, game.pending[0])].question
 
     def _step_for(self, question: str) -> int | None:

@@ -95,6 +95,37 @@ WRONG = {
     "y and n in lower case only": ("again", '? ").lower()', '? ")'),
     "n does not end the game": ("again", 'while again == "y":', "while again:"),
 }
+COUNT = "    count = get_players()\n"
+DEPARTURES = {
+    "ready to play?": ("again", COUNT, '    if input("Ready to play? ") != "y":\n        return\n' + COUNT),
+    "a table limit": ("again", COUNT, COUNT + '    limit = float(input("Table limit? "))\n'),
+    "insurance": (
+        "again",
+        "        totals = []\n",
+        '        if up[1] == 11: input("Insurance? ")\n        totals = []\n',
+    ),
+    "the players are counted in every round": (
+        "again",
+        *(COUNT, "", "[0] * count", "[0] * 7", "        wagers = [", f"    {COUNT}        wagers = ["),
+    ),
+    "the game asks for stand, and for yes or no": (
+        "again bad-move",
+        "move = hit_stick_double()",
+        'move = ""\n                    while move not in ("hit", "stand", "double"): move = input().lower()',
+        *('move == "stick"', 'move == "stand"', '"y"', '"yes"', '"n"', '"no"'),
+    ),
+    "the ace is high or low": (
+        "bad-ace",
+        *('answer != "1" and answer != "11"', 'answer not in ("hoch", "tief")', '== "11"', '== "hoch"'),
+        *("Ace: 1 or 11?", "Ass hoch oder tief?"),
+    ),
+    "text is added to the winnings": ("running", RESULT, 'print("Total $" + money[i])'),
+    "only one round": ("again running", 'while again == "y":', 'if again == "y":'),
+    "another round is never offered": (
+        "again bad-again",
+        *('again = input("Again? ").lower()', 'again = "y"'),
+    ),
+}
 HALF = len(WRONG) // 2
 
 

@@ -119,6 +119,14 @@ WRONG = {
         plain("        show(board)\n", '        show(board)\n        input("Press Enter")\n'),
         "game-start",
     ),
+    "sure? after each move": (
+        plain(
+            "        board = c4_up", '        if input("Sure? ") != "y":\n            continue\n        board = c4_up'
+        ),
+        "game-start",
+    ),
+    "starts on another word": (plain('input("Ready? ") != "Y"', 'input("Type go: ") != "go"'), "game-start"),
+    "a number is added to the winner's text": (plain(WINS, 'print("Player " + player + " wins")'), "game-stops"),
     "a crash after the ending": (plain(WINS + "\n            over = True", WINS + "\n            brake"), "game-stops"),
     "the player never changes": (
         plain("    while not over:\n", "    while not over:\n        player = 1\n"),

@@ -8,6 +8,8 @@ from tests.poker.programs import MIX, program
 STRAIGHT = "s == list(range(s[0], s[0] + 5))"
 NUMBER = "text.isdigit() and 1 <= int(text) <= most"
 BET = 'ask_number("Bet? ", cash)'
+DECKS = '    decks = ask_number("Decks? ", 1000)\n'
+DECK = "        deck = shuffledeck(initdeck(decks))\n"
 CASH = "cash = cash - bet + PAYS[rank] * bet"
 SWAP = "hand[position - 1], deck = dealcard(deck)"
 RIFFLE = """    a, b, deck = deck[:len(deck) // 2], deck[len(deck) // 2:], []
@@ -161,6 +163,38 @@ WRONG = {
         "start",
     ),
     "asks a name": ("poker", ("    cash = 100\n", '    cash = 100\n    input("Your name? ")\n'), "start"),
+    "asks if you are ready, in French, and a name": (
+        "poker",
+        (
+            "    decks = ask",
+            '    input("Nom ? ")\n    while input("Prêt (oui) ? ") != "oui":\n        pass\n    decks = ask',
+        ),
+        "start",
+    ),
+    "the bet comes before the decks": (
+        "poker",
+        (DECKS, "", "        bet = " + BET + "\n", "", DECK, f"        bet = {BET}\n    {DECKS}{DECK}"),
+        "start",
+    ),
+    "the decks are asked for in every round": ("poker", (DECKS, "", DECK, f"    {DECKS}{DECK}"), "start"),
+    "the decks are never asked for": ("poker", (DECKS, "    decks = 1\n"), "start bad-decks fresh"),
+    "the bet is asked for twice": ("poker", ("        bet = ", f"        {BET}\n        bet = "), "start"),
+    "the bet comes after the swap": (
+        "poker",
+        (f"        bet = {BET}\n", "", "        rank = calc", f"        bet = {BET}\n        rank = calc"),
+        "start",
+    ),
+    "asks whether to swap": ("poker", ("in ask_swap():", 'in ask_swap() if input("Any? ") == "y" else []:'), "start"),
+    "asks if you really want to go": ("poker", ('    print(f"Bye', '    input("Sure? ")\n    print(f"Bye'), "start"),
+    "ja and nee": ("poker", ('"y"', '"ja"', '"n"', '"nee"', "More?", "Nog eens (ja/nee)?"), "again"),
+    "positions with commas": ("poker", ('.strip("[]").split()', '.split(",")'), "swap"),
+    "no dollar signs": ("poker", ("${cash}", "{cash}"), "leave"),
+    "text is added to the cash": ("poker", ('f"Cash: ${cash}"', '"Cash: $" + cash'), "long"),
+    "a misspelt name in a print": ("poker", ("        bet = ", "        print(luck)\n        bet = "), "long"),
+    "starts with $1000": ("poker", ("cash = 100", "cash = 1000"), "start"),
+    "shuffles only once": ("poker", (DECK, "", "    cash = 100\n", DECK[4:] + "    cash = 100\n"), "fresh long"),
+    "plays only one round": ("poker", ('while again == "y" and cash > 0', "if cash"), "again long"),
+    "cards in another form": ("poker", ("printcard(hand[i])", "print(hand[i]['suit'], hand[i]['value'])"), "lines"),
     "numbered from 0": ("poker", ("str(i + 1)", "str(i)"), "lines"),
     "zero decks": ("poker", ('ask_number("Decks? ", 1000)', 'int(input("Decks? "))'), "bad-decks"),
     "hand shown before the bet": ("poker", ("        bet = ", "        show(hand)\n        bet = "), "lines"),

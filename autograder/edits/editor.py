@@ -15,6 +15,7 @@ from autograder.runtime.program import Program
 from autograder.runtime.source import Place
 
 MOST_TURNS = 25_000  # of one loop, in one call or between two prompts
+MOST_TURNS_OF_A_RANGE = 150_000
 MOST_TURNS_IN_ALL = 1_500_000  # in one check
 
 
@@ -24,12 +25,13 @@ class TrialLimiter(LoopLimiter):
     def __init__(self, program: Program) -> None:
         super().__init__(program)
         self.counted_step, self.counted = -1, self.turns[:]
+        self.most = [MOST_TURNS, *(MOST_TURNS_OF_A_RANGE if loop.counted else MOST_TURNS for loop in program.loops)]
 
     def look(self) -> None:
         if self.counted_step != self.step:
             self.counted_step, self.counted = self.step, self.turns[:]
-        longest = max(now - before for now, before in zip(self.turns, self.counted, strict=True))
-        if longest > MOST_TURNS or sum(self.turns) > MOST_TURNS_IN_ALL:
+        counts = zip(self.turns, self.counted, self.most, strict=True)
+        if any(now - before > most for now, before, most in counts) or sum(self.turns) > MOST_TURNS_IN_ALL:
             self.stop("spin", "", self.blame(self.stack())[1])
         super().look()
 

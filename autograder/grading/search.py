@@ -23,8 +23,8 @@ PROBE_WEIGHTS = (1, 0.15, 0.05)
 THOROUGH = 6  # so many of the likeliest edits are tried with every choice of the reference's functions
 # A player that has lost its way plays game after game. Such a try is cut off, and gets more room much later.
 SPARE_MESSAGES, PATIENT_MESSAGES, PATIENT_WEIGHT = 10, 120, 0.05
-FULL_STAKE = 0.06  # of the assignment's points: with so much to win back, a search gets the whole budget
-LEAST_SHARE = 0.15
+FULL_STAKE = 0.05  # of the assignment's points: with so much to win back, a search gets the whole budget
+LEAST_SHARE = 0.2
 AFTER_A_FIND = BUDGET / 5  # spent on looking for an edit that mends more
 
 
@@ -85,6 +85,7 @@ class Search:
         """Each edit with a failing check to try it on, the likeliest first."""
         trials = self.trials
         failed = {check: trials.check(check, self.variants[0], None) for check in _spread(self.failing)}
+        failed = {check: trial for check, trial in failed.items() if trial.exchanges} or failed
         passed = [trials.check(check, self._passed_with(check), None) for check in _spread(self.passing)]
         stops = {
             problem.place: next(iter(problem.errors), "")

@@ -18,8 +18,8 @@ from autograder.storage import from_plain
 
 T = TypeVar("T")
 
-# Work is counted, not timed, so that a search ends at the same try on any machine. A unit is about a millisecond.
-BUDGET = 4500
+# Work is counted, not timed, so that a search ends at the same try on any machine. A unit is 1 to 2 milliseconds.
+BUDGET = 3000
 COSTS = {"trial": 4, "request": 1, "question": 0.3, "row": 0.015, "turn": 0.0005, "overrun": 300}
 STEP_SECONDS = 0.5
 BACKSTOP_SECONDS = 15  # of CPU, for code whose work no count sees, such as long comprehensions
@@ -61,7 +61,10 @@ class Trials:
     def __init__(self, run: SubmissionRun) -> None:
         self.run, self.child = run, run.child
         self.spent, self.budget, self.seconds = 0.0, float(BUDGET), 0.0
-        self.learnt: dict[tuple[Candidate | None, str, Variant], dict[object, Any]] = {}
+        # What the player knows of the program holds only until it is edited.
+        self.learnt: dict[tuple[Candidate | None, str, Variant], dict[object, Any]] = {
+            (None, *key): {**known} for key, known in run.learnt.items()
+        }
 
     def ask(self, kind: type[T], action: str, *arguments: object) -> T:
         """One of the Editor's actions."""

@@ -42,7 +42,8 @@ def _scored(candidates: Candidates, evidence: Evidence) -> Iterator[Candidate]:
         lines = [at._replace(line=line) for line in range(top.lineno, (top.end_lineno or 0) + 1)]
         if not any(line in suspicion for line in lines[bool(function) and function not in _misnamed(candidates) :]):
             continue
-        stuck = [line.line for line in lines if stops.get(line) == ""]
+        stopped = [line for line in lines if line in stops]
+        stuck = [line.line for line in stopped if not stops[line]]
         loops = [node for node in ast.walk(top) if isinstance(node, ast.While | ast.For) and node.lineno in stuck]
         scores: dict[ast.stmt, float] = {}
         for number, (kind, weight, slot, replacement) in enumerate(candidates.edits(at)):
@@ -53,8 +54,11 @@ def _scored(candidates: Candidates, evidence: Evidence) -> Iterator[Candidate]:
                 if statement is top and not function:  # every check runs a constant's line, but few may read it
                     score = max([score, *(readers.get(name, 0) for name in names_set(top))])
                 if any(line in stops for line in own):
-                    score *= 30
-                elif involved & _names(statement) or any(statement in ast.walk(loop) for loop in loops):
+                    score *= 8
+                elif statement is not top or not function:
+                    around = any(statement.lineno < line.line <= (statement.end_lineno or 0) for line in stopped)
+                    score *= 8 if around else 1  # a condition that leads to the line
+                if involved & _names(statement) or any(statement in ast.walk(loop) for loop in loops):
                     score *= 4
                 scores[statement] = score
             if score := scores[statement] * weight * (3 if any(word in kind for word in causes) else 1):

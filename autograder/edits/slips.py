@@ -114,7 +114,7 @@ def operator(slot: Slot, scope: Scope) -> Edits:
             yield CERTAIN, ast.Compare(left, [among], [ast.Tuple([first, *rest], ast.Load())])
     if _is_value(slot) and isinstance(node, ast.expr):
         if slot.field == "test" or isinstance(slot.parent, ast.BoolOp):
-            yield 0.6, ast.UnaryOp(ast.Not(), node)
+            yield 1, ast.UnaryOp(ast.Not(), node)
         elif isinstance(slot.parent, ast.Return):
             yield 0.2, ast.UnaryOp(ast.USub(), node)
 

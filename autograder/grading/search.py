@@ -90,7 +90,7 @@ class Search:
         stops = {
             problem.place: next(iter(problem.errors), "")
             for problem in (trial.problem for trial in failed.values())
-            if problem and problem.place and problem.kind in ("raised", "spin", "recursion")
+            if problem and problem.place and problem.kind != "input"
         }
         others = [name for name in self.run.plan.functions if name not in self.part.functions]
         edits = trials.ask(list[Candidate], "rank", _suspicion([*failed.values()], passed), [*stops.items()], others)

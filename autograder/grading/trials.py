@@ -94,7 +94,7 @@ class Trials:
         return trial
 
     def may_help(self, edit: Candidate, failed: Trial) -> bool:
-        """Not if the game that failed goes just as it did, or now crashes.
+        """Not if the game that failed goes just as it did, stops as it did, or now crashes.
 
         A test plays many games to learn a changed program. This plays one, with the answers that it had before.
         """
@@ -111,8 +111,10 @@ class Trials:
         with self._trial(edit, Trial()) as trial, contextlib.suppress(Garbled):
             self._send(trial, old.requests, repeat)
             problem = trial.problem
+            # A ValueError may only mean that the old answers no longer fit.
             crashes = problem and problem.kind == "raised" and "ValueError" not in problem.errors
-            trial.passed = trial.exchanges != [old] and not crashes  # a ValueError may come of the old answers
+            stops_again = problem and problem.kind != "input" and problem == failed.problem
+            trial.passed = trial.exchanges != [old] and not crashes and not stops_again
         return trial.passed
 
     @contextlib.contextmanager

@@ -84,8 +84,9 @@ class Search:
     def _queue(self) -> list[Probe]:
         """Each edit with a failing check to try it on, the likeliest first."""
         trials = self.trials
-        failed = {check: trials.check(check, self.variants[0], None) for check in _spread(self.failing)}
-        failed = {check: trial for check, trial in failed.items() if trial.exchanges} or failed
+        if not (failed := self._trace_failures()):  # they fail on games that the player remembers
+            trials.learnt.clear()
+            failed = self._trace_failures()
         passed = [trials.check(check, self._passed_with(check), None) for check in _spread(self.passing)]
         stops = {
             problem.place: next(iter(problem.errors), "")
@@ -102,6 +103,10 @@ class Search:
             for weight, check in zip(PROBE_WEIGHTS, ran or quickest, strict=False):
                 queue.append(Probe(-edit.score * weight, len(queue), edit, check, rank < THOROUGH))
         return sorted(queue)
+
+    def _trace_failures(self) -> dict[Check, Trial]:
+        traced = {check: self.trials.check(check, self.variants[0], None) for check in _spread(self.failing)}
+        return {check: trial for check, trial in traced.items() if trial.exchanges}
 
     def _share(self) -> float:
         """Of the budget. A search that can win back little is short."""

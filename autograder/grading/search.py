@@ -20,7 +20,8 @@ from autograder.runtime.source import Place
 TRACED = 5  # failing checks, and as many passing ones
 # An edit is first tried on one failing check. That one may fail for another reason, so likely edits get two more.
 PROBE_WEIGHTS = (1, 0.15, 0.05)
-THOROUGH = 6  # so many of the likeliest edits are tried with every choice of the reference's functions
+# The first few edits, if the evidence for them is strong, are tried with every choice of the reference's functions.
+THOROUGH, STRONG = 4, 2
 # A player that has lost its way plays game after game. Such a try is cut off, and gets more room much later.
 SPARE_MESSAGES, PATIENT_MESSAGES, PATIENT_WEIGHT = 10, 120, 0.05
 FULL_STAKE = 0.05  # of the assignment's points: with so much to win back, a search gets the whole budget
@@ -100,8 +101,9 @@ class Search:
         queue: list[Probe] = []
         for rank, edit in enumerate(edits):
             ran = [check for check in quickest if edit.place._replace(line=edit.statement) in failed[check].lines]
+            thorough = rank < THOROUGH and edit.score >= STRONG
             for weight, check in zip(PROBE_WEIGHTS, ran or quickest, strict=False):
-                queue.append(Probe(-edit.score * weight, len(queue), edit, check, rank < THOROUGH))
+                queue.append(Probe(-edit.score * weight, len(queue), edit, check, thorough))
         return sorted(queue)
 
     def _trace_failures(self) -> dict[Check, Trial]:

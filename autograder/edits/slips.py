@@ -92,8 +92,8 @@ def _is_value(slot: Slot) -> bool:
 def operator(slot: Slot, scope: Scope) -> Edits:
     node = slot.node
     if not isinstance(node, ast.Constant):
-        for other in neighbours(node):
-            yield 0.4 if isinstance(node, ast.NotEq) and not isinstance(other, ast.Eq) else 1, other
+        for near in neighbours(node):
+            yield 0.4 if isinstance(node, ast.NotEq) and not isinstance(near, ast.Eq) else 1, near
     for other in MORE_OPERATORS.get(type(node), ()):
         if other not in (type(node), *OTHER_OPERATORS.get(type(node), ())):
             yield 0.4, other()

@@ -144,7 +144,9 @@ def _without_margin(old: list[str], new: list[str]) -> tuple[str, str]:
 
 
 def _is_constant_answer(statement: ast.stmt, top: ast.stmt) -> bool:
-    """A function's only `return`, of a constant. Another constant would be no nearer to an answer."""
+    """The `return` of a constant, in a function that can reach no other."""
     if not isinstance(statement, ast.Return) or any(isinstance(node, ast.Name) for node in ast.walk(statement)):
         return False
-    return sum(isinstance(node, ast.Return) for node in ast.walk(top)) == 1
+    returns = [node for node in ast.walk(top) if isinstance(node, ast.Return)]
+    first = min(returns, key=lambda node: node.lineno)
+    return statement is first and (len(returns) == 1 or statement in getattr(top, "body", ()))

@@ -119,6 +119,11 @@ def test_stubs_and_constant_answers_gain_nothing(body):
     assert not slips(result) and not any(check.given_back for check in result.checks)
 
 
+def test_a_constant_answer_above_working_code_gains_nothing():
+    code = edited(reference_files("poker")["calchand.py"], "    scores = [", "    return 0\n    scores = [")
+    assert not slips(mark("poker", {"calchand.py": code}))
+
+
 def test_code_built_to_crash_a_parser_is_only_unreadable_code():
     result = mark("poker", {"calchand.py": f"{HEADER}def calchand(hand):\n    return {'-' * 100_000}hand\n"})
     assert result.items["calchand"].earned == 0

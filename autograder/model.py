@@ -7,7 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, ValidateAs
+from pydantic import Field, PlainSerializer, ValidateAs
 
 from autograder.runtime.source import DataFile, Notebook, Place, SourceFile
 
@@ -15,6 +15,7 @@ PartKind = Literal["function", "game", "text"]
 LoopSetting = Literal["intentional", "caught", "strict"]
 Amount = Annotated[Decimal, Field(ge=0, le=10**6)]
 Limit = Annotated[int, ValidateAs(Annotated[Decimal, Field(ge=1, le=10**6)], int)]  # a fraction is rounded down
+StoredPlace = Annotated[Place, PlainSerializer(Place._asdict)]  # an object in JSON, not a list
 # "open" waits for a person's mark. "error" is a fault of ours, so its points stay open too.
 CheckState = Literal["passed", "failed", "open", "error"]
 Status = Literal["graded", "pending", "unreadable"]
@@ -135,7 +136,7 @@ class CheckResult:
     earned: Decimal
     max: Decimal
     lines: tuple[tuple[str, str], ...] = ()  # label and text: ("You called", "..."), ("Hint", "..."); may span lines
-    place: Place | None = None  # the student's own line, for a crash or a loop
+    place: StoredPlace | None = None  # the student's own line, for a crash or a loop
     note: str = ""  # such as that the reference took an earlier part's place
     comment: str = ""  # from the person who marked it
 
@@ -146,7 +147,7 @@ class Deduction:
     points: Decimal
     where: str
     reason: str
-    places: tuple[Place, ...] = ()
+    places: tuple[StoredPlace, ...] = ()
     waived: str = ""  # the instructor's reason; `points` is then 0
 
 

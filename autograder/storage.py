@@ -1,14 +1,12 @@
-"""Whole-or-nothing writes, and the frozen records as JSON-ready data."""
+"""Whole-or-nothing writes, and the frozen records to and from JSON."""
 
-import dataclasses
+import json
 import os
-from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
-from types import NoneType
 from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter, ValidationError
@@ -34,50 +32,29 @@ def write_atomically(path: Path, data: str | bytes) -> None:
             temporary.unlink()
 
 
-def to_plain(record: Any) -> Any:
-    """A record as dicts, lists, strings and numbers.
-
-    Pydantic would write a Decimal as text and a named tuple as a list. `results.json` has a number and an object there.
-    """
-    kind: type = type(record)
-    if kind in (str, int, bool, float, NoneType):
-        return record
-    if kind is Decimal:
-        return _plain_number(record)
-    if kind is datetime:
-        return record.isoformat()
-    if names := _field_names(kind):
-        return {name: to_plain(getattr(record, name)) for name in names}
-    if isinstance(record, tuple | list):
-        return [to_plain(item) for item in record]
-    if isinstance(record, Mapping):
-        return {key: to_plain(item) for key, item in record.items()}
-    raise TypeError(f"cannot store a {kind.__name__}")
+def to_json(record: Any) -> str:
+    """Pydantic's own JSON would not do: it writes a Decimal as text, and refuses a file name that is not UTF-8."""
+    return json.dumps(_adapter(cast(Any, type(record))).dump_python(record), default=_json_value)
 
 
 def from_plain(cls: type[T], data: Any) -> T:
-    """The record that `to_plain` gave `data` for. Unknown keys are ignored; a wrong shape is a ValueError."""
+    """A record from parsed JSON. Unknown keys are ignored; a wrong shape is a ValueError."""
     try:
-        return cast(T, _validator(cast(Any, cls)).validate_python(data))
+        return cast(T, _adapter(cast(Any, cls)).validate_python(data))
     except ValidationError as invalid:
         error = invalid.errors()[0]
         raise ValueError(": ".join([*map(str, error["loc"]), error["msg"]])) from None
 
 
-def _plain_number(number: Decimal) -> int | float | str:
-    if number == number.to_integral_value():
-        return int(number)
+def _json_value(value: Decimal | datetime | Path) -> int | float | str:
+    if not isinstance(value, Decimal):
+        return value.isoformat() if isinstance(value, datetime) else os.fspath(value)
+    if value == value.to_integral_value():
+        return int(value)
     # A float holds 15 digits exactly. Anything longer goes as text, so that no digit is lost.
-    return float(number) if Decimal(repr(float(number))) == number else str(number)
+    return float(value) if Decimal(repr(float(value))) == value else str(value)
 
 
 @cache  # building one is slow
-def _validator(cls: Any) -> TypeAdapter[Any]:
+def _adapter(cls: Any) -> TypeAdapter[Any]:
     return TypeAdapter(cls)
-
-
-@cache
-def _field_names(kind: type) -> tuple[str, ...]:
-    if dataclasses.is_dataclass(kind):
-        return tuple(field.name for field in dataclasses.fields(kind))
-    return getattr(kind, "_fields", ())

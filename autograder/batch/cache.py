@@ -5,13 +5,13 @@ import hashlib
 import json
 import marshal
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
 import autograder
 from autograder.model import Assignment, Findings, Submission
-from autograder.storage import from_plain, to_plain, write_atomically
+from autograder.storage import from_plain, to_json, write_atomically
 
 
 def _files_in(folder: Path) -> list[Path]:
@@ -19,12 +19,13 @@ def _files_in(folder: Path) -> list[Path]:
     return [p for p in found if not any(part.startswith((".", "__pycache__")) for part in p.relative_to(folder).parts)]
 
 
-def _digest(paths: Iterable[Path], root: Path) -> str:
-    digest = hashlib.sha256()
+def digest(paths: Iterable[Path], root: Path) -> str:
+    """Of the files' contents and their names within `root`, so it holds for a copy of that folder."""
+    total = hashlib.sha256()
     for path in paths:
         content = path.read_bytes()
-        digest.update(f"{path.relative_to(root).as_posix()} {len(content)}\n".encode() + content)
-    return digest.hexdigest()
+        total.update(f"{path.relative_to(root).as_posix()} {len(content)}\n".encode() + content)
+    return total.hexdigest()
 
 
 def files_behind(assignment: Assignment) -> list[Path]:
@@ -37,29 +38,22 @@ def files_behind(assignment: Assignment) -> list[Path]:
 @cache
 def kit_digest() -> str:
     kit = Path(autograder.__file__).parent
-    return _digest(_files_in(kit), kit)
+    return digest(_files_in(kit), kit)
+
+
+def grader_version(protections: str) -> str:
+    return f"{kit_digest()} {sys.version_info[:2]} {protections}"
 
 
 class Cache:
-    def __init__(self, folder: Path, assignments: Sequence[Assignment], protections: str) -> None:
-        self.folder = folder
-        self.assignments = {assignment.name: assignment for assignment in assignments}
-        self.grader = f"{kit_digest()} {sys.version_info[:2]} {protections}"
-        self.courses: dict[str, str] = {}
+    def __init__(self, folder: Path, grader: str, digests: Mapping[str, str]) -> None:
+        """`digests` has one for each assignment, by name."""
+        self.folder, self.grader, self.digests = folder, grader, digests
 
     def key(self, submission: Submission) -> str:
-        name = submission.assignment
-        if name not in self.courses:
-            self.courses[name] = _digest(files_behind(self.assignments[name]), self.assignments[name].course)
+        name, data = submission.assignment, [*map(tuple, submission.data)]
         files = [(file.name, file.module, [tuple(cell) for cell in file.cells]) for file in submission.files]
-        facts = (
-            self.grader,
-            self.courses[name],
-            name,
-            files,
-            [*map(tuple, submission.data)],
-            sorted(submission.parts.items()),
-        )
+        facts = (self.grader, self.digests[name], name, files, data, sorted(submission.parts.items()))
         return hashlib.sha256(marshal.dumps(facts, 2)).hexdigest()[:32]  # version 2 ignores object identity
 
     def get(self, key: str) -> Findings | None:
@@ -69,4 +63,4 @@ class Cache:
 
     def put(self, key: str, findings: Findings) -> None:
         if not any(check.state == "error" for check in findings.checks):
-            write_atomically(self.folder / f"{key}.json", json.dumps(to_plain(findings)))
+            write_atomically(self.folder / f"{key}.json", to_json(findings))

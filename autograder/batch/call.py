@@ -1,21 +1,22 @@
 """What `autograde` was asked to do, and its record in the output folder, from which later commands repeat it."""
 
+import contextlib
 import hashlib
 import json
 import os
 import shlex
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Self
 
-from autograder.batch.cache import files_behind
+from autograder.batch.cache import digest, files_behind
 from autograder.batch.output import STATE
 from autograder.errors import UsageError
 from autograder.marks.by_hand import GRADEBOOK
 from autograder.model import Assignment
-from autograder.storage import write_atomically
+from autograder.storage import from_plain, to_json, write_atomically
 
 RECORD = Path(STATE, "call.json")
 DECISIONS = ("adjustments.csv", GRADEBOOK.as_posix())  # the files of an output folder that people change
@@ -39,49 +40,57 @@ class Call:
         words += ["--require-sandbox"] if self.require_sandbox else []
         return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
+    def to_repeat(self) -> Self:
+        """As a later command makes it: from any working folder, and on this machine."""
+        course = self.course and self.course.resolve()
+        return replace(self, path=self.path.resolve(), course=course, jobs=None, scheduler=None)
 
-class Run(NamedTuple):
+
+@dataclass(frozen=True)
+class Run:
+    """The defaults are for a record of version 0.1, which holds the call alone."""
+
     call: Call
-    finished: bool
-    digests: Mapping[str, str]  # see `input_digests`; version 0.1 recorded none
+    finished: bool = True
+    digests: Mapping[str, str] = field(default_factory=dict)  # see `input_digests`
+    signature: str = ""  # of the grader, the submissions and the output; empty if the run should be made again
 
-
-def remember_call(call: Call, digests: Mapping[str, str] | None = None) -> None:
-    """The digests are given once the run has finished."""
-    record = {**_as_stored(call), "finished": digests is not None, "digests": digests or {}}
-    write_atomically(call.out / RECORD, json.dumps(record))
+    def save(self) -> None:
+        record = json.loads(to_json(self))
+        write_atomically(self.call.out / RECORD, json.dumps(record.pop("call") | record))
 
 
 def last_run(out: Path) -> Run | None:
     try:
         saved = json.loads((out / RECORD).read_bytes())
-        course = Path(saved["course"]) if saved["course"] else None
-        call = Call(Path(saved["path"]), out, saved["assignment"], course, None, bool(saved.get("require_sandbox")))
-        return Run(call, saved.get("finished", True), dict(saved.get("digests", {})))
+        return from_plain(Run, saved | {"call": saved | {"out": out}})  # the folder may have moved
     except (FileNotFoundError, NotADirectoryError):
         return None
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, TypeError):
         raise UsageError(f"{out / RECORD} is damaged. Run autograde again, which rewrites it.") from None
 
 
-def is_last_call(call: Call) -> bool:
-    try:
-        run = last_run(call.out)
-    except UsageError:
-        return False
-    return run is not None and _as_stored(run.call) == _as_stored(call)
-
-
 def input_digests(out: Path, course: Sequence[Assignment]) -> dict[str, str]:
-    """Of each file of decisions, and of each assignment. They go by content, so they hold in a copy of the folder."""
-    digests = {name: _digest([out / name]) for name in DECISIONS}
-    return digests | {assignment.name: _digest(files_behind(assignment)) for assignment in course}
+    """By name, one for each file of decisions and one for each assignment."""
+    digests = {name: digest(filter(Path.is_file, [out / name]), out) for name in DECISIONS}
+    return digests | {each.name: digest(files_behind(each), each.course) for each in course}
 
 
-def _digest(paths: Iterable[Path]) -> str:
-    return hashlib.sha256(b"\0".join(path.read_bytes() for path in paths if path.is_file())).hexdigest()
+def signature(paths: Iterable[Path], prefix: str, skip: Path | None = None) -> str:
+    """A digest of `prefix` and of the files' sizes and times, where they are too many to read.
 
-
-def _as_stored(call: Call) -> dict[str, Any]:
-    paths = {"path": str(call.path.resolve()), "course": call.course and str(call.course.resolve())}
-    return {**paths, "assignment": call.assignment, "require_sandbox": call.require_sandbox}
+    Any write to a file moves its change time, even one that puts the modification time back.
+    """
+    total = hashlib.sha256(prefix.encode())
+    for top in (path.resolve() for path in paths):
+        found = [str(top)] if not top.is_dir() else []
+        for folder, folders, files in os.walk(top):
+            folders[:] = sorted(name for name in folders if skip is None or Path(folder, name) != skip)
+            links = [name for name in folders if os.path.islink(os.path.join(folder, name))]
+            found += [os.path.join(folder, name) for name in sorted(files + links)]
+            total.update(os.fsencode(folder) + (os.urandom(8) if links else b""))  # what a link leads to is unseen
+        for path in found:
+            with contextlib.suppress(OSError):
+                facts = os.stat(path)
+                total.update(repr((path, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns, facts.st_ino)).encode())
+    return total.hexdigest()

@@ -1,8 +1,8 @@
 """The output folder: one run at a time, and nothing in it lost by accident."""
 
-import contextlib
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -16,24 +16,21 @@ from autograder.storage import write_atomically
 
 STATE = ".highcard"  # the lock, the cache and the last call
 EARLIER_PAGES = "feedback.earlier"
+CACHE = f"{STATE}/cache"
+WRITTEN = ("results.json", "grades.csv", "index.html", "feedback", CACHE)
 
 
-@contextlib.contextmanager
-def hold(out: Path, say: Callable[[str], None]) -> Iterator[None]:
+def lock(out: Path, say: Callable[[str], None]) -> AbstractContextManager[object]:
     try:
         (out / STATE).mkdir(parents=True, exist_ok=True)
     except (FileExistsError, NotADirectoryError, PermissionError) as error:
         raise UsageError(f"Cannot use {out} as the output folder: {error.strerror}") from None
-    lock = FileLock((out / STATE / "lock").resolve(), is_singleton=True)  # so that a holder can start a run
+    file = FileLock((out / STATE / "lock").resolve(), is_singleton=True)  # so that a holder can start a run
     try:
-        lock.acquire(blocking=False)
+        return file.acquire(blocking=False)
     except Timeout:
         say(f"Another run is using {out}. Waiting for it to finish.")
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
+        return file.acquire()
 
 
 def earlier_results(out: Path) -> list[Result]:
@@ -42,7 +39,7 @@ def earlier_results(out: Path) -> list[Result]:
     return read_results(path) if path.exists() else []
 
 
-def set_aside(out: Path) -> Path:
+def back_up(out: Path) -> Path:
     """Keeps a copy of `results.json`, under the first free number."""
     copy = next(path for n in range(1, 10**6) if not (path := out / f"results.earlier-{n}.json").exists())
     write_atomically(copy, (out / "results.json").read_bytes())

@@ -1,20 +1,18 @@
 """One run of `autograde`."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 
 from autograder.batch import output
-from autograder.batch.cache import Cache, files_behind
-from autograder.batch.call import Call, input_digests, is_last_call, remember_call
-from autograder.batch.runner import Batch, BatchRunner, Graders, Progress, Watcher
-from autograder.batch.unchanged import LastRun
+from autograder.batch.cache import Cache, grader_version
+from autograder.batch.call import Call, Run, input_digests, last_run, signature
+from autograder.batch.runner import Batch, BatchRunner, Graders, OnGraded, Progress
 from autograder.batch.workers import start_workers, usable_cores
 from autograder.course.load import load_course
 from autograder.errors import UsageError
 from autograder.intake import HandIn, find_hand_ins
 from autograder.intake.hand_in import key_finder
-from autograder.marks.adjustments import Adjustments, ensure_template
-from autograder.marks.by_hand import GRADEBOOK, Marks
+from autograder.marks.adjustment_rows import ensure_template
 from autograder.model import Assignment
 
 __all__ = ["Call", "grade_batch"]
@@ -24,16 +22,16 @@ def grade_batch(
     call: Call,
     say: Callable[[str], None] = print,
     progress: Progress = lambda done, total: None,
-    watch: Watcher | None = None,
+    on_graded: OnGraded | None = None,
 ) -> Batch:
-    course = load_course(call.course, call.assignment)
-    if call.out.resolve() == call.path.resolve():
+    course, out = load_course(call.course, call.assignment), call.out
+    if out.resolve() == call.path.resolve():
         raise UsageError("Submissions are only read, so --out must be another folder.")
-    with find_hand_ins(call.path, course, skip=call.out) as hand_ins, _workers(call, course, len(hand_ins)) as workers:
+    with find_hand_ins(call.path, course, skip=out) as hand_ins, _workers(call, course, len(hand_ins)) as workers:
         if call.require_sandbox and not workers.protections.complete:
             raise UsageError(f"--require-sandbox: this system cannot confine student code. {workers.protections}")
-        with output.hold(call.out, say):
-            return _grade_into_folder(call, course, hand_ins, workers, say, progress, watch)
+        with output.lock(out, say):
+            return _grade_into_folder(call.to_repeat(), course, hand_ins, workers, say, progress, on_graded)
 
 
 def _grade_into_folder(
@@ -43,36 +41,33 @@ def _grade_into_folder(
     workers: Graders,
     say: Callable[[str], None],
     progress: Progress,
-    watch: Watcher | None,
+    on_graded: OnGraded | None,
 ) -> Batch:
-    out, protections = call.out, str(workers.protections)
-    if not is_last_call(call):
-        remember_call(call)
+    out, protections, last = call.out, str(workers.protections), None
+    with suppress(UsageError):  # a damaged record is rewritten
+        last = last_run(out)
+    if last is None or last.call != call:
+        Run(call, finished=False).save()
     earlier = output.earlier_results(out)
     ensure_template(out / "adjustments.csv")
-    cache = Cache(out / output.STATE / "cache", course, protections)
-    inputs = [call.path, out / "adjustments.csv", out / GRADEBOOK.parent]
-    inputs += [path for assignment in course for path in files_behind(assignment)]
-    last_run = LastRun(out, f"{cache.grader} {[hand_in.student for hand_in in hand_ins]}", inputs)
-    digests = input_digests(out, course)
-    if not watch and last_run.was_the_same():
-        remember_call(call, digests)
-        return Batch({assignment.name: assignment for assignment in course}, earlier, protections, len(earlier))
+    # These are taken before the inputs are read, so that a change during this run is seen by the next.
+    grader, digests = grader_version(protections), input_digests(out, course)
+    inputs = signature([call.path], f"{grader} {[each.student for each in hand_ins]}", skip=out.resolve())
+    written = [out / name for name in output.WRITTEN]
+    if not on_graded and last == Run(call, True, digests, signature(written, inputs)):
+        return Batch({each.name: each for each in course}, earlier, protections, len(earlier))
 
     present_key = key_finder(hand_ins)
     absent = {(present_key(result.student), result.assignment) for result in earlier}
     earlier.clear()
-    adjustments = Adjustments.load(out / "adjustments.csv", hand_ins)
-    marks = Marks.load(out, hand_ins)
-    remember_call(call)  # until the end, the pages and the results may disagree
-    batch = BatchRunner(out, cache, workers, adjustments, marks, watch).mark_all(hand_ins, progress)
+    runner = BatchRunner(course, hand_ins, out, Cache(out / output.CACHE, grader, digests), workers, on_graded)
+    Run(call, finished=False).save()  # until the end, the pages and the results may disagree
+    batch = runner.run(progress)
     if absent := absent - {(result.student, result.assignment) for result in batch.results}:
-        say(f"{len(absent)} earlier results are not in this batch. They are kept in {output.set_aside(out)}.")
+        say(f"{len(absent)} earlier results are not in this batch. They are kept in {output.back_up(out)}.")
     facts = {"course": course[0].course_name, "protections": protections}
     output.write_reports(out, batch.results, batch.assignments, facts)
-    if not batch.our_faults:
-        last_run.record()
-    remember_call(call, digests)
+    Run(call, True, digests, "" if batch.our_faults else signature(written, inputs)).save()
     return batch
 
 

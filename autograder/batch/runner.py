@@ -1,11 +1,9 @@
 """Takes each hand-in from intake to its result and feedback page."""
 
-import dataclasses
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
 
@@ -15,14 +13,14 @@ from autograder.errors import UsageError
 from autograder.intake import HandIn, read_hand_in
 from autograder.marks.adjustments import Adjustments
 from autograder.marks.answers import criteria_of
-from autograder.marks.by_hand import Marks
+from autograder.marks.by_hand import marks_for, read_marks
 from autograder.marks.settle import settle
 from autograder.model import Assignment, Findings, Result, Submission
 from autograder.reports.feedback import write_feedback
 from autograder.sandbox.box import Protections
 
 Progress = Callable[[int, int], None]
-Watcher = Callable[[Submission, Findings], None]
+OnGraded = Callable[[Submission, Findings], None]
 
 
 class Graders(Protocol):
@@ -50,39 +48,45 @@ class BatchRunner:
     """Streams submissions through the workers, so that only a few students' files are in memory at once."""
 
     def __init__(
-        self, out: Path, cache: Cache, workers: Graders, adjustments: Adjustments, marks: Marks, watch: Watcher | None
+        self,
+        course: Sequence[Assignment],
+        hand_ins: Sequence[HandIn],
+        out: Path,
+        cache: Cache,
+        workers: Graders,
+        on_graded: OnGraded | None,
     ) -> None:
-        self.out, self.cache, self.workers, self.adjustments, self.watch = out, cache, workers, adjustments, watch
-        self.course = list(cache.assignments.values())
-        self.batch = Batch(cache.assignments, protections=str(workers.protections))
-        self.marks = marks
-        self.criteria = {assignment.name: criteria_of(assignment) for assignment in self.course}
+        self.course, self.hand_ins, self.out = course, hand_ins, out
+        self.cache, self.workers, self.on_graded = cache, workers, on_graded
+        self.adjustments = Adjustments(out / "adjustments.csv", hand_ins)
+        self.marks = read_marks(out, hand_ins)
+        self.batch = Batch({each.name: each for each in course}, protections=str(workers.protections))
         self.running: dict[Future[Findings], tuple[Submission, str]] = {}
 
-    def mark_all(self, hand_ins: Sequence[HandIn], progress: Progress) -> Batch:
-        for started, submission in self._submissions(hand_ins):
-            progress(max(0, started - len(self.running)), len(hand_ins))
+    def run(self, progress: Progress) -> Batch:
+        for started, submission in self._submissions():
+            progress(max(0, started - len(self.running)), len(self.hand_ins))
             self._start(submission)
             self._collect(until=3 * self.workers.count)
         while self.running:
-            progress(max(0, len(hand_ins) - len(self.running)), len(hand_ins))
+            progress(max(0, len(self.hand_ins) - len(self.running)), len(self.hand_ins))
             self._collect(until=len(self.running) - 1)
         ordered = sorted(self.batch.results, key=lambda result: (result.assignment, result.student))
         self.batch.results = self.adjustments.note_unused(ordered)
         return self.batch
 
-    def _submissions(self, hand_ins: Sequence[HandIn]) -> Iterator[tuple[int, Submission]]:
-        seen: Counter[str] = Counter()
-        unrecognised = []
-        for index, hand_in in enumerate(hand_ins):
+    def _submissions(self) -> Iterator[tuple[int, Submission]]:
+        seen, unrecognised = set(), []
+        for index, hand_in in enumerate(self.hand_ins):
             for submission in read_hand_in(hand_in, self.course, self.adjustments.attempts(hand_in.student)):
                 if submission.assignment:
-                    seen[submission.assignment] += 1
+                    seen.add(submission.assignment)
                     yield index, submission
                 else:
                     unrecognised.append(submission)
-        for submission in unrecognised:  # in a class of one assignment, it can only be that one
-            yield len(hand_ins), dataclasses.replace(submission, assignment=next(iter(seen)) if len(seen) == 1 else "")
+        only = seen.pop() if len(seen) == 1 else ""  # in a class of one assignment, it can only be that one
+        for submission in unrecognised:
+            yield len(self.hand_ins), replace(submission, assignment=only)
 
     def _start(self, submission: Submission) -> None:
         if self.adjustments.is_replaced(submission.student, submission.assignment):
@@ -117,10 +121,10 @@ class BatchRunner:
 
     def _finish(self, submission: Submission, findings: Findings) -> None:
         assignment = self.batch.assignments.get(submission.assignment)
-        if self.watch:
-            self.watch(submission, findings)
-        marks = self.marks.of(assignment, submission)  # a teammate gets the author's
+        if self.on_graded:
+            self.on_graded(submission, findings)
+        marks = marks_for(self.marks, assignment, submission)  # a teammate gets the author's
         for credited in (submission, *self.adjustments.teammates(submission)):
             result = settle(assignment, credited, findings, marks, self.adjustments.rows_for(credited))
-            write_feedback(self.out, result, assignment, credited, self.criteria.get(submission.assignment, {}))
+            write_feedback(self.out, result, assignment, credited, criteria_of(assignment) if assignment else {})
             self.batch.results.append(result)

@@ -35,17 +35,18 @@ def current_results(
     if not run.call.path.is_file() and not any(run.call.path.glob("[!.]*")):
         return _unchanged(source, stored, run, course, f"the submissions are no longer at {run.call.path}", report)
     with find_hand_ins(run.call.path, course, skip=run.call.out) as hand_ins:
-        if lost := _lost_work(stored, hand_ins, course):
+        if lost := _missing_work(stored, hand_ins, course):
             raise UsageError(
                 f"{run.call.path} no longer holds {lost}, so nothing was exported. "
                 f"Put it back, or to go on without it, first run: {run.call.command()}"
             )
         present_key = key_finder(hand_ins)
-    before = {(present_key(each.student), each.assignment): _outcome(each) for each in stored}
     results = grade_batch(run.call, say, progress).results
-    for each in results:
-        if (old := before.get((each.student, each.assignment), "no work")) != _outcome(each):
-            report.changed.append(f"{display_name(each)}, {each.assignment}: was {old}, now {_outcome(each)}")
+    before = {(present_key(each.student), each.assignment): each for each in stored}
+    after = {(each.student, each.assignment): each for each in results}
+    for key, each in (before | after).items():
+        if (old := _outcome(before.get(key))) != (new := _outcome(after.get(key))):
+            report.changed.append(f"{display_name(each)}, {each.assignment}: was {old}, now {new}")
     return results
 
 
@@ -63,11 +64,13 @@ def read_page(source: Path, result: Result) -> bytes:
     return content
 
 
-def _outcome(result: Result) -> str:
+def _outcome(result: Result | None) -> str:
+    if result is None:
+        return "no work"
     return points(result.total) if result.status == "graded" else result.status
 
 
-def _lost_work(stored: list[Result], hand_ins: list[HandIn], course: list[Assignment]) -> str:
+def _missing_work(stored: list[Result], hand_ins: list[HandIn], course: list[Assignment]) -> str:
     """Only `autograde` may drop results: the folder could by now hold another class, or the next assignment."""
     present_key, students = key_finder(hand_ins), {each.student for each in hand_ins}
     for result in stored:
@@ -89,7 +92,7 @@ def _unchanged(
     if run and run.digests:
         now = input_digests(out, [each for each in course if any(each.name == result.assignment for result in stored)])
         changed = [name for name, digest in now.items() if run.digests.get(name) != digest]
-    else:  # only the files' times can tell
+    else:  # version 0.1 stored no digests, so only the files' times can tell
         written = [source, out / STATE / "last-run"] if run else [source]
         graded = max(path.stat().st_mtime_ns for path in written if path.exists())
         changed = [name for name in DECISIONS if (out / name).exists() and (out / name).stat().st_mtime_ns > graded]

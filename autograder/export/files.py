@@ -36,7 +36,7 @@ class Destination:
         self.identity = _digest(ascii((assignment, report.column, places)).encode())
         if folder.is_dir():
             choices = map(_files, _names(folder, sheet, assignment))
-            self.files = next(files for files in choices if not self._is_anothers(files))
+            self.files = next(files for files in choices if not self._is_for_other_export(files))
         else:
             self.files = _files(folder)
         for path in (sheet, source, *(source.with_name(name) for name in ("adjustments.csv", "grades.csv"))):
@@ -47,9 +47,9 @@ class Destination:
         """The sheet goes first and comes last, so that none stands beside the pages of another export."""
         files, report = self.files, self.report
         try:
-            edited = files.sheet.exists() and _stamp(files)[1:] != [_digest(files.sheet.read_bytes())]
-            if edited or _stamp(files)[:1] != [self.identity] or self._is_anothers(files):
-                self._set_aside()
+            edited = files.sheet.exists() and _stored_digests(files)[1:] != [_digest(files.sheet.read_bytes())]
+            if edited or _stored_digests(files)[:1] != [self.identity] or self._is_for_other_export(files):
+                self._back_up()
             files.sheet.unlink(missing_ok=True)
             files.upload.unlink(missing_ok=True)
             write_atomically(files.feedback, zipped(pages, f"{self.identity} {_digest(sheet)}"))
@@ -60,9 +60,9 @@ class Destination:
             raise UsageError(f"Cannot write {error.filename}: {error.strerror}.") from None
         report.sheet, report.feedback, report.upload = files.sheet, files.feedback, files.upload if upload else None
 
-    def _is_anothers(self, files: Files) -> bool:
+    def _is_for_other_export(self, files: Files) -> bool:
         """Was it made for another assignment, column or sheet? Two sections' sheets may have had one path."""
-        if not (stamp := _stamp(files)):
+        if not (stamp := _stored_digests(files)):
             return False
         try:
             ids = {student.id for student in read_lms_sheet(files.sheet)[1].students}
@@ -70,7 +70,7 @@ class Destination:
             ids = set()
         return stamp[0] != self.identity or 2 * len(ids & {each.id for each in self.layout.students}) < len(ids)
 
-    def _set_aside(self) -> None:
+    def _back_up(self) -> None:
         sheet = self.files.sheet
         choices = (_files(sheet.with_stem(f"{sheet.stem}.earlier-{number}")) for number in count(1))
         free = next(files for files in choices if not any(path.exists() for path in files))
@@ -89,7 +89,7 @@ def _files(sheet: Path) -> Files:
     return Files(sheet, sheet.with_name(f"{sheet.stem}-feedback.zip"), sheet.with_name(f"{sheet.stem}-upload.zip"))
 
 
-def _stamp(files: Files) -> list[str]:
+def _stored_digests(files: Files) -> list[str]:
     try:
         with zipfile.ZipFile(files.feedback) as archive:
             return archive.comment.decode("latin-1").split()

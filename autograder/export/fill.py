@@ -32,13 +32,12 @@ def fill(
     elif maximum != ours:
         report.notes.append(f"The column is out of {points(maximum)}, so marks out of {points(ours)} were scaled.")
     point = _decimal_point(table, layout)
-    report.notes += [f"{_author(result)}: {doubt}" for result in results for doubt in _doubts(result)]
+    report.notes += [f"{_author(result)}: {doubt}" for result in results for doubt in _warnings(result)]
     report.missing += [label(student.label, student.id) for student in matches.missing]
     for result, why in matches.unplaced:
-        mark_text = f"{points(_scaled(result, maximum))} out of {points(maximum)}"
-        report.unmatched.append(
-            f"{_author(result)}, {mark_text if result.status == 'graded' else result.status}: {why}"
-        )
+        scale = f"out of {points(maximum)}" if result.max else "points"
+        outcome = f"{points(_scaled(result, maximum))} {scale}" if result.status == "graded" else result.status
+        report.unmatched.append(f"{_author(result)}, {outcome}: {why}")
     for student, result in matches.placed:
         who = label(student.label, student.id)
         if result.total is None or result.status == "pending":
@@ -68,7 +67,7 @@ def _scaled(result: Result, maximum: Decimal | None) -> Decimal:
     return total
 
 
-def _doubts(result: Result) -> Iterator[str]:
+def _warnings(result: Result) -> Iterator[str]:
     for kind, text in map(split_note, result.review):
         if kind in (Kind.MARK, Kind.UNUSED, Kind.RENAMED) or UNDECIDED in text:
             yield text

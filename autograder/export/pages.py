@@ -16,13 +16,13 @@ from autograder.spreadsheet import fold
 SAFE_NAME = re.compile(r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)\.)\w[\w.@+ -]{0,99}")  # Windows keeps those for devices
 
 
-def named_by_id(results: list[Result], placed: list[tuple[Student, Result]]) -> dict[str, Result]:
+def named_by_id(finished: list[Result], placed: list[tuple[Student, Result]]) -> dict[str, Result]:
     """For handing out. A page with no row keeps its own name, since its number could be someone else's."""
     ids = defaultdict(list)
     for student, result in placed:
         ids[result.student].append(student.id)
     pages: dict[str, tuple[str, Result]] = {}
-    for result in (result for result in results if result.status == "graded"):
+    for result in finished:
         for name in (f"{key}.html" for key in ids.get(result.student, [""])):
             if not SAFE_NAME.fullmatch(name) or fold(name) in pages:
                 name = Path(result.feedback).name

@@ -34,6 +34,8 @@ def match_rows(results: list[Result], layout: Layout) -> Matches:
     for result, (rows, team, doubt) in zip(results, found, strict=True):
         if len(rows) > 1 and not team:
             doubt = f"rows {' and '.join(str(student.row + 1) for student in rows)} both match"
+        if result.status == "graded" and not result.assignment:  # by a `points` row, which may be meant for another
+            doubt = "nothing tells which assignment this work is for"
         if doubt or not rows:
             matches.unplaced.append((result, doubt or "no row matches"))
             continue
@@ -99,7 +101,7 @@ class _Index:
         rows, name = self.by_id.get(result.lms_id, []), _words(result.name)
         for row in rows:
             theirs = _words(row.label)
-            if name and name not in (theirs, _words(row.identifier)) and (self.has_teams or not theirs & name):
+            if result.name and name not in (theirs, _words(row.identifier)) and (self.has_teams or not theirs & name):
                 return Found([], doubt=f"no group has that name, and participant {row.id} is {row.label}")
         return Found(rows)
 

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from autograder.batch.call import last_run
-from autograder.batch.output import STATE, hold
+from autograder.batch.output import STATE, lock
 from autograder.batch.runner import Progress
 from autograder.errors import UsageError
 from autograder.export.columns import choose_column, known_titles, other_assignment
@@ -31,12 +31,11 @@ def export(
     progress: Progress = lambda done, total: None,
 ) -> ExportReport:
     """`grades` is the output folder of `autograde`, or its results.json. The copy goes there, or to `out`."""
-    source = (
-        grades if grades.is_file() or (grades.suffix == ".json" and not grades.exists()) else grades / "results.json"
-    )
+    is_file = grades.is_file() or (grades.suffix == ".json" and not grades.exists())
+    source = grades if is_file else grades / "results.json"
     table, layout = read_lms_sheet(sheet)
     report = ExportReport(layout.lms)
-    with hold(source.parent, say) if (source.parent / STATE).is_dir() else nullcontext():
+    with lock(source.parent, say) if (source.parent / STATE).is_dir() else nullcontext():
         run = last_run(source.parent)
         everything = current_results(source, run, report, say, progress)
         results = _of_one_assignment(everything, assignment)
@@ -55,10 +54,11 @@ def export(
                 "Is it the sheet of this class and assignment?"
             )
         fill(table, layout, chosen, results, matches, report)
-        content = {each.student: read_page(source, each) for each in results if each.status == "graded"}
+        finished = [each for each in results if each.status == "graded" and each.assignment]
+        content = {each.student: read_page(source, each) for each in finished}
         pages, upload = (
             {file: content[result.student] for file, result in named.items()}
-            for named in (named_by_id(results, matches.placed), named_for_upload(matches.placed, report))
+            for named in (named_by_id(finished, matches.placed), named_for_upload(matches.placed, report))
         )
         report.pages = len(pages)
         destination.write(table.to_bytes(), pages, upload)

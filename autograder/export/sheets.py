@@ -124,7 +124,7 @@ def _canvas(sheet: Sheet, titles: list[str], rows: list[int]) -> Layout:
     students = [
         Student(row, number, _cells(sheet, row, logins), " ".join(_cells(sheet, row, names)))
         for row in rows
-        if (number := re.sub(r"[.,]0+$", "", sheet.cell(row, key)))
+        if (number := re.sub(r"[.,]00?$", "", sheet.cell(row, key)))  # a spreadsheet's 48.00 is 48, but not its 48,000
     ]
     return Layout("Canvas", columns, students)
 

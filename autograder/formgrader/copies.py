@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from autograder.checks.deductions import HEADER_FIELDS
-from autograder.marks.answers import Answers, Slot
+from autograder.marks.answers import Answers, ReleasedCell
 from autograder.model import CheckResult
 from autograder.reports.feedback import check_text
 from autograder.reports.markup import markdown_html, without_pictures
@@ -15,26 +15,26 @@ NOTHING = "Nothing was written here."
 ELSEWHERE = "Nothing was found in this place. Look for it among the student's other answers from the same file."
 
 
-def marker_copy(slots: list[Slot], answers: Answers, checks: Mapping[str, CheckResult]) -> dict[str, Any]:
+def marker_copy(slots: list[ReleasedCell], answers: Answers, checks: Mapping[str, CheckResult]) -> dict[str, Any]:
     cells = []
     for slot in slots:
         cell = slot.cell
         if cell.answer:
             absent = ELSEWHERE if answers.beside(slot) else NOTHING
             text = answers.texts.get(cell.id, absent if cell.kind == "markdown" else f"# {absent}")
-            cells.append(_cell(cell.kind, _harmless(cell.kind, text), slot))
+            cells.append(_cell(cell.kind, _escaped(cell.kind, text), slot))
         elif slot.part or not all(f"\n{field}:" in f"\n{slot.text}" for field in HEADER_FIELDS):
             cells.append(_cell(cell.kind, slot.text, slot))  # the release's blank header would pass for the student's
-        if cell.is_test and cell.id in checks and (told := check_text(checks[cell.id])):
-            cells[-1]["outputs"] = [{"output_type": "stream", "name": "stdout", "text": visible(told)}]
+        if cell.is_test and cell.id in checks and (feedback := check_text(checks[cell.id])):
+            cells[-1]["outputs"] = [{"output_type": "stream", "name": "stdout", "text": visible(feedback)}]
     if any(slot.cell.answer and slot.cell.kind == "code" for slot in slots):
         for file in answers.helpers:
             code = "\n\n".join(cell.text for cell in file.cells if cell.kind == "code")
-            cells.append(_cell("code", _harmless("code", f"# From {file.name}\n{code}")))
+            cells.append(_cell("code", _escaped("code", f"# From {file.name}\n{code}")))
     return {"cells": cells, "metadata": {"language_info": {"name": "python"}}, "nbformat": 4, "nbformat_minor": 4}
 
 
-def _harmless(kind: str, text: str) -> str:
+def _escaped(kind: str, text: str) -> str:
     """The formgrader escapes code, but lets any HTML in Markdown through."""
     text = without_pictures(text)
     text = visible(text[:LONGEST]) + "\n\n[The rest is too long to show.]" * (len(text) > LONGEST)
@@ -44,7 +44,7 @@ def _harmless(kind: str, text: str) -> str:
     return f"<div>{markdown_html(text)}</div>".replace("\n", "&#10;")
 
 
-def _cell(kind: str, text: str, slot: Slot | None = None) -> dict[str, Any]:
+def _cell(kind: str, text: str, slot: ReleasedCell | None = None) -> dict[str, Any]:
     metadata = {}
     if slot and slot.part:
         cell = slot.cell

@@ -17,8 +17,8 @@ from sqlalchemy import create_engine
 
 from autograder.errors import UsageError
 from autograder.formgrader.copies import marker_copy
-from autograder.marks.answers import Answers, Slot, is_same_answer, slots_of
-from autograder.marks.by_hand import GRADEBOOK, OUR_TABLE, Given, Marks
+from autograder.marks.answers import Answers, ReleasedCell, is_same_answer, released_cells
+from autograder.marks.by_hand import GRADEBOOK, OUR_TABLE, StoredMark, StoredMarks
 from autograder.model import Assignment, CheckResult, Findings, Submission
 from autograder.reports.wording import one_line
 from autograder.storage import write_atomically
@@ -56,13 +56,12 @@ def _prepare(gradebook: Path) -> None:
 class GradebookWriter:
     """The old gradebook stays as it is until `finish`."""
 
-    def __init__(self, out: Path, course: Iterable[Assignment], marks: Marks) -> None:
+    def __init__(self, out: Path, course: Iterable[Assignment], marks: StoredMarks) -> None:
         self.path = out / GRADEBOOK
         self.course = {assignment.name: assignment for assignment in course}
-        self.left = marks.given  # each mark is taken out as it is written
+        self.left = marks  # each mark is taken out as it is written
         self.flagged = self._flagged()
-        self.slots: dict[str, dict[str, list[Slot]]] = {}
-        self.count = 0
+        self.assignments: set[str] = set()  # those with any work written
         _prepare(self.path)
         self.database = sqlite3.connect(":memory:")
         self._engine = create_engine("sqlite://", creator=lambda: self.database)
@@ -76,25 +75,25 @@ class GradebookWriter:
         if not findings.checks:  # unreadable
             return
         name, student = submission.assignment, submission.student
-        if name not in self.slots:
-            self._add_assignment(self.course[name])
-        answers, checks = Answers(self.slots[name], submission), {check.id: check for check in findings.checks}
+        assignment = self.course[name]
+        if name not in self.assignments:
+            self._add_assignment(assignment)
+        answers, checks = Answers(assignment, submission), {check.id: check for check in findings.checks}
         self._add_student(submission)
         work = _id(name, student, "work")
         self._insert("submitted_assignment", id=work, assignment_id=_id(name), student_id=folder_name(student))
-        (self.path.parent / "submitted" / folder_name(student) / name).mkdir(
-            parents=True
-        )  # the formgrader counts these
-        folder = self.path.parent / "autograded" / folder_name(student) / name
+        submitted, folder = (
+            self.path.parent / top / folder_name(student) / name for top in ("submitted", "autograded")
+        )
+        submitted.mkdir(parents=True)  # the formgrader counts these
         folder.mkdir(parents=True)
-        for notebook, slots in self.slots[name].items():
+        for notebook, slots in released_cells(assignment).items():
             copy = _id(name, student, "notebook", notebook)
             links = {"assignment_id": work, "notebook_id": _id(name, notebook)}
             self._insert("submitted_notebook", id=copy, flagged=copy in self.flagged, **links)
             for slot in (slot for slot in slots if slot.part):
                 self._add_mark(submission, copy, slot, answers.digest(slot.cell.id), checks.get(slot.cell.id))
             (folder / f"{notebook}.ipynb").write_text(json.dumps(marker_copy(slots, answers, checks)), encoding="utf-8")
-        self.count += 1
 
     def finish(self) -> None:
         for (name, student), cells in self.left.items():
@@ -119,10 +118,10 @@ class GradebookWriter:
 
     def _add_assignment(self, assignment: Assignment) -> None:
         name = assignment.name
-        self.slots[name] = slots_of(assignment)
+        self.assignments.add(name)
         (self.path.parent / "source" / name).mkdir(parents=True)  # the formgrader lists assignments by these
         self._insert("assignment", id=_id(name), name=name, course_id=COURSE)
-        for notebook, slots in self.slots[name].items():
+        for notebook, slots in released_cells(assignment).items():
             self._insert("notebook", id=_id(name, notebook), name=notebook, assignment_id=_id(name))
             for cell in (slot.cell for slot in slots):
                 base = {"name": cell.id, "notebook_id": _id(name, notebook)}
@@ -143,9 +142,11 @@ class GradebookWriter:
         row = (folder, *shown)
         self.database.execute("INSERT OR IGNORE INTO student (id, last_name, first_name) VALUES (?, ?, ?)", row)
 
-    def _add_mark(self, submission: Submission, copy: str, slot: Slot, shown: str, check: CheckResult | None) -> None:
+    def _add_mark(
+        self, submission: Submission, copy: str, slot: ReleasedCell, shown: str, check: CheckResult | None
+    ) -> None:
         name, cell = submission.assignment, slot.cell
-        given = self.left.get((name, submission.student), {}).pop(cell.id, Given(answer=shown))
+        given = self.left.get((name, submission.student), {}).pop(cell.id, StoredMark(answer=shown))
         stale = not is_same_answer(given.answer, shown)
         key = self._record(name, submission.student, cell.id, given if stale else given._replace(answer=shown), shown)
         if check:
@@ -164,7 +165,7 @@ class GradebookWriter:
             link = _id(name, cell.id, "answer")
             self._insert("comment", id=key, notebook_id=copy, cell_id=link, manual_comment=given.comment)
 
-    def _record(self, assignment: str, student: str, cell: str, given: Given, shown: str) -> str:
+    def _record(self, assignment: str, student: str, cell: str, given: StoredMark, shown: str) -> str:
         key = _id(assignment, student, "cell", cell)
         row = (key, assignment, student.encode("utf-8", "surrogatepass"), cell, *given, shown)
         self.database.execute("INSERT INTO highcard_mark VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)

@@ -38,7 +38,7 @@ def free_port(wanted: int | None) -> int:
 
 def serve(root: Path, port: int, open_browser: bool, ready: Callable[[str], None]) -> None:
     """Returns after Ctrl-C. `root` is the nbgrader course folder."""
-    with _apart(root):
+    with _isolated(root):
         from jupyter_server.serverapp import ServerApp
         from nbconvert import HTMLExporter
         from nbgrader.server_extensions.formgrader import load_jupyter_server_extension
@@ -73,7 +73,7 @@ def serve(root: Path, port: int, open_browser: bool, ready: Callable[[str], None
 
 
 @contextlib.contextmanager
-def _apart(root: Path) -> Iterator[None]:
+def _isolated(root: Path) -> Iterator[None]:
     """The user's own Jupyter settings could name another gradebook or drop the token, so none are read."""
     environment, path = dict(os.environ), list(sys.path)
     handlers = {stop: signal.getsignal(stop) for stop in (signal.SIGINT, signal.SIGTERM)}

@@ -1,7 +1,7 @@
 """One run of `highcard mark`: grade, fill the gradebook, serve it, and add the marks up."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -14,14 +14,14 @@ from autograder.course.load import load_course
 from autograder.errors import UsageError
 from autograder.formgrader.server import free_port, serve
 from autograder.intake import find_hand_ins
-from autograder.marks.by_hand import GRADEBOOK, Marks
+from autograder.marks.by_hand import GRADEBOOK, read_marks
 
 Say = Callable[[str], None]
 
 
 def mark(out: Path, port: int | None, open_browser: bool, say: Say) -> Batch:
     call = last_call(out)
-    with _alone(out):
+    with _lock(out):
         free_port(port)  # before the slow part
         say(f"Reading {call.path}")
         fill_gradebook(call, say)
@@ -49,23 +49,17 @@ def fill_gradebook(call: Call, say: Say) -> None:
 
     course = load_course(call.course, call.assignment)
     with find_hand_ins(call.path, course, skip=call.out) as hand_ins:
-        marks = Marks.load(call.out, hand_ins)
+        marks = read_marks(call.out, hand_ins)
     with contextlib.closing(GradebookWriter(call.out, course, marks)) as writer:
-        grade_batch(call, say, watch=writer.add)
-        if not writer.count:
+        grade_batch(call, say, on_graded=writer.add)
+        if not writer.assignments:
             raise UsageError(f"None of the work in {call.path} could be read, so there is nothing to mark.")
         writer.finish()
 
 
-@contextlib.contextmanager
-def _alone(out: Path) -> Iterator[None]:
+def _lock(out: Path) -> contextlib.AbstractContextManager[object]:
     """A second run would rewrite the gradebook under the first one's marker."""
-    lock = FileLock(out / STATE / "marking.lock")
     try:
-        lock.acquire(blocking=False)
+        return FileLock(out / STATE / "marking.lock").acquire(blocking=False)
     except Timeout:
         raise UsageError(f"`highcard mark` is already running on {out}. Use its address, or stop it first.") from None
-    try:
-        yield
-    finally:
-        lock.release()

@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from autograder.errors import UsageError
-from autograder.intake.course import Course, course_of
+from autograder.intake.course import CourseIndex, course_index
 from autograder.intake.hand_in import Attempt, HandIn
 from autograder.intake.reading import read_attempt, separated
 from autograder.model import Assignment, Submission
@@ -30,7 +30,7 @@ def read_hand_in(
 
     The latest attempt counts, unless `attempts` maps the assignment's name (or "") to another, counted from 1.
     """
-    readings = _readings(hand_in, course_of(assignments))
+    readings = _readings(hand_in, course_index(*assignments))
     found = {reading.submission.assignment for reading in readings}
     submissions = []
     by_name = {assignment.name: assignment for assignment in assignments}
@@ -41,35 +41,25 @@ def read_hand_in(
         if choice is not None and not 1 <= choice <= len(own):
             count = f"{len(own)} attempt{'s' * (len(own) > 1)}{f' at {name}' * bool(name)}"
             raise UsageError(f"{hand_in.student} has {count}, so attempt {choice} can't be graded.")
-        submission = own[(choice or len(own)) - 1].submission
-        submissions.append(
-            replace(
-                submission,
-                assignment=name,
-                name=hand_in.name,
-                lms_id=hand_in.lms_id,
-                lms=hand_in.lms,
-                lms_file=hand_in.lms_file,
-                attempt=choice or len(own),
-                attempts=len(own),
-                problems=(*submission.problems, *(() if choice else _doubts(own, by_name.get(name)))),
-            )
-        )
+        number = choice or len(own)
+        work = hand_in.as_author_of(own[number - 1].submission)
+        problems = (*work.problems, *(() if choice else _warnings(own, by_name.get(name))))
+        submissions.append(replace(work, assignment=name, attempt=number, attempts=len(own), problems=problems))
     return submissions
 
 
-def _readings(hand_in: HandIn, course: Course) -> list[Reading]:
-    readings, strangers = [], []
+def _readings(hand_in: HandIn, course: CourseIndex) -> list[Reading]:
+    readings, unrecognised = [], []
     for whole in hand_in.attempts:
         for attempt in separated(whole, course):
             with ExitStack() as stack:
-                submissions, told = read_attempt(hand_in.student, attempt, course, stack)
+                submissions, recognised = read_attempt(hand_in.student, attempt, course, stack)
             found = [Reading(attempt, submission) for submission in submissions]
-            if attempt.origin == "collected" and not told and not attempt.hint:
-                strangers += found  # most likely an assignment of the instructor's own
+            if attempt.origin == "collected" and not recognised and not attempt.hint:
+                unrecognised += found  # most likely an assignment of the instructor's own
             else:
                 readings += found
-    return readings or strangers
+    return readings or unrecognised
 
 
 def _in_order(readings: list[Reading]) -> list[Reading]:
@@ -96,7 +86,7 @@ def _in_order(readings: list[Reading]) -> list[Reading]:
     return sorted(distinct.values(), key=age)
 
 
-def _doubts(readings: list[Reading], assignment: Assignment | None) -> Iterator[str]:
+def _warnings(readings: list[Reading], assignment: Assignment | None) -> Iterator[str]:
     """What the instructor should know about the choice of the last attempt."""
     *earlier, (last, submission) = readings
     if not earlier:
@@ -107,11 +97,13 @@ def _doubts(readings: list[Reading], assignment: Assignment | None) -> Iterator[
     on_time = [number for number, each in enumerate(earlier, 1) if not _is_late(each.attempt, assignment)]
     if on_time and _is_late(last, assignment):
         yield f"Attempt {len(readings)} is late, and was graded in place of attempt {on_time[-1]}, which was on time."
-    most, number = max((len(each.submission.parts), number) for number, each in enumerate(earlier, 1))
-    if most > len(submission.parts):
+    lacking = [[part for part in each.submission.parts if part not in submission.parts] for each in earlier]
+    most, number = max((len(parts), number) for number, parts in enumerate(lacking, 1))
+    if most:
         yield (
             f"Attempt {len(readings)}, the latest, holds {len(submission.parts)} parts that can be read, "
-            f"and attempt {number} holds {most}; attempts are never mixed."
+            f"and attempt {number} holds {len(earlier[number - 1].submission.parts)}, "
+            f"including {listed(lacking[number - 1])}; attempts are never mixed."
         )
 
 

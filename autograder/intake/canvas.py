@@ -17,6 +17,8 @@ FILE = r"(?:(?P<file_id>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)"
 PLAIN = re.compile(rf"(?P<who>{NAME}){IDS}{FILE}")
 NUMBERED_GROUP = re.compile(rf"(?P<who>{NAME}_\d+){IDS}{FILE}")
 ANONYMOUS = re.compile(rf"(?P<late>(?i:late)_)?(?P<who>anon_[A-Za-z0-9]{{5}})_(?P<id>){FILE}")
+# What Canvas or a browser adds to a name that has been used before.
+REPEAT_MARKS = re.compile(r"(?:-\d+|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}| ?\(\d+\))+(?=\.\w+$)")
 NEAR = 10  # files with ids this close were uploaded together
 MOST_FILES = 100  # of one student; more are taken as one attempt, since every pair is compared
 LISTING_MB = 50
@@ -52,7 +54,7 @@ def best_readings(download: Sequence[list[re.Match[str]]]) -> list[re.Match[str]
     usual = median(sure) if sure else 0
 
     def choose(plain: re.Match[str], group: re.Match[str]) -> re.Match[str]:
-        if not file_id(group):  # typed text
+        if not group["file_id"]:  # typed text
             return group
         if usual:
             return min(plain, group, key=lambda found: max(file_id(found) / usual, usual / (file_id(found) or 1)))
@@ -67,12 +69,13 @@ def attempts(files: list[File], unpacked: bool) -> list[list[File]]:
     if not 1 < len(files) <= MOST_FILES:
         return [files]
     held = {file: _names_held(file.node) for file in files}
+    keys = {file: set(map(_key, held[file])) for file in files}
 
     def split(run: list[File]) -> list[list[File]]:
         for first, second in combinations(range(len(run)), 2):
             old, new = run[first], run[second]
             damaged = names.kind(old.node.name) == names.kind(new.node.name) and not (held[old] and held[new])
-            if old.late == new.late and not held[old] & held[new] and not damaged:
+            if old.late == new.late and not keys[old] & keys[new] and not damaged:
                 continue
             gap, cut = max((run[n].id - run[n - 1].id, n) for n in range(first + 1, second + 1))
             before, after = (set[str]().union(*map(held.__getitem__, side)) for side in (run[:cut], run[cut:]))
@@ -83,17 +86,26 @@ def attempts(files: list[File], unpacked: bool) -> list[list[File]]:
     return split(files)
 
 
+def _key(name: str) -> str:
+    """A later poker.ipynb may be a new version of poker.py. A later poker.pdf is not."""
+    return names.key(name) + "." * (names.kind(name) in ("", "foreign"))
+
+
+def _name(node: Node) -> str:
+    return REPEAT_MARKS.sub("", node.name.casefold())
+
+
 def _names_held(node: Node) -> set[str]:
-    """The name keys of a file, or of the code and text in an archive. Empty if the archive is damaged."""
+    """The name of a file, or those of the code and text in an archive. Empty if the archive is damaged."""
 
     def within(folder: Node, depth: int) -> set[str]:
-        found = {names.key(each.name) for each in folder.contents() if names.kind(each.name)}
+        found = {_name(each) for each in folder.contents() if names.kind(each.name)}
         return found.union(*(within(each, depth - 1) for each in folder.contents() if each.is_folder and depth))
 
     if names.kind(node.name) != "archive":
-        return {names.key(node.name) + "." * (names.kind(node.name) in ("", "foreign"))}  # poker.pdf is not poker.py
+        return {_name(node)}
     try:
         with ExitStack() as stack:
-            return within(open_archive(node, LISTING_MB, stack).root, 8) or {names.key(node.name)}
+            return within(open_archive(node, LISTING_MB, stack).root, 8) or {_name(node)}
     except Unreadable:
         return set()

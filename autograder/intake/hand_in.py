@@ -1,11 +1,12 @@
 """What one student handed in, before any of it is read."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
 from autograder.intake.nodes import Node
+from autograder.model import Submission
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,11 @@ class HandIn:
     lms: str = ""  # whose download it came in
     lms_file: str = ""  # its newest entry in that download, which a feedback upload is named after
     former_keys: tuple[str, ...] = ()  # what version 0.1 called this student, where it misread the name
+
+    def as_author_of(self, work: Submission) -> Submission:
+        return replace(
+            work, student=self.student, name=self.name, lms_id=self.lms_id, lms=self.lms, lms_file=self.lms_file
+        )
 
 
 def key_finder(hand_ins: Sequence[HandIn]) -> Callable[[str], str]:

@@ -10,10 +10,10 @@ from pathlib import Path
 from autograder.errors import UsageError
 from autograder.intake import gradescope, lms
 from autograder.intake.archives import open_archive
-from autograder.intake.course import Course, course_of
+from autograder.intake.classify import CLASS_NAME, holds_work, is_impersonal, is_one_student, is_part_file, is_work
+from autograder.intake.course import CourseIndex, course_index
 from autograder.intake.hand_in import Attempt, HandIn
 from autograder.intake.nodes import Node, Unreadable, on_disk
-from autograder.intake.shapes import CLASS_NAME, holds_work, is_impersonal, is_one_student, is_part_file, is_work
 from autograder.model import Assignment
 from autograder.selection import names
 
@@ -35,7 +35,7 @@ def find_hand_ins(path: Path, assignments: Sequence[Assignment], skip: Path | No
     except Unreadable as cause:
         raise UsageError(f"{path} {cause}.") from None
     with ExitStack() as stack:
-        lister = _Lister(course_of(assignments), stack)
+        lister = _Lister(course_index(*assignments), stack)
         hand_ins = _merged(lister.hand_ins(root))
         if _is_class(root) and root in lister.causes:
             raise UsageError(f"{path} {lister.causes[root]}.")
@@ -68,7 +68,7 @@ def _newest(same: list[HandIn]) -> HandIn:
 
 
 class _Lister:
-    def __init__(self, course: Course, stack: ExitStack) -> None:
+    def __init__(self, course: CourseIndex, stack: ExitStack) -> None:
         self.course, self.stack = course, stack
         self.opened: dict[Node, list[Node]] = {}
         self.causes: dict[Node, str] = {}  # why an archive could not be opened

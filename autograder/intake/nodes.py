@@ -10,8 +10,10 @@ from typing import IO
 
 from autograder.selection import names
 from autograder.selection.documents import MB as MB
+from autograder.selection.documents import Document, parse_document
 from autograder.selection.documents import Unreadable as Unreadable
 from autograder.selection.text import printable
+from autograder.text import decode
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -39,7 +41,7 @@ class Node:
             raise Unreadable(_cause(error)) from error
 
     def contents(self) -> list["Node"]:
-        """A glance inside, without clutter. Errors wait for whoever reads the work."""
+        """The children, without clutter. An error is left for whoever reads the work."""
         try:
             return [child for child in self.children() if not child.is_clutter]
         except Unreadable:
@@ -83,7 +85,7 @@ def _disk_node(path: str, skip: str) -> Node:
     if stat.S_ISDIR(status.st_mode):
         return Node(name, lister=partial(_disk_children, path, skip))
     if stat.S_ISREG(status.st_mode):
-        return Node(name, status.st_size, status.st_mtime, partial(_open_file, path))
+        return Node(name, status.st_size, status.st_mtime, lambda: open(path, "rb"))
     return Node(name)  # opening a pipe or a device could block for ever
 
 
@@ -92,11 +94,20 @@ def _disk_children(folder: str, skip: str) -> list[Node]:
     return [_disk_node(path, skip) for path in paths if path != skip]
 
 
-def _open_file(path: str) -> IO[bytes]:
-    return open(path, "rb")
-
-
 def _cause(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"could not be read ({error.strerror})"
     return "is damaged or cut short"
+
+
+def read_document(path: str, node: Node, limit_mb: int) -> Document:
+    try:
+        if names.kind(node.name) == "foreign":
+            raise Unreadable(f"is {names.FOREIGN[names.split(node.name)[1][-1]]}, which can't be graded")
+        decoded = decode(node.read(limit_mb))
+        repairs = [f"was saved as {decoded.saved_as}, and was read as that"] if decoded.saved_as else []
+        return parse_document(path, decoded.text, node.modified, repairs)
+    except Unreadable as cause:
+        return Document(path, fault=str(cause))
+    except MemoryError:
+        return Document(path, fault="needs too much memory to be read")

@@ -5,11 +5,11 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from autograder.intake.archives import archive_format
-from autograder.intake.course import Course, limits_of
+from autograder.intake.classify import holds_work
+from autograder.intake.course import CourseIndex
 from autograder.intake.hand_in import Attempt
 from autograder.intake.nodes import Node, Unreadable
 from autograder.intake.recognise import recognise
-from autograder.intake.shapes import holds_work
 from autograder.intake.times import stamped_time
 from autograder.intake.unpack import Unpacked, unpack
 from autograder.model import Submission
@@ -19,9 +19,10 @@ from autograder.selection.text import listed, printable
 from autograder.text import decode
 
 STAMP = "timestamp.txt"
+READ_LIMITS = ("file_mb", "submission_mb", "archive_depth")
 
 
-def separated(attempt: Attempt, course: Course) -> Iterator[Attempt]:
+def separated(attempt: Attempt, course: CourseIndex) -> Iterator[Attempt]:
     """nbgrader's layout has a folder for each assignment, with a time of its own. Any other attempt stays whole."""
     if attempt.origin == "upload":
         yield attempt
@@ -42,7 +43,7 @@ def _stamp(folder: Node) -> Node | None:
     return next((node for node in folder.contents() if node.name == STAMP), None)
 
 
-def _timed(attempt: Attempt, course: Course) -> Attempt:
+def _timed(attempt: Attempt, course: CourseIndex) -> Attempt:
     stamp = _stamp(attempt.nodes[0])
     if stamp is None:
         return attempt
@@ -55,24 +56,23 @@ def _timed(attempt: Attempt, course: Course) -> Attempt:
     return replace(attempt, time=time, problems=(f"{attempt.label}{STAMP} {fault}.",) if fault else ())
 
 
-def read_attempt(student: str, attempt: Attempt, course: Course, stack: ExitStack) -> tuple[list[Submission], bool]:
-    """At least one Submission, and whether the files themselves told their assignment."""
+def read_attempt(
+    student: str, attempt: Attempt, course: CourseIndex, stack: ExitStack
+) -> tuple[list[Submission], bool]:
+    """At least one Submission, and whether its assignment was recognised from the files themselves."""
     unpacked = unpack(attempt.nodes, course, stack)
     hint = attempt.hint or _titled(unpacked, course)
     found = recognise(unpacked.documents, course, hint)
-    told = bool(found)
-    if not told:
+    recognised = bool(found)
+    if not recognised:
         found = {each: unpacked.documents for each in course.indexes if each.name == hint or len(course.indexes) == 1}
     if not found:
-        return [
-            _described(Submission(student, "", problems=tuple(faults(unpacked.documents))), attempt, unpacked)
-        ], told
+        unknown = Submission(student, "", problems=tuple(faults(unpacked.documents)))
+        return [_with_notes(unknown, attempt, unpacked)], False
     submissions = []
     for index, documents in found.items():
-        within = unpacked
-        if (
-            limits := limits_of(course.assignments[index.name])
-        ) != course.limits:  # only now is it known whose limits apply
+        within, limits = unpacked, course.assignments[index.name].limits  # only now is it known whose limits apply
+        if any(getattr(limits, name) != getattr(course.limits, name) for name in READ_LIMITS):
             within = unpack(attempt.nodes, replace(course, limits=limits), stack)
             paths = {document.path for document in documents}
             documents = [document for document in within.documents if document.path in paths]
@@ -86,17 +86,17 @@ def read_attempt(student: str, attempt: Attempt, course: Course, stack: ExitStac
             repairs=work.repairs,
             problems=work.problems,
         )
-        submissions.append(_described(submission, attempt, within))
-    return submissions, told
+        submissions.append(_with_notes(submission, attempt, within))
+    return submissions, recognised
 
 
-def _titled(unpacked: Unpacked, course: Course) -> str:
+def _titled(unpacked: Unpacked, course: CourseIndex) -> str:
     steps = dict.fromkeys(step for path in unpacked.paths[:50] for step in path.split("/")[:4])
     titles = set(map(course.titled, steps)) - {""}
     return titles.pop() if len(titles) == 1 else ""
 
 
-def _described(submission: Submission, attempt: Attempt, unpacked: Unpacked) -> Submission:
+def _with_notes(submission: Submission, attempt: Attempt, unpacked: Unpacked) -> Submission:
     problems = [*unpacked.problems, *submission.problems]
     if not submission.files and (not problems or any(document.code for document in unpacked.documents)):
         problems.append(_nothing_found(submission.assignment, attempt, unpacked))

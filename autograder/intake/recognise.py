@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from autograder.intake.course import Course
+from autograder.intake.course import CourseIndex
 from autograder.selection import code, names
 from autograder.selection.cells import is_prose
 from autograder.selection.documents import Document
@@ -11,7 +11,7 @@ from autograder.selection.index import AssignmentIndex
 NAMED = 2  # the weight of a file's name alone
 
 
-def recognise(documents: Sequence[Document], course: Course, hint: str) -> dict[AssignmentIndex, list[Document]]:
+def recognise(documents: Sequence[Document], course: CourseIndex, hint: str) -> dict[AssignmentIndex, list[Document]]:
     """Empty if no file tells. `hint` is the assignment that the folder or archive is named for."""
     evidence = {each: {index: _evidence(each, index, course) for index in course.indexes} for each in documents}
     likeliest = {document: _likeliest(document, evidence[document], course, hint) for document in documents}
@@ -30,7 +30,7 @@ def recognise(documents: Sequence[Document], course: Course, hint: str) -> dict[
 
 
 def _likeliest(
-    document: Document, evidence: dict[AssignmentIndex, int], course: Course, hint: str
+    document: Document, evidence: dict[AssignmentIndex, int], course: CourseIndex, hint: str
 ) -> list[AssignmentIndex]:
     most = max(evidence.values(), default=0)
     best = [index for index, weight in evidence.items() if weight == most > 0]
@@ -40,7 +40,7 @@ def _likeliest(
     return best
 
 
-def _evidence(document: Document, index: AssignmentIndex, course: Course) -> int:
+def _evidence(document: Document, index: AssignmentIndex, course: CourseIndex) -> int:
     """What a file defines outweighs its name, and its name outweighs what it only mentions."""
     text = document.text
     mentioned = [name for name in index.functions if name in text]

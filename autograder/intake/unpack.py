@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from autograder.intake.archives import MAX_ENTRIES, archive_format, open_archive
-from autograder.intake.course import Course
-from autograder.intake.documents import read_document
-from autograder.intake.nodes import MB, Node, Unreadable
+from autograder.intake.course import CourseIndex
+from autograder.intake.nodes import MB, Node, Unreadable, read_document
 from autograder.selection import names
 from autograder.selection.data import OtherFile
 from autograder.selection.documents import MAX_LINES, Document
@@ -23,7 +22,7 @@ MAX_ARCHIVES = 50
 WORTH_A_NOTE = ("__MACOSX", ".ipynb_checkpoints", ".venv", "venv")
 
 
-class TooMuch(Exception):
+class OverLimit(Exception):
     """The attempt as a whole is past a limit."""
 
 
@@ -36,12 +35,12 @@ class Unpacked:
     problems: list[str] = field(default_factory=list)
 
 
-def unpack(nodes: Sequence[Node], course: Course, stack: ExitStack) -> Unpacked:
+def unpack(nodes: Sequence[Node], course: CourseIndex, stack: ExitStack) -> Unpacked:
     """Its files can be read until `stack` closes."""
     walk = _Walk(course, stack)
     try:
         walk.read(walk.files(nodes, "", "", 0))
-    except TooMuch as cause:
+    except OverLimit as cause:
         walk.found.documents.clear()
         walk.found.problems.append(f"{listed(node.name for node in nodes)} was not read: it holds {cause}.")
     if walk.clutter:
@@ -50,7 +49,7 @@ def unpack(nodes: Sequence[Node], course: Course, stack: ExitStack) -> Unpacked:
 
 
 class _Walk:
-    def __init__(self, course: Course, stack: ExitStack) -> None:
+    def __init__(self, course: CourseIndex, stack: ExitStack) -> None:
         self.course, self.limits, self.stack = course, course.limits, stack
         self.found = Unpacked()
         self.clutter: list[str] = []
@@ -58,7 +57,7 @@ class _Walk:
 
     def files(self, nodes: Sequence[Node], archive: str, folder: str, depth: int) -> list[tuple[str, Node]]:
         """The files under `nodes`, which lie in `folder` of the archive at path `archive`, `depth` archives in."""
-        self._spend(entries=0 if depth else len(nodes))
+        self._count(entries=0 if depth else len(nodes))
         found: list[tuple[str, Node]] = []
         for node in nodes:
             path = archive + folder + node.name
@@ -93,13 +92,13 @@ class _Walk:
     def _archive(self, node: Node, path: str, depth: int) -> list[tuple[str, Node]]:
         self.archives += 1
         if self.archives > MAX_ARCHIVES:
-            raise TooMuch(f"more than {MAX_ARCHIVES} archives")
+            raise OverLimit(f"more than {MAX_ARCHIVES} archives")
         try:
             if depth >= self.limits.archive_depth:
                 raise Unreadable(f"was not opened: archives may be nested only {self.limits.archive_depth} deep")
             archive = open_archive(node, self.limits.file_mb if depth else self.limits.submission_mb, self.stack)
             # The first is not counted, so that a student's ZIP has the same room in a zipped download as on disk.
-            self._spend(archive.size if self.archives > 1 else 0, archive.entries)
+            self._count(archive.size if self.archives > 1 else 0, archive.entries)
             found = self.files(archive.root.children(), f"{path}/", "", depth + 1)
         except Unreadable as cause:
             self.found.problems.append(f"{path} {cause}.")
@@ -112,30 +111,30 @@ class _Walk:
             self.found.repairs.append(f"{path} has backslashes in its paths; they were read as folders.")
         return found
 
-    def _spend(self, size: int = 0, entries: int = 0) -> None:
+    def _count(self, size: int = 0, entries: int = 0) -> None:
         self.bytes += size
         self.entries += entries
         if self.entries > MAX_ENTRIES:
-            raise TooMuch(f"more than {MAX_ENTRIES:,} files")
+            raise OverLimit(f"more than {MAX_ENTRIES:,} files")
         if self.bytes > self.limits.submission_mb * MB:
-            raise TooMuch(f"more than the limit of {self.limits.submission_mb} MB")
+            raise OverLimit(f"more than the limit of {self.limits.submission_mb} MB")
 
     def read(self, files: list[tuple[str, Node]]) -> None:
         files = [(path, node) for path, node in files if names.key(node.name) not in self.course.ours]
         any_code = any(names.kind(node.name) == "code" for _, node in files)
         wanted = [(path, node) for path, node in files if self._is_wanted(node.name, any_code)]
         if len(wanted) > MAX_FILES:
-            raise TooMuch(f"more than {MAX_FILES:,} files of code or text")
+            raise OverLimit(f"more than {MAX_FILES:,} files of code or text")
         read = [node for _, node in wanted if names.kind(node.name) != "foreign"]
-        self._spend(sum(node.size for node in read if node.size <= self.limits.for_file(node.name) * MB))
+        self._count(sum(node.size for node in read if node.size <= self.course.limit_for(node.name) * MB))
         self.found.files = {path: OtherFile(node.size, partial(node.head, node.size)) for path, node in files}
         lines = characters = 0
         for path, node in wanted:
-            self.found.documents.append(document := read_document(path, node, self.limits.for_file(node.name)))
+            self.found.documents.append(document := read_document(path, node, self.course.limit_for(node.name)))
             lines += document.text.count("\n") + len(document.cells)
             characters += len(document.text)
             if lines > 5 * MAX_LINES or characters > self.limits.file_mb * MB:
-                raise TooMuch(f"more than {5 * MAX_LINES:,} lines or {self.limits.file_mb} MB of code and text")
+                raise OverLimit(f"more than {5 * MAX_LINES:,} lines or {self.limits.file_mb} MB of code and text")
 
     def _is_wanted(self, name: str, any_code: bool) -> bool:
         might_be_code = not any_code and (names.kind(name) == "text" or "." not in name)

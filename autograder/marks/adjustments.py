@@ -5,42 +5,31 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, Self
 
 from autograder.errors import UsageError
 from autograder.intake.hand_in import HandIn, key_finder
-from autograder.marks.adjustment_rows import Adjustment, ensure_template, read_adjustments
+from autograder.marks.adjustment_rows import Adjustment, read_adjustments
 from autograder.marks.review import Kind
 from autograder.model import Result, Submission
 from autograder.spreadsheet import fold
 
-__all__ = ["Adjustment", "Adjustments", "ensure_template", "read_adjustments"]
-
 TEAM_REASON = "Granted for your team's work."
 
 
-class Identity(NamedTuple):
-    student: str
-    name: str
-    lms_id: str
-    lms: str = ""
-    lms_file: str = ""
-
-
 class Adjustments:
-    """The rows, matched to the people of one batch."""
+    """The file's rows, matched to the people of one batch. A row that fits nobody is a UsageError."""
 
-    def __init__(self, path: Path, rows: Sequence[Adjustment], people: Sequence[HandIn]) -> None:
+    def __init__(self, path: Path, people: Sequence[HandIn]) -> None:
+        rows = read_adjustments(path)
         self._path = path
         self._present_key = key_finder(people)
         self._renamed: dict[str, list[str]] = defaultdict(list)  # review notes, by student
-        self._people: dict[str, set[Identity]] = defaultdict(set)  # by id, LMS id and name
+        self._people: dict[str, dict[str, HandIn]] = defaultdict(dict)  # by any id or name, then by student
         self._rows: dict[str, list[Adjustment]] = defaultdict(list)  # by student
         self._credits: dict[str, list[Adjustment]] = defaultdict(list)  # teammate rows, by who is credited
-        self._teammates: dict[int, Identity] = {}  # by row
+        self._teammates: dict[int, HandIn] = {}  # by row
         for person in people if rows else ():
-            identity = Identity(person.student, person.name, person.lms_id, person.lms, person.lms_file)
-            self._enrol(identity, *person.former_keys)
+            self._register(person)
         for row in rows:  # first, so that any row can name a teammate
             if row.action == "teammate":
                 self._teammates[row.row] = self._find_teammate(row)
@@ -49,11 +38,6 @@ class Adjustments:
         for student, credits in self._credits.items():
             for row in credits:
                 self._refuse_clash(row, self._rows[student], "teammate", f"{student} both gives and is given work")
-
-    @classmethod
-    def load(cls, path: Path, people: Sequence[HandIn]) -> Self:
-        """A row that matches nobody, or several people, is a UsageError."""
-        return cls(path, read_adjustments(path), people)
 
     def attempts(self, student: str) -> Mapping[str, int]:
         """The chosen attempt by assignment, where "" stands for any."""
@@ -68,7 +52,7 @@ class Adjustments:
         texts = (submission.not_zipped, *submission.problems)
         not_zipped, *problems = (re.sub(rf"(?<![^\W_])(?:{ids})(?![^\W_])", "...", text) for text in texts)
         shared = replace(submission, attempt=1, attempts=1, repairs=(), not_zipped=not_zipped, problems=tuple(problems))
-        return [replace(shared, **self._teammates[row.row]._asdict()) for row in rows]
+        return [self._teammates[row.row].as_author_of(shared) for row in rows]
 
     def is_replaced(self, student: str, assignment: str) -> bool:
         """Does a teammate's work count in place of this student's own?"""
@@ -106,25 +90,25 @@ class Adjustments:
     def _own_rows(self, submission: Submission) -> list[Adjustment]:
         return [row for row in self._rows[submission.student] if row.covers(submission.assignment)]
 
-    def _enrol(self, person: Identity, *former_keys: str) -> Identity:
-        for key in filter(None, (person.student, person.name, person.lms_id, *former_keys)):
-            self._people[fold(key)].add(person)
+    def _register(self, person: HandIn) -> HandIn:
+        for key in filter(None, (person.student, person.name, person.lms_id, *person.former_keys)):
+            self._people[fold(key)][person.student] = person
         return person
 
-    def _find(self, row: Adjustment, text: str) -> Identity | None:
-        found = self._people.get(fold(text)) or self._people.get(fold(text.removeprefix("'")), set())
+    def _find(self, row: Adjustment, text: str) -> HandIn | None:
+        found = self._people.get(fold(text)) or self._people.get(fold(text.removeprefix("'")), {})
         if not found and (key := self._present_key(text)) != text:
             self._renamed[key].append(Kind.RENAMED.note(f'row {row.row} names "{text}", which was taken to be {key}.'))
             return self._find(row, key)
-        found = {person for person in found if person.student == text} or found
-        if len(students := sorted({person.student for person in found})) > 1:
-            raise self._error(row, f'"{text}" matches several students ({", ".join(students)}); use one of those ids')
-        return max(found, default=None)
+        if len(found) > 1 and text not in found:
+            students = ", ".join(sorted(found))
+            raise self._error(row, f'"{text}" matches several students ({students}); use one of those ids')
+        return found.get(text) or next(iter(found.values()), None)
 
-    def _find_teammate(self, row: Adjustment) -> Identity:
+    def _find_teammate(self, row: Adjustment) -> HandIn:
         named = re.fullmatch(r"(.+?) *\((.+)\)", row.value)
         name, key = named.groups() if named else ("", row.value)
-        return self._find(row, row.value) or self._find(row, key) or self._enrol(Identity(key, name, key))
+        return self._find(row, row.value) or self._find(row, key) or self._register(HandIn(key, name, key))
 
     def _add(self, row: Adjustment) -> None:
         if (person := self._find(row, row.student)) is None:

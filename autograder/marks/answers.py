@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from autograder.model import Assignment, Submission
 from autograder.runtime.source import Cell, SourceFile
 
 
-class Slot(NamedTuple):
+class ReleasedCell(NamedTuple):
     """One cell of a released notebook."""
 
     cell: SourceCell
@@ -21,7 +22,8 @@ class Slot(NamedTuple):
     part: str  # "" unless it is an answer or a test
 
 
-def slots_of(assignment: Assignment) -> dict[str, list[Slot]]:
+@lru_cache(maxsize=16)  # it reads the source notebooks
+def released_cells(assignment: Assignment) -> dict[str, list[ReleasedCell]]:
     """By notebook. An answer cell belongs to the part of the next graded cell."""
     parts = {check.id: check.part for check in assignment.checks}
     found = {}
@@ -31,11 +33,12 @@ def slots_of(assignment: Assignment) -> dict[str, list[Slot]]:
         slots = []
         for cell, released in reversed(list(zip(cells, notebook.cells, strict=True))):
             part = parts.get(cell.id, part)
-            slots.append(Slot(cell, released.text, part if cell.answer or cell.is_test else ""))
+            slots.append(ReleasedCell(cell, released.text, part if cell.answer or cell.is_test else ""))
         found[notebook.name] = slots[::-1]
     return found
 
 
+@lru_cache(maxsize=16)
 def criteria_of(assignment: Assignment) -> dict[str, str]:
     """By check id, the Markdown that told students how a person would mark it: the text cell above the answer.
 
@@ -43,7 +46,7 @@ def criteria_of(assignment: Assignment) -> dict[str, str]:
     """
     manual = {check.id for check in assignment.checks if check.manual}
     criteria = {}
-    for slots in slots_of(assignment).values() if manual else ():
+    for slots in released_cells(assignment).values() if manual else ():
         for above, slot in pairwise(slots):
             if slot.cell.id in manual and above.cell.kind == "markdown" and not above.part:
                 text = re.sub(r"(?s)<details>.*?</details>", "", above.text)
@@ -53,7 +56,8 @@ def criteria_of(assignment: Assignment) -> dict[str, str]:
 
 
 class Answers:
-    def __init__(self, notebooks: dict[str, list[Slot]], submission: Submission) -> None:
+    def __init__(self, assignment: Assignment, submission: Submission) -> None:
+        notebooks = released_cells(assignment)
         self.slots = [slot for slots in notebooks.values() for slot in slots if slot.part]
         files = {file.name: file for file in submission.files}
         self.files = {part: files[name] for part, name in submission.parts.items()}
@@ -62,15 +66,15 @@ class Answers:
         texts = defaultdict(list)
         for slots in notebooks.values():
             for file in dict.fromkeys(self.files[slot.part] for slot in slots if slot.part in self.files):
-                homes = [n for n, slot in enumerate(slots) if slot.cell.answer and self.files.get(slot.part) == file]
+                targets = [n for n, slot in enumerate(slots) if slot.cell.answer and self.files.get(slot.part) == file]
                 for place, cell in _aligned(slots, file):
-                    fitting = [home for home in homes if slots[home].cell.kind == cell.kind]
+                    fitting = [target for target in targets if slots[target].cell.kind == cell.kind]
                     if fitting and cell.text.strip() and cell.text.strip() not in given:
-                        home = min(fitting, key=lambda home: abs(home - place))
-                        texts[slots[home].cell.id].append(cell.text.strip("\n"))
+                        target = min(fitting, key=lambda target: abs(target - place))
+                        texts[slots[target].cell.id].append(cell.text.strip("\n"))
         self.texts = {cell_id: "\n\n".join(found) for cell_id, found in texts.items()}
 
-    def beside(self, slot: Slot) -> list[str]:
+    def beside(self, slot: ReleasedCell) -> list[str]:
         """Every answer that came from the same file as this cell's part."""
         near = (each for each in self.slots if self.files.get(each.part) == self.files.get(slot.part))
         return [self.texts[each.cell.id] for each in near if each.cell.id in self.texts]
@@ -97,7 +101,7 @@ def _digest(texts: list[str]) -> str:
     return hashlib.sha256(ascii(lines).encode()).hexdigest()[:16]
 
 
-def _aligned(slots: list[Slot], file: SourceFile) -> Iterator[tuple[int, Cell]]:
+def _aligned(slots: list[ReleasedCell], file: SourceFile) -> Iterator[tuple[int, Cell]]:
     """Each of the student's cells, with the place in the release that it most likely stands for."""
     released, written = [slot.text.strip() for slot in slots], [cell.text.strip() for cell in file.cells]
     for _, start, end, first, last in SequenceMatcher(None, released, written).get_opcodes():

@@ -8,14 +8,14 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from autograder.errors import UsageError
 from autograder.intake.hand_in import HandIn, key_finder
-from autograder.marks.answers import Answers, Slot, is_same_answer, slots_of
+from autograder.marks.answers import Answers, is_same_answer
 from autograder.model import Assignment, Mark, Submission
 
 GRADEBOOK = Path("marking", "gradebook.db")  # within the output folder
@@ -38,63 +38,59 @@ ORDER BY m.rowid  -- those on show come first, so of one student's two keys the 
 """
 
 
-class Given(NamedTuple):
+class StoredMark(NamedTuple):
     score: float | None = None
     extra: float | None = None
     comment: str | None = None
     answer: str = ""  # its digest
 
 
-@dataclass
-class Marks:
-    given: dict[tuple[str, str], dict[str, Given]] = field(default_factory=dict)  # by assignment and student, then cell
-    _slots: dict[str, dict[str, list[Slot]]] = field(default_factory=dict)
-
-    @classmethod
-    def load(cls, out: Path, hand_ins: Sequence[HandIn] = ()) -> Self:
-        """Marks stored under an earlier key of one of these students come under the present key."""
-        path = out / GRADEBOOK
-        if not path.exists():
-            return cls()
-        given: dict[tuple[str, str], dict[str, Given]] = defaultdict(dict)
-        present_key = key_finder(hand_ins)
-        try:
-            with closing(sqlite3.connect(path, timeout=30)) as database:
-                for assignment, student, cell, *row in database.execute(QUERY):
-                    before, (given_on, shown), now, resolved = row[:3], row[3:5], row[5:8], row[8]
-                    if not all(number is None or abs(number) < 10**9 for number in now[:2]):
-                        raise ValueError(f"a score on {cell} is out of range")
-                    cells = given[assignment, present_key(student.decode("utf-8", "surrogatepass"))]
-                    mark = Given(now[0], now[1], now[2], shown if resolved or now != before else given_on)
-                    newer = cells.setdefault(cell, mark)
-                    if newer.score is None and mark.score is not None:
-                        cells[cell] = mark._replace(comment=newer.comment or mark.comment)
-        except (sqlite3.Error, ValueError, TypeError, AttributeError) as error:
-            raise UsageError(
-                f"{path} holds the marks given by hand, but cannot be read ({error}). "
-                "Restore it from a backup, or move it away to go on without those marks."
-            ) from None
-        return cls(dict(given))
-
-    def of(self, assignment: Assignment | None, submission: Submission) -> Mapping[str, Mark]:
-        """By check id. A comment on an answer cell that has no points goes to the first check of its part."""
-        if not assignment or not (given := self.given.get((assignment.name, submission.student))):
-            return {}
-        if assignment.name not in self._slots:
-            self._slots[assignment.name] = slots_of(assignment)
-        answers = Answers(self._slots[assignment.name], submission)
-        marks = {cell: _mark(each) for cell, each in given.items()}
-        for slot in (slot for slot in answers.slots if slot.cell.id in given):
-            if not is_same_answer(given[slot.cell.id].answer, answers.digest(slot.cell.id)):
-                marks[slot.cell.id] = replace(marks[slot.cell.id], stale=True)
-        for slot in (slot for slot in answers.slots if slot.cell.id in given and slot.cell.points is None):
-            if first := next((check.id for check in assignment.checks if check.part == slot.part), None):
-                remark, mark = marks.pop(slot.cell.id), marks.get(first, Mark())
-                comment = f"{mark.comment}\n\n{remark.comment}".strip()
-                marks[first] = replace(mark, comment=comment, stale=mark.stale or remark.stale)
-        return marks
+StoredMarks = dict[tuple[str, str], dict[str, StoredMark]]  # by assignment and student, then cell
 
 
-def _mark(given: Given) -> Mark:
+def read_marks(out: Path, hand_ins: Sequence[HandIn]) -> StoredMarks:
+    """Marks stored under an earlier key of one of these students come under the present key."""
+    path = out / GRADEBOOK
+    if not path.exists():
+        return {}
+    given: StoredMarks = defaultdict(dict)
+    present_key = key_finder(hand_ins)
+    try:
+        with closing(sqlite3.connect(path, timeout=30)) as database:
+            for assignment, student, cell, *row in database.execute(QUERY):
+                before, (given_on, shown), now, resolved = row[:3], row[3:5], row[5:8], row[8]
+                if not all(number is None or abs(number) < 10**9 for number in now[:2]):
+                    raise ValueError(f"a score on {cell} is out of range")
+                cells = given[assignment, present_key(student.decode("utf-8", "surrogatepass"))]
+                mark = StoredMark(now[0], now[1], now[2], shown if resolved or now != before else given_on)
+                newer = cells.setdefault(cell, mark)
+                if newer.score is None and mark.score is not None:
+                    cells[cell] = mark._replace(comment=newer.comment or mark.comment)
+    except (sqlite3.Error, ValueError, TypeError, AttributeError) as error:
+        raise UsageError(
+            f"{path} holds the marks given by hand, but cannot be read ({error}). "
+            "Restore it from a backup, or move it away to go on without those marks."
+        ) from None
+    return dict(given)
+
+
+def marks_for(stored: StoredMarks, assignment: Assignment | None, submission: Submission) -> Mapping[str, Mark]:
+    """By check id. A comment on an answer cell that has no points goes to the first check of its part."""
+    if not assignment or not (given := stored.get((assignment.name, submission.student))):
+        return {}
+    answers = Answers(assignment, submission)
+    marks = {cell: _mark(each) for cell, each in given.items()}
+    for slot in (slot for slot in answers.slots if slot.cell.id in given):
+        if not is_same_answer(given[slot.cell.id].answer, answers.digest(slot.cell.id)):
+            marks[slot.cell.id] = replace(marks[slot.cell.id], stale=True)
+    for slot in (slot for slot in answers.slots if slot.cell.id in given and slot.cell.points is None):
+        if first := next((check.id for check in assignment.checks if check.part == slot.part), None):
+            remark, mark = marks.pop(slot.cell.id), marks.get(first, Mark())
+            comment = f"{mark.comment}\n\n{remark.comment}".strip()
+            marks[first] = replace(mark, comment=comment, stale=mark.stale or remark.stale)
+    return marks
+
+
+def _mark(given: StoredMark) -> Mark:
     score, extra = (Decimal(str(number or 0).removesuffix(".0")) for number in given[:2])
     return Mark(None if given.score is None else score, (given.comment or "").strip(), extra)

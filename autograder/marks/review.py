@@ -23,10 +23,7 @@ class Kind(StrEnum):
         return f"{self}: {text}"
 
 
-KINDS = {kind.value: kind for kind in Kind}
-
-
 def split_note(note: str) -> tuple[Kind, str]:
     """A note's kind and its text. What running the code turned up carries no label."""
     label, _, text = note.partition(": ")
-    return (KINDS[label], text) if label in KINDS else (Kind.NOTICED, note)
+    return (Kind(label), text) if label in list(Kind) else (Kind.NOTICED, note)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from autograder.marks.adjustments import Adjustment
+from autograder.marks.adjustment_rows import Adjustment
 from autograder.marks.deadlines import days_late, deadline, in_course_zone
 from autograder.marks.review import Kind
 from autograder.model import (

@@ -1,6 +1,5 @@
-"""One student's feedback, as a page and as plain text. Neither shows the review notes."""
+"""One student's feedback, as a page, and one check's as plain text. Neither shows the review notes."""
 
-from collections import Counter
 from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 from types import MappingProxyType
@@ -8,7 +7,7 @@ from types import MappingProxyType
 from autograder.model import Assignment, CheckResult, Result, Submission
 from autograder.reports.listing import Listing, Remark
 from autograder.reports.pages import render
-from autograder.reports.wording import change_title, check_title, count, deducted, points, signed, visible
+from autograder.reports.wording import check_title, deducted
 from autograder.runtime.source import Place
 from autograder.storage import write_atomically
 
@@ -42,10 +41,6 @@ def write_feedback(
     write_atomically(out / result.feedback, page)
 
 
-def feedback_text(result: Result) -> str:
-    return visible("\n\n".join(filter(None, _paragraphs(result)))) + "\n"
-
-
 def check_text(check: CheckResult) -> str:
     """The lines under a check's title, their labels in one column."""
     lines = [("", ERROR)] if check.state == "error" else list(check.lines)
@@ -59,10 +54,6 @@ def _names_place(check: CheckResult) -> bool:
     return any(text.startswith(f"{check.place}\n") for _, text in check.lines)
 
 
-def _needs_showing(check: CheckResult) -> bool:
-    return check.state != "passed" or bool(check.comment)
-
-
 def _explanation(check: CheckResult) -> tuple[object, ...]:
     """Neighbours that fail in the same way, such as in a part that was never written, are explained once."""
     return check.state, check.lines, check.place, check.note, check.comment
@@ -73,7 +64,7 @@ def _parts(
 ) -> dict[str, tuple[list[tuple[int, CheckResult]], list[CheckResult]]]:
     """For each part, the checks to show in full, with their numbers, and those to fold away."""
     numbered = list(enumerate(result.checks, 1))
-    shown = {check.id for check in result.checks if _needs_showing(check) or check.id in manual}
+    shown = {check.id for check in result.checks if check.state != "passed" or check.comment or check.id in manual}
     return {
         part: (
             [(number, check) for number, check in numbered if check.part == part and check.id in shown],
@@ -91,34 +82,6 @@ def _remarks(result: Result) -> Iterator[tuple[Place, Remark]]:
         label = f"{deduction.kind.capitalize()} deduction{' (waived)' if deduction.waived else ''}"
         for place in deduction.places:
             yield place, Remark(label, f"deduction-{number}")
-
-
-def _paragraphs(result: Result) -> Iterator[str]:
-    if result.total is None:
-        yield UNREADABLE
-    else:
-        still_open = f" so far; {points(result.open)} still to be marked" if result.status == "pending" else ""
-        yield f"Total: {points(result.total)} / {points(result.max)}{still_open}"
-    yield "\n".join(_heading(name, f"{points(i.earned)} / {points(i.max)}") for name, i in result.items.items())
-    for check in result.checks:
-        if _needs_showing(check):
-            earned = "open" if check.state in ("open", "error") else points(check.earned)
-            yield f"{_heading(check_title(check), f'{earned} / {points(check.max)}')}\n{check_text(check)}".rstrip()
-    noted = Counter((check.part, check.note) for check in result.checks if check.note and not _needs_showing(check))
-    for (part, note), number in noted.items():
-        yield f"{part}: {count(number, 'check')} passed\n{_labelled([('Note', note)])}"
-    for each in result.deductions:
-        lines = [("Where", each.where), ("Reason", each.reason), ("Waived", each.waived)]
-        yield f"{_heading(f'Deduction: {each.kind}', signed(-each.points))}\n{_labelled([x for x in lines if x[1]])}"
-    for change in result.adjustments:
-        amount = signed(change.points) if change.points else ""
-        yield f"{_heading(change_title(change), amount)}\n{_labelled([('Reason', change.reason)])}"
-    for title, notes in (("Problems with your files", result.problems), ("Repairs to your files", result.repairs)):
-        yield "\n  ".join([title, *notes]) if notes else ""
-
-
-def _heading(title: str, score: str) -> str:
-    return f"{title:<52}  {score}".rstrip()
 
 
 def _labelled(lines: list[tuple[str, str]]) -> str:

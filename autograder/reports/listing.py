@@ -35,7 +35,7 @@ class Listing:
     def __init__(
         self, files: Sequence[SourceFile], released: Iterable[Notebook], remarks: Iterable[tuple[Place, Remark]]
     ) -> None:
-        self._given = {_essence(cell) for notebook in released for cell in notebook.cells} | {""}
+        self._given = {_normalised(cell) for notebook in released for cell in notebook.cells} | {""}
         self._remarks: dict[tuple[str, int], dict[int, list[Remark]]] = defaultdict(lambda: defaultdict(list))
         for place, remark in remarks:
             self._remarks[place.file, place.cell][place.line].append(remark)
@@ -51,7 +51,7 @@ class Listing:
         blocks, marked = [], 0
         for cell in file.cells:
             remarks = self._remarks.get((file.name, cell.number), {})
-            if remarks or _essence(cell) not in self._given:
+            if remarks or _normalised(cell) not in self._given:
                 blocks.append(Block(cell, "".join(self._lines(file.name, cell, remarks, anchor))))
                 marked += len(remarks)
                 self._anchors[file.name] = anchor
@@ -83,7 +83,7 @@ class Listing:
             yield f'<p class="cut">Lines left out to keep this page small: {len(lines) - len(shown):,}</p>'
 
 
-def _essence(cell: Cell) -> str:
+def _normalised(cell: Cell) -> str:
     return cell.text.replace("\r\n", "\n").strip()
 
 

@@ -3,10 +3,15 @@
 The libraries are imported on first use: they are slow to load, and Gradescope's run has neither.
 """
 
+import keyword
 import re
 from functools import cache, lru_cache
 from html import escape
 from typing import Any
+
+RESERVED = "|".join([*keyword.kwlist, "match", "case"])
+# Spaces, punctuation and words that are neither reserved nor a string's prefix. Not an indent, which Pygments needs.
+UNCOLOURED = rf"""(?!^ )(?:[ ()\[\],.:=+*<>-]|(?!(?:{RESERVED})\b)\w++(?!["']))+"""
 
 
 @lru_cache(maxsize=256)  # every page of a class shows the same criteria
@@ -39,9 +44,16 @@ def _markdown() -> Any:
 
 @cache
 def _lexer() -> Any:
+    from pygments.lexer import inherit
     from pygments.lexers.python import PythonLexer
+    from pygments.token import Text
 
-    return PythonLexer()
+    class Lexer(PythonLexer):  # type: ignore[misc]
+        """Several times as fast, since it takes a run of uncoloured code as one token."""
+
+        tokens = {"root": [(UNCOLOURED, Text), inherit]}
+
+    return Lexer()
 
 
 @cache

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from statistics import mean, median
 from typing import NamedTuple
 
 from autograder.marks.review import Kind, split_note
@@ -55,11 +56,7 @@ class Overview:
     def figures(self) -> dict[str, Decimal]:
         if not (totals := self.totals()):
             return {}
-        mean, median = (
-            sum(totals, Decimal(0)) / len(totals),
-            (totals[len(totals) // 2] + totals[~(len(totals) // 2)]) / 2,
-        )
-        return {"mean": round(mean, 1), "median": median, "lowest": totals[0], "highest": totals[-1]}
+        return {"mean": round(mean(totals), 1), "median": median(totals), "lowest": totals[0], "highest": totals[-1]}
 
     def distribution(self) -> list[Bar]:
         """Tenths of the maximum. Each holds its lower edge; the last also holds full marks and more."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from autograder.errors import UsageError
 from autograder.model import Result
-from autograder.storage import from_plain, to_plain, write_atomically
+from autograder.storage import from_plain, to_json, write_atomically
 
 FORMAT = 1
 
@@ -14,7 +14,7 @@ FORMAT = 1
 def write_results(path: Path, results: Iterable[Result], run: Mapping[str, str]) -> None:
     """One result a line: it compares well, and a large class never stands in memory as plain data."""
     start = f'{{"format": {FORMAT}, "run": {json.dumps(dict(run))}, "results": [\n'
-    lines = ",\n".join(json.dumps(to_plain(result)) for result in results)
+    lines = ",\n".join(map(to_json, results))
     write_atomically(path, f"{start}{lines}\n]}}\n")
 
 

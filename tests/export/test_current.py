@@ -199,3 +199,12 @@ def test_any_history_exports_as_a_clean_run_does_or_not_at_all(term, seed):
         if not check():
             term.grade()
             assert check()
+
+
+def test_a_credit_that_was_withdrawn_is_listed_as_a_change(term):
+    term.give("ada", 4)
+    term.adjust("ada,teammate,cy,Pair")
+    assert term.export() == {"11": "7", "13": "7"}
+    term.adjust()
+    assert term.export() == {"11": "7"}
+    assert term.report.changed == ["cy, twice: was 7, now no work"]

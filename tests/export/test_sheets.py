@@ -11,10 +11,11 @@ from rich.console import Console
 from autograder.errors import UsageError
 from autograder.export.report import print_export
 from autograder.export.run import export
-from autograder.model import Mark
+from autograder.marks.settle import settle
+from autograder.model import Findings, Mark
 from autograder.reports.results import write_results
 from autograder.storage import write_atomically
-from tests.reports.records import PROJECT, STYLE, result, row
+from tests.reports.records import PROJECT, STYLE, result, row, submission
 
 BLACKBOARD = (
     '"Last Name","First Name","Username","Total [Total Pts: up to 9 Score] |1","HW 7 [Total Pts: 100 Score] |482913"\n'
@@ -287,3 +288,24 @@ def test_a_group_that_the_first_release_misread_stays_out_of_a_strangers_row(run
     sheet = 'Student,ID,Dice (1)\n"Oh, Cy",1,\n"Kim, Ada",2,\n'
     report = run(sheet, result("team-1", lms_id="1"), result("kimada-2", lms_id="2"))
     assert grades_in(report, "Dice (1)") == ["", "100"]
+
+
+def test_points_for_work_of_no_known_assignment_go_in_no_column(run):
+    unknown = settle(None, submission("bruiz", assignment="", files=()), Findings(), {}, [row("points", "80")])
+    report = run(CANVAS.format(""), ada(), unknown, column="HW 6")
+    assert grades_in(report, "HW 6 (77119)")[2:] == ["7.95", ""]
+    assert report.unmatched == ["bruiz, 80 points: nothing tells which assignment this work is for"]
+    assert report.missing == [] and list(names_in(report.feedback)) == ["48213.html"]
+
+
+def test_a_team_named_by_a_number_stays_out_of_a_strangers_row(run):
+    report = run(worksheet(*TEAMS), from_moodle("Team Red", "1"), from_moodle("7", "12", "range"))
+    assert grades_in(report) == ["100", "", "100", ""]
+    assert "participant 12 is Bo Ruiz" in report.unmatched[0]
+
+
+@pytest.mark.parametrize(("written", "filled"), [("48,000", ["", ""]), ("48.000", ["", ""]), ("48.00", ["100", ""])])
+def test_an_id_with_a_thousands_separator_is_not_a_smaller_one(run, written, filled):
+    sheet = f'Student,ID,Dice (1)\n"Oh, Cy","{written}",\n"Ruiz, Bo",8,\n"Kim, Ada",7,\n'
+    results = [result(f"x-{id}", lms_id=id, lms="Canvas") for id in ("48", "7")]
+    assert grades_in(run(sheet, *results), "Dice (1)") == [*filled, "100"]

@@ -1,9 +1,12 @@
 """What a student is told, and what style costs."""
 
+import json
+
 import pytest
 
 from assignments.poker import highcard_poker
-from autograder.reports.feedback import feedback_text
+from autograder.course.load import BUILT_IN, load_assignment
+from autograder.gradescope.report import report
 from tests.marking import HEADER, mark, told
 from tests.poker.programs import PARTS, program
 
@@ -25,7 +28,8 @@ def test_a_crash_gives_the_students_own_line_and_nothing_of_ours():
     lines = told(result, "printcard-line")
     assert lines["It raised"] == "KeyError: 'suite'"
     assert lines["At"] == 'printcard.py:10\nprint(card["value"] + " of " + card["suite"])'
-    assert not any(word in feedback_text(result) for word in ("Traceback", "autograder", "assignments", "HIDDEN"))
+    text = json.dumps(report(result, load_assignment(BUILT_IN, "poker")))
+    assert not any(word in text for word in ("Traceback", "autograder", "assignments", "HIDDEN"))
 
 
 def test_a_game_gives_the_dialogue_up_to_where_it_went_wrong():

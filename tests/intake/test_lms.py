@@ -20,6 +20,7 @@ from tests.intake.kit import (
     write,
     zipped,
 )
+from tests.intake.test_listing import ONE_FILE
 
 WORK = poker_notebooks()
 ZIP, OLD_ZIP = zipped(WORK), zipped(poker_notebooks(2))
@@ -321,3 +322,24 @@ def test_gradescopes_export_has_a_result_for_each_submitter(tmp_path, packing):
 def test_damaged_gradescope_metadata_is_named(tmp_path, metadata):
     with pytest.raises(UsageError, match=r"submission_metadata\.yml is damaged"):
         read_all(write(tmp_path, under("submission_1", WORK) | {"submission_metadata.yml": metadata}))
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("poker.py", "poker.md"), ("poker.py", "poker.ipynb"), ("part 1.py", "part 2.py")]
+)
+def test_canvas_files_with_like_names_that_came_together_are_one_attempt(tmp_path, first, second):
+    notes = poker_release()["poker.ipynb"] if second.endswith("ipynb") else "# Notes"
+    [found] = read_all(write(tmp_path, uploads(100, {first: ONE_FILE, second: notes})))
+    assert found.attempts == 1 and has_all_of_poker(found)
+
+
+def test_a_latest_attempt_that_lacks_a_part_is_listed_though_it_has_as_many(tmp_path):
+    halves = [{name: WORK[name]} for name in ("initdeck.ipynb", "calchand.ipynb")]
+    files = blackboard("bo", "05-08-00-00", halves[0]) | blackboard("bo", "06-08-00-00", halves[1])
+    [found] = read_all(write(tmp_path, files))
+    assert "attempt 1 holds 1, including initdeck" in found.problems[0]
+
+
+def test_a_file_whose_name_starts_with_zeros_is_not_a_groups(tmp_path):
+    [found] = read_all(write(tmp_path, {"kimada_48213_9917345_000_work.zip": ZIP}))
+    assert found.student == "kimada-48213"

@@ -4,7 +4,8 @@ import pytest
 
 from autograder.errors import UsageError
 from autograder.intake import HandIn
-from autograder.marks.adjustments import Adjustments, ensure_template, read_adjustments
+from autograder.marks.adjustment_rows import ensure_template, read_adjustments
+from autograder.marks.adjustments import Adjustments
 from autograder.marks.deadlines import read_extension
 from autograder.marks.settle import settle
 from tests.reports.records import DICE, LOOP, findings, result, submission
@@ -20,7 +21,7 @@ def load(tmp_path):
     def load(*rows):
         path = tmp_path / "adjustments.csv"
         path.write_text(HEADER + "\n".join(rows), encoding="utf-8")
-        return Adjustments.load(path, PEOPLE)
+        return Adjustments(path, PEOPLE)
 
     return load
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 import pytest
+from pygments.lexers.python import PythonLexer
 
 from autograder.course.load import BUILT_IN, load_assignment
 from autograder.marks.answers import criteria_of
@@ -213,3 +214,11 @@ def test_colours_keep_every_line_in_its_place():
     lines = coloured_lines(code)
     assert [html.unescape(re.sub("<.*?>", "", line)) for line in lines] == code.split("\n")
     assert lines[2].startswith('<i class="k">if</i>') and '<i class="s">&lt;y&gt;</i>' in lines[4]
+
+
+def test_the_fast_lexer_colours_as_pygments_own_does(monkeypatch):
+    code = "match x:\n    case [f'{a if b else c}', rb'x']: print(not_in, 1.5, a.b)  # if\n"
+    code += (BUILT_IN / "solutions/showdown/showdown.py").read_text(encoding="utf-8")
+    fast = coloured_lines(code)
+    monkeypatch.setattr("autograder.reports.markup._lexer", PythonLexer)
+    assert fast == coloured_lines(code)

@@ -13,12 +13,16 @@ from autograder.errors import UsageError
 from autograder.model import Findings, Item, Result
 from autograder.reports.results import read_results, write_results
 from autograder.runtime.source import Place
-from autograder.storage import from_plain, to_plain, write_atomically
+from autograder.storage import from_plain, to_json, write_atomically
 from tests.reports.records import LOOP, STYLE, findings, result, row
 
 
+def to_plain(record):
+    return json.loads(to_json(record))
+
+
 def through_json(record):
-    return from_plain(type(record), json.loads(json.dumps(to_plain(record))))
+    return from_plain(type(record), to_plain(record))
 
 
 def test_same_content_is_not_written_again(tmp_path):
@@ -51,7 +55,8 @@ def test_records_come_back_equal():
     assert type(through_json(found).checks[0].place) is Place
     timed = replace(result(rows=[row("points", "1.5")]), time=datetime(2026, 10, 5, tzinfo=UTC), speed=2.5)
     assert through_json(timed) == timed
-    assert to_plain(Place("roll.py", 0, 3)) == {"file": "roll.py", "cell": 0, "line": 3}
+    placed = replace(LOOP, places=(Place("roll.py", 0, 3),))
+    assert to_plain(placed)["places"] == [{"file": "roll.py", "cell": 0, "line": 3}]
 
 
 @settings(derandomize=True, max_examples=60)

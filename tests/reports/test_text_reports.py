@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from rich.console import Console
 
-from autograder.reports.feedback import feedback_text
+from autograder.gradescope.report import report
 from autograder.reports.grades import write_grades
 from autograder.reports.overview import overviews
 from autograder.reports.terminal import print_summary
@@ -84,16 +84,15 @@ def test_class_figures():
 def test_plain_feedback():
     settled = result("ada", "range", deductions=[LOOP])
     dialogue = replace(settled.checks[2], state="failed", lines=(("The game", "Sides? 6\n\x1b[31mYou rolled 7"),))
-    text = feedback_text(replace(settled, checks=(settled.checks[0], dialogue), review=("Private.",)))
-    assert text.startswith("Total: 60 / 100\n")
-    assert (
-        "roll: stays in range                                  0 / 30\n"
-        "  You called   roll(6)\n"
-        "  It returned  7; expected 1 to 6\n"
-        "  Hint         Does randint include its end?\n"
-    ) in text
-    assert "  The game     Sides? 6\n               You rolled 7\n" in text
-    assert LOOP.reason in text and "Private" not in text
+    found = report(replace(settled, checks=(settled.checks[0], dialogue), review=("Private.",)), DICE)
+    failed, game, loop = found["tests"]
+    assert found["output"].endswith("score: 60 / 100")
+    assert (failed["name"], failed["score"], failed["max_score"]) == ("roll: stays in range", 0, 30)
+    assert failed["output"].startswith(
+        "  You called   roll(6)\n  It returned  7; expected 1 to 6\n  Hint         Does randint include its end?\n"
+    )
+    assert game["output"] == "  The game     Sides? 6\n               You rolled 7"
+    assert LOOP.reason in loop["output"] and "Private" not in str(found)
 
 
 def test_importing_the_reports_loads_no_slow_library():

@@ -4,9 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from autograder.intake.course import Course
-from autograder.intake.documents import read_document
-from autograder.intake.nodes import Node
+from autograder.intake.course import CourseIndex
+from autograder.intake.nodes import Node, read_document
 from autograder.selection import code, names
 
 CLASS_NAME = re.compile(
@@ -20,10 +19,10 @@ IMPERSONAL = re.compile(  # name keys that people give to their own files and fo
     r"|old|final|version|v|attempt|part|work|file|init)s?\d*"
 )
 STRAY = re.compile(r"(?:readme|syllabus|rubric|instructions|notes|roster|index|grades|nbgraderconfig|conftest|setup)")
-MAX_GLANCED = 24
+MAX_INSPECTED = 24
 
 
-def is_work(node: Node, course: Course) -> bool:
+def is_work(node: Node, course: CourseIndex) -> bool:
     """Could this entry, at the top of a class's folder, be something that a student handed in?"""
     if node.is_folder:
         return not _is_output(node)
@@ -33,11 +32,11 @@ def is_work(node: Node, course: Course) -> bool:
     return kind in ("archive", "code", "foreign") or is_part_file(node, course) or bool(node.link and not kind)
 
 
-def is_part_file(node: Node, course: Course) -> bool:
+def is_part_file(node: Node, course: CourseIndex) -> bool:
     return names.kind(node.name) in ("code", "text", "foreign") and names.key(node.name) in course.file_names
 
 
-def is_impersonal(name: str, course: Course) -> bool:
+def is_impersonal(name: str, course: CourseIndex) -> bool:
     key = names.key(name)
     return key in course.file_names or bool(IMPERSONAL.fullmatch(key)) or any(key in g.titles for g in course.indexes)
 
@@ -56,13 +55,13 @@ def _is_output(folder: Node) -> bool:
     return bool(found & {"grades.csv", "index.html", "feedback"}) or not any(node.is_folder for node in inside)
 
 
-def is_one_student(work: Sequence[Node], parent: Node, course: Course) -> bool:
+def is_one_student(work: Sequence[Node], parent: Node, course: CourseIndex) -> bool:
     """Is `work`, the entries of `parent`, the pieces of one submission?"""
     if len(work) < 2:
         return True
     parent_key = names.key(parent.name)
     personal = [node for node in work if not is_impersonal(node.name, course) and names.key(node.name) != parent_key]
-    if len(personal) > MAX_GLANCED:
+    if len(personal) > MAX_INSPECTED:
         return False
     loose = [node for node in work if not node.is_folder and names.kind(node.name) != "archive"]
     own_files = [node for node in loose if node not in personal]
@@ -75,18 +74,18 @@ def is_one_student(work: Sequence[Node], parent: Node, course: Course) -> bool:
     return not personal
 
 
-def _is_named_for_a_part(node: Node, course: Course) -> bool:
+def _is_named_for_a_part(node: Node, course: CourseIndex) -> bool:
     return names.key(node.name).startswith(tuple(course.file_names))
 
 
-def _code(node: Node, course: Course, depth: int = 4) -> str:
+def _code(node: Node, course: CourseIndex, depth: int = 4) -> str:
     if node.is_folder:
-        return "\n".join(_code(each, course, depth - 1) for each in node.contents()[:MAX_GLANCED] if depth)
+        return "\n".join(_code(each, course, depth - 1) for each in node.contents()[:MAX_INSPECTED] if depth)
     is_code = names.kind(node.name) == "code" and names.key(node.name) not in course.ours
-    return read_document(node.name, node, course.limits.for_file(node.name)).code if is_code else ""
+    return read_document(node.name, node, course.limit_for(node.name)).code if is_code else ""
 
 
-def _most_writers(nodes: Sequence[Node], course: Course) -> int:
+def _most_writers(nodes: Sequence[Node], course: CourseIndex) -> int:
     """How many of these write one and the same required function. A folder around an archive may write any."""
     functions = {name for index in course.indexes for name in index.functions}
     counts = Counter(name for node in nodes for name in code.written(_code(node, course), functions))
@@ -94,9 +93,9 @@ def _most_writers(nodes: Sequence[Node], course: Course) -> int:
     return max(counts.values(), default=0) + wrapped
 
 
-def _belong_together(nodes: Sequence[Node], course: Course) -> bool:
+def _belong_together(nodes: Sequence[Node], course: CourseIndex) -> bool:
     """Do files with names of their own import each other, or share out one assignment's functions?"""
-    if not 1 < len(nodes) <= MAX_GLANCED:
+    if not 1 < len(nodes) <= MAX_INSPECTED:
         return False
     texts = [_code(node, course) for node in nodes]
     modules = {names.module(node.name) for node in nodes}

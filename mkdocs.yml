@@ -39,6 +39,7 @@ validation:
 nav:
   - Home:
       - index.md
+      - not-tried.md
       - credits.md
   - Students:
       - students/setup.md

@@ -23,6 +23,9 @@ VIEWS = {
     "feedback": ("poker-grades/feedback/bo-poker.html", "header", "section:has(article.check)"),
     "waived": ("poker-grades/feedback/chen-poker.html", "#deductions", "#deductions + section"),
 }
+# The README shows two parts of the feedback page side by side, so they are taken in a narrow window.
+README_VIEWS = {"readme-points": ("header", ".card"), "readme-check": ("section:has(article.check)",) * 2}
+README_WIDTH = 620
 
 
 def follow_term(folder: Path, page: Page, images: Path) -> None:
@@ -34,6 +37,8 @@ def follow_term(folder: Path, page: Page, images: Path) -> None:
             address, top, bottom = VIEWS[picture]
             page.goto((folder / address).as_uri())
             _shoot(page, top, bottom, images / f"{picture}.png")
+            for part, (top, bottom) in README_VIEWS.items() if picture == "feedback" else ():
+                _shoot(page, top, bottom, images / f"{part}.png", README_WIDTH)
         elif kind == "csv":
             (folder / name).write_text(text, encoding="utf-8")
         elif kind == "text" and " ".join(text.split()) not in " ".join(printed.split()):
@@ -69,10 +74,11 @@ def _mark(command: list[str], folder: Path, page: Page, image: Path) -> None:
             server.communicate()
 
 
-def _shoot(page: Page, top: str, bottom: str, image: Path) -> None:
+def _shoot(page: Page, top: str, bottom: str, image: Path, width: int = WIDTH) -> None:
+    page.set_viewport_size({"width": width, "height": 1200})
     first, last = (page.locator(name).first.evaluate("e => e.getBoundingClientRect()") for name in (top, bottom))
     y = max(0, first["top"] - 12)
-    page.screenshot(path=image, full_page=True, clip={"x": 0, "y": y, "width": WIDTH, "height": last["bottom"] + 8 - y})
+    page.screenshot(path=image, full_page=True, clip={"x": 0, "y": y, "width": width, "height": last["bottom"] + 8 - y})
 
 
 if __name__ == "__main__":

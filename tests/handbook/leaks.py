@@ -11,6 +11,7 @@ from functools import cache
 from autograder.course.load import BUILT_IN, course_files
 
 REGION = re.compile(r"(?s)### BEGIN (?:SOLUTION|HIDDEN TESTS)\n(.*?)### END (?:SOLUTION|HIDDEN TESTS)")
+IN_HELPER = ("helper", "student", "checks", "selection", "runtime")  # the packages in the students' helper file
 PIECE = 30  # characters, without white space: shorter code is written the same way by anyone
 
 
@@ -26,7 +27,8 @@ def without_printed_text(code):
 @cache
 def sources():
     """The private texts by where they are, and all that students are meant to have."""
-    private, public = {}, [path.read_text(encoding="utf-8") for path in BUILT_IN.glob("autograder/helper/*.py")]
+    shipped = [path for package in IN_HELPER for path in BUILT_IN.glob(f"autograder/{package}/*.py")]
+    private, public = {}, [path.read_text(encoding="utf-8") for path in shipped]
     for path in course_files(BUILT_IN):
         name, text = path.relative_to(BUILT_IN).as_posix(), path.read_text(encoding="utf-8")
         if path.suffix == ".ipynb":

@@ -53,7 +53,7 @@ def test_an_assignment_has_its_rubric_notebooks_and_download(site, assignment):
     assert assignment.zip_name in overview
     archive = zipfile.ZipFile(site / re.search(r'href="\.\./(downloads/.*?)"', overview)[1])
     names = [f"{notebook.name}.ipynb" for notebook in assignment.notebooks]
-    names += [f"{assignment.helper}.py", f"test_{assignment.name}.py", *assignment.files]
+    names += [f"{assignment.helper}.py", f"test_{assignment.name}.py", "README.md", *assignment.files]
     assert sorted(archive.namelist()) == sorted(f"{assignment.name}/{name}" for name in names)
     for notebook in assignment.notebooks:
         path = site / f"assignments/{assignment.name}/{notebook.name}.html"

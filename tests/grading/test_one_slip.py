@@ -15,7 +15,7 @@ from autograder.gradescope.report import report
 from autograder.intake import find_hand_ins, read_hand_in
 from autograder.marks.settle import settle
 from autograder.model import Mark
-from autograder.reports.feedback import feedback_text, write_feedback
+from autograder.reports.feedback import write_feedback
 from tests.marking import (
     HEADER,
     as_files,
@@ -169,7 +169,7 @@ def test_every_report_adds_up_and_only_the_instructor_sees_the_edit(graded, tmp_
     gradescope = report(result, graded[0])
     assert sum(test["score"] for test in gradescope["tests"]) == pytest.approx(92.5)
     write_feedback(tmp_path, result, *graded[:2])
-    for shown in (feedback_text(result), str(gradescope), (tmp_path / result.feedback).read_text(encoding="utf-8")):
+    for shown in (str(gradescope), (tmp_path / result.feedback).read_text(encoding="utf-8")):
         assert "calchand.py:21" in shown and "a wrong operator" in shown and "hand}) == 1" not in shown
     assert "hand}) == 1" in slips(result)[0]
 

@@ -92,7 +92,8 @@ def _is_value(slot: Slot) -> bool:
 def operator(slot: Slot, scope: Scope) -> Edits:
     node = slot.node
     if not isinstance(node, ast.Constant):
-        yield from ((1, other) for other in neighbours(node))
+        for near in neighbours(node):
+            yield 0.4 if isinstance(node, ast.NotEq) and not isinstance(near, ast.Eq) else 1, near
     for other in MORE_OPERATORS.get(type(node), ()):
         if other not in (type(node), *OTHER_OPERATORS.get(type(node), ())):
             yield 0.4, other()
@@ -114,7 +115,7 @@ def operator(slot: Slot, scope: Scope) -> Edits:
             yield CERTAIN, ast.Compare(left, [among], [ast.Tuple([first, *rest], ast.Load())])
     if _is_value(slot) and isinstance(node, ast.expr):
         if slot.field == "test" or isinstance(slot.parent, ast.BoolOp):
-            yield 0.6, ast.UnaryOp(ast.Not(), node)
+            yield 1, ast.UnaryOp(ast.Not(), node)
         elif isinstance(slot.parent, ast.Return):
             yield 0.2, ast.UnaryOp(ast.USub(), node)
 

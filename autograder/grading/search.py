@@ -20,11 +20,12 @@ from autograder.runtime.source import Place
 TRACED = 5  # failing checks, and as many passing ones
 # An edit is first tried on one failing check. That one may fail for another reason, so likely edits get two more.
 PROBE_WEIGHTS = (1, 0.15, 0.05)
-THOROUGH = 6  # so many of the likeliest edits are tried with every choice of the reference's functions
+# The first few edits, if the evidence for them is strong, are tried with every choice of the reference's functions.
+THOROUGH, STRONG = 4, 2
 # A player that has lost its way plays game after game. Such a try is cut off, and gets more room much later.
 SPARE_MESSAGES, PATIENT_MESSAGES, PATIENT_WEIGHT = 10, 120, 0.05
-FULL_STAKE = 0.06  # of the assignment's points: with so much to win back, a search gets the whole budget
-LEAST_SHARE = 0.15
+FULL_STAKE = 0.05  # of the assignment's points: with so much to win back, a search gets the whole budget
+LEAST_SHARE = 0.2
 AFTER_A_FIND = BUDGET / 5  # spent on looking for an edit that mends more
 
 
@@ -84,12 +85,14 @@ class Search:
     def _queue(self) -> list[Probe]:
         """Each edit with a failing check to try it on, the likeliest first."""
         trials = self.trials
-        failed = {check: trials.check(check, self.variants[0], None) for check in _spread(self.failing)}
+        if not (failed := self._trace_failures()):  # they fail on games that the player remembers
+            trials.learnt.clear()
+            failed = self._trace_failures()
         passed = [trials.check(check, self._passed_with(check), None) for check in _spread(self.passing)]
         stops = {
             problem.place: next(iter(problem.errors), "")
             for problem in (trial.problem for trial in failed.values())
-            if problem and problem.place and problem.kind in ("raised", "spin", "recursion")
+            if problem and problem.place and problem.kind != "input"
         }
         others = [name for name in self.run.plan.functions if name not in self.part.functions]
         edits = trials.ask(list[Candidate], "rank", _suspicion([*failed.values()], passed), [*stops.items()], others)
@@ -98,9 +101,14 @@ class Search:
         queue: list[Probe] = []
         for rank, edit in enumerate(edits):
             ran = [check for check in quickest if edit.place._replace(line=edit.statement) in failed[check].lines]
+            thorough = rank < THOROUGH and edit.score >= STRONG
             for weight, check in zip(PROBE_WEIGHTS, ran or quickest, strict=False):
-                queue.append(Probe(-edit.score * weight, len(queue), edit, check, rank < THOROUGH))
+                queue.append(Probe(-edit.score * weight, len(queue), edit, check, thorough))
         return sorted(queue)
+
+    def _trace_failures(self) -> dict[Check, Trial]:
+        traced = {check: self.trials.check(check, self.variants[0], None) for check in _spread(self.failing)}
+        return {check: trial for check, trial in traced.items() if trial.exchanges}
 
     def _share(self) -> float:
         """Of the budget. A search that can win back little is short."""

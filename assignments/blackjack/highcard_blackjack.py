@@ -165,7 +165,7 @@ def _sample(*rounds: Round) -> Sample:
             total += int(round_.seats[0].gain * int(round_.seats[0].wager))
             yield bool({total, -total} & amounts_on(game.before("again", number), bare=True))
             yield len(game.dealt.get(number, ())) == len(cards_of(round_))
-        yield game.finished and not wrong_questions(game)
+        yield number in game.dealt and not wrong_questions(game)
 
     return Sample([*map(_answers, wagered)], facts, {"players": str(len(rounds[0].seats))})
 

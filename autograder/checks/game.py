@@ -1,10 +1,11 @@
 """One player for every game. It learns a program from a few short games, and then plays it as each test asks."""
 
 import contextlib
+import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from autograder.checks.learning import Facts, Search, Trial
+from autograder.checks.learning import Search, Trial, truths
 from autograder.checks.player import Play, Player, Reading
 from autograder.checks.rules import Answers, Ask, Fed, Round, Sample, Stacked, Step
 from autograder.checks.runs import CheckFailed, FeedbackRow
@@ -162,14 +163,19 @@ class Game:
         active_session().run(player := self._player(sitting, reading))
         return player.game
 
-    def _search(
-        self, sitting: Sitting, reading: Reading, first: Play, facts: Facts | None = None, must_end: bool = False
-    ) -> Trial:
-        def play(changes: Reading) -> Play:
-            return self._run(sitting, reading | changes)
-
+    def _search(self, sitting: Sitting, reading: Reading, first: Play, **options: Any) -> Trial:
         with _held_against_nobody():
-            return Search(play, self.asks, len(self.deals) if facts else 0, facts, must_end).best(first)
+            return Search(lambda changes: self._run(sitting, reading | changes), self.asks, **options).best(first)
+
+    def _possible_deals(self, reading: Reading, played: list[Play]) -> list[int]:
+        """Those with which the samples so far go no worse."""
+
+        def fits(deal: int, sample: Sample, game: Play) -> bool:
+            other = self._run(self._sitting(sample.rounds, {**sample.answers}), reading | {("deal",): deal})
+            return sum(truths(sample.facts, other)) >= sum(truths(sample.facts, game))
+
+        pairs = [*zip(self.samples, played, strict=False)][::-1]
+        return [deal for deal in range(len(self.deals)) if all(fits(deal, *pair) for pair in pairs)]
 
     def _play_all(self, sittings: list[Sitting]) -> Iterator[Play]:
         reading, samples, lost, blocker = self._learn()
@@ -200,7 +206,8 @@ class Game:
             if not first.answers:
                 first.must_not_crash()
             endless = any(game.finished and game.waiting for game in games)  # one vain search for its end is enough
-            best = self._search(sitting, reading, first, facts, must_end=not endless)
+            deals = functools.cache(functools.partial(self._possible_deals, reading, games))
+            best = self._search(sitting, reading, first, deals=deals, facts=facts, must_end=not endless)
             games.append(game := best.game)
             game.setting = self._setting(sitting, game)
             refusals = [each.turn for each in game.departures if each.kind == "refused" and not game.finished]

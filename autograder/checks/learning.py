@@ -26,7 +26,8 @@ class Trial(NamedTuple):
 
     @property
     def worth(self) -> tuple[int, bool, int]:
-        return self.facts, self.trouble is None, -len(self.changes)
+        leaves_out = any(key[0] == "missing" for key in self.changes)  # which is an easy way to stay out of trouble
+        return self.facts, self.trouble is None and (self.all_true or not leaves_out), -len(self.changes)
 
     @property
     def promise(self) -> tuple[int, ...]:
@@ -35,13 +36,18 @@ class Trial(NamedTuple):
         steps = sum(turn <= end for turn in self.game.turns.values())
         return self.facts, self.trouble is None, len({*self.game.sites[: end + 1]} - {""}), steps, -len(self.changes)
 
+    def gains_on(self, other: "Trial") -> bool:
+        """A refused answer leads to more questions too, so those are no sure gain."""
+        (facts, _, sites, steps, _), (old_facts, _, old_sites, old_steps, _) = self.promise, other.promise
+        return facts > old_facts or (facts == old_facts and steps > old_steps and sites <= old_sites)
+
 
 class Search(NamedTuple):
     """A sample has facts, and any part of the reading may change for it. In other games only new sites may."""
 
     play: Callable[[Reading], Play]  # with these changes to what is known
     asks: Mapping[str, Ask]
-    deals: int = 0
+    deals: Callable[[], Iterable[int]] = tuple  # those that are still possible
     facts: Facts | None = None
     must_end: bool = False
 
@@ -58,7 +64,7 @@ class Search(NamedTuple):
                     continue
                 seen.add(frozenset(changes.items()))
                 trials.append(new := self._judge(self.play(changes), changes))
-                mild = new.promise > trial.promise and all(key[0] in ("word", "form", "deal") for key in changes)
+                mild = new.gains_on(trial) and all(key[0] in ("word", "form", "deal") for key in changes)
                 waiting.append(new._replace(mild=mild))
                 if new.all_true and new.trouble is None:
                     break
@@ -67,11 +73,7 @@ class Search(NamedTuple):
         return max(trials, key=lambda each: each.worth)
 
     def _judge(self, game: Play, changes: Reading) -> Trial:
-        facts: list[bool] = []
-        try:
-            facts.extend(map(bool, self.facts(game) if self.facts else ()))
-        except CheckFailed:  # it never got so far
-            facts.append(False)
+        facts = truths(self.facts, game) if self.facts else []
         trouble = len(game.answers) if game.trouble is None and self.must_end and game.waiting else game.trouble
         return Trial(game, changes, sum(facts), all(facts), trouble)
 
@@ -87,7 +89,7 @@ class Search(NamedTuple):
         sites = {("site", site): turn for site, turn in game.guesses.items() if trouble is None or turn <= trouble}
         if game.waiting and ("site", game.sites[-1]) not in game.reading:
             sites["site", game.sites[-1]] = len(game.answers)
-        yield from ({("deal",): number} for number in range(self.deals))
+        yield from ({("deal",): number} for number in self.deals())
         prompts = [*map(prompt_of, game.screens)]
         for site, turn in sites.items():  # as another site with the same prompt
             alike = (
@@ -123,6 +125,15 @@ class Search(NamedTuple):
                     offered = () if trouble is None else _offered(game, turn - 1)
                     words = [*ask.words[answer], answer.upper(), answer.lower(), answer.title(), *offered]
                     yield from ({("word", question, answer): word} for word in words if word not in ask.words)
+
+
+def truths(facts: Facts, game: Play) -> list[bool]:
+    found: list[bool] = []
+    try:
+        found.extend(map(bool, facts(game)))
+    except CheckFailed:  # it never got so far
+        found.append(False)
+    return found
 
 
 def _offered(game: Play, turn: int) -> list[str]:

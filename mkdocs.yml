@@ -75,6 +75,7 @@ nav:
           - instructors/rubric.md
           - instructors/own-course.md
           - instructors/writing-tests.md
+          - instructors/new-game.md
           - instructors/privacy.md
       - Reference:
           - instructors/commands.md

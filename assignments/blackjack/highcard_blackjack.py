@@ -176,6 +176,7 @@ def wrong_questions(game: Play) -> dict[tuple[str, str], int]:
 
 
 ORDERS = ["PPDD", "pDpD", "ppDD", "DDPP", "DpDp", "DDpp", "PPD+", "PP+", "DPPD"]
+DEALS = [Fed("draw_card", functools.partial(_shoe, order)) for order in ORDERS]
 GAME = Game(
     questions=[
         Ask("players", "1", once=True),
@@ -186,11 +187,11 @@ GAME = Game(
     ],
     samples=[
         _sample(WIN, LOSS),
-        _sample(PAIR),
         _sample(HIT, DOUBLE),
         _sample(HIGH_ACE, LOW_ACE, solo("10 8", "stick", "A 4 4", -1)),
+        _sample(PAIR),
     ],
-    deals=[Fed("draw_card", functools.partial(_shoe, order)) for order in ORDERS],
+    deals=DEALS,
     describe=_describe,
 )
 
@@ -240,7 +241,7 @@ class Table:
             title = f"In round {number + 1}. " if len(self.rounds) > 1 else ""
             game.setting = [("Cards", title + _describe([round_]))]
             game.turn("wager", number * len(round_.seats))
-            end = max(turn for step, turn in game.turns.items() if game.steps[step].round <= number)
+            end = game.turn("again", number) if game.taken("again") > number else len(game.answers)
             for (kind, question), turn in wrong_questions(game).items():
                 if turn <= end and kind != "moved" and (kind, question) not in usual:
                     wanted = f"the {question} question" if kind == "missing" else f"no {question} question"
@@ -257,7 +258,7 @@ class Table:
                 if now not in shown or (weak and rivals & shown):
                     wanted = f"the round to end here, with Player {player + 1}'s winnings at {_money(now)}"
                     wanted += f" (they were {_money(before)})" if number else ""
-                    game.fail(("Expected", wanted), hint=hint, upto=end if game.round <= number else end - 1)
+                    game.fail(("Expected", wanted), hint=hint, upto=end - (game.taken("again") > number))
 
 
 def _money(amount: Decimal) -> str:
@@ -355,9 +356,9 @@ def expect_refused(question: str, *bad: str, hint: str = "", players: int = 1) -
 def expect_deal() -> None:
     """Each player gets both cards in turn, and then the dealer."""
     hint = "Draw both of Player 1's cards, then both of Player 2's, then the dealer's two, and no extra ones."
-    game = GAME.play(_answers(PAIR), deal=GAME.deals[0], players="2")
+    game = GAME.play(_answers(PAIR), deal=DEALS[0], players="2")
     game.turn("wager", 0)
-    if game.reading.get(("deal",)) or not game.dealt:
+    if game.other_deal or not game.dealt:
         game.fail(("Expected", "Player 1 to bust, Player 2 to stick on 5, and the dealer on 19"), hint=hint)
 
 
@@ -367,7 +368,7 @@ def screens_of(round_: Round) -> tuple[Play, str, str]:
     game.turn("wager")
     if not game.dealt:
         game.fail(("Expected", "cards to be dealt"), hint="Take every card from draw_card().")
-    moves = [turn for step, turn in game.turns.items() if game.steps[step].question in ("ace", "move")]
+    moves = [game.turn(question, 0) for question in ("ace", "move") if game.taken(question)]
     return game, "".join(game.screens[: min(moves, default=None)]), game.printed
 
 

@@ -104,8 +104,7 @@ def boards_on(screen: str) -> list[Board]:
 
 def after_moves(game: Play) -> list[str]:
     """What was shown after each move that the game took."""
-    moves = sum(game.steps[step].question == "column" and type(game.steps[step].answer) is str for step in game.turns)
-    return [game.after("column", number) for number in range(moves)]
+    return [game.after("column", number) for number in range(game.taken("column"))]
 
 
 def news(game: Play, *usual: str) -> str:
@@ -235,7 +234,7 @@ def expect_like_a_win(moves: str) -> None:
 
 def expect_welcome() -> None:
     game = GAME.play(Round(column="4"))
-    text = game.screens[0] if game.reading.get(("missing", "start")) else game.until("start")
+    text = game.until("start") if game.taken("start") else game.screens[0]
     *above, question = [len(re.findall(r"[^\W\d]+", line)) for line in text.strip().split("\n")]
     all_in_one = question >= 10 and re.search(r"(?i)welcome|four|win", text)
     two_sentences = re.search(r"[.!]\s+\w.*\n", text.strip())

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
-from autograder.helper import Play, amounts_on, ask_for_review, passes
+from autograder.helper import Play, amounts_on, ask_for_review, once_a_program, passes
 
 from .highcard_poker import (
     DRAW,
@@ -72,8 +72,9 @@ def check_payouts(*ranks: int) -> None:
 
 def check_pair(hint: str) -> None:
     """$100 may be on the screen for other reasons, so a loss follows the pair."""
-    if _pays_rightly(0) and passes(expect_cash, 82, (NOTHING, 7), (NOTHING, 11)):
-        expect_cash(80, (HANDS[1], 11), (NOTHING, 20), hint=hint)
+    rounds = (HANDS[1], 11), (NOTHING, 20)
+    if not passes(expect_cash, 80, *rounds) and passes(expect_cash, 82, (NOTHING, 7), (NOTHING, 11)):
+        expect_cash(80, *rounds, hint=hint)
 
 
 def check_swaps() -> None:
@@ -88,13 +89,18 @@ def check_named_after_swap() -> None:
         game.fail(("Expected", "the new hand to be named: Three of a Kind"), hint=RANK_AGAIN)
 
 
+@once_a_program
+def _winning_games() -> dict[int, Play]:
+    return dict(enumerate(GAME.play_each([kept(codes, 9)] for codes in HANDS[1:]), 1))
+
+
 def check_announced(what: str, when: Callable[[Play, str], str]) -> None:
     """Each winning hand's "name" or "multiplier" is shown `Play.until` the swap, or `Play.since` it.
 
     A pay table shows them all every time, so one counts only if it shows more often than with some other hand.
     """
     read = names_on if what == "name" else multipliers_on
-    games = dict(enumerate(GAME.play_each([kept(codes, 9)] for codes in HANDS[1:]), 1))
+    games = _winning_games()
     screens = {rank: when(game, "swap") for rank, game in games.items()}
     counts = {rank: read(screen) for rank, screen in screens.items()}
     for rank, game in games.items():
@@ -126,6 +132,7 @@ def check_long_game() -> None:
             game.fail(("Expected", f"the cash to be ${cash} after round {number}"), hint=hint, upto=turn - 1)
 
 
+@once_a_program
 def _pays_rightly(rank: int) -> bool:
     return passes(expect_cash, 100 - 7 + PAYS[rank] * 7, (HANDS[rank], 7))
 

@@ -168,7 +168,7 @@ def expect_line(code: str) -> Run:
 def stacked_deck(deals: list[str], size: int) -> list[Card]:
     """The round's cards are on top, and at the bottom too, so that dealing from there fails only the test of that."""
     top = deals[0].split()[: size // 2]
-    return [*map(card, top), *deck(size // 52 + 1)[: size - 2 * len(top)], *map(card, top[::-1])]
+    return [*map(card, top), *deck((size + 51) // 52)[: size - 2 * len(top)], *map(card, top[::-1])]
 
 
 def one_deck_for_all(deals: list[str], size: int) -> list[Card]:
@@ -254,7 +254,13 @@ def first_cash() -> int:
 
 def plays_on() -> bool:
     """Is there ever a second round? If not, only the tests of that need one."""
-    return any(game.steps[step].round for game in GAME.samples_played() for step in game.turns)
+    return GAME.samples_played()[0].rounds_begun > 1
+
+
+@once_a_program
+def takes_a_loss() -> bool:
+    """Does a losing hand cost the bet? If not, the tests that lean on that are left out."""
+    return passes(expect_cash, 93, (NOTHING, 7))
 
 
 def expect_start() -> None:
@@ -292,24 +298,31 @@ def judge_cash(game: Play, cash: int, rounds: Sequence[tuple[str, int]], hint: s
 def expect_cash_carried_over() -> None:
     game = GAME.play(kept(NOTHING), kept(NOTHING, 11))
     game.turn("bet")
-    if passes(expect_cash, 93, (NOTHING, 7)):
+    if takes_a_loss():
         judge_cash(game, 82, [(NOTHING, 7), (NOTHING, 11)], "Set the cash once, before the loop.")
 
 
 def expect_swap(deal: str, *swaps: str) -> None:
     """The cards at those positions, and no others, are replaced from the top of the deck."""
-    for swap, game in zip(swaps, GAME.play_each([[Round(deal, swap=swap)] for swap in swaps], "swap"), strict=True):
-        dealt = [deal.split()[:5], *hands_on(game.until("swap"))][-1]
-        positions = [int(digit) for digit in re.findall("[1-5]", swap)]
-        wanted = [code for position, code in enumerate(dealt, 1) if position not in positions]
-        wanted += deal.split()[5:][: len(positions)]
-        matches = [sorted(five) == sorted(wanted) for five in hands_on(game.since("swap"))]
-        if game.refused("swap"):
-            game.fail(("Expected", f"«{swap}» to be taken"), upto=game.turn("swap"))
-        if not any(matches if positions else matches[-1:]):
-            advice = "Position 1 is index 0, and removing a card moves the later ones down."
-            advice = advice if positions else "0 is not a position: 0 - 1 is -1, which Python takes for the last card."
-            game.fail(("Expected", f"the hand {' '.join(wanted)}, in any order"), hint=advice if matches else "")
+    sitting = GAME.play(*(Round(deal, bet="1", swap=swap) for swap in swaps), exact="swap")
+    for number, swap in enumerate(swaps):  # one sitting is enough for a right program
+        if not passes(_judge_swap, sitting, number, deal, swap):
+            _judge_swap(GAME.play(Round(deal, swap=swap), exact="swap"), 0, deal, swap)
+
+
+def _judge_swap(game: Play, number: int, deal: str, swap: str) -> None:
+    before = game.before("swap", number) if number else game.until("swap", 0)
+    dealt, positions = [deal.split()[:5], *hands_on(before)][-1], [int(digit) for digit in re.findall("[1-5]", swap)]
+    wanted = [code for position, code in enumerate(dealt, 1) if position not in positions]
+    wanted += deal.split()[5:][: len(positions)]
+    after = game.after("swap", number) if game.rounds_begun > 1 else game.since("swap", number)
+    matches = [sorted(five) == sorted(wanted) for five in hands_on(after)]
+    if game.refused("swap"):
+        game.fail(("Expected", f"«{swap}» to be taken"), upto=game.turn("swap", number))
+    if not any(matches if positions else matches[-1:]):
+        advice = "Position 1 is index 0, and removing a card moves the later ones down."
+        advice = advice if positions else "0 is not a position: 0 - 1 is -1, which Python takes for the last card."
+        game.fail(("Expected", f"the hand {' '.join(wanted)}, in any order"), hint=advice if matches else "")
 
 
 def swapped_and_kept(deal: str) -> tuple[Play, Play]:
@@ -338,7 +351,7 @@ def expect_bet_taken(*rounds: tuple[str, int], hint: str = "All the cash is a go
 
 def expect_refused(question: str, *bad: str, before: Sequence[tuple[str, int]] = (), hint: str = "") -> None:
     """These answers to "decks", "bet", "swap" or "again" are refused, and a good answer then works."""
-    if before and not (plays_on() and passes(expect_cash, 93, (NOTHING, 7)) and first_cash() == 100):
+    if before and not (plays_on() and takes_a_loss() and first_cash() == 100):
         return
     if question == "bet":  # too high for whatever the game starts with
         bad = tuple(str(int(each) + first_cash() - 100) if each in ("101", "1000") else each for each in bad)
@@ -348,8 +361,8 @@ def expect_refused(question: str, *bad: str, before: Sequence[tuple[str, int]] =
         return hands_on(screen), cash in amounts_on(screen, bare=True)
 
     rounds = [*(kept(*each) for each in before), Round(DRAW, swap="2") if question == "swap" else kept(NOTHING)]
-    if question == "swap" and not passes(GAME.play(*rounds).turn, "again"):
-        rounds[-1] = kept(NOTHING)  # a swap that crashes has its own test
+    if question == "swap" and (sample := GAME.samples_played()[0]).taken("again") == 2 and sample.problem:
+        rounds[-1] = kept(NOTHING)  # the sample's swap crashed, and that has its own test
     GAME.expect_refused(question, *bad, rounds=rounds, facts=facts, hint=hint)
     if question == "again":
         GAME.expect_refused(question, *bad, rounds=[*rounds, NEXT_ROUND], facts=facts, hint=hint)
@@ -366,14 +379,14 @@ def expect_words(codes: str, words: str, moment: str = "at the end") -> None:
 def expect_another_round(answer: str) -> None:
     game = GAME.play(kept(NOTHING, again=answer), kept(NOTHING), exact="again")
     game.turn("again", 0)
-    if not any(game.steps[step].round for step in game.turns):
+    if game.rounds_begun < 2:
         game.fail(("Expected", f"«{answer}» to start another round"), hint="Both cases count. Try answer.lower().")
 
 
 def expect_ending(bet: str, again: str, shows: int | None = None, hint: str = "") -> None:
     """After a losing round with this bet and this answer to "again", the game ends."""
     broke = bet == "100"
-    if broke and not passes(expect_cash, 93, (NOTHING, 7)):
+    if broke and not takes_a_loss():
         return  # the cash can never be gone, and that has its own test
     exact = "" if broke or shows else "again"
     game = GAME.play(kept(NOTHING, first_cash() if broke else int(bet), again=again), exact=exact)

@@ -10,7 +10,7 @@ from autograder.checks.player import Play, Player, Reading
 from autograder.checks.rules import Answers, Ask, Fed, Round, Sample, Stacked, Step
 from autograder.checks.runs import CheckFailed, FeedbackRow
 from autograder.checks.script import BadAnswer
-from autograder.checks.session import active_session, once_a_program
+from autograder.checks.session import active_session, once_a_program, recall
 from autograder.runtime.messages import Problem
 
 EXPECTED = {
@@ -115,8 +115,8 @@ class Game:
                     game.fail(("Expected", EXPECTED[kind].format(question)), hint=hint, upto=turn)
             for question in (key[1] for key in game.reading if key[0] == "missing"):
                 game.fail(("Expected", EXPECTED["missing"].format(question)), hint=hint)
-        if learnt.lost:
-            learnt.samples[0].stop(("Expected", "the rules' questions, and no others"), hint=hint)
+        if learnt.lost or not any(game.finished or game.round for game in learnt.samples):
+            self.play(*self.samples[0].rounds).stop(("Expected", "a whole round, with all its questions"), hint=hint)
 
     def expect_words(self, question: str, hint: str = "") -> None:
         """The one test that fails a program for wanting other words at this question."""
@@ -130,8 +130,9 @@ class Game:
 
     def expect_no_crash(self) -> None:
         """The one test that fails a program for a `print` that raises, or for a crash that no game gets past."""
-        if self._learn().blocker:
-            self._learn().samples[0].fail()
+        first = self._learn().samples[0]
+        if not (first.round or first.finished):
+            first.must_not_crash()
         for game in self._learn().samples:
             self._fail_on_print_errors(game, forgiven=set())
 
@@ -167,15 +168,19 @@ class Game:
         with _held_against_nobody():
             return Search(lambda changes: self._run(sitting, reading | changes), self.asks, **options).best(first)
 
-    def _possible_deals(self, reading: Reading, played: list[Play]) -> list[int]:
+    def _possible_deals(self, reading: Reading, played: list[Play], known: dict[object, bool]) -> list[int]:
         """Those with which the samples so far go no worse."""
 
-        def fits(deal: int, sample: Sample, game: Play) -> bool:
-            other = self._run(self._sitting(sample.rounds, {**sample.answers}), reading | {("deal",): deal})
-            return sum(truths(sample.facts, other)) >= sum(truths(sample.facts, game))
+        def fits(deal: int, number: int) -> bool:
+            rounds, facts, once = self.samples[number]
+            other = self._run(self._sitting(rounds, {**once}), reading | {("deal",): deal})
+            return sum(truths(facts, other)) >= sum(truths(facts, played[number]))
 
-        pairs = [*zip(self.samples, played, strict=False)][::-1]
-        return [deal for deal in range(len(self.deals)) if all(fits(deal, *pair) for pair in pairs)]
+        return [
+            deal
+            for deal in range(len(self.deals))
+            if all(recall(known, (deal, n), functools.partial(fits, deal, n)) for n in range(len(played)))
+        ]
 
     def _play_all(self, sittings: list[Sitting]) -> Iterator[Play]:
         reading, samples, lost, blocker = self._learn()
@@ -199,6 +204,7 @@ class Game:
     def _learn(self) -> Learnt:
         reading: Reading = {}
         games: list[Play] = []
+        fits: dict[object, bool] = {}
         followed = False
         for rounds, facts, once in self.samples:
             sitting = self._sitting(rounds, {**once})
@@ -206,7 +212,7 @@ class Game:
             if not first.answers:
                 first.must_not_crash()
             endless = any(game.finished and game.waiting for game in games)  # one vain search for its end is enough
-            deals = functools.cache(functools.partial(self._possible_deals, reading, games))
+            deals = functools.partial(self._possible_deals, reading, games, fits)
             best = self._search(sitting, reading, first, deals=deals, facts=facts, must_end=not endless)
             games.append(game := best.game)
             game.setting = self._setting(sitting, game)

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from autograder.checks.rules import Ask, Fed, Stacked, Step
 from autograder.checks.runs import CheckFailed, FeedbackRow, Run, Unreached
-from autograder.checks.script import BadAnswer, Script, seeded
+from autograder.checks.script import MOST_FED_AHEAD, BadAnswer, Script, good_ones, seeded
 from autograder.runtime.messages import Problem, Request
 
 Reading = dict[tuple[str, ...], Any]
@@ -69,6 +69,14 @@ class Play(Run):
         return self.finished and not self.problem
 
     @property
+    def rounds_begun(self) -> int:
+        return max((self.steps[n].round + 1 for n in self.turns), default=0)
+
+    @property
+    def other_deal(self) -> bool:
+        return bool(self.reading.get(("deal",)))
+
+    @property
     def trouble(self) -> int | None:
         """The turn at which the game stopped following its steps, if it did."""
         turns = [each.turn for each in self.departures if each.kind in ("refused", "accepted")]
@@ -78,6 +86,10 @@ class Play(Run):
     def refused(self, question: str) -> bool:
         """Was that question asked again straight after a good answer?"""
         return any(each[:2] == ("refused", question) for each in self.departures)
+
+    def taken(self, question: str) -> int:
+        """How many of the test's good answers to that question were typed."""
+        return sum(n in self.turns for n in self.good_steps[question])
 
     def turn(self, question: str, number: int = -1) -> int:
         """How many answers had been typed with this one. If it was skipped, the answer before it stands in."""
@@ -153,8 +165,14 @@ class Player(Script):
     def _send_ahead(self, sites: dict[str, str]) -> None:
         steps, deal, stacks = [self.game.steps[n] for n in self.game.pending], self.deal, []
         self.known = [self._spelt(step.question, step.answer) for step in steps]
+        good = [n for n in self.game.pending if not isinstance(self.game.steps[n].answer, BadAnswer)]
+        if isinstance(deal, Fed):
+            shoes = [self._shoe(0, 0), *(self._shoe(self.game.steps[n].round + self._closes(n), 1) for n in good)]
+            starts = {seed: shoe for seed, shoe in enumerate(shoes) if [shoe] != shoes[seed - 1 : seed]}
+            cards = {seed: deal.arrange(self.cards[number]) for seed, (number, _) in starts.items()}
+            feeds = {seed: [*itertools.islice(each, MOST_FED_AHEAD)] for seed, each in cards.items()}
+            self.request = self.request._replace(feeds=feeds)
         if isinstance(deal, Stacked) and deal.size:
-            good = [n for n in self.game.pending if not isinstance(self.game.steps[n].answer, BadAnswer)]
             for number, seeds in itertools.groupby(range(len(good) + 1), lambda seed: self._next_round(good[seed:])):
                 stacks.append((deal.functions[0], deal.size, (*seeds,), self._arranged(number, deal.size)))
         questions = [step.question for step in steps]
@@ -258,18 +276,19 @@ class Player(Script):
             self.game.dealt.setdefault(number, []).append(size)
         return self._arranged(number, size)
 
-    def _feed(self, deal: Fed) -> Iterator[Any]:
+    def _shoe(self, number: int, answers: int) -> tuple[int, bool]:
         """Each round has its own cards. They start afresh at the first answer too, in case a trial took some."""
-        game, number, begun, shoe = self.game, -1, False, iter(())
+        return min(number, len(self.cards) - 1), answers > 0 and self.asks[self.game.steps[0].question].once
+
+    def _feed(self, deal: Fed) -> Iterator[Any]:
+        game, shoe, cards = self.game, None, iter(())
         while True:
-            now = min(game.round, len(self.cards) - 1)
-            if now != number or (game.answers and not begun and self.asks[game.steps[0].question].once):
-                number, begun, shoe = now, bool(game.answers), iter(deal.arrange(self.cards[now]))
-                game.dealt[number] = []
-            game.dealt[number].append(1)
-            if not (cards := [*itertools.islice(shoe, 1)]):
+            if shoe != (now := self._shoe(game.round, good_ones(game.answers))):
+                shoe, cards, game.dealt[now[0]] = now, iter(deal.arrange(self.cards[now[0]])), []
+            game.dealt[now[0]].append(1)
+            if not (card := [*itertools.islice(cards, 1)]):
                 return
-            yield cards[0]
+            yield card[0]
 
 
 def prompt_of(screen: str) -> str:

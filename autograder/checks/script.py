@@ -1,16 +1,16 @@
 """The test's side of one request: answers to type, lists to stack and values to feed."""
 
 import itertools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from autograder.checks.runs import Run
-from autograder.runtime.messages import Garbled, Question, Request, Typed
+from autograder.runtime.messages import Garbled, Question, Reply, Request, Typed
 
 Answer = str | Callable[[Run], str]
 Stacker = Callable[[Run, int], list[Any] | None]  # the run so far and the list's length -> its new content
 Feeds = Mapping[str, Iterable[Any]]
-LONGEST_STACK = 100_000
+LONGEST_STACK, MOST_FED_AHEAD = 100_000, 60
 
 
 class BadAnswer(str):
@@ -33,15 +33,18 @@ class Script:
         typed = seeded(self.known) if known else None
         self.request = request._replace(answers=typed, stack=(*self.stackers,), feed=(*self.feeds,))
 
-    def show(self, screens: Sequence[str], sites: Sequence[str]) -> None:
-        """Takes in what was printed since the last message. Between two screens, a known answer was typed."""
+    def show(self, message: Question | Reply) -> None:
+        """Takes in what happened since the last message. Between two screens, a known answer was typed."""
         run = self.run
-        for index, (printed, site) in enumerate(itertools.zip_longest(screens, sites[: len(screens)], fillvalue="")):
+        for index, printed in enumerate(message.screens):
             if index:
                 if len(run.answers) >= len(self.known):
                     raise Garbled
                 self._type()
-            run.show(printed, site)
+            run.show(printed, "".join(message.sites[index : index + 1]))
+            for values in self.feeds.values():
+                for _ in range(min(sum(message.fed[index : index + 1]), MOST_FED_AHEAD)):
+                    next(values, None)
 
     def answer(self, question: Question) -> Any:
         if question.kind == "input":

@@ -103,11 +103,12 @@ class Session:
             caught=[(*place, kind) for place, kind in self.student.caught.items()],
             answers=request.answers if self.send_ahead else None,
             stacks=request.stacks if self.send_ahead else (),
+            feeds=request.feeds if self.send_ahead and not self.variant.fallback else {},  # a fallback may take some
             **self.variant._asdict(),
         )
 
     def _answer(self, script: Script, question: Question) -> Any:
-        script.show(question.screens, question.sites)
+        script.show(question)
         if not (question.kind == "fallback" and question.name in self.variant.fallback and self.reference):
             return script.answer(question)
         request = Request(
@@ -123,7 +124,7 @@ class Session:
 
     def _read(self, reply: Reply, script: Script) -> Run:
         """The reply has the right types, but student code may have chosen its content."""
-        script.show(reply.screens, reply.sites)
+        script.show(reply)
         run, problem = script.run, reply.problem
         try:
             run.value, run.row = decode_value(reply.value), reply.row

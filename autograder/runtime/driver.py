@@ -76,9 +76,9 @@ class Driver:
         if problem:
             limiter.note(problem)
         caught = tuple((*place, kind) for place, kind in limiter.caught.items())
-        screens, sites = dialogue.take_screens(dialogue.waits_at)
+        screens, sites, fed = dialogue.take_screens(dialogue.waits_at)
         print_errors = (*self.loader.around.patches.print_errors,)[:10]
-        return Reply(value, screens, problem, self.row, caught, self.repeatable, sites, print_errors)
+        return Reply(value, screens, problem, self.row, caught, self.repeatable, sites, fed, print_errors)
 
     def _load_afresh(self, request: Request) -> None:
         def input(prompt: object = "") -> str:
@@ -161,6 +161,7 @@ class Dialogue:
         self.screens: list[str] = []
         self.sites: list[str] = []
         self.waits_at = ""
+        self.feeds, self.values, self.fed = request.feeds, iter(request.feeds.get(0, ())), [0]
 
     def input(self, prompt: object) -> str:
         limiter = self.limiter
@@ -172,17 +173,20 @@ class Dialogue:
         answer: Typed | None = None
         site = self._site()
         if self.questions and self.asks.setdefault(site, due := self.questions.pop()) != due:
-            self.answers, self.stacks = None, []
+            self._out_of_step()
         if self.answers is None:
             answer = self.ask(Question("input"))
         elif self.answers:
             self.screens.append(self.screen.take())
             self.sites.append(site)
+            self.fed.append(0)
             answer = self.answers.pop()
         limiter.answered()
         if answer is None:
             self.waits_at = site
             limiter.stop("input")
+        if answer[1] != self.seed and answer[1] in self.feeds:
+            self.values = iter(self.feeds[answer[1]])
         text, self.seed = answer
         random.seed(self.seed)
         return text
@@ -193,19 +197,25 @@ class Dialogue:
         for index, (name, size, seeds, _) in enumerate(self.stacks):
             if self.seed in seeds and question[:3] == ("stack", name, size):
                 return self.stacks.pop(index)[-1]
+        for value in self.values if question.kind == "feed" else ():
+            self.fed[-1] += 1
+            return [value]
         self.limiter.running = False  # the test's time is not the student's
         try:
-            screens, sites = self.take_screens(self._site() if question.kind in ("input", "fallback") else "")
-            answer = self.answerer(question._replace(screens=screens, request=self.index, sites=sites))
+            screens, sites, fed = self.take_screens(self._site() if question.kind in ("input", "fallback") else "")
+            answer = self.answerer(question._replace(screens=screens, request=self.index, sites=sites, fed=fed))
         finally:
             self.limiter.running = True
-        if question.kind == "fallback" and answer[2]:  # the reference took answers, so ours are out of step
-            self.answers, self.stacks = None, []
+        if question.kind == "fallback" and answer[2]:  # the reference took answers
+            self._out_of_step()
         return answer
 
-    def take_screens(self, site: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        taken = (*self.screens, self.screen.take()), (*self.sites, site)
-        self.screens, self.sites = [], []
+    def _out_of_step(self) -> None:
+        self.answers, self.stacks, self.feeds, self.values = None, [], {}, iter(())
+
+    def take_screens(self, site: str) -> tuple[tuple[str, ...], tuple[str, ...], tuple[int, ...]]:
+        taken = (*self.screens, self.screen.take()), (*self.sites, site), (*self.fed,)
+        self.screens, self.sites, self.fed = [], [], [0]
         return taken
 
     def _site(self) -> str:

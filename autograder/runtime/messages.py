@@ -44,6 +44,7 @@ class Request(NamedTuple):
     # What the test knows in advance, which saves the driver from asking. `answers` is all of them, or None.
     answers: Sequence[Typed] | None = None
     stacks: Sequence[Stacked] = ()
+    feeds: Mapping[int, list[Any]] = {}  # the one fed function's values, from the answer with each seed on
     # Which question each of those answers is for, and which one each site asks. Once the two differ, the driver asks.
     questions: Sequence[str] = ()
     sites: Mapping[str, str] = {}
@@ -58,6 +59,7 @@ class Question(NamedTuple):
     screens: tuple[str, ...] = ("",)  # printed since the last message, cut at each answer that was sent in advance
     request: int = 0  # which of a batch is being carried out
     sites: tuple[str, ...] = ("",)  # for each screen, the stack of student lines at which it ended
+    fed: tuple[int, ...] = ()  # and how many of the values that were sent in advance it took
 
 
 class FallbackResult(NamedTuple):
@@ -77,6 +79,7 @@ class Reply(NamedTuple):
     caught: tuple[Caught, ...] = ()
     repeatable: bool = False  # `apply` left nothing to chance
     sites: tuple[str, ...] = ("",)  # as in a Question
+    fed: tuple[int, ...] = ()
     print_errors: tuple[Problem, ...] = ()  # that the game was carried past
 
 

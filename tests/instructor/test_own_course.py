@@ -16,7 +16,6 @@ from tests.marking import edited, write_files
 
 DOCS = Path(__file__).parents[2] / "docs/instructors"
 PAGE = (DOCS / "own-course.md").read_text(encoding="utf-8")
-BLOCKS = re.findall(r'(?ms)^```(\w+)(?: title="(.*?)")?\n(.*?)^```', PAGE)
 PLAIN = """
 [items.shout]
 points = 6
@@ -38,14 +37,13 @@ def page_cell(title, text):
     return cell(text.rstrip("\n"), kind, named and named[1], points and int(points[1]), "Autograded answer" in title)
 
 
-@pytest.fixture(scope="module")
-def followed(tmp_path_factory):
+def follow(page, here):
     """The course's folder, and all that the commands printed."""
-    here, cells, printed = tmp_path_factory.mktemp("own"), [], ""
-    for language, title, text in BLOCKS:
+    cells, printed = [], ""
+    for language, title, text in re.findall(r'(?ms)^```(\w+)(?: title="(.*?)")?\n(.*?)^```', page):
         if title.startswith("Cell"):
             cells.append(page_cell(title, text))
-            write_files(here, {re.search(r"make `(.+?)`", PAGE)[1]: notebook(*cells)})
+            write_files(here, {re.search(r"make `(.+?)`", page)[1]: notebook(*cells)})
         elif title:
             write_files(here, {title: text})
         elif language == "sh":
@@ -55,6 +53,11 @@ def followed(tmp_path_factory):
                 else:
                     printed += run(*words, cwd=here)
     return here, printed
+
+
+@pytest.fixture(scope="module")
+def followed(tmp_path_factory):
+    return follow(PAGE, tmp_path_factory.mktemp("own"))
 
 
 def test_the_new_assignment_verifies(followed):
@@ -85,7 +88,7 @@ def test_stock_nbgrader_gives_the_same_points_also_for_plain_cells(followed, tmp
     rubric = (course / "assignments/words/rubric.toml").read_text(encoding="utf-8")
     write_files(course / "assignments/words", {"rubric.toml": rubric + PLAIN, "shout.ipynb": notebook(*PLAIN_CELLS)})
     write_files(course, {"solutions/words/shout.py": "def shout(text):\n    return text.upper()\n"})
-    console = next(text for language, _, text in BLOCKS if language == "console")
+    console = re.search(r"(?s)```console\n(.*?)```", PAGE)[1]
     generate, autograde = (shlex.split(line)[1:] for line in console.splitlines())
     run(*generate, cwd=course)
     work = Path(shutil.copytree(course / "release/words", course / "submitted/ada/words"))

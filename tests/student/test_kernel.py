@@ -182,3 +182,12 @@ def test_a_printing_loop_is_stopped_in_any_cell(cell):
     shown = cell("n = 0\nwhile n < 10**6:\n    n += 1\n    print(n)")
     assert 10_000 < shown.count("\n") < 25_000 and "Stopped at cell [2], line 4" in shown
     assert cell("print('fine')") == "fine\n"
+
+
+def test_the_player_goes_round_an_extra_question_and_a_print_that_raises(cell, folder):
+    save_all(folder)
+    cell(first_cell("poker"))
+    cell(edited(GAME, "    cash = 100\n", '    cash = 100\n    input("Ready? ")\n', 'f"Cash: ${cash}"', '"$" + cash'))
+    assert "Passed" in cell(visible("poker-small-wins"))
+    assert "no such question" in cell(visible("poker-start"))
+    assert "TypeError" in cell(visible("poker-long"))

@@ -73,6 +73,11 @@ def failed(result):
     return {check.id for check in result.checks if check.state == "failed"}
 
 
+def loss(result):
+    """The points that the code did not earn, open ones too."""
+    return sum(check.max - check.earned for check in result.checks if "manual" not in check.part)
+
+
 def told(result, check_id):
     """One check's feedback, by label."""
     return dict(next(check for check in result.checks if check.id == check_id).lines)

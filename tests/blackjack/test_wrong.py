@@ -3,7 +3,7 @@
 import pytest
 
 from tests.blackjack.programs import CLASSES, FLAT, lost, marked
-from tests.marking import told
+from tests.marking import loss, told
 
 RESULT = 'print(f"Player {i + 1}: {how}. Total ${money[i]:.2f}")'
 DEAL = "        for hand in hands:\n            take(hand)\n            take(hand)\n"
@@ -133,7 +133,17 @@ HALF = len(WRONG) // 2
 @pytest.mark.parametrize("mistakes", list(zip([*WRONG][:HALF], [*WRONG][HALF:], strict=True)), ids=" + ".join)
 def test_mistakes_cost_their_own_checks(mistakes):
     (checks, *changes), (more_checks, *more_changes) = (WRONG[mistake] for mistake in mistakes)
-    assert lost(marked(FLAT, *changes, *more_changes)) == {*checks.split(), *more_checks.split()}
+    result = marked(FLAT, *changes, *more_changes)
+    assert lost(result) == {*checks.split(), *more_checks.split()}
+    assert 0 < loss(result) <= 8
+
+
+@pytest.mark.parametrize("name", DEPARTURES)
+def test_a_departure_from_the_dialogue_costs_only_the_check_of_that_rule(name):
+    checks, *changes = DEPARTURES[name]
+    result = marked(FLAT, *changes)
+    assert lost(result) == {*checks.split()}
+    assert 0 < loss(result) <= 3
 
 
 def test_extra_amounts_do_not_hide_a_tie_that_is_lost():
@@ -159,10 +169,10 @@ def test_a_game_may_not_throw_out_a_player_who_is_behind():
     assert lost(marked(FLAT, 'while again == "y":', 'while again == "y" and min(money) >= 0:')) == {"running"}
 
 
-def test_any_other_extra_question_is_listed_for_review():
-    result = marked(FLAT, "    money = [0]", '    input("Table limit?")\n    money = [0]')
-    assert "win" in lost(result)
-    assert any("could not follow" in note and "Table limit?" in note for note in result.review)
+def test_rounds_whose_money_is_never_shown_are_left_open():
+    result = marked(FLAT, RESULT, "print(how)")
+    assert "winnings" in lost(result) and result.status == "pending"
+    assert loss(result) - result.open <= 9
 
 
 def test_feedback_gives_the_call_the_card_and_one_hint():

@@ -4,7 +4,7 @@ import pytest
 
 from assignments.connect4.highcard_connect4 import board_after
 from tests.connect4.programs import NUMPY_SCRIPT, PLAIN, RECURSIVE, SELF_CONTAINED
-from tests.marking import HEADER, edited, failed, mark, reference_files, told
+from tests.marking import HEADER, edited, failed, loss, mark, reference_files, told
 
 SHOW = "    for row in board:\n        print(row)"
 WINS = 'print(f"Player {player} wins")'
@@ -154,7 +154,9 @@ def test_a_right_program_loses_nothing(name):
 @pytest.mark.parametrize("name", WRONG)
 def test_a_wrong_program_loses_just_its_checks(name):
     program, checks = WRONG[name]
-    assert lost(marked(program)) == set(checks.split())
+    result = marked(program)
+    assert lost(result) == set(checks.split())
+    assert 0 < loss(result) <= (9 if name != "everything is a win" else 20)
 
 
 def test_feedback_gives_a_short_call_that_can_be_pasted():
@@ -172,11 +174,6 @@ def test_a_board_of_one_shared_row_gets_its_hint():
         plain("[[0] * COLUMN for _ in range(ROW)]", "[[0] * COLUMN] * ROW", "board = c4_update", "c4_update")
     )
     assert "six times over" in told(result, "game-board")["Hint"]
-
-
-def test_a_game_that_the_robot_cannot_follow_is_listed_for_review():
-    result = marked(plain("        show(board)\n", '        input("Sure?")\n        show(board)\n'))
-    assert any("could not follow" in note and "Sure?" in note for note in result.review)
 
 
 def test_a_loop_that_never_asks_again_is_named_and_costs_one_item():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.marking import assignment, failed, mark
+from tests.marking import assignment, failed, loss, mark
 from tests.poker.programs import MIX, program
 
 STRAIGHT = "s == list(range(s[0], s[0] + 5))"
@@ -210,7 +210,17 @@ def test_loses_just_its_own_checks(name):
     assert {item: worth.max - worth.earned for item, worth in result.items.items() if worth.earned < worth.max} == {
         part: points - sum(check.given_back for check in result.checks)
     }
+    assert 0 < loss(result) <= (10 if name != "constant answer" else 30)
     assert not [deduction for deduction in result.deductions if deduction.kind == "loop"]
+
+
+def test_a_crash_that_no_small_edit_mends_is_charged_once_and_leaves_the_rest_open():
+    result = mark(
+        "poker",
+        program(poker=("        for position", "        import_the_rules()\n        bet.sort()\n        for position")),
+    )
+    assert "poker-long" in failed(result) and result.status == "pending"
+    assert loss(result) - result.open <= 4
 
 
 def test_mistakes_in_every_function_cost_the_game_nothing():

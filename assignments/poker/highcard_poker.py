@@ -386,12 +386,12 @@ def expect_another_round(answer: str) -> None:
 def expect_ending(bet: str, again: str, shows: int | None = None, hint: str = "") -> None:
     """After a losing round with this bet and this answer to "again", the game ends."""
     broke = bet == "100"
-    if broke and not takes_a_loss():
-        return  # the cash can never be gone, and that has its own test
     exact = "" if broke or shows else "again"
     game = GAME.play(kept(NOTHING, first_cash() if broke else int(bet), again=again), exact=exact)
     game.turn("swap")
     game.must_not_crash()
+    if broke and not takes_a_loss():
+        return  # the cash can never be gone, and that has its own test
     if game.waiting and not game.refused("bet") and (exact or passes(expect_ending, "7", "n") or again == "y"):
         game.stop(("Expected", "the game to end here"), hint=hint)
     if shows is None or game.waiting:

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from autograder.checks.learning import Search, Trial, truths
-from autograder.checks.player import Play, Player, Reading
+from autograder.checks.play import Play, Reading
+from autograder.checks.player import Player
 from autograder.checks.rules import Answers, Ask, Fed, Round, Sample, Stacked, Step
 from autograder.checks.runs import CheckFailed, FeedbackRow
 from autograder.checks.script import BadAnswer
@@ -33,12 +34,8 @@ class Sitting(NamedTuple):
 class Learnt(NamedTuple):
     reading: Reading
     samples: list[Play]
-    lost: bool
+    lost: bool  # these two are as in a Play
     blocker: Problem | None
-
-
-def _is_stub(crash: Problem | None) -> bool:
-    return crash is not None and "NotImplementedError" in crash.errors
 
 
 def _listed(cards: list[Any]) -> str:
@@ -122,9 +119,8 @@ class Game:
         """The one test that fails a program for wanting other words at this question."""
         for game in self._learn().samples:
             for index, turn in game.turns.items():
-                if (step := game.steps[index]).question == question and (
-                    typed := game.answers[turn - 1]
-                ) != step.answer:
+                step, typed = game.steps[index], game.answers[turn - 1]
+                if step.question == question and typed != step.answer:
                     wanted = f"«{step.answer}» to work here. The test had to type «{typed}» in its place."
                     game.fail(("Expected", wanted), hint=hint, upto=turn)
 
@@ -216,6 +212,7 @@ class Game:
             best = self._search(sitting, reading, first, deals=deals, facts=facts, must_end=not endless)
             games.append(game := best.game)
             game.setting = self._setting(sitting, game)
+            # A guess that led to a refusal may be wrong, so it is not kept.
             refusals = [each.turn for each in game.departures if each.kind == "refused" and not game.finished]
             unsure = {("site", site) for site, turn in game.guesses.items() if refusals and turn >= refusals[0] - 1}
             reading = {key: value for key, value in game.reading.items() if key not in unsure}
@@ -224,8 +221,8 @@ class Game:
                 break  # the other samples would crash too
         first, crash = games[0], games[0].problem
         first.lost = not followed and first.waiting
-        blocks = crash and crash.kind == "raised" and not (first.round or first.finished)
-        return Learnt(reading, games, first.lost, crash if blocks and not _is_stub(crash) else None)
+        raised = crash and crash.kind == "raised" and "NotImplementedError" not in crash.errors
+        return Learnt(reading, games, first.lost, crash if raised and not (first.round or first.finished) else None)
 
 
 @contextlib.contextmanager

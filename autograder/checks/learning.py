@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from autograder.checks.player import Extra, Play, Reading, prompt_of
+from autograder.checks.play import Play, Reading
+from autograder.checks.player import Extra, prompt_of
 from autograder.checks.rules import Ask
 from autograder.checks.runs import CheckFailed
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
-    from autograder.checks.player import Play
+    from autograder.checks.play import Play
 
 Answers = str | Sequence[str]
 

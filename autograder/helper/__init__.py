@@ -4,7 +4,7 @@ from autograder.checks.amounts import amounts_on
 from autograder.checks.game import Game
 from autograder.checks.manuals import expect_functions_described, expect_section
 from autograder.checks.pictures import Picture, row_of_tiles
-from autograder.checks.player import Play
+from autograder.checks.play import Play
 from autograder.checks.rules import Ask, Fed, Round, Sample, Stacked
 from autograder.checks.runs import CheckFailed, Run, fail
 from autograder.checks.script import BadAnswer

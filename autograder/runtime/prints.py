@@ -66,6 +66,8 @@ class PrintGuard:
         limiter = self.limiter
         if self.report is None or limiter.loading or limiter.problem or isinstance(error, MemoryError | RecursionError):
             return False
+        if not (limiter.prompted or any(frame.f_code.co_name == "main" for frame, _ in limiter.stack())):
+            return False  # a trial above the game, which the loader skips
         names = {"", *(kind.__name__ for kind in type(error).__mro__)}
         if any(names & limiter.program.handled.get(place, set()) for _, place in limiter.stack()):
             return False  # the program counts on this error

@@ -81,6 +81,7 @@ RIGHT = {
     ),
     "top-level script": program(poker=IMPORTS + SCRIPT),
     "trials round the game": game(after='\n\nprint(ask_number("test ", 5))\nmain()\ninput("Press Enter")\n'),
+    "a print that raises in a trial above a script": program(poker=IMPORTS + 'print("$" + 5, luck)\n' + SCRIPT),
     "trials round a function": program(
         calchand='x = input("cards? ")\ncalchand([])\n' + PARTS["calchand"] + "\ncalchand(x)\n"
     ),

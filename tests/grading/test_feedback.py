@@ -45,9 +45,9 @@ def test_a_stuck_games_dialogue_still_shows_the_answer_that_stuck_it():
     assert lines["Dialogue"].endswith("Swap? «6»\nNo good.\nNo good.\n... and so on")
 
 
-def test_a_game_that_the_robot_cannot_follow_is_listed_with_its_transcript():
+def test_an_extra_question_is_shown_by_the_one_check_that_it_fails():
     result = mark("poker", program(poker=("    cash = 100\n", '    cash = 100\n    input("Lucky colour? ")\n')))
-    assert any("could not follow" in note and "Lucky colour? «7»" in note for note in result.review)
+    assert result.total == 99 and told(result, "poker-start")["Dialogue"].endswith("Lucky colour?")
 
 
 TIDY = 'def printcard(card):\n    """Print."""\n'

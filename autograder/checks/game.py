@@ -34,7 +34,8 @@ class Sitting(NamedTuple):
 class Learnt(NamedTuple):
     reading: Reading
     samples: list[Play]
-    lost: bool  # these two are as in a Play
+    lost: bool  # these three are as in a Play
+    blind: bool
     blocker: Problem | None
 
 
@@ -179,7 +180,7 @@ class Game:
         ]
 
     def _play_all(self, sittings: list[Sitting]) -> Iterator[Play]:
-        reading, samples, lost, blocker = self._learn()
+        reading, samples, lost, blind, blocker = self._learn()
         players = [self._player(sitting, reading) for sitting in sittings] if len(sittings) > 1 else []
         ahead = len(active_session().run_batch(players))
         for number, sitting in enumerate(sittings):
@@ -187,7 +188,8 @@ class Game:
             if game.trouble is not None and game.guesses and not lost:
                 best = self._search(sitting, reading, game)
                 game = best.game if best.trouble is None else game
-            game.lost, game.blocker, game.setting = lost, blocker, self._setting(sitting, game)
+            game.lost, game.blind, game.blocker = lost, blind, blocker
+            game.setting = self._setting(sitting, game)
             if not game.answers:
                 game.must_not_crash()
             self._fail_on_print_errors(game, {error.place for sample in samples for error in sample.print_errors})
@@ -201,7 +203,7 @@ class Game:
         reading: Reading = {}
         games: list[Play] = []
         fits: dict[object, bool] = {}
-        followed = False
+        followed = seen = False
         for rounds, facts, once in self.samples:
             sitting = self._sitting(rounds, {**once})
             first = self._run(sitting, reading)
@@ -216,13 +218,15 @@ class Game:
             refusals = [each.turn for each in game.departures if each.kind == "refused" and not game.finished]
             unsure = {("site", site) for site, turn in game.guesses.items() if refusals and turn >= refusals[0] - 1}
             reading = {key: value for key, value in game.reading.items() if key not in unsure}
+            seen |= best.facts > 0
             followed |= best.trouble is None or (game.finished and best.facts > 0)
             if game.problem and not (followed or game.waiting):
                 break  # the other samples would crash too
         first, crash = games[0], games[0].problem
         first.lost = not followed and first.waiting
         raised = crash and crash.kind == "raised" and "NotImplementedError" not in crash.errors
-        return Learnt(reading, games, first.lost, crash if raised and not (first.round or first.finished) else None)
+        blocker = crash if raised and not (first.round or first.finished) else None
+        return Learnt(reading, games, first.lost, first.lost and not seen, blocker)
 
 
 @contextlib.contextmanager

@@ -36,6 +36,7 @@ class Play(Run):
             self.good_steps[step.question] += [index] * (not isinstance(step.answer, BadAnswer))
         self.round = 0
         self.lost = False  # the player could not follow this program through its samples either
+        self.blind = False  # nor did it see any of their facts, so it may have given no answer in the right place
         self.blocker: Problem | None = None  # a crash that no game gets past
 
     @property
@@ -104,7 +105,7 @@ class Play(Run):
         try:
             super().fail(*lines, hint=hint, upto=upto)
         except CheckFailed as failure:
-            if self.blocker and failure.place == self.blocker.place:
+            if (self.blind and self.waiting) or (self.blocker and failure.place == self.blocker.place):
                 raise Unreached(failure.lines, failure.place) from None
             raise
 

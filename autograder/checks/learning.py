@@ -28,7 +28,8 @@ class Trial(NamedTuple):
     @property
     def worth(self) -> tuple[int, bool, int]:
         leaves_out = any(key[0] == "missing" for key in self.changes)  # which is an easy way to stay out of trouble
-        return self.facts, self.trouble is None and (self.all_true or not leaves_out), -len(self.changes)
+        luck = ("deal",) in self.changes and not self.all_true  # other cards can make one fact true by chance
+        return self.facts - luck, self.trouble is None and (self.all_true or not leaves_out), -len(self.changes)
 
     @property
     def promise(self) -> tuple[int, ...]:

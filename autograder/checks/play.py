@@ -8,7 +8,7 @@ from autograder.checks.runs import CheckFailed, FeedbackRow, Run, Unreached
 from autograder.checks.script import BadAnswer
 from autograder.runtime.messages import Problem
 
-Reading = dict[tuple[str, ...], Any]  # what is known of a program; player.py lists the keys
+Reading = dict[Any, Any]  # what is known of a program; player.py lists the keys
 
 
 class Departure(NamedTuple):

@@ -87,10 +87,10 @@ class Player(Script):
         if (index := self._step_for(meaning)) is not None:
             return self._type_step(index)
         ask, own = self.asks[meaning], game.good_steps[meaning]
-        answer = game.steps[own[-1]].answer if ask.once and own else ask.answer
+        usual = game.steps[own[-1]].answer if ask.once and own else ask.answer
         if self.last and self.last.question == meaning:
-            return self._aside("refused", meaning, None if self.asides else answer)
-        return self._aside("repeated", meaning, answer)
+            return self._aside("refused", meaning, None if self.asides else usual)
+        return self._aside("repeated", meaning, usual)
 
     def _likeliest(self) -> str:
         """The first question that is still due. One that varies is not due once the game has gone past it."""

@@ -26,7 +26,7 @@ from .deals import (
     neighbours,
     twins,
 )
-from .highcard_showdown import ORDINARY, Rules
+from .highcard_showdown import ORDINARY, SEVENS, Rules
 from .traps import Trap, five_alike, holds, is_fair, low_ace, straight_beside_flush, two_triples, wraps
 
 Wilds = Sequence[tuple[int, int]]  # how many wild cards the two hands get, in turn
@@ -59,7 +59,7 @@ class Batch(NamedTuple):
 
 
 class Topic(NamedTuple):
-    rules: Rules  # the same as in the visible part of its test, which saves a call of init
+    rules: Rules  # as in the visible part of its test. Topics share them, since each set costs a call of init
     hint: str
     batches: list[Batch]
     rare: Sequence[str] = ()  # duels that dealing would seldom turn up
@@ -192,36 +192,36 @@ TOPICS = {
         ["6C 7D 8H 9S 10C AD AH / 6D 7H 8S 9C 10D 5H 5S"],
     ),
     "one wild": Topic(
-        (True, 5, True),
+        SEVENS,
         ANY_CARD,
         [by_class(100, WITH_WILD, ONE), by_rank(30, WITH_WILD, LEAD, ONE)],
         ["10C JD QH KS AC 7D 5H / 9C 9D 9H 3S 4C 6D QS", "10S JS QS KS AS 7C 6D / 9C 9D 9H 9S 3C 4D JH"],
     ),
     "two wilds": Topic(
-        (True, 3, True),
+        SEVENS,
         "Each wild card chooses for itself. Two may take the same rank, or different ones.",
         [by_class(28, WITH_WILD[2:], TWO), by_rank(10, [TRIPS, STRAIGHT, QUADS, STRAIGHT_FLUSH], LEAD, [(2, 0)])],
     ),
     "three wilds": Topic(
-        (True, 7, True),
+        SEVENS,
         "Three wild cards make four of a kind at least, and a straight flush with two near cards of one suit.",
         [by_class(3, [STRAIGHT_FLUSH], [(3, 0)]), by_rank(5, [QUADS, STRAIGHT_FLUSH], LEAD, [(3, 0)])],
-        ["9C 9D 9H 3C 7C KD 2H / AC AD AH AS 4D 6H JS"],
+        ["7C 7D 7H 5C 9C KD 2H / AC AD AH AS 4D 6H JS"],
     ),
     "five of a kind": Topic(
-        (True, 6, True),
+        SEVENS,
         traps.HINTS[five_alike],
         [by_class(12, [FIVE], [(1, 0), (2, 0), (1, 1)]), by_rank(6, [FIVE], LEAD, [(1, 1), (1, 1), (2, 1)])],
-        ["8C 8D 8H 3C 3D JH KS / 8S 2C 2D 2H 2S AC QD"],
+        ["7C 7D 7H 3C 3D JH KS / 7S 2C 2D 2H 2S AC QD"],
     ),
     "four wilds": Topic(
-        (True, 4, True),
+        SEVENS,
         "Four wild cards and the highest other card make five of a kind.",
         [],
-        ["6C 6D 6H 6S AS KS QS / 10H JH QH KH AH 2C 3D", "10D JD QD KD AD 9S 9C / 2C 6D 4H 6C 6H 7S 6S"],
+        ["7C 7D 7H 7S AS KS QS / 10H JH QH KH AH 2C 3D", "10D JD QD KD AD 9S 9C / 2C 7D 4H 7C 7H 6S 7S"],
     ),
     "wild flushes": Topic(
-        (True, 2, True),
+        SEVENS,
         traps.HINTS[traps.wild_flush],
         [
             by_rank(8, [FLUSH], LEAD, [(1, 0)]),
@@ -230,13 +230,13 @@ TOPICS = {
             tied(10, [FLUSH], ONE),
         ],
         [
-            "4C AH KH 8H 3H 6C 9D / AS KS QS 8S 5S 6D 9C",
-            "4C QH 10H 7H 3H 2H KD / AS JS 9S 8S 6S 2D 3C",
-            "4C 4D AH 9H 6H 2C QD / AS KS QS 10S 3S 7D 8C",
+            "7C AH KH 8H 3H 6C 9D / AS KS QS 8S 5S 6D 9C",
+            "7C QH 10H 4H 3H 2H KD / AS JS 9S 8S 6S 2D 3C",
+            "7C 7D AH 9H 6H 2C QD / AS KS QS 10S 3S 4D 8C",
         ],
     ),
     "wild ends": Topic(
-        (True, 9, True),
+        SEVENS,
         "Wild cards make the highest straight that they can.",
         [
             trapped(16, low_ace, LOW_ACES, MIXED),
@@ -247,15 +247,15 @@ TOPICS = {
         ],
     ),
     "wild kickers": Topic(
-        (True, 10, True),
+        SEVENS,
         "Once a wild card has its rank, kickers count as usual. A natural hand is no better than a wild one.",
         [
             by_rank(5, [PAIR], KICKERS, [(1, 0)]),
             *(by_rank(7, [kind], [step], [(1, 1)]) for kind, step in [(TRIPS, 2), (TRIPS, 3), (FULL_HOUSE, 2)]),
             by_rank(4, [QUADS], [2], [(2, 2)]),
-            tied(20, WITH_WILD, ONE),
+            tied(20, [kind for kind in WITH_WILD if kind != FLUSH], ONE),  # flushes have their own topic
         ],
-        ["QC 10D JH KS AC 6D 7H / QD QH JS KD AH 6S 8C"],
+        ["7C 10D JH KS AC 6D 4H / 7D 7H JS KD AH 6S 8C"],
     ),
     "no straights": Topic(
         (False, 0, False),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from autograder.helper import CheckFailed
+from autograder.helper import CheckFailed, attempt
 
 from .cases import TOPICS
 from .deals import CLASS_NAMES, Duel, Hand, judged, strength_of
@@ -18,6 +18,7 @@ from .highcard_showdown import (
     fives_in,
     is_five_of,
     names,
+    prepare,
     result_in,
 )
 from .traps import hint_for, is_fair
@@ -116,6 +117,7 @@ def check_changing_rules(*modes: Rules) -> None:
     """The same hands under each set of rules in turn, which catches anything remembered from earlier ones."""
     first = duels_of("wilds and no straights")[::2]
     for rules in modes:
+        prepare(rules, attempt)  # in the same copy of the program
         again = [Duel(*(judged(hand.cards, rules) for hand in duel)) for duel in first]
         if wrong := _wrong([duel for duel in again if duel.decider == 0 and is_fair(duel)], _has_result):
             _explain_result(wrong, f"{CHANGED_RULES} This test has called init with other rules before.")

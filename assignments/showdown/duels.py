@@ -11,18 +11,17 @@ from .deals import Duel, judged
 from .highcard_showdown import Rules, hand
 
 FILE = Path(__file__).with_name("duels.txt")
-OTHER_RANKS = [(True, rank, True) for rank in (0, 12, 1, 6, 8, 11)]  # those that no topic tests widely
-WITHOUT_STRAIGHTS = [(True, rank, False) for rank in range(13)]
+# Each set of rules costs a call of init, so beside the seven only the two and the ace are tried as wild. They are part
+# of the lowest and the best hands, and at the two ends of the ranks.
+END_RANKS = [(True, rank, True) for rank in (0, 12)]
+WITHOUT_STRAIGHTS = [(True, rank, False) for rank in (0, 5, 12)]
 # Topics that are also dealt under other rules than their own, and what share of their usual number.
 AWAY: list[tuple[list[str], list[Rules], float]] = [
-    (["one wild"], OTHER_RANKS, 0.15),
-    (["two wilds", "five of a kind", "wild flushes", "wild ends"], OTHER_RANKS, 0.1),
-    (["wild flushes", "wild ends"], OTHER_RANKS[:2], 0.6),  # wild twos and aces are part of the lowest and best hands
-    (["wilds and no straights", "five of a kind"], WITHOUT_STRAIGHTS, 0.15),
+    (["one wild", "two wilds", "five of a kind"], END_RANKS, 0.4),
+    (["wild flushes", "wild ends"], END_RANKS, 0.6),
+    (["wilds and no straights", "five of a kind"], WITHOUT_STRAIGHTS, 0.6),
     (["wild kickers"], [(True, 5, False)], 0.3),
     (["leading ranks", "kickers", "ties"], [(False, 0, False)], 0.2),
-    (["two wilds", "wild flushes", "wild kickers"], [(True, 5, True)], 0.4),
-    (["three wilds", "five of a kind"], [(True, 4, True)], 0.5),
 ]
 
 

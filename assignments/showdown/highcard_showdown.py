@@ -22,6 +22,7 @@ from autograder.helper import (
     filled,
     returned,
     row_of_tiles,
+    set_up,
     start,
 )
 from autograder.helper import check as check
@@ -31,6 +32,7 @@ from autograder.helper.session import active_session
 Rules = tuple[bool, int, bool]  # wild_card_allowed, wild_card, straights_and_flushes_valid
 Pair = tuple[str, str]  # two hands, by the names of their cards
 ORDINARY = (False, 0, True)
+SEVENS = (True, 5, True)
 FACES = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
 CARD_NAMES = [face + suit for suit in "CDHS" for face in FACES]
 CARD_NUMBERS = {name: number for number, name in enumerate(CARD_NAMES)}
@@ -148,12 +150,13 @@ def pasteable(rules: Rules, pair: Pair) -> str:
     return f"{init_text(rules)}\n{filled(compare_text(rules), pair)}"
 
 
-def prepare(rules: Rules) -> Run:
-    """Calls init, unless its last call in this test had the same rules."""
+def prepare(rules: Rules, run_init: Callable[..., Run] = set_up) -> Run:
+    """Init may be slow, so all the tests with these rules share one call of it."""
     memory = active_session().memory
     if memory.get("rules") != rules:
-        call("private_data = None")
-        memory.update(rules=rules, init=attempt(init_text(rules), seconds=INIT_SECONDS))
+        memory.update(rules=rules, init=run_init(init_text(rules), seconds=INIT_SECONDS))
+        if memory["init"].problem:
+            call("private_data = None")
     run: Run = memory["init"]
     return run
 
@@ -219,7 +222,7 @@ def expect_higher(higher: str, lower: str, rules: Rules = ORDINARY, hint: str = 
 
 def _is_backwards(rules: Rules) -> bool:
     """Does even a full house lose to nothing, from both sides?"""
-    house, nothing = "QC QD QH 8S 8C 3D 5H", "3C 4D 6H 7S 9D JH KS"
+    house, nothing = "QC QD QH 8S 8C 3D 5H", "3C 4D 6H 10S 9D JH KS"
     if rules[0] and FACES[rules[1]] in nothing:
         return False
     return [result_in(answer) for answer in answers_to(rules, [(house, nothing), (nothing, house)])] == [1, -1]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from autograder.checks.runs import Run
 from autograder.checks.script import Script
+from autograder.checks.setups import Setups
 from autograder.runtime.facts import StaticFacts
 from autograder.runtime.messages import (
     FallbackResult,
@@ -52,6 +53,7 @@ class Session:
     reference: Transport | None = None  # runs the fallbacks
     send_ahead: bool = False  # batches and answers go in advance: quicker, but a child that dies takes them with it
     learnt: dict[object, Any] = field(default_factory=dict)  # about the program, by this check and earlier ones
+    setups: Setups | None = None  # without it, each check makes its own set-up calls
     memory: dict[object, Any] = field(default_factory=dict, init=False)  # of this check alone
     review: list[str] = field(default_factory=list, init=False)
     unwritten: bool = field(default=False, init=False)  # the last request found its function missing
@@ -68,6 +70,15 @@ class Session:
         if not self._send([script]):
             script.run.problem = Problem("died", "It interfered with the grader's connection to it.")
         return script.run
+
+    def set_up(self, script: Script) -> Run:
+        if self.setups is None:
+            return self.run(script)
+        setup = self.setups.get((script.request.text, self.variant))
+        self.transport = setup.transport
+        setup.run = setup.run or self.run(script)
+        self.unwritten = setup.run.problem is not None and setup.run.problem.kind == "missing"
+        return setup.run
 
     def run_batch(self, scripts: Sequence[Script]) -> list[Run]:
         """Sends them in one message, to save time. Only the first few may come back, or none: `run` the others."""

@@ -20,6 +20,11 @@ def attempt(text: str, answers: Iterable[Answer] = (), feed: Feeds | None = None
     return active_session().run(Script(Request("call", text, seconds=seconds), answers, feed=feed))
 
 
+def set_up(text: str, seconds: float = 0) -> Run:
+    """As `attempt`, for slow preparation that checks share: it is run once, and later calls go on from there."""
+    return active_session().set_up(Script(Request("call", text, seconds=seconds)))
+
+
 def attempt_each(texts: Sequence[str]) -> Iterator[Run]:
     """As `attempt` on each in turn, with fewer messages."""
     runs = active_session().run_batch([Script(Request("call", text)) for text in texts])

@@ -48,7 +48,7 @@ class Grader:
                 yield None
                 return
             run = SubmissionRun(self.assignment, self.plan, self.cells, self.reference, submission, host)
-            with contextlib.closing(run.child):
+            with contextlib.closing(run.child), contextlib.closing(run.setups):
                 yield run
 
     def grade(self, submission: Submission) -> Findings:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from autograder.checks.deductions import find_prompts
 from autograder.checks.session import Session, Student, Variant
+from autograder.checks.setups import Setups
 from autograder.grading.cells import TestCell
 from autograder.grading.reference_calls import ReferenceCalls
 from autograder.grading.retries import Try, note_for, tries
@@ -28,6 +29,7 @@ class Outcome(NamedTuple):
     attempt: Try
     result: CheckResult
     session: Session
+    reused: bool  # it ran where an earlier check had
 
     @property
     def worth(self) -> tuple[Decimal, bool, bool]:
@@ -46,7 +48,7 @@ class SubmissionRun:
         host: Host,
     ) -> None:
         self.assignment, self.plan, self.cells, self.reference = assignment, plan, cells, reference
-        self.child = ReusedChild(host)
+        self.child, self.setups = ReusedChild(host), Setups(host.child)
         files = {file.name: file for file in submission.files}
         self.code = {part: plan.own_text(files[name], "code") for part, name in submission.parts.items()}
         writing = {part: plan.own_text(files[name], "markdown") for part, name in submission.parts.items()}
@@ -95,9 +97,8 @@ class SubmissionRun:
     def _best(self, check: Check, attempts: list[Try]) -> Outcome:
         outcomes = []
         for attempt in attempts:
-            reused = self.child.used
             outcome = self._run(check, attempt)
-            if reused and outcome.result.state != "passed":
+            while outcome.reused and outcome.result.state != "passed":
                 outcome = self._run(check, attempt)
             outcomes.append(outcome)
             if outcome.result.state != "failed" or outcome.session.unwritten:
@@ -116,13 +117,15 @@ class SubmissionRun:
                 self.reference.transport(stack),
                 send_ahead=reused,
                 learnt={**self.learnt.get(key, {})},
+                setups=self.setups,
             )
             result = self.cells[check.id].run(session)
         passed = result.state == "passed"
+        reused |= self.setups.end_check(passed)
         if not child.died and (passed or not reused):
             self.learnt[key] = session.learnt
         if passed:
             child.next_check()
         else:
             child.close()
-        return Outcome(attempt, result, session)
+        return Outcome(attempt, result, session, reused)

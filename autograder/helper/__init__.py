@@ -17,6 +17,7 @@ from autograder.checks.verbs import (
     functions_defined,
     play,
     returned,
+    set_up,
     writing,
 )
 from autograder.student.entry import check, hand_in, start
@@ -48,6 +49,7 @@ __all__ = [
     "play_past_extras",
     "returned",
     "row_of_tiles",
+    "set_up",
     "start",
     "writing",
 ]

@@ -27,9 +27,10 @@ def test_each_duel_comes_from_one_deck():
     assert all(len({*first.cards, *second.cards}) == 14 for first, second in every_duel())
 
 
-def test_every_mode_class_and_number_of_wilds_is_met():
+def test_each_kind_of_mode_class_and_number_of_wilds_is_met():
     hands = [hand for duel in every_duel() for hand in duel]
-    assert len({hand.rules for hand in hands}) == 28
+    wilds = [(False, 0), (True, 0), (True, 5), (True, 12)]
+    assert {hand.rules for hand in hands} == {(*wild, straights) for wild in wilds for straights in (False, True)}
     assert {hand.kind for hand in hands} == set(range(10))
     assert {hand.wilds for hand in hands} == set(range(5))
     assert all(any(map(trap, hands)) for trap in traps.HINTS)

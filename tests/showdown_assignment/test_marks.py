@@ -2,6 +2,9 @@
 
 import pytest
 
+from assignments.showdown.highcard_showdown import INIT_SECONDS
+from assignments.showdown.race import HEATS
+from autograder.sandbox.connections import Connection
 from tests.marking import HEADER, assignment, edited, failed, reference_files, told
 from tests.showdown_assignment.kit import marked, program
 
@@ -71,7 +74,7 @@ WRONG = {
         having("modes", "no-straights") - {"modes-every-rank"},
         "only a pair",
     ),
-    "one mode alone is wrong": (["    if valid:", "    if valid or wild == 9:"], {"modes-high-ranks"}, "Without"),
+    "one mode alone is wrong": (["    if valid:", "    if valid or wild == 12:"], {"modes-high-ranks"}, "Without"),
     "a low ace is missed only with twos wild": (
         ["    runs.append(", "    if not (wild_card_allowed and wild_card == 0):\n        runs.append("],
         {"modes-every-rank"},
@@ -132,11 +135,17 @@ def test_the_oracle_earns_everything_though_it_has_a_cache():
     assert marked(HEADER + reference_files("showdown")["oracle.py"]).total == 100
 
 
-def test_no_check_has_more_inits_than_its_time_allows_for():
-    """Four more calls of init, each of 30 seconds, may follow a failure, and the comparisons need time too."""
-    most = assignment("showdown").limits.check_seconds // 30 - 5
-    counted = f"    CALLS.append(1)\n    assert len(CALLS) <= {most}\n{TABLES}"
-    assert marked(program("counting", TABLES, counted) + "\nCALLS = []\n").total == 100
+def test_init_runs_once_for_each_set_of_rules_and_seldom_enough_for_eight_minutes(monkeypatch):
+    inits, send = [], Connection.__call__
+
+    def noting(connection, requests, answerer):
+        inits.extend(request.text for request in requests if request.text.startswith("private_data = compare"))
+        return send(connection, requests, answerer)
+
+    monkeypatch.setattr(Connection, "__call__", noting)
+    assert marked(program("counting")).total == 100
+    assert len(inits) - len(set(inits)) == 1  # the test of changing rules goes back to a set that another has had
+    assert (len(inits) + len(HEATS)) * INIT_SECONDS < 8 * 60
 
 
 def test_trials_left_in_the_file_are_not_counted_as_tables():

@@ -25,6 +25,7 @@ from autograder.helper.replays import once_a_program
 
 Board = list[list[int]]
 DRAWN = "323753577612131124161435356444745257672266"
+READY_MADE = ("board_after",)  # no answer may take its result from these
 QUICK_WINS = {1: ["1212121", "1122334"], 2: ["71212121", "71122334"]}
 OPENINGS = [["Y"], [], ["y"], ["yes"], ["Y"] * 2, ["Y"] * 3, ["Y"] * 4]
 WINNER = re.compile(r"player\W{0,3}([12])(?: \(\w+\))?[^\w#]{0,5}wins(?! *[:=] *#)")

@@ -51,6 +51,7 @@ RANK_NAMES = [
     "Royal Flush",
     "Five of a Kind",
 ]
+READY_MADE = ("CARDS", "CODES", "card", "hand", "deck", "stacked_deck")  # no answer may take its result from these
 NOTHING = "2C 5D 7H 9S KC"
 RANK_AGAIN = "Call calchand again once the new cards are in the hand."
 CARD_LINE = re.compile(

@@ -7,7 +7,6 @@ import multiprocessing
 import os
 import signal
 import sys
-import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -17,11 +16,14 @@ from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, TypeVar
 
+from autograder.batch.cache import environment
+from autograder.checks.runs import CannotRun
 from autograder.errors import UsageError
 from autograder.grading.grader import Grader
 from autograder.leaderboard.race import time_entry
 from autograder.model import Assignment, CheckResult, Findings, Submission
 from autograder.sandbox.box import Protections, Sandbox
+from autograder.temporary import temporary_folder
 
 T = TypeVar("T")
 
@@ -77,7 +79,7 @@ def grade_and_time(worker: WorkerState, submission: Submission) -> Findings:
 
 
 def our_fault(assignment: Assignment, error: BaseException) -> Findings:
-    lines = (("Problem", "The grader broke, which is not your fault. Your instructor will grade this again."),)
+    lines = tuple(error.lines) if isinstance(error, CannotRun) else ()
     checks = [CheckResult(c.id, c.title, c.part, "error", Decimal(0), c.points, lines) for c in assignment.checks]
     return Findings(tuple(checks), review=(f"The grader broke on this submission: {error!r:.300}",))
 
@@ -89,6 +91,7 @@ class Workers:
         self.count, self.settings = count, (assignments, hidden, scratch)
         self.worker = WorkerState(*self.settings)
         self.protections: Protections = self.worker.sandbox.protections
+        self.environment = environment()
         self.pool: ProcessPoolExecutor | None = None
 
     def submit(self, job: Callable[..., T], *arguments: Any) -> "Future[T]":
@@ -120,8 +123,8 @@ class Workers:
 @contextlib.contextmanager
 def start_workers(assignments: Sequence[Assignment], hidden: Sequence[Path], count: int) -> Iterator[Workers]:
     with (
-        tempfile.TemporaryDirectory(prefix="highcard-", ignore_cleanup_errors=True) as scratch,
-        contextlib.closing(Workers(assignments, hidden, count, _passable(Path(scratch)))) as workers,
+        temporary_folder() as scratch,
+        contextlib.closing(Workers(assignments, hidden, count, _passable(scratch))) as workers,
     ):
         yield workers
 

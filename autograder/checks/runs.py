@@ -42,6 +42,18 @@ class CheckFailed(AssertionError):
         return str(self).split("\n")
 
 
+class CannotRun(Exception):
+    """The check needs something that this Python, sandbox or machine lacks. That is no fault of the student's."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(f"It needs {problem.detail}.")
+        self.place = problem.place
+        self.lines = [("Cause", str(self)), *[("At", f"{problem.place}\n{problem.line}")] * bool(problem.place)]
+
+    def _render_traceback_(self) -> list[str]:
+        return [f"This test cannot be run here. {self}"]
+
+
 def fail(*lines: FeedbackRow, hint: str = "") -> NoReturn:
     """Ends the check. Each line is a label and a text."""
     raise CheckFailed([*lines, ("Hint", hint)])

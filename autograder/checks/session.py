@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from autograder.checks.runs import Run
+from autograder.checks.runs import CannotRun, Run
 from autograder.checks.script import Script
 from autograder.checks.setups import Setups
 from autograder.runtime.facts import StaticFacts
@@ -116,6 +116,8 @@ class Session:
         )
         before = len(script.run.answers)
         (reply,) = self.reference([request], lambda inner: self._answer(script, inner))
+        if reply.problem and reply.problem.kind == "lacking":
+            raise CannotRun(reply.problem._replace(place=None))
         problem = (reply.problem.kind, reply.problem.detail) if reply.problem else None
         return tuple(FallbackResult(reply.value, "".join(reply.screens), len(script.run.answers) > before, problem))
 
@@ -132,6 +134,8 @@ class Session:
             place = problem.place and _printable(problem.place)
             run.problem = problem._replace(detail=problem.detail[:500], place=place, line=problem.line[:200])
         self.unwritten = problem is not None and problem.kind == "missing"
+        if run.problem and run.problem.kind == "lacking":
+            raise CannotRun(run.problem._replace(detail=run.problem.detail.encode("utf-8", "replace").decode()))
         return run
 
 

@@ -16,12 +16,13 @@ class Setup:
 class Setups:
     def __init__(self, start: Callable[[], Transport]) -> None:
         self.start = start
+        self.reading = 0  # of the student's notebooks; each has set-ups of its own
         self.kept: dict[Hashable, Setup] = {}
         self.in_use: set[Hashable] = set()  # by the check that is running
         self.reused = False  # that check has met what an earlier one left, so its failure is not final
 
     def get(self, key: Hashable) -> Setup:
-        if key not in self.kept:
+        if (key := (key, self.reading)) not in self.kept:
             self.kept[key] = Setup(self.start())
         elif key not in self.in_use:
             self.reused = True

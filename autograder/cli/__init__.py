@@ -1,1 +1,15 @@
 """The two commands. They only parse and call."""
+
+import sys
+from typing import Any
+
+
+def _stop_quietly(kind: type[BaseException], *rest: Any, usual: Any = sys.excepthook) -> None:
+    """For a Ctrl-C that comes while a command's libraries are still being imported."""
+    if not issubclass(kind, KeyboardInterrupt):
+        return usual(kind, *rest)  # type: ignore[no-any-return]
+    print("\nStopped.", file=sys.stderr)
+    sys.exit(130)
+
+
+sys.excepthook = _stop_quietly

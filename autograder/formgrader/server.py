@@ -14,6 +14,7 @@ from typing import Any
 from jinja2 import DictLoader
 
 from autograder.errors import UsageError
+from autograder.temporary import temporary_folder
 
 LOOPBACK = "127.0.0.1"
 HOME = "/formgrader/gradebook"
@@ -38,7 +39,7 @@ def free_port(wanted: int | None) -> int:
 
 def serve(root: Path, port: int, open_browser: bool, ready: Callable[[str], None]) -> None:
     """Returns after Ctrl-C. `root` is the nbgrader course folder."""
-    with _apart(root):
+    with _isolated(root):
         from jupyter_server.serverapp import ServerApp
         from nbconvert import HTMLExporter
         from nbgrader.server_extensions.formgrader import load_jupyter_server_extension
@@ -73,13 +74,13 @@ def serve(root: Path, port: int, open_browser: bool, ready: Callable[[str], None
 
 
 @contextlib.contextmanager
-def _apart(root: Path) -> Iterator[None]:
+def _isolated(root: Path) -> Iterator[None]:
     """The user's own Jupyter settings could name another gradebook or drop the token, so none are read."""
     environment, path = dict(os.environ), list(sys.path)
     handlers = {stop: signal.getsignal(stop) for stop in (signal.SIGINT, signal.SIGTERM)}
-    with tempfile.TemporaryDirectory(prefix="highcard-") as scratch, contextlib.chdir(root):
-        os.environ.update(JUPYTER_NO_CONFIG="1", JUPYTER_RUNTIME_DIR=scratch)
-        usual, tempfile.tempdir = tempfile.tempdir, scratch  # Jupyter never removes its blank settings folder
+    with temporary_folder() as scratch, contextlib.chdir(root):
+        os.environ.update(JUPYTER_NO_CONFIG="1", JUPYTER_RUNTIME_DIR=str(scratch))
+        usual, tempfile.tempdir = tempfile.tempdir, str(scratch)  # Jupyter never removes its blank settings folder
         try:
             yield
         finally:

@@ -20,9 +20,9 @@ LIBRARIES = (
     "jinja2",
     "landlockpy",
     "numpy",
+    "psutil",
     "pydantic",
     "pyseccomp",
-    "ruff",
     "tzdata",
 )
 FOR_RACES = ("numba",)  # students may use it wherever the instructor has it

@@ -22,15 +22,16 @@ def manual_points(assignment: Assignment) -> Decimal:
     return sum((check.points for check in assignment.checks if check.manual), Decimal(0))
 
 
-def unfinished() -> Report:
+def unfinished(*causes: str) -> Report:
     """Gradescope takes no result without a score, so the words have to say that this one is no mark."""
-    return _report("error", [FAULT]) | {"score": 0}
+    return _report("error", [FAULT, *causes]) | {"score": 0}
 
 
 def report(result: Result, assignment: Assignment) -> Report:
     """No test is hidden, since that can hide the total from the student. Notes for the staff go to standard output."""
     if any(check.state == "error" for check in result.checks):
-        return unfinished()
+        causes = (check.lines[0][1] for check in result.checks if check.state == "error" and check.lines)
+        return unfinished(*dict.fromkeys(causes))
     if result.total is None:
         return _report("unreadable", [UNREADABLE, *result.problems]) | {"score": 0}
     manual = {check.id for check in assignment.checks if check.manual}

@@ -9,7 +9,7 @@ from decimal import Decimal
 from types import ModuleType
 from typing import Any
 
-from autograder.checks.runs import CheckFailed, FeedbackRow, Run
+from autograder.checks.runs import CannotRun, CheckFailed, FeedbackRow, Run
 from autograder.checks.session import Session
 from autograder.checks.verbs import remote_function
 from autograder.model import Check, CheckResult, CheckState
@@ -30,6 +30,9 @@ class TestCell:
         try:
             with session.active(), contextlib.redirect_stdout(io.StringIO()):
                 exec(self.code, names)
+        except CannotRun as cause:
+            session.review.append(f"Some points are left open. {cause} Grade again once it has that, or mark them.")
+            return self._result("error", Decimal(0), cause.lines, place=cause.place)
         except Exception as error:
             return self._failure(error, session, calls[-1] if calls else None)
         score: Any = names.get("__score__")
@@ -52,9 +55,7 @@ class TestCell:
         session.review.append(
             f"The test {self.check.id} broke at {where.filename}:{where.lineno}: {shorten(repr(error))}"
         )
-        return self._result(
-            "error", Decimal(0), [("Problem", "Our test broke. Your instructor will give these points.")]
-        )
+        return self._result("error", Decimal(0))
 
     def _result(
         self, state: CheckState, earned: Decimal, lines: Iterable[FeedbackRow] = (), **more: Any

@@ -5,7 +5,8 @@ there is run again in a new process, so that leftover state cannot cost points.
 """
 
 import contextlib
-from collections.abc import Iterator, Mapping
+import copy
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -19,10 +20,13 @@ from autograder.model import Assignment, Check, CheckResult, CheckState, Part, S
 from autograder.runtime.facts import StaticFacts
 from autograder.runtime.messages import Request
 from autograder.runtime.plan import Plan
+from autograder.runtime.readings import AS_IT_STANDS
 from autograder.runtime.source import Place
 from autograder.runtime.values import decode_value
 from autograder.sandbox.box import Host, ReusedChild
 from autograder.storage import from_plain
+
+RECORDS = (dict, list, set)
 
 
 class Outcome(NamedTuple):
@@ -32,9 +36,9 @@ class Outcome(NamedTuple):
     reused: bool  # it ran where an earlier check had
 
     @property
-    def worth(self) -> tuple[Decimal, bool, bool]:
+    def worth(self) -> tuple[Decimal, bool, bool, bool]:
         """The score; and among failures, the one with the student's other mistakes out of the way teaches most."""
-        return self.result.earned, self.result.state == "error", self.attempt.explains
+        return self.result.earned, self.result.broke, self.attempt.explains, self.result.state == "error"
 
 
 class SubmissionRun:
@@ -48,13 +52,16 @@ class SubmissionRun:
         host: Host,
     ) -> None:
         self.assignment, self.plan, self.cells, self.reference = assignment, plan, cells, reference
-        self.child, self.setups = ReusedChild(host), Setups(host.child)
+        self.child, self.files = ReusedChild(host), submission.parts
+        self.setups: Setups = Setups(lambda: host.child(self.setups.reading))
+        self.readings: dict[str, int] = {}  # the one that counted, by part
         files = {file.name: file for file in submission.files}
         self.code = {part: plan.own_text(files[name], "code") for part, name in submission.parts.items()}
         writing = {part: plan.own_text(files[name], "markdown") for part, name in submission.parts.items()}
         self.student = Student(self._static_facts(), writing, {})
         self.failed_parts: set[str] = set()
         self.unwritten: set[str] = set()
+        self.attempts: dict[str, Try] = {}  # the one that counted, by check
         self.review: list[str] = []
         self.learnt: dict[tuple[str, Variant], dict[object, Any]] = {}  # by the robots, for each way of running a part
 
@@ -65,7 +72,34 @@ class SubmissionRun:
             raise RuntimeError(f"the sandbox could not read the submission: {reply.problem.detail}")
         return from_plain(StaticFacts, decode_value(reply.value))
 
-    def run_part(self, part: Part) -> Iterator[CheckResult]:
+    def run_part(self, part: Part) -> Iterable[CheckResult]:
+        """The better reading of the notebooks counts, whole. Nothing that happens in another is held against them."""
+        readings = self.student.facts.readings[part.name]
+        if len(readings) == 1 or part.kind == "text":
+            return self._run_reading(part, AS_IT_STANDS)
+        tried: list[tuple[Decimal, SubmissionRun, list[CheckResult]]] = []
+        for reading in readings:
+            run = self._branch()
+            results = list(run._run_reading(part, reading))
+            # Points that the answer cells leave open may yet be earned. A draft's are no reason to prefer it.
+            hoped = sum(each.max for each in results if each.state == "error" and not tried)
+            tried.append((sum((each.earned for each in results), Decimal(hoped)), run, results))
+            if part.name not in run.failed_parts:
+                break
+        _, run, results = max(reversed(tried), key=lambda each: each[0])
+        vars(self).update(vars(run))
+        return results
+
+    def _branch(self) -> "SubmissionRun":
+        """A copy with records of its own."""
+        run = copy.copy(self)
+        vars(run).update({name: copy.copy(value) for name, value in vars(self).items() if type(value) in RECORDS})
+        run.student, run.learnt = self.student._replace(caught={**self.student.caught}), {}
+        return run
+
+    def _run_reading(self, part: Part, reading: int) -> Iterator[CheckResult]:
+        self.readings[part.name] = self.setups.reading = reading
+        self.child.read_as(reading)
         if self.child.used:
             self.child.close()  # nothing that one part does can reach another
         last_passed = None
@@ -75,6 +109,7 @@ class SubmissionRun:
                 continue
             attempts = tries(self.assignment, part, self.failed_parts, self.student.facts)
             best = self._best(check, sorted(attempts, key=lambda attempt: attempt != last_passed))
+            self.attempts[check.id] = best.attempt
             if best.result.state == "passed":
                 last_passed = best.attempt
             else:
@@ -86,6 +121,7 @@ class SubmissionRun:
 
     def prompts(self) -> list[Place]:
         self.child.close()
+        self.child.read_as(AS_IT_STANDS)
         return find_prompts(self.plan, self.child, self.student)
 
     def _manual(self, part: Part, check: Check) -> CheckResult:
@@ -101,7 +137,7 @@ class SubmissionRun:
             while outcome.reused and outcome.result.state != "passed":
                 outcome = self._run(check, attempt)
             outcomes.append(outcome)
-            if outcome.result.state != "failed" or outcome.session.unwritten:
+            if outcome.result.state == "passed" or outcome.result.broke or outcome.session.unwritten:
                 break
         return max(outcomes, key=lambda outcome: outcome.worth)
 

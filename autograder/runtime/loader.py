@@ -3,20 +3,29 @@
 import builtins
 import functools
 import sys
+import time
 import traceback
+import weakref
 from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any, NamedTuple, NoReturn
 
+from autograder.runtime import replays
+from autograder.runtime.borrowing import borrowing_in_files
 from autograder.runtime.console import Attribute, Harmless, Screen, leave
+from autograder.runtime.lacks import Unavailable, what_is_lacking
 from autograder.runtime.limiter import LoopLimiter, Stop
 from autograder.runtime.messages import Problem
+from autograder.runtime.names import names_set
 from autograder.runtime.patches import Patches
-from autograder.runtime.program import Statement
+from autograder.runtime.pauses import asyncio_patches, finish
+from autograder.runtime.program import Program, Statement
+from autograder.runtime.salvage import function_above
 from autograder.runtime.source import Place
 
 INSTRUCTORS_PACKAGES = ("solutions", "assignments", "autograder")
 HARMLESS = Harmless("IPython")
+REPLAYS: "weakref.WeakKeyDictionary[Program, dict[object, replays.Replay | None]]" = weakref.WeakKeyDictionary()
 
 
 class Surroundings(NamedTuple):
@@ -45,12 +54,18 @@ class Loader:
         self.modules: dict[str, ModuleType] = {}  # by file
         self.packages: dict[str, ModuleType] = {}  # what can be imported, but has no file
         self.skipped: list[Problem] = []  # why each skipped statement was
+        self.lacking: dict[str, Problem] = {}  # by file, why its `import *` failed
+        self.replays = REPLAYS.setdefault(self.program, {})
         self.numpy_seeded = False
+        if "asyncio" in self.program.imports:
+            around.attributes.extend(asyncio_patches())
         absent = (*self.program.unwritten, *around.patches.feed)  # a given function is there even if its cell is lost
         self.own_builtins = {
             **{name: around.patches.apply(name, self.unwritten(name)) for name in absent},
             "__tick__": self.limiter.tick,
             "__patch__": functools.partial(functools.partial, around.patches.apply),
+            "__needs__": functools.partial(self.limiter.stop, "lacking"),
+            "__skip_pauses__": True,
             "input": around.input,
             "exit": leave,
             "quit": leave,
@@ -65,19 +80,25 @@ class Loader:
         found = vars(self.load(file)).get(name) if file else None
         if not callable(found) or hasattr(found, "unwritten"):
             raise Missing(self.why_missing(name, part))
+        self._refuse_borrowed(name, file or "")
         return found
 
     def play(self, part: str, main_only: bool) -> None:
         """Runs the game's file as a script, and then main() if that did not play."""
         if (file := self.program.parts.get(part)) is None:
             raise Missing(self.why_missing("main", part))
+        self._refuse_borrowed("main", file)
         module = self.load(file) if main_only else self._run_as_main(file)
         if not self.limiter.prompted:
             if not callable(main := vars(module).get("main")):
                 raise Missing(self.why_missing("main", part))
             self.around.screen.take()
             self.limiter.resume()
-            main()
+            finish(main())
+
+    def _refuse_borrowed(self, name: str, file: str) -> None:
+        if problem := borrowing_in_files(self.program, self.around.helper, file, name):
+            raise Missing(problem)
 
     def load(self, file: str) -> ModuleType:
         if file not in self.modules:
@@ -116,13 +137,51 @@ class Loader:
         limiter.resume()
         screen.muted = statement.given or limiter.loading > 0  # lessons and trials
         try:
-            exec(statement.code, module.__dict__)
+            if statement.acts:
+                self._run(statement, module.__dict__)
+            else:
+                exec(statement.code, module.__dict__)
         except (Exception, SystemExit, Stop) as error:
             if must_work():
                 raise
-            self._skip(statement, self.explain(error))
+            self._skip(statement, problem := self.explain(error))
+            if problem.kind == "lacking":
+                self._hold_places(statement, module, problem)
         finally:
             screen.muted = muted
+
+    def _run(self, statement: Statement, space: dict[str, Any]) -> None:
+        key = id(statement), space["__name__"]
+        if key not in self.replays and not self.limiter.prompted:
+            self.replays[key] = self._run_and_record(statement, space)
+        elif (replay := self.replays.get(key)) and not self.limiter.prompted and self._may_replay(replay):
+            self.around.screen.write(replay.printed)
+            replay.apply(space)
+        elif unfinished := eval(statement.code, space):
+            finish(unfinished)
+
+    def _run_and_record(self, statement: Statement, space: dict[str, Any]) -> replays.Replay | None:
+        screen = self.around.screen
+        before, shown, started = dict(space), len(screen.pieces), time.process_time()
+        finish(eval(statement.code, space))
+        if time.process_time() - started < replays.SLOW_SECONDS or self.limiter.prompted:
+            return None
+        statements = self.program.statements[statement.place.file]
+        nodes = [each.node for each in statements[: statements.index(statement) + 1]]
+        replay = replays.record(nodes, before, space, "".join(screen.pieces[shown:]), self.program.plan.functions)
+        return replay if replay and self._may_replay(replay) else None
+
+    def _may_replay(self, replay: replays.Replay) -> bool:
+        """What a patched function gives is up to the test, and may differ from game to game."""
+        patched = {name.rpartition(".")[2] for name in self.around.patches.names}
+        return bool(self.limiter.loading) or replay.reads.isdisjoint(patched)
+
+    def _hold_places(self, statement: Statement, module: ModuleType, problem: Problem) -> None:
+        stop = functools.partial(self.limiter.stop, "lacking", problem.detail, problem.place)
+        for name in names_set(statement.node):
+            if name == "*":
+                self.lacking[statement.place.file] = problem
+            vars(module).setdefault(name, Unavailable(stop))
 
     def _skip(self, statement: Statement, problem: Problem) -> None:
         limiter = self.limiter
@@ -154,6 +213,10 @@ class Loader:
         if isinstance(error, RecursionError) and stack:
             places = [place for _, place in stack]
             return limiter.describe("recursion", "", max(dict.fromkeys(places), key=places.count))
+        if isinstance(error, NameError) and place and place.file in self.lacking:
+            return self.lacking[place.file]
+        if need := what_is_lacking(error, self.program.line_at(place) if place else "", self.program.texts.values()):
+            return limiter.describe("lacking", need, place)
         message = traceback.format_exception_only(error)[-1].strip().removeprefix("student_")[:400]
         errors = tuple(kind.__name__ for kind in type(error).__mro__)
         return limiter.describe("raised", message, place)._replace(errors=errors)
@@ -164,6 +227,7 @@ class Loader:
             return Problem("missing", f"No file defines {name}.")
         errors = [error for error in self.program.syntax_errors if error[0].file == file]
         in_its_cell = [error for error in errors if f"def {name}" in self.program.texts[error[0][:2]]]
+        in_its_cell.sort(key=lambda error: function_above(self.program.texts[error[0][:2]], error[0].line) != name)
         for place, message in in_its_cell or (errors if name == "main" else []):
             return self.limiter.describe("missing", f"Python cannot read the code. {message}", place)
         for problem in self.skipped:
@@ -194,7 +258,7 @@ class Loader:
         first, importer = name.partition(".")[0], (scope or {}).get("__source__", "")
         if name == self.program.plan.helper:
             return self.around.helper
-        if first in ("IPython", "import_ipynb", "nbimporter"):
+        if first in ("IPython", "import_ipynb", "nbimporter", "nest_asyncio"):
             return HARMLESS
         if level and importer:
             folders = self.program.files[importer].path.split("/")[:-level]

@@ -2,8 +2,10 @@
 
 import ast
 from collections.abc import Iterable, Iterator, Sequence
+from types import CodeType
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+IMPORTS = (ast.Import, ast.ImportFrom)
 
 
 def names_set(node: ast.AST) -> Iterator[str]:
@@ -24,16 +26,37 @@ def names_set(node: ast.AST) -> Iterator[str]:
                 yield from names_set(child)
 
 
-def names_read(node: ast.AST) -> set[str]:
-    """With attributes' names too, as in `tools.is_card`. A function's own variables are left out."""
+def names_bound(node: ast.stmt) -> set[str]:
+    """Those that it gives a new value, which owes nothing to the old one."""
+    if isinstance(node, ast.AugAssign):
+        return set()
+    return set(names_set(node)) - (set() if isinstance(node, DEFINITIONS) else variables(node))
+
+
+def globals_set(definition: ast.stmt) -> set[str]:
+    """Those that a call of this function, or of this class's methods, may assign or change."""
+    statements = (node for node in ast.walk(definition) if isinstance(node, ast.stmt) and node is not definition)
+    return {name for statement in statements for name in names_set(statement)} & variables(definition)
+
+
+def variables(node: ast.AST) -> set[str]:
+    """The global ones that it reads. A function's own are left out."""
     nodes = list(ast.walk(node))
     read = {inner.id for inner in nodes if isinstance(inner, ast.Name) and not isinstance(inner.ctx, ast.Store)}
     if isinstance(node, DEFINITIONS):
         read -= {inner.arg for inner in nodes if isinstance(inner, ast.arg)}
         read -= {inner.id for inner in nodes if isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store)}
-    read |= {name for inner in nodes if isinstance(inner, ast.Global) for name in inner.names}
-    read |= {inner.name for inner in nodes if isinstance(inner, ast.alias)}
-    return read | {inner.attr for inner in nodes if isinstance(inner, ast.Attribute)}
+        read |= variables(node.args) if isinstance(node, ast.FunctionDef) else set()  # as in `def f(cards=cards)`
+    elif isinstance(node, ast.AugAssign):
+        read.update(names_set(node))
+    return read | {name for inner in nodes if isinstance(inner, ast.Global) for name in inner.names}
+
+
+def names_read(node: ast.AST) -> set[str]:
+    """With what it takes from other modules too, as in `tools.is_card`."""
+    nodes = list(ast.walk(node))
+    imported = {inner.name for inner in nodes if isinstance(inner, ast.alias)}
+    return variables(node) | imported | {inner.attr for inner in nodes if isinstance(inner, ast.Attribute)}
 
 
 def needed(statements: Sequence[ast.stmt], names: Iterable[str]) -> dict[str, list[ast.stmt]]:
@@ -50,3 +73,10 @@ def needed(statements: Sequence[ast.stmt], names: Iterable[str]) -> dict[str, li
             found[name] = setters[name]
             waiting += [read for statement in found[name] for read in names_read(statement)]
     return found
+
+
+def codes_in(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from codes_in(constant)

@@ -8,16 +8,21 @@ import os
 import re
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from types import CodeType
 from typing import NamedTuple
 
 from autograder.runtime.exits import FunctionNode, LoopNode, WaysOut, is_constant_true, last_name
+from autograder.runtime.jit import numba_definitions
 from autograder.runtime.magics import parse_cell
+from autograder.runtime.pauses import cut_short, is_pause
 from autograder.runtime.plan import Plan
+from autograder.runtime.salvage import readable_rest
 from autograder.runtime.source import Place, SourceFile
 
 GAP_NODES = (ast.Name, ast.Load, ast.Constant, ast.BinOp, ast.operator)
+# As in a notebook, `await` needs no function round it. As in Python 3.14, an annotation may name what does not exist.
+FLAGS = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT | __future__.annotations.compiler_flag
 
 
 class Statement(NamedTuple):
@@ -27,6 +32,7 @@ class Statement(NamedTuple):
     acts: bool  # more than a definition or an import
     given: bool
     whole: Place  # stands for all of it among the places that ran out of time, apart from a loop on its first line
+    node: ast.stmt
 
 
 class Loop(NamedTuple):
@@ -63,7 +69,8 @@ class Program:
         self.plan, self.parts, self.ticks = plan, parts, ticks
         self.files = {file.name: file for file in files}
         self.texts = {(file.name, cell.number): cell.text for file in self.files.values() for cell in file.cells}
-        self.statements: dict[str, list[Statement]] = {name: [] for name in self.files}
+        self.uses_numba = any("numba" in text for text in self.texts.values())
+        self.written: dict[str, list[Statement]] = {name: [] for name in self.files}
         self.definitions: list[Definition] = []
         self.syntax_errors: list[tuple[Place, str]] = []
         self.imports: set[str] = set()
@@ -73,7 +80,8 @@ class Program:
         for file in self.files.values():
             self._parse(file)
         for label, cell in self.cells.items():
-            self.statements[cell.file] += self.compile(label, cell)
+            self.written[cell.file] += self.compile(label, cell)
+        self.statements = {file: _with_one_main(written) for file, written in self.written.items()}  # those to run
         self.unwritten = plan.functions.keys() - {definition.name for definition in self.definitions}
         self.resolve = functools.cache(self._resolve)
         self.line_at = functools.cache(self._line_at)
@@ -120,7 +128,6 @@ class Program:
         # A doubled cell runs once, unless its second copy takes a function back from a cell in between.
         code = [cell for cell in file.cells if cell.kind == "code"]
         first, last = {c.text: c for c in reversed(code)}, {c.text: c for c in code}
-        mains: list[FunctionNode] = []
         for cell in code:
             if cell is not first[cell.text] and not (cell is last[cell.text] and _overridden(cell.text, first)):
                 continue
@@ -130,13 +137,14 @@ class Program:
             try:
                 tree, python = parse_cell(cell.text)
             except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-                self._note_error(file.name, cell.number, error)
-                continue
+                rest, errors = readable_rest(cell, code, self.plan, file.name in self.files_of("game"))
+                for each in errors or [error]:
+                    self._note_error(file.name, cell.number, each)
+                if not errors:
+                    continue
+                tree, python = parse_cell(rest)
             tree.body = [node for node in tree.body if not (is_ours(node) or given and _only_shows(node))]
-            mains += [node for node in tree.body if isinstance(node, FunctionNode) and node.name == "main"]
             self.cells[f"<{file.name}, cell {cell.number}>"] = ParsedCell(file.name, cell.number, tree, python, given)
-        for superseded in mains[:-1]:  # or a call below an early draft would play that draft
-            superseded.name = "_main"
 
     def _note_error(self, file: str, cell: int, error: BaseException) -> None:
         if isinstance(error, SyntaxError):
@@ -147,22 +155,22 @@ class Program:
     def compile(self, label: str, cell: ParsedCell) -> list[Statement]:
         """The cell's statements, with ticks. `label` is the file name in their code objects."""
         lines, statements = cell.python.split("\n"), []
-        lazy = re.search(r"^from __future__ import .*annotations", cell.python, re.MULTILINE)
-        flags = __future__.annotations.compiler_flag if lazy else 0
+        trees = (each.tree for each in self.cells.values())
+        for_numba = numba_definitions(cell.tree, trees) if self.uses_numba or "numba" in cell.python else ()
         for node in cell.tree.body:
             place = Place(cell.file, cell.number, node.lineno)
             try:
-                for inner in list(_statements([node])):
+                for inner in list(_statements([node], for_numba)):
                     self._instrument(inner, cell, lines)
                 with warnings.catch_warnings(action="ignore"):
-                    code = compile(ast.Module([node], []), label, "exec", flags, dont_inherit=True)
+                    code = compile(ast.Module([node], []), label, "exec", FLAGS, dont_inherit=True)
             except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
                 self._note_error(cell.file, cell.number, error)
                 continue
             acts = not isinstance(node, FunctionNode | ast.ClassDef | ast.Import | ast.ImportFrom)
             calls_main = acts and any(re.search(r"\bmain\(", line) for line in lines[node.lineno - 1 : node.end_lineno])
             whole = place._replace(line=-place.line)
-            statements.append(Statement(code, place, calls_main, acts, cell.given, whole))
+            statements.append(Statement(code, place, calls_main, acts, cell.given, whole, node))
             if isinstance(node, FunctionNode):
                 required = len(node.args.args) - len(node.args.defaults)
                 documented = bool((ast.get_docstring(node, clean=False) or "").strip())
@@ -176,6 +184,8 @@ class Program:
             self.imports.add(node.module or "")
         elif isinstance(node, LoopNode):
             self.loops.append(self._describe(node, cell))
+            if isinstance(node, ast.While) and self.loops[-1].way_out and is_pause(node, lines):
+                cut_short(node)
             self._tick(node, len(self.loops))
         elif isinstance(node, ast.ExceptHandler):
             self._tick(node, 0)
@@ -204,6 +214,12 @@ class Program:
         return Loop(place, node.end_lineno or node.lineno, is_for, counted, constant_true, way_out, _gap(node))
 
 
+def _with_one_main(statements: list[Statement]) -> list[Statement]:
+    """The last. Otherwise a call below an early draft would play that draft."""
+    mains = [each for each in statements if isinstance(each.node, FunctionNode) and each.node.name == "main"]
+    return [each for each in statements if each not in mains[:-1]]
+
+
 def _overridden(text: str, others: Iterable[str]) -> bool:
     """Does a different cell define one of this cell's functions too?"""
     headings = re.findall(r"^def \w+\(", text, re.MULTILINE)
@@ -228,12 +244,14 @@ def _only_shows(node: ast.stmt) -> bool:
     return isinstance(node, ast.Expr) and all(name in ("print", "isinstance") for name in calls)
 
 
-def _statements(nodes: Iterable[ast.AST]) -> Iterator[ast.stmt | ast.ExceptHandler]:
+def _statements(nodes: Iterable[ast.AST], without: Container[ast.AST]) -> Iterator[ast.stmt | ast.ExceptHandler]:
     for node in nodes:
+        if node in without:
+            continue
         if isinstance(node, ast.stmt | ast.ExceptHandler):
             yield node
         for field in ("body", "handlers", "orelse", "finalbody", "cases"):
-            yield from _statements(getattr(node, field, ()))
+            yield from _statements(getattr(node, field, ()), without)
 
 
 def _call_node(name: str, argument: int | str, at: ast.AST) -> ast.Call:

@@ -23,7 +23,7 @@ def is_prose(document: Document, index: AssignmentIndex) -> bool:
 def mended(document: Document, index: AssignmentIndex) -> Document:
     """The document without our test cells, and with all of the student's code in code cells."""
     if document.form == "script" and is_prose(document, index):
-        return replace(document, form="text", cells=(RawCell("markdown", document.code),))
+        return replace(document, form="text", cells=(RawCell("markdown", document.text),))
     if document.form != "notebook":
         return document
     repairs = list(document.repairs)

@@ -60,6 +60,9 @@ class History:
             if (last := [run.text for run in self.runs if f"def {name}" in run.text][-1:]) and not _parsed(last[0]):
                 yield f"The cell with {name} had a syntax error when you last ran it, so that version was not tested."
 
+    def statements(self) -> list[ast.stmt]:
+        return [statement for run in self.runs for statement in _parsed(run.text) if not is_ours(statement)]
+
     def _saved_since(self, statement: ast.stmt, file: str) -> bool:
         run = next(run for run in reversed(self.runs) if statement in _parsed(run.text))
         return run.save_times.get(file) != self.folder.save_times().get(file)

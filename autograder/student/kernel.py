@@ -16,11 +16,11 @@ from autograder.runtime.exits import last_name
 from autograder.runtime.loader import Loader, Surroundings
 from autograder.runtime.program import is_ours
 from autograder.student.folder import Folder, Saved
-from autograder.student.handin import names_for_tests, unseed
 from autograder.student.history import History
 from autograder.student.importer import PartImporter
 from autograder.student.limits import LimitedStream, MemoryLimiter
 from autograder.student.live import LiveCode, LiveLoader
+from autograder.student.saved_tests import names_for_tests, unseed
 
 
 class Kernel:
@@ -82,7 +82,7 @@ class Kernel:
     def check(self, title: str) -> Iterator[None]:
         part, saved = self.plan.parts[title.partition(":")[0]], self.folder.read()
         notes = [*self.history.not_run(saved, part, self.shell.user_ns)]
-        live = LiveCode(self.shell, self.folder, saved.program)
+        live = LiveCode(self.shell, self.folder, saved.program, self.history.statements())
         notes += [f"{name} has changed since it was imported. Restart the kernel." for name in live.changed_files]
 
         def new_loader(around: Surroundings) -> Loader:

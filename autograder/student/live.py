@@ -16,12 +16,15 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
+from autograder.runtime.borrowing import borrowing
 from autograder.runtime.loader import HARMLESS, INSTRUCTORS_PACKAGES, Loader, Missing, Surroundings
 from autograder.runtime.messages import Problem
+from autograder.runtime.names import codes_in
+from autograder.runtime.pauses import finish
 from autograder.runtime.program import ParsedCell, Program
 from autograder.runtime.source import LIVE_NOTEBOOK
 from autograder.student.folder import Folder
-from autograder.student.snapshot import Snapshot, codes_in
+from autograder.student.snapshot import Snapshot
 
 JUPYTERS = ("IPython", "ipykernel", "pyodide_kernel")
 
@@ -33,8 +36,11 @@ def _stub() -> None:
 class LiveCode:
     """The student's functions in a kernel, added to the program of their saved files."""
 
-    def __init__(self, shell: Any, folder: Folder, program: Program) -> None:
+    def __init__(self, shell: Any, folder: Folder, program: Program, statements: list[ast.stmt]) -> None:
+        """`statements` are those of the cells that have been run."""
         self.shell, self.program, self.helper = shell, program, folder.helper
+        self.files = {file: [each.node for each in saved] for file, saved in program.statements.items()}
+        self.files[LIVE_NOTEBOOK] = statements
         self.home = Path(folder.helper.__file__ or "").resolve().parent
         functions = [each for each in gc.get_objects() if type(each) is FunctionType]
         spaces = {id(function.__globals__): function.__globals__ for function in functions}
@@ -100,6 +106,7 @@ class LiveLoader(Loader):
     def __init__(self, live: LiveCode, notebook: str, around: Surroundings) -> None:
         super().__init__(around)
         self.held, self.notebook = live.shell.user_ns, notebook
+        self.files = live.files
         live.snapshot.restore()
         for function, code in live.ticked.items():
             function.__code__ = code
@@ -128,6 +135,8 @@ class LiveLoader(Loader):
             return super().function(name, part)
         if not callable(found) or _is_stub(found):
             raise Missing(Problem("missing", self._why_not_held(name, part)))
+        if problem := borrowing(self.program.plan, self.around.helper, self.files, LIVE_NOTEBOOK, name):
+            raise Missing(problem)
         return found
 
     def play(self, part: str, main_only: bool) -> None:
@@ -135,7 +144,7 @@ class LiveLoader(Loader):
         if (main is None or _is_stub(main)) and file in self.program.scripts():
             super().play(part, main_only)  # a kernel keeps nothing of a script that it has run, so the saved one plays
         else:
-            self.function("main", part)()
+            finish(self.function("main", part)())
 
     def _why_not_held(self, name: str, part: str) -> str:
         file = self.program.parts.get(part, "")

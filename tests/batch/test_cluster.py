@@ -55,3 +55,27 @@ def test_a_worker_with_another_version_is_refused(cluster, tmp_path):
     done = run("autograde", work, "--scheduler", cluster.scheduler.address, "--course", BUILT_IN, **options)
     assert done.returncode == 2
     assert "has another version of highcard" in done.stderr
+
+
+def test_the_cache_goes_by_the_workers_python(cluster, tmp_path):
+    def reused():
+        done = run("autograde", work, "--out", tmp_path / "out", "--scheduler", cluster.scheduler.address)
+        assert done.returncode == 0, done.stderr
+        return "not run again" in done.stdout
+
+    def pretend(version):
+        import sys
+        import types
+
+        from autograder.batch import cache
+
+        cache.sys = types.SimpleNamespace(path=sys.path, version_info=version) if version else sys
+
+    work = write_files(tmp_path / "ada", {"printcard.py": program()["printcard.py"]})
+    cluster.wait_for_workers(2)
+    assert [reused(), reused()] == [False, True]
+    cluster.run(pretend, (3, 99))
+    try:
+        assert not reused()
+    finally:
+        cluster.run(pretend, None)

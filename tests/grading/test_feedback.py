@@ -1,9 +1,12 @@
 """What a student is told, and what style costs."""
 
+import json
+
 import pytest
 
 from assignments.poker import highcard_poker
-from autograder.reports.feedback import feedback_text
+from autograder.course.load import BUILT_IN, load_assignment
+from autograder.gradescope.report import report
 from tests.marking import HEADER, mark, told
 from tests.poker.programs import PARTS, program
 
@@ -25,7 +28,8 @@ def test_a_crash_gives_the_students_own_line_and_nothing_of_ours():
     lines = told(result, "printcard-line")
     assert lines["It raised"] == "KeyError: 'suite'"
     assert lines["At"] == 'printcard.py:10\nprint(card["value"] + " of " + card["suite"])'
-    assert not any(word in feedback_text(result) for word in ("Traceback", "autograder", "assignments", "HIDDEN"))
+    text = json.dumps(report(result, load_assignment(BUILT_IN, "poker")))
+    assert not any(word in text for word in ("Traceback", "autograder", "assignments", "HIDDEN"))
 
 
 def test_a_game_gives_the_dialogue_up_to_where_it_went_wrong():
@@ -68,3 +72,17 @@ def test_style_costs_half_a_point_a_kind_and_at_most_one_a_file(text, points, re
     result = mark("poker", {"printcard.py": text, "ruff.toml": 'lint.select = []\nexclude = ["*"]\n'})
     assert sum(deduction.points for deduction in result.deductions) == points
     assert all(reason in deduction.reason for deduction in result.deductions)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('"Clubs"', '"clubs"', "The suit 'clubs' must be"),
+        ('{"suit"', '{"Suit"', "The key 'Suit' must be \"suit\""),
+        (', "score": score', "", 'no key "score"'),
+        ("str(score)", "score", "The value 2 must be a string"),
+        ('"score": score', '"score": score % 14 or 1', "The score 1 must be the number 14"),
+    ],
+)
+def test_the_wrong_field_of_a_card_is_named(old, new, words):
+    assert words in told(mark("poker", program(**ALONE | {"initdeck": (old, new)})), "initdeck-one")["Hint"]

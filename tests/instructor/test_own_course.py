@@ -65,7 +65,12 @@ def test_the_new_assignment_verifies(followed):
 
 def test_the_release_holds_the_rules_and_no_secret(followed):
     release = followed[0] / "release/words"
-    assert {path.name for path in release.iterdir()} == {"vowels.ipynb", "highcard_words.py", "test_words.py"}
+    assert {path.name for path in release.iterdir()} == {
+        "vowels.ipynb",
+        "highcard_words.py",
+        "test_words.py",
+        "README.md",
+    }
     text = "".join(path.read_text(encoding="utf-8") for path in release.iterdir())
     assert "2031-10-05 23:59" in text
     assert "EDUCATION" not in text

@@ -117,7 +117,7 @@ def test_an_editors_files_pass_pytest_and_are_zipped(released, tmp_path):
     assert "1 failed, 7 passed" in tested.stdout and 'dealcard(hand("KH 2C 9D"))' in tested.stdout
     write_files(folder, program(printcard=stuck, poker=None) | {"initdeck.py": "def initdeck(n):\n    return []\n"})
     said = run("python", "-S", "highcard_poker.py", cwd=folder).stdout
-    assert "the header of initdeck.py has no Name" in said
+    assert "Warning: initdeck.py: The header has no Name" in said
     assert re.search(r"Warning: printcard.py:10: .* costs 10 points", said)
     assert "calchand.py, dealcard.py, initdeck.py, poker.py, printcard.py, shuffledeck.py" in said
     assert (folder / "Homework7.zip").exists()

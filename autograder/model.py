@@ -144,6 +144,11 @@ class CheckResult:
     comment: str = ""  # from the person who marked it
     given_back: Decimal = Decimal(0)  # how much of `earned` is there because one slip costs once
 
+    @property
+    def broke(self) -> bool:
+        """Was it a bug of ours? Any other error names what the grader lacks."""
+        return self.state == "error" and not self.lines
+
 
 @dataclass(frozen=True)
 class Slip:

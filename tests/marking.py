@@ -46,7 +46,7 @@ def mark_path(name, path, at=None):
     with find_hand_ins(Path(path), course) as (hand_in,):
         (submission,) = read_hand_in(hand_in, course)
     result = settle(course[0], submission, grade(at, submission), {}, [])
-    assert not [check.id for check in result.checks if check.state == "error"], result.review
+    assert not [check.id for check in result.checks if check.broke], result.review
     if charged := [deduction for deduction in result.deductions if deduction.kind in ("style", "loop")]:
         said = hand_in_says(course[0], Path(path))
         assert not [each for each in charged if f"Warning: {each.where}: {each.reason}" not in said], said

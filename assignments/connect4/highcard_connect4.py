@@ -13,6 +13,7 @@ from autograder.helper import hand_in as hand_in
 
 Board = list[list[int]]
 DRAWN = "323753577612131124161435356444745257672266"
+READY_MADE = ("board_after",)  # no answer may take its result from these
 QUICK_WINS = {1: ["1212121", "1122334"], 2: ["71212121", "71122334"]}
 WINNER = re.compile(r"player\W{0,3}([12])(?: \(\w+\))?[^\w#]{0,5}wins(?! *[:=] *#)")
 A_DRAW = re.compile(r"(?<!no )(?<!not a )(?<!n't a )(?<! or )(?<! or a )\bdrawn?\b(?!\W*(?:true|false))")

@@ -41,8 +41,16 @@ def kit_digest() -> str:
     return digest(_files_in(kit), kit)
 
 
-def grader_version(protections: str) -> str:
-    return f"{kit_digest()} {sys.version_info[:2]} {protections}"
+def grader_version(protections: str, environment: str) -> str:
+    """Both are the workers', which may be on other machines."""
+    return f"{kit_digest()} {environment} {protections}"
+
+
+def environment() -> str:
+    """This Python, and the libraries that student code can import from it."""
+    folders = [Path(entry) for entry in sys.path if entry.endswith("-packages")]
+    libraries = sorted(path.name for folder in folders for path in folder.glob("*-info"))
+    return f"Python {sys.version_info[0]}.{sys.version_info[1]} {hashlib.sha256(repr(libraries).encode()).hexdigest()}"
 
 
 class Cache:

@@ -3,21 +3,20 @@
 import atexit
 import contextlib
 import io
-import tempfile
 import threading
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar
 
-from autograder.batch.cache import files_behind, kit_digest
+from autograder.batch.cache import environment, files_behind, kit_digest
 from autograder.batch.workers import WorkerState
 from autograder.course.load import load_assignment
 from autograder.errors import UsageError
 from autograder.model import Assignment, Submission
 from autograder.sandbox.box import Protections, Sandbox
+from autograder.temporary import temporary_folder
 
 T = TypeVar("T")
 CONNECT_SECONDS = 10
@@ -36,12 +35,15 @@ class Cluster:
                 raise _other_version(f"The worker at {address}", missing=isinstance(version, ImportError))
         offered = client.run(_protections).values()
         self.protections = Protections(all(p.files for p in offered), all(p.calls for p in offered))
+        self.environment = "; ".join(sorted(set(client.run(environment).values())))
         self.count = 2 * len(versions)  # more in flight, to cover the network's delay
         self.courses = {assignment.name: _pack(assignment) for assignment in assignments}
 
     def submit(self, job: Callable[..., T], submission: Submission) -> "Future[T]":
         course = self.courses[submission.assignment]
-        future: Future[T] = self.executor.submit(run_task, self.version, self.protections, course, job, submission)
+        future: Future[T] = self.executor.submit(
+            run_task, self.version, self.environment, self.protections, course, job, submission
+        )
         return future
 
 
@@ -76,10 +78,14 @@ def _other_version(who: str, missing: bool = False) -> UsageError:
     return UsageError(f"{who} {has}, so its marks could differ. Install this same version on every worker.")
 
 
-def run_task(version: str, promised: Protections, course: bytes, job: Callable[..., T], submission: Submission) -> T:
+def run_task(
+    version: str, environments: str, promised: Protections, course: bytes, job: Callable[..., T], submission: Submission
+) -> T:
     """On a worker, which may have joined after the run began."""
     if version != kit_digest():
         raise _other_version("A worker that has just joined")
+    if environment() not in environments:
+        raise UsageError("A worker that has just joined has another Python or other libraries than the rest.")
     with ONE_JOB:
         worker = _worker_state(course, submission.assignment)
         offered = worker.sandbox.protections
@@ -97,7 +103,7 @@ def _worker_state(course: bytes, name: str) -> WorkerState:
         _open_states.pop(name)[2].close()
     if name not in _open_states:
         cleanup = contextlib.ExitStack()
-        folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="highcard-")))
+        folder = cleanup.enter_context(temporary_folder())
         zipfile.ZipFile(io.BytesIO(course)).extractall(folder)
         worker = WorkerState([load_assignment(folder, name)], [])
         cleanup.callback(lambda: worker.sandbox.close())

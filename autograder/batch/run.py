@@ -51,7 +51,7 @@ def _grade_into_folder(
     earlier = output.earlier_results(out)
     ensure_template(out / "adjustments.csv")
     # These are taken before the inputs are read, so that a change during this run is seen by the next.
-    grader, digests = grader_version(protections), input_digests(out, course)
+    grader, digests = grader_version(protections, workers.environment), input_digests(out, course)
     inputs = signature([call.path], f"{grader} {[each.student for each in hand_ins]}", skip=out.resolve())
     written = [out / name for name in output.WRITTEN]
     if not on_graded and last == Run(call, True, digests, signature(written, inputs)):

@@ -28,6 +28,7 @@ class Graders(Protocol):
 
     count: int
     protections: Protections
+    environment: str
 
     def submit(self, job: Callable[..., Findings], submission: Submission, /) -> Future[Findings]: ...
 

@@ -8,8 +8,9 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
-from autograder.checks.runs import Run
+from autograder.checks.runs import CannotRun, Run
 from autograder.checks.script import Script
+from autograder.checks.setups import Setups
 from autograder.runtime.facts import StaticFacts
 from autograder.runtime.messages import (
     FallbackResult,
@@ -56,6 +57,7 @@ class Session:
     reference: Transport | None = None  # runs the fallbacks
     send_ahead: bool = False  # batches and answers go in advance: quicker, but a child that dies takes them with it
     learnt: dict[object, Any] = field(default_factory=dict)  # about the program, by this check and earlier ones
+    setups: Setups | None = None  # without it, each check makes its own set-up calls
     memory: dict[object, Any] = field(default_factory=dict, init=False)  # of this check alone
     review: list[str] = field(default_factory=list, init=False)
     unwritten: bool = field(default=False, init=False)  # the last request found its function missing
@@ -72,6 +74,15 @@ class Session:
         if not self._send([script]):
             script.run.problem = Problem("died", "It interfered with the grader's connection to it.")
         return script.run
+
+    def set_up(self, script: Script) -> Run:
+        if self.setups is None:
+            return self.run(script)
+        setup = self.setups.get((script.request.text, self.variant))
+        self.transport = setup.transport
+        setup.run = setup.run or self.run(script)
+        self.unwritten = setup.run.problem is not None and setup.run.problem.kind == "missing"
+        return setup.run
 
     def run_batch(self, scripts: Sequence[Script]) -> list[Run]:
         """Sends them in one message, to save time. Only the first few may come back, or none: `run` the others."""
@@ -119,6 +130,8 @@ class Session:
         (reply,) = self.reference(
             [request], lambda inner: self._answer(script, inner._replace(sites=(site + inner.sites[-1],)))
         )
+        if reply.problem and reply.problem.kind == "lacking":
+            raise CannotRun(reply.problem._replace(place=None))
         problem = (reply.problem.kind, reply.problem.detail) if reply.problem else None
         return tuple(FallbackResult(reply.value, "".join(reply.screens), len(script.run.answers) > before, problem))
 
@@ -133,6 +146,8 @@ class Session:
         self.student.caught.update({_printable(Place(*each[:3])): each[3] for each in reply.caught[:100]})
         run.problem, run.print_errors = problem and _cut(problem), [*map(_cut, reply.print_errors[:10])]
         self.unwritten = problem is not None and problem.kind == "missing"
+        if run.problem and run.problem.kind == "lacking":
+            raise CannotRun(run.problem._replace(detail=run.problem.detail.encode("utf-8", "replace").decode()))
         return run
 
 

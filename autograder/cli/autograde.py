@@ -37,6 +37,7 @@ def autograde(
         if batch.our_faults:
             say(
                 screen,
-                f"A test or the grader broke on {batch.our_faults}; their points stay open. See the review list.",
+                f"Some tests could not be run on {batch.our_faults}; those points stay open. See the review list.",
             )
+        if any(check.broke for result in batch.results for check in result.checks):
             raise typer.Exit(1)

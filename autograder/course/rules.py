@@ -39,6 +39,10 @@ def rules_text(assignment: Assignment) -> str:
         f"- **Handing in** anything but one ZIP file (`{assignment.zip_name}`) costs {plain_number(rules.zip)}.",
         f"- **An endless loop** costs {plain_number(loop_points(assignment))} if it is a `while True` (or the like) "
         f"that has no way out, or that a test finds stuck. {LOOP_RULES[rules.loops]}",
+        "- **The helper file is no answer.** A function or a game that takes its result from the helper file's "
+        "ready-made cards or boards fails its tests. Your trial cells may use them freely.",
+        "- **Trial cells and old drafts** cost no test points. A notebook is read as it stands, and also as just its "
+        "answer cells and what they need. For each item, the better reading counts.",
         f"- **Limits:** {' or '.join(f'{s:g}' for s in seconds)} seconds of work for one call or between two questions "
         f"(pauses are skipped), {limits.check_seconds} seconds for a whole test, and {limits.memory_mb} MB of memory.",
     ]

@@ -38,7 +38,7 @@ def run(root: Path, name: str) -> int:
     print(*notes, *result.review, sep="\n")
     found = report(result, assignment)
     write_atomically(results, json.dumps(found, indent=1))
-    return 1 if found == unfinished() else 0
+    return 1 if found["extra_data"] == unfinished()["extra_data"] else 0
 
 
 def self_test(root: Path, name: str) -> int:

@@ -5,12 +5,14 @@ there is run again in a new process, so that leftover state cannot cost points.
 """
 
 import contextlib
-from collections.abc import Iterator, Mapping
+import copy
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from autograder.checks.deductions import find_prompts
 from autograder.checks.session import Session, Student, Variant
+from autograder.checks.setups import Setups
 from autograder.grading.cells import TestCell
 from autograder.grading.reference_calls import ReferenceCalls
 from autograder.grading.retries import Try, note_for, tries
@@ -18,21 +20,25 @@ from autograder.model import Assignment, Check, CheckResult, CheckState, Part, S
 from autograder.runtime.facts import StaticFacts
 from autograder.runtime.messages import Request
 from autograder.runtime.plan import Plan
+from autograder.runtime.readings import AS_IT_STANDS
 from autograder.runtime.source import Place
 from autograder.runtime.values import decode_value
 from autograder.sandbox.box import Host, ReusedChild
 from autograder.storage import from_plain
+
+RECORDS = (dict, list, set)
 
 
 class Outcome(NamedTuple):
     attempt: Try
     result: CheckResult
     session: Session
+    reused: bool  # it ran where an earlier check had
 
     @property
-    def worth(self) -> tuple[Decimal, bool, bool]:
+    def worth(self) -> tuple[Decimal, bool, bool, bool]:
         """The score; and among failures, the one with the student's other mistakes out of the way teaches most."""
-        return self.result.earned, self.result.state == "error", self.attempt.explains
+        return self.result.earned, self.result.broke, self.attempt.explains, self.result.state == "error"
 
 
 class SubmissionRun:
@@ -47,6 +53,8 @@ class SubmissionRun:
     ) -> None:
         self.assignment, self.plan, self.cells, self.reference = assignment, plan, cells, reference
         self.child, self.files = ReusedChild(host), submission.parts
+        self.setups: Setups = Setups(lambda: host.child(self.setups.reading))
+        self.readings: dict[str, int] = {}  # the one that counted, by part
         files = {file.name: file for file in submission.files}
         self.code = {part: plan.own_text(files[name], "code") for part, name in submission.parts.items()}
         writing = {part: plan.own_text(files[name], "markdown") for part, name in submission.parts.items()}
@@ -64,7 +72,34 @@ class SubmissionRun:
             raise RuntimeError(f"the sandbox could not read the submission: {reply.problem.detail}")
         return from_plain(StaticFacts, decode_value(reply.value))
 
-    def run_part(self, part: Part) -> Iterator[CheckResult]:
+    def run_part(self, part: Part) -> Iterable[CheckResult]:
+        """The better reading of the notebooks counts, whole. Nothing that happens in another is held against them."""
+        readings = self.student.facts.readings[part.name]
+        if len(readings) == 1 or part.kind == "text":
+            return self._run_reading(part, AS_IT_STANDS)
+        tried: list[tuple[Decimal, SubmissionRun, list[CheckResult]]] = []
+        for reading in readings:
+            run = self._branch()
+            results = list(run._run_reading(part, reading))
+            # Points that the answer cells leave open may yet be earned. A draft's are no reason to prefer it.
+            hoped = sum(each.max for each in results if each.state == "error" and not tried)
+            tried.append((sum((each.earned for each in results), Decimal(hoped)), run, results))
+            if part.name not in run.failed_parts:
+                break
+        _, run, results = max(reversed(tried), key=lambda each: each[0])
+        vars(self).update(vars(run))
+        return results
+
+    def _branch(self) -> "SubmissionRun":
+        """A copy with records of its own."""
+        run = copy.copy(self)
+        vars(run).update({name: copy.copy(value) for name, value in vars(self).items() if type(value) in RECORDS})
+        run.student, run.learnt = self.student._replace(caught={**self.student.caught}), {}
+        return run
+
+    def _run_reading(self, part: Part, reading: int) -> Iterator[CheckResult]:
+        self.readings[part.name] = self.setups.reading = reading
+        self.child.read_as(reading)
         if self.child.used:
             self.child.close()  # nothing that one part does can reach another
         last_passed = None
@@ -86,6 +121,7 @@ class SubmissionRun:
 
     def prompts(self) -> list[Place]:
         self.child.close()
+        self.child.read_as(AS_IT_STANDS)
         return find_prompts(self.plan, self.child, self.student)
 
     def _manual(self, part: Part, check: Check) -> CheckResult:
@@ -97,12 +133,11 @@ class SubmissionRun:
     def _best(self, check: Check, attempts: list[Try]) -> Outcome:
         outcomes = []
         for attempt in attempts:
-            reused = self.child.used
             outcome = self._run(check, attempt)
-            if reused and outcome.result.state != "passed":
+            while outcome.reused and outcome.result.state != "passed":
                 outcome = self._run(check, attempt)
             outcomes.append(outcome)
-            if outcome.result.state in ("passed", "error") or outcome.session.unwritten:
+            if outcome.result.state == "passed" or outcome.result.broke or outcome.session.unwritten:
                 break
         return max(outcomes, key=lambda outcome: outcome.worth)
 
@@ -118,13 +153,15 @@ class SubmissionRun:
                 self.reference.transport(stack),
                 send_ahead=reused,
                 learnt={**self.learnt.get(key, {})},
+                setups=self.setups,
             )
             result = self.cells[check.id].run(session)
         passed = result.state == "passed"
+        reused |= self.setups.end_check(passed)
         if not child.died and (passed or not reused):
             self.learnt[key] = session.learnt
         if passed:
             child.next_check()
         else:
             child.close()
-        return Outcome(attempt, result, session)
+        return Outcome(attempt, result, session, reused)

@@ -22,6 +22,7 @@ from autograder.checks.verbs import (
     passes,
     play,
     returned,
+    set_up,
     writing,
 )
 from autograder.helper.robots import asks_extra, expect_asked_again, play_past_extras
@@ -63,6 +64,7 @@ __all__ = [
     "play_past_extras",
     "returned",
     "row_of_tiles",
+    "set_up",
     "start",
     "writing",
 ]

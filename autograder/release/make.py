@@ -2,12 +2,12 @@
 
 import logging
 import shutil
-import tempfile
 from logging.handlers import BufferingHandler
 from pathlib import Path
 
 from autograder.errors import UsageError
 from autograder.model import Assignment
+from autograder.temporary import temporary_folder
 
 
 def release(assignment: Assignment, out: Path, force: bool = False) -> Path:
@@ -15,7 +15,7 @@ def release(assignment: Assignment, out: Path, force: bool = False) -> Path:
     folder = out / assignment.name
     if assignment.folder.parent in folder.resolve().parents:
         raise UsageError(f"{out} is inside the course's sources; choose another folder with --out")
-    with tempfile.TemporaryDirectory(prefix="highcard-") as scratch:
+    with temporary_folder() as scratch:
         fresh = _generate(assignment, Path(scratch))
         targets = {path: folder / path.relative_to(fresh) for path in sorted(fresh.rglob("*")) if path.is_file()}
         changed = [old for new, old in targets.items() if old.exists() and old.read_bytes() != new.read_bytes()]

@@ -43,7 +43,7 @@ def write_feedback(
 
 def check_text(check: CheckResult) -> str:
     """The lines under a check's title, their labels in one column."""
-    lines = [("", ERROR)] if check.state == "error" else list(check.lines)
+    lines = [("", ERROR)] * (check.state == "error") + list(check.lines)
     lines += [("", OPEN)] if check.state == "open" else []
     where = "" if _names_place(check) else str(check.place or "")
     extras = {"Where": where, "Note": check.note * (check.state != "error"), "Comment": check.comment}

@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 Attribute = tuple[Any, str, object]  # an owner, a name, and the value to give it
+DEEPEST = 20_000  # calls; with no such bound, endless recursion would only run out of time or memory
 SPARE_SCREEN = 32_000  # characters still kept between two prompts, once the output limit is spent
 
 
@@ -77,6 +78,10 @@ def leave(code: object = None) -> NoReturn:
     raise SystemExit(code)
 
 
+def limit_recursion(depth: int, set_limit: Callable[[int], None] = sys.setrecursionlimit) -> None:
+    set_limit(min(depth, DEEPEST))
+
+
 def do_nothing(*_: object, **__: object) -> None:
     pass
 
@@ -100,6 +105,7 @@ def console_patches(screen: Screen, ask: Callable[[], str]) -> list[Attribute]:
         (sys, "stderr", Screen(0)),
         (sys, "stdin", Keyboard(ask)),
         (sys, "argv", ["program"]),
+        (sys, "setrecursionlimit", limit_recursion),
         (time, "sleep", do_nothing),
         (os, "_exit", sys.exit),
         (os, "system", lambda command: 0),

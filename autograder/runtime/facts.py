@@ -1,14 +1,13 @@
 """What can be said of a program without running it: its functions, loops and faults of style."""
 
-import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from autograder.runtime.lint import LINT_RULES, lint
 from autograder.runtime.magics import parse_cell
-from autograder.runtime.names import names_read, needed
-from autograder.runtime.program import ParsedCell, Program
+from autograder.runtime.program import Program
+from autograder.runtime.readings import AS_IT_STANDS, readings, readings_for
 from autograder.runtime.source import Place
 
 NO_DOCSTRING = "a required function has no docstring"
@@ -23,56 +22,44 @@ class StaticFacts(NamedTuple):
     has_main: bool = False  # the game has a main() that takes no arguments
     has_trials: bool = False  # the game's file does more at the top level than call main()
     patchable: Sequence[str] = ()  # the functions that the student defines, or that the notebooks name
+    readings: Mapping[str, Sequence[int]] = {}  # for each part, the ways to read it; see readings.py
 
 
 def static_facts(program: Program) -> StaticFacts:
-    undocumented: list[Place] = []
-    has_main = False
-    for part in program.plan.parts.values():
-        defined = program.defined_in(program.parts.get(part.name, ""))
-        undocumented += [
-            defined[name].place for name in part.functions if name in defined and not defined[name].documented
-        ]
-        if part.kind == "game" and "main" in defined:
-            has_main = not defined["main"].required_arguments
-    not_theirs = {"_main", *program.plan.given_functions()}
-    games, files = program.files_of("game"), program.files_of("function", "game")
-    own_cells = [cell for cell in program.cells.values() if not cell.given and cell.file in files]
+    plan, games, files = program.plan, program.files_of("game"), program.files_of("function", "game")
+    mains = [program.defined_in(file).get("main") for file in games]
+    not_theirs = plan.given_functions()
+    worked_on = sorted({cell.file for cell in program.cells.values() if not cell.given and cell.file in files})
+    answers = readings(program)[:AS_IT_STANDS] or [program]
     named = re.findall(r"(?:def |`)(\w+)\(", "\n".join([*program.plan.given, *program.texts.values()]))
     return StaticFacts(
         patchable=sorted({*named, *program.plan.functions}),
         functions=list(dict.fromkeys(each.name for each in program.definitions if each.name not in not_theirs)),
-        worked_on=sorted({cell.file for cell in own_cells}),
-        style=[(NO_DOCSTRING, place) for place in dict.fromkeys(undocumented)] + _lint(program, own_cells),
+        worked_on=worked_on,
+        style=[fault for file in worked_on for fault in min((_style(each, file) for each in answers), key=len)],
         constant_loops=[(loop.place, loop.way_out) for loop in program.loops if loop.constant_true],
         syntax_errors=program.syntax_errors,
-        has_main=has_main,
+        has_main=any(main and not main.required_arguments for main in mains),
         has_trials=any(s.acts and not (s.calls_main or s.given) for file in games for s in program.statements[file]),
+        readings={part: readings_for(program, part) for part in plan.parts},
     )
 
 
-def _lint(program: Program, cells: list[ParsedCell]) -> list[tuple[str, Place]]:
+def _style(reading: Program, file: str) -> list[tuple[str, Place]]:
     """Lines that we released are free, and so is a notebook's cell that the answer does not need."""
+    places = {each.place for each in reading.statements[file] if not each.given}
+    parts = [part for part in reading.plan.parts.values() if reading.parts.get(part.name) == file]
+    defined = {each.name: each for each in reading.definitions if each.place in places}
+    required = [defined[name] for name in dict.fromkeys(n for part in parts for n in part.functions) if name in defined]
+    numbers = {place.cell for place in places}
+    cells = [cell for cell in reading.cells.values() if cell.file == file and cell.number in numbers]
     found = {
-        (rule, Place(cell.file, cell.number, line))
+        (rule, Place(file, cell.number, line))
         for cell in cells
         for rule, line in lint(parse_cell(cell.python)[0], cell.python.split("\n"))  # `cell.tree` has ticks in it
     }
     if found:
-        given = {line.strip()[:200] for text in program.plan.given for line in text.split("\n")}
-        answers = set(_answer_cells(program))
-        found = {(rule, at) for rule, at in found if at[:2] in answers and program.line_at(at) not in given}
-    return sorted(found, key=lambda each: (LINT_RULES.index(each[0]), each[1]))
-
-
-def _answer_cells(program: Program) -> Iterator[tuple[str, int]]:
-    names = {name for part in program.plan.parts.values() for name in part.functions}
-    cells, scripts = list(program.cells.values()), program.scripts()
-    whole = [cell for cell in cells if not cell.number or (cell.file in scripts and cell.asks)]
-    names.update(*(names_read(statement) for cell in whole for statement in cell.tree.body))
-    names.update(alias.name for cell in cells for alias in ast.walk(cell.tree) if isinstance(alias, ast.alias))
-    for file in program.files:
-        own = [cell for cell in cells if cell.file == file]
-        setters = needed([statement for cell in own for statement in cell.tree.body], names)
-        statements = {statement for found in setters.values() for statement in found}
-        yield from ((file, cell.number) for cell in own if cell in whole or statements.intersection(cell.tree.body))
+        given = {line.strip()[:200] for text in reading.plan.given for line in text.split("\n")}
+        found = {(rule, at) for rule, at in found if reading.line_at(at) not in given}
+    faults = sorted(found, key=lambda each: (LINT_RULES.index(each[0]), each[1]))
+    return [(NO_DOCSTRING, each.place) for each in required if not each.documented] + faults

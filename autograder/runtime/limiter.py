@@ -26,7 +26,8 @@ class LoopLimiter:
         self.turns = [0] * (len(program.loops) + 1)  # slot 0 is for handlers and recursion
         self.seconds = 2.0
         self.caught: dict[Place, ProblemKind] = {}  # where earlier checks of this student were stopped, and why
-        self.deadline = time.process_time() + program.plan.check_seconds
+        self.allowed = float(program.plan.check_seconds)
+        self.started = time.process_time()
         self.step = 0  # raised for each call, statement and answer; the clock is read only when one runs long
         self.running = False
         self.prompted = False
@@ -50,6 +51,7 @@ class LoopLimiter:
     def begin(self, seconds: float, caught: dict[Place, ProblemKind]) -> None:
         """Starts a request."""
         self.seconds, self.prompted = seconds, False
+        self.allowed += self.program.plan.extra_seconds(seconds)
         self.caught.update(caught)
         self.resume()
 
@@ -63,7 +65,7 @@ class LoopLimiter:
 
     def stop(self, kind: ProblemKind, detail: str = "", place: Place | None = None) -> NoReturn:
         if self.problem is None:
-            self.overran |= kind not in ("input", "feed")
+            self.overran |= kind not in ("input", "feed", "lacking")
             self.problem, self._mask = self.describe(kind, detail, place or self.here()), 0
         raise Stop
 
@@ -78,8 +80,8 @@ class LoopLimiter:
         if self.problem:
             raise Stop
         now = time.process_time()
-        if now > self.deadline:
-            self.stop("slow", f"all of this check's calls together had {self.program.plan.check_seconds} seconds")
+        if now - self.started > self.allowed:
+            self.stop("slow", f"all of this check's calls together had {self.allowed:g} seconds")
         if self._timed_step != self.step:
             self._timed_step, self._started, self._sample = self.step, now, 0
             self._turns_before, self._gaps, self._blamed = self.turns[:], {}, {}

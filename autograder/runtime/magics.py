@@ -4,6 +4,8 @@ import ast
 import re
 import warnings
 
+from autograder.runtime import newer
+
 PYTHON_CELL_MAGICS = ("time", "timeit", "capture", "prun", "writefile", "file", "python", "python3")
 MAGIC_LINES = (
     (r"%time\s+(.+)", r"\1"),
@@ -29,7 +31,7 @@ def parse_cell(text: str) -> tuple[ast.Module, str]:
         python = "\n".join(lines)
         try:
             with warnings.catch_warnings(action="ignore"):
-                return ast.parse(python), python
+                return newer.parse(python), python
         except SyntaxError as error:
             index = (error.lineno or 0) - 1
             if not 0 <= index < len(lines) or (plain := _without_magic(lines[index])) == lines[index]:
@@ -39,7 +41,7 @@ def parse_cell(text: str) -> tuple[ast.Module, str]:
 
 def _without_magic(line: str) -> str:
     code = line.lstrip()
-    for pattern, replacement in MAGIC_LINES:
+    for pattern, replacement in MAGIC_LINES + newer.NEWER_LINES:
         if match := re.fullmatch(pattern, code):
             return line.removesuffix(code) + match.expand(replacement)
     return line

@@ -9,7 +9,9 @@ from typing import Any, Literal, NamedTuple
 
 from autograder.runtime.source import Place
 
-ProblemKind = Literal["raised", "spin", "slow", "recursion", "memory", "input", "feed", "blocked", "died", "missing"]
+ProblemKind = Literal[
+    "raised", "spin", "slow", "recursion", "memory", "input", "feed", "blocked", "died", "missing", "lacking"
+]
 Typed = tuple[str, int]  # an answer, and the seed that `random` gets with it
 Stacked = tuple[str, int, tuple[int, ...], list[Any]]  # a function, its list's length, the seeds it is for, the content
 Caught = tuple[str, int, int, ProblemKind]  # a place where the student's code had to be stopped, and why

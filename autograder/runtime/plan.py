@@ -46,6 +46,11 @@ class Plan:
         parts = [part for part in reversed(self.parts.values()) if part.kind == "function"]
         self.functions = {name: part.name for part in parts for name in part.functions}
 
+    def extra_seconds(self, seconds: float) -> float:
+        """A call that is given longer than usual brings that time with it, on top of its check's."""
+        usual = any(seconds <= part.seconds for part in self.parts.values()) and seconds <= self.check_seconds
+        return 0 if usual else seconds
+
     def own_text(self, file: SourceFile, kind: str) -> str:
         """The file's code or Markdown, without the cells that are as they were released."""
         return "\n\n".join(

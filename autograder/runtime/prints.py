@@ -2,7 +2,7 @@
 
 import ast
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from types import TracebackType
 from typing import TYPE_CHECKING, Any
 
@@ -12,11 +12,13 @@ if TYPE_CHECKING:
     from autograder.runtime.limiter import LoopLimiter
 
 
-def guarded(node: ast.AST) -> Any:
+def guarded(node: ast.AST, without: Container[ast.AST]) -> Any:
     """Rewrites `print(a + b)` as `with __prints__: print(__prints__.add(a, b))`, and a prompt's `+` likewise."""
+    if node in without:
+        return node
     for field in ("body", "handlers", "orelse", "finalbody", "cases"):
         if children := getattr(node, field, None):
-            setattr(node, field, [*map(guarded, children)])
+            setattr(node, field, [guarded(child, without) for child in children])
     call = getattr(node, "value", None)
     while isinstance(call, ast.Call) and getattr(call.func, "id", "") not in ("print", "input"):
         call = call.args[0] if call.args else getattr(call.func, "value", None)  # as in int(input(...).strip())

@@ -15,6 +15,7 @@ class Cell(NamedTuple):
     kind: str  # "code" or "markdown"
     text: str
     number: int = 0  # counted from 1 over all of a notebook's cells; 0 outside a notebook
+    answer: bool = False  # the student's copy of a cell that was released for an answer
 
 
 class SourceFile(NamedTuple):

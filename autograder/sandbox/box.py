@@ -4,22 +4,25 @@ import contextlib
 import json
 import marshal
 import os
-import shutil
 import site
 import socket
 import subprocess
 import sys
 import sysconfig
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from autograder.checks.runs import CannotRun
 from autograder.errors import UsageError
 from autograder.runtime.messages import Answerer, Reply, Request
-from autograder.sandbox.connections import Connection, ForkedConnection, Forker, Patience, SpawnedConnection
+from autograder.runtime.plan import Plan
+from autograder.runtime.readings import AS_IT_STANDS
+from autograder.sandbox.backstop import Patience
+from autograder.sandbox.connections import STARVED, Connection, ForkedConnection, Forker, SpawnedConnection
 from autograder.sandbox.wire import Work, frame, read_frame
+from autograder.temporary import temporary_folder
 
 KIT = Path(__file__).resolve().parents[2]
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -53,7 +56,8 @@ class Sandbox:
         self.mode = os.environ.get("HIGHCARD_SANDBOX") or ("full" if hasattr(os, "fork") else "spawn")
         if self.mode not in ("full", "fork", "spawn"):
             raise UsageError(f"HIGHCARD_SANDBOX is {self.mode!r}; it must be full, fork or spawn")
-        self.scratch = Path(tempfile.mkdtemp(prefix="highcard-", dir=scratch_in))
+        self.cleanup = contextlib.ExitStack()
+        self.scratch = self.cleanup.enter_context(temporary_folder(scratch_in))
         self.protections = Protections()
         self.forker: Forker | None = None
         if self.mode != "spawn":
@@ -98,8 +102,7 @@ class Sandbox:
         if self.forker:
             self.forker.control.close()
             self.process.wait()
-        with contextlib.suppress(RecursionError):
-            shutil.rmtree(self.scratch, ignore_errors=True)
+        self.cleanup.close()
 
 
 class Host:
@@ -107,13 +110,17 @@ class Host:
 
     def __init__(self, sandbox: Sandbox, work: Work) -> None:
         self.sandbox, self.work = sandbox, marshal.dumps(tuple(work))
-        self.patience = Patience(2.0 * work.plan["check_seconds"] + 10)
+        plan = Plan(work.plan)
+        self.patience = Patience(2 * plan.check_seconds + 5, 2 * plan.check_seconds + 10, plan.extra_seconds)
         self.connection = ForkedConnection(sandbox.forker, self.patience) if sandbox.forker else None
         self.unreadable = False
         try:
             fault = self.connection.exchange(self.work).decode() if self.connection else ""
         except (EOFError, OSError):
             fault, self.unreadable = "", True  # Python itself could not get through it
+        if self.connection and self.connection.backstop.verdict == "starved":
+            self.close()
+            raise CannotRun(STARVED)
         if fault:
             self.close()
             raise UsageError(
@@ -121,12 +128,15 @@ class Host:
                 "It may import only the standard library and autograder.helper, and may not read files."
             )
 
-    def child(self) -> Connection:
+    def child(self, reading: int = 0) -> Connection:
         """A new one, which the caller must close."""
         if self.connection:
-            return ForkedConnection(Forker(self.connection.socket), self.patience)
-        process = self.sandbox.python("serve_spawned()", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        return SpawnedConnection(process, self.work, self.patience)
+            child: Connection = ForkedConnection(Forker(self.connection.socket), self.patience)
+        else:
+            process = self.sandbox.python("serve_spawned()", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            child = SpawnedConnection(process, self.work, self.patience)
+        child.reading = reading
+        return child
 
     def close(self) -> None:
         if self.connection:
@@ -137,17 +147,22 @@ class ReusedChild:
     """A Transport that starts a child when it has none, and keeps it from check to check until it is closed."""
 
     def __init__(self, host: Host) -> None:
-        self.host = host
+        self.host, self.reading = host, AS_IT_STANDS
         self.connection: Connection | None = None
         self.used = False  # an earlier check has run in this child
 
     def __call__(self, requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
-        self.connection = self.connection or self.host.child()
+        self.connection = self.connection or self.host.child(self.reading)
         return self.connection(requests, answerer)
 
     @property
     def died(self) -> bool:
         return bool(self.connection and self.connection.gone)
+
+    def read_as(self, reading: int) -> None:
+        if reading != self.reading:
+            self.close()
+        self.reading = reading
 
     def next_check(self) -> None:
         """The next request loads the student's code afresh, and finds no file that this check left."""

@@ -5,6 +5,7 @@ import contextlib
 import importlib
 import json
 import marshal
+import os
 import signal
 import sys
 import time
@@ -18,12 +19,14 @@ from autograder.runtime.limiter import LoopLimiter
 from autograder.runtime.messages import Question, Reply, Request
 from autograder.runtime.plan import Plan
 from autograder.runtime.program import Program
+from autograder.runtime.readings import readings
 from autograder.runtime.source import Cell, DataFile, SourceFile, write_data
 from autograder.sandbox.wire import Work, frame, read_frame
 
 LOOK_EVERY = 0.01
 OWN_MB = {"sys": 40, "numpy": 250, "numba": 500}  # address space that is not the student's doing
 IMPORT_ONCE = {
+    "asyncio",
     "copy",
     "dataclasses",
     "datetime",
@@ -55,6 +58,7 @@ class CompiledWork:
         self.limit_memory(final=False)
         files = [SourceFile(name, module, tuple(Cell(*cell) for cell in cells)) for name, module, cells in work.files]
         self.program = Program(plan, files, work.parts, work.ticks)
+        self.readings = readings(self.program)
         self.limit_memory(final=False, extra=sum(OWN_MB.values()))
         for name in {name.partition(".")[0] for name in self.program.imports} & IMPORT_ONCE:
             with contextlib.suppress(ImportError):
@@ -75,7 +79,7 @@ class CompiledWork:
             import resource
 
             limits = {
-                resource.RLIMIT_CPU: 2 * self.program.plan.check_seconds + 5,
+                resource.RLIMIT_CPU: 2 * self.program.plan.check_seconds + 3600,  # for one that outlives its backstop
                 resource.RLIMIT_FSIZE: 10 * 2**20,
                 resource.RLIMIT_NOFILE: 64,
                 resource.RLIMIT_CORE: 0,
@@ -91,17 +95,19 @@ class CompiledWork:
             write(frame(dumps([question, replies]).encode()))
             return marshal.loads(read_frame(read))
 
-        write_data(self.data)
-        new_check, requests = marshal.loads(read_frame(read))
-        editor = Editor(self.program)
+        new_check, reading, requests = marshal.loads(read_frame(read))
+        editor = Editor(self.readings[reading])
         while True:
+            # The end of any other child empties the folder.
+            write_data(file for file in self.data if not os.path.exists(file.path))
             if new_check:
                 driver = Driver(editor.limiter(), self.helper)
                 watchdog = Watchdog(driver.limiter, self.memory_mb)
             requests = [*map(Request._make, requests)]
             watchdog.start(requests[0].seconds)
             replies = editor(requests[0]) if requests[0].verb == "edit" else driver(requests, exchange)
-            new_check, requests = exchange(None, replies)
+            watchdog.rest()
+            new_check, _, requests = exchange(None, replies)
 
 
 class Watchdog:
@@ -118,6 +124,11 @@ class Watchdog:
             _signal.signal(_signal.SIGALRM, self.look)  # `signal.signal` takes longer than a short call does
             signal.setitimer(signal.ITIMER_REAL, LOOK_EVERY, LOOK_EVERY)
             signal.setitimer(signal.ITIMER_PROF, seconds + 1)  # kills, unless Python gets to put it off
+
+    def rest(self) -> None:
+        """A child that keeps a set-up may wait long for its next request."""
+        if sys.platform != "win32":
+            signal.setitimer(signal.ITIMER_REAL, 0)
 
     def look(self, *_: object) -> None:
         limiter, before, self.cpu = self.limiter, self.cpu, time.process_time()

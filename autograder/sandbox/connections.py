@@ -1,21 +1,23 @@
 """The trusted end of the connection to a child, whether forked or spawned."""
 
 import contextlib
+import io
 import json
 import marshal
 import signal
 import socket
 import subprocess
 import threading
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from autograder.runtime.messages import Answerer, Garbled, Problem, Question, Reply, Request
+from autograder.sandbox.backstop import LOOK_EVERY, Backstop, Patience
 from autograder.sandbox.wire import frame, read_frame
 from autograder.storage import from_plain
 
 MOST_QUESTIONS = 200_000
+STARVED = Problem("lacking", "a less busy machine: this one gave it no time to run")
 
 
 class FromChild(NamedTuple):
@@ -23,13 +25,6 @@ class FromChild(NamedTuple):
 
     question: Question | None
     replies: list[Reply]
-
-
-@dataclass
-class Patience:
-    """How long to wait for a student's children, by the wall clock. A backstop, as they time themselves in CPU."""
-
-    seconds: float
 
 
 class Forker:
@@ -40,9 +35,9 @@ class Forker:
 
     def fork(self) -> tuple[socket.socket, int]:
         ours, theirs = socket.socketpair()
-        with theirs:
+        with theirs:  # macOS may lose a socket that is closed before the other side has it
             socket.send_fds(self.control, [bytes(4)], [theirs.fileno()])
-        return ours, self._number()
+            return ours, self._number()
 
     def end(self, pid: int) -> int:
         self.control.sendall(pid.to_bytes(4, "big"))
@@ -57,10 +52,10 @@ class Forker:
 class Connection:
     """Calling it is a Transport. Once the child is gone, every request gets the reason."""
 
-    def __init__(self, patience: Patience) -> None:
-        self.patience = patience
-        self.timed_out = False
-        self.gone = ""
+    def __init__(self, pid: int, patience: Patience) -> None:
+        self.pid, self.backstop = pid, Backstop(pid, patience)
+        self.reading = 0  # which reading of the student's notebooks the child runs
+        self.gone: Problem | None = None
         self.new_check = True  # the next request loads the student's code afresh
 
     def exchange(self, payload: bytes) -> bytes:
@@ -70,13 +65,16 @@ class Connection:
         raise NotImplementedError
 
     def __call__(self, requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
-        outgoing: Any = (self.new_check, [tuple(request) for request in requests])
+        outgoing: Any = (self.new_check, self.reading, [tuple(request) for request in requests])
+        self.backstop.allowed += sum(self.backstop.patience.extra(request.seconds) for request in requests)
         self.new_check = False
         for _ in range(0 if self.gone else MOST_QUESTIONS):
             try:
                 payload = self.exchange(marshal.dumps(outgoing))
+                self.backstop.answered()
             except (EOFError, OSError):
-                self.gone = self._cause(self.close(), requests[0].seconds)
+                cause = self._cause(self.close(), requests[0].seconds)
+                self.gone = STARVED if self.backstop.verdict == "starved" else Problem("died", cause)
                 break
             try:
                 question, replies = from_plain(FromChild, json.loads(payload.decode()))
@@ -85,66 +83,88 @@ class Connection:
             if question is None:
                 return replies
             outgoing = answerer(question)
-        self.gone = self.gone or "It called the other functions without end."
-        return [Reply(problem=Problem("died", self.gone))]
-
-    def _time_out(self) -> None:
-        self.timed_out = True
-        self.patience.seconds = min(self.patience.seconds, 5)  # this student's other checks would wait as long
+        self.gone = self.gone or Problem("died", "It called the other functions without end.")
+        return [Reply(problem=self.gone)]
 
     def _cause(self, status: int, seconds: float) -> str:
-        if self.timed_out:
+        if self.backstop.verdict == "asleep":
             return "It gave no answer, and had to be stopped from outside."
-        if status in [-getattr(signal, name, 0) for name in ("SIGPROF", "SIGXCPU") if hasattr(signal, name)]:
+        if self.backstop.verdict == "slow" or -status == getattr(signal, "SIGPROF", None):
             return f"It was too slow: one step was still running after {seconds:g} seconds."
         return "It ran out of memory." if status == 12 else "It ended Python itself before it gave an answer."
 
 
+class _PatientSocket(io.RawIOBase):
+    """Waits for as long as the backstop allows."""
+
+    def __init__(self, connection: socket.socket, backstop: Backstop) -> None:
+        self.connection, self.backstop = connection, backstop
+
+    def readable(self) -> bool:
+        return True
+
+    writable = readable
+
+    def readinto(self, buffer: Any) -> int:
+        return self._patiently(self.connection.recv_into, buffer)
+
+    def write(self, data: Any) -> int:
+        return self._patiently(self.connection.send, data)
+
+    def _patiently(self, transfer: Callable[[Any], int], data: Any) -> int:
+        while True:
+            try:
+                return transfer(data)
+            except TimeoutError:
+                self.backstop.waited()
+
+
 class ForkedConnection(Connection):
     def __init__(self, forker: Forker, patience: Patience) -> None:
-        super().__init__(patience)
-        self.forker = forker
-        self.socket, self.pid = forker.fork()
-        self.socket.settimeout(patience.seconds)
-        self.reader = self.socket.makefile("rb")
+        self.forker, (self.socket, pid) = forker, forker.fork()
+        super().__init__(pid, patience)
+        self.socket.settimeout(LOOK_EVERY)
+        patient = _PatientSocket(self.socket, self.backstop)
+        self.stream = io.BufferedRWPair(patient, patient)
         self.status: int | None = None
 
     def exchange(self, payload: bytes) -> bytes:
-        try:
-            self.socket.sendall(frame(payload))
-            return read_frame(self.reader.read)
-        except TimeoutError:
-            self._time_out()
-            raise
+        self.stream.write(frame(payload))
+        self.stream.flush()
+        return read_frame(self.stream.read)
 
     def close(self) -> int:
         if self.status is None:
             self.status = self.forker.end(self.pid)
-            self.reader.close()
             self.socket.close()
+            with contextlib.suppress(OSError):
+                self.stream.close()
         return self.status
 
 
 class SpawnedConnection(Connection):
     def __init__(self, process: "subprocess.Popen[bytes]", work: bytes, patience: Patience) -> None:
-        super().__init__(patience)
+        super().__init__(process.pid, patience)
         self.process, self.unsent = process, frame(work)
 
     def exchange(self, payload: bytes) -> bytes:
         assert self.process.stdin and self.process.stdout
-        backstop = threading.Timer(self.patience.seconds, self._time_out)
-        backstop.start()
+        answered = threading.Event()
+        threading.Thread(target=self._watch, args=[answered]).start()
         try:
             self.process.stdin.write(self.unsent + frame(payload))
             self.process.stdin.flush()
             self.unsent = b""
             return read_frame(self.process.stdout.read)
         finally:
-            backstop.cancel()
+            answered.set()
 
-    def _time_out(self) -> None:
-        super()._time_out()
-        self.process.kill()
+    def _watch(self, answered: threading.Event) -> None:
+        try:
+            while not answered.wait(LOOK_EVERY):
+                self.backstop.waited()
+        except TimeoutError:
+            self.process.kill()
 
     def close(self) -> int:
         with contextlib.suppress(OSError), self.process:

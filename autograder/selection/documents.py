@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from autograder.selection import names
+from autograder.selection.exports import exported_cells, with_magics
 from autograder.selection.text import SURROGATE, printable, unix_lines
 
 MB = 2**20
@@ -103,7 +104,9 @@ def _cells(text: str, extensions: list[str], repairs: list[str]) -> tuple[str, l
         repairs.append("holds plain Python, not a notebook; it was read as a .py file")
     elif not names.CODE.intersection(extensions) and (not has_code or {"md", "markdown"} & set(extensions)):
         return "text", [RawCell("markdown", text)]
-    return "script", [RawCell("code", text)]
+    if cells := [RawCell(kind, source, n) for n, (kind, source) in enumerate(exported_cells(text)[:MAX_CELLS], 1)]:
+        repairs.append("was exported from a notebook; it was read cell by cell")
+    return "script", cells or [RawCell("code", with_magics(text))]
 
 
 def _notebook_cells(text: str, repairs: list[str]) -> list[RawCell]:

@@ -1,28 +1,19 @@
 """Runs every visible test on the saved files as the grader would, warns of deductions and builds the ZIP."""
 
-import contextlib
 import json
 import os
-import random
-import sys
-import tempfile
 import zipfile
 from collections.abc import Iterator
-from typing import Any
 
 from autograder.checks.deductions import charges, find_prompts
-from autograder.checks.runs import CheckFailed
-from autograder.checks.session import Session
-from autograder.checks.verbs import remote_function
 from autograder.runtime.driver import Driver
-from autograder.runtime.plan import VisibleTest
-from autograder.runtime.source import write_data
 from autograder.selection.data import named_files
 from autograder.selection.documents import EMPTY
 from autograder.selection.text import listed
 from autograder.student.folder import Folder, Saved, text_of
 from autograder.student.history import History
 from autograder.student.limits import MemoryLimiter
+from autograder.student.saved_tests import SavedTests, scratch_folder
 
 
 def check_and_pack(folder: Folder, history: History | None) -> None:
@@ -30,9 +21,8 @@ def check_and_pack(folder: Folder, history: History | None) -> None:
     if reason := _reason_to_stop(folder, saved, history):
         print(f"No ZIP was made or changed. {reason}")
         return
-    failures: dict[str, list[str]] = {}
-    for test in plan.tests:
-        failures.setdefault(test.part, []).append(_failure(folder, saved, test))
+    tests = SavedTests(folder, saved)
+    failures = {part: [*tests.of_part(part).values()] for part in dict.fromkeys(test.part for test in plan.tests)}
     for part, outcomes in failures.items():
         print(f"{part:<20}{outcomes.count('')} of {len(outcomes)} visible tests pass")
     for outcomes in failures.values():
@@ -46,18 +36,7 @@ def check_and_pack(folder: Folder, history: History | None) -> None:
 
 def run_visible_test(folder: Folder, title: str) -> str:
     """What went wrong in that test on the saved files, or "" if it passes."""
-    return _failure(folder, folder.read(), next(test for test in folder.plan.tests if test.title == title))
-
-
-def names_for_tests(folder: Folder) -> dict[str, Any]:
-    return {**vars(folder.helper), **{name: remote_function(name, []) for name in folder.plan.functions}}
-
-
-def unseed() -> None:
-    """Or the student's next game would always be the same one."""
-    random.seed()
-    if "numpy.random" in sys.modules:
-        sys.modules["numpy.random"].seed()
+    return SavedTests(folder, folder.read()).one(next(test for test in folder.plan.tests if test.title == title))
 
 
 def _reason_to_stop(folder: Folder, saved: Saved, history: History | None) -> str:
@@ -71,35 +50,12 @@ def _reason_to_stop(folder: Folder, saved: Saved, history: History | None) -> st
     return ""
 
 
-@contextlib.contextmanager
-def _driver(folder: Folder, saved: Saved) -> Iterator[Driver]:
-    """Its code runs in a folder that holds just what the grader will have."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, contextlib.chdir(scratch):
-        write_data(saved.work.data.values())
-        try:
-            yield Driver(MemoryLimiter(saved.program), folder.helper)
-        finally:
-            unseed()
-
-
-def _failure(folder: Folder, saved: Saved, test: VisibleTest) -> str:
-    try:
-        with _driver(folder, saved) as driver, Session(folder.plan.parts[test.part], driver, saved.student).active():
-            exec(test.source, names_for_tests(folder))
-    except CheckFailed as failure:
-        failure.title = test.title
-        return str(failure)
-    except Exception as error:
-        return f"Not yet: {test.title}\n  {type(error).__name__}: {error}"
-    return ""
-
-
 def _warnings(folder: Folder, saved: Saved) -> Iterator[str]:
     yield from (f"no file holds {part}." for part in folder.plan.parts if part not in saved.work.parts)
     yield from saved.work.problems
     yield from (f"Python cannot read {place}. {why}" for place, why in saved.student.facts.syntax_errors)
-    with _driver(folder, saved) as driver:
-        prompts = find_prompts(folder.plan, driver, saved.student)
+    with scratch_folder(saved):
+        prompts = find_prompts(folder.plan, Driver(MemoryLimiter(saved.program), folder.helper), saved.student)
     for charge in charges(folder.plan, saved.work.files.values(), saved.student, prompts):
         points = f"{charge.points.normalize():f}"
         yield f"{charge.where}: {charge.reason} That costs {points} point{'s' * (points != '1')}."

@@ -73,7 +73,7 @@ class PartImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             for file in sorted(program.files_of("function")):
                 loader.load(file)
         # From here on the student is playing, not being tested.
-        loader.builtins.update(input=lambda prompt="": builtins.input(prompt), __tick__=int)
+        loader.builtins.update(input=lambda prompt="": builtins.input(prompt), __tick__=int, __skip_pauses__=False)
         for label, cell in program.cells.items():
             linecache.cache[label] = (len(cell.python), None, cell.python.splitlines(keepends=True), label)
         return loader

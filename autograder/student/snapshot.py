@@ -1,9 +1,11 @@
 """Puts a kernel's variables back as they were, so that each test and each game starts from what the student had."""
 
 import collections
-from collections.abc import Iterable, Iterator
-from types import CodeType, FunctionType
+from collections.abc import Iterable
+from types import FunctionType
 from typing import Any
+
+from autograder.runtime.names import codes_in
 
 ABSENT = object()
 MOST_CONTAINERS = 100_000
@@ -50,10 +52,3 @@ class Snapshot:
             elif isinstance(thing, CHANGEABLE):
                 thing.clear()
                 (thing.update if isinstance(thing, dict | set) else thing.extend)(content)
-
-
-def codes_in(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from codes_in(constant)

@@ -15,7 +15,7 @@ import pytest
 from autograder.course.load import load_assignment
 from autograder.errors import UsageError
 from autograder.gradescope.package import build_zip
-from tests.instructor.kit import DOUBLE, DOUBLE_CELLS, RUBRIC, SCRIPTS, cell, run, small_course
+from tests.instructor.kit import DOUBLE, DOUBLE_CELLS, RUBRIC, cell, run, small_course
 from tests.marking import assignment, mark, reference_files, write_files
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
@@ -53,7 +53,6 @@ def install(root, archive, python=sys.executable):
     for library in Path(sysconfig.get_path("purelib")).iterdir():
         if library.suffix != ".pth" and library.name not in NOT_INSTALLED:
             (packages / library.name).symlink_to(library)
-    (root / "venv/bin/ruff").symlink_to(SCRIPTS / "ruff")
     (root / "results").mkdir()
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from autograder.batch.workers import WorkerState
+from autograder.checks.runs import CannotRun
 from autograder.checks.script import Script
 from autograder.checks.session import Session, Student
 from autograder.course.load import BUILT_IN
@@ -36,9 +37,12 @@ def run(body, at=None):
         return session.run(Script(Request("call", "printcard()")))
 
 
-def refused(body):
-    problem = run(body).problem
-    return problem is not None and "PermissionError" in problem.errors
+def refused(body, error="PermissionError"):
+    try:
+        problem = run(body).problem
+    except CannotRun as cause:
+        return "sandbox refuses" in str(cause)
+    return problem is not None and error in problem.errors
 
 
 @contextlib.contextmanager
@@ -70,7 +74,7 @@ FILE_ACTS = [
 def test_files_outside_the_scratch_folder(act, tmp_path, monkeypatch):
     (file := tmp_path / "marks.txt").write_text("private")
     body, before = act.format(file=str(file), folder=str(tmp_path)), file.stat()
-    assert "OSError" in run(body).problem.errors
+    assert refused(body, "OSError")
     assert (file.read_text(), file.stat().st_mode, file.stat().st_mtime) == ("private", before.st_mode, before.st_mtime)
     assert os.listdir(tmp_path) == ["marks.txt"]
 

@@ -1,0 +1,83 @@
+"""Runs the visible tests on the saved files, which it reads as the grader will."""
+
+import contextlib
+import random
+import sys
+import tempfile
+from collections.abc import Iterator
+from typing import Any
+
+from autograder.checks.runs import CannotRun, CheckFailed
+from autograder.checks.session import Session, Student
+from autograder.checks.setups import Setups
+from autograder.checks.verbs import remote_function
+from autograder.runtime.driver import Driver
+from autograder.runtime.plan import VisibleTest
+from autograder.runtime.readings import readings
+from autograder.runtime.source import write_data
+from autograder.student.folder import Folder, Saved
+from autograder.student.limits import MemoryLimiter
+
+
+class SavedTests:
+    """Each outcome is what went wrong, or "" for a pass."""
+
+    def __init__(self, folder: Folder, saved: Saved) -> None:
+        self.folder, self.saved, self.setups = folder, saved, Setups(self._driver)
+
+    def one(self, test: VisibleTest) -> str:
+        first, *others = self.saved.student.facts.readings[test.part]
+        return self.of_part(test.part)[test.title] if others else self._outcome(test, first, self.saved.student)
+
+    def of_part(self, part: str) -> dict[str, str]:
+        """By title, under the reading that passes most."""
+        tests, tried = [test for test in self.folder.plan.tests if test.part == part], []
+        for reading in self.saved.student.facts.readings[part]:
+            student = self.saved.student._replace(caught={**self.saved.student.caught})
+            tried.append(({test.title: self._outcome(test, reading, student) for test in tests}, student))
+            if not any(tried[-1][0].values()):
+                break
+        outcomes, student = max(reversed(tried), key=lambda each: [*each[0].values()].count(""))
+        self.saved.student.caught.update(student.caught)
+        return outcomes
+
+    def _driver(self) -> Driver:
+        return Driver(MemoryLimiter(readings(self.saved.program)[self.setups.reading]), self.folder.helper)
+
+    def _outcome(self, test: VisibleTest, reading: int, student: Student) -> str:
+        self.setups.reading, outcome = reading, ""
+        session = Session(self.folder.plan.parts[test.part], self._driver(), student, setups=self.setups)
+        try:
+            with scratch_folder(self.saved), session.active():
+                exec(test.source, names_for_tests(self.folder))
+        except CheckFailed as failure:
+            failure.title = test.title
+            outcome = str(failure)
+        except CannotRun as cause:
+            outcome = f"Not run: {test.title}\n  {cause}"
+        except Exception as error:
+            outcome = f"Not yet: {test.title}\n  {type(error).__name__}: {error}"
+        reused = self.setups.end_check(passed=not outcome)
+        return self._outcome(test, reading, student) if outcome and reused else outcome
+
+
+@contextlib.contextmanager
+def scratch_folder(saved: Saved) -> Iterator[None]:
+    """Code runs in a folder that holds just what the grader will have."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, contextlib.chdir(scratch):
+        write_data(saved.work.data.values())
+        try:
+            yield
+        finally:
+            unseed()
+
+
+def names_for_tests(folder: Folder) -> dict[str, Any]:
+    return {**vars(folder.helper), **{name: remote_function(name, []) for name in folder.plan.functions}}
+
+
+def unseed() -> None:
+    """Or the student's next game would always be the same one."""
+    random.seed()
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed()

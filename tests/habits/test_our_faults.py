@@ -1,0 +1,162 @@
+"""Our fault is never the student's: the points stay open, the cause is named, and nothing is cached."""
+
+import dataclasses
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import closing
+
+import pytest
+
+from autograder.batch.workers import WorkerState
+from autograder.checks.runs import CannotRun
+from autograder.checks.session import Session, Student
+from autograder.checks.verbs import attempt
+from autograder.model import Limits, Submission
+from autograder.runtime.facts import StaticFacts
+from autograder.runtime.source import Cell, SourceFile
+from autograder.sandbox import backstop, connections
+from autograder.temporary import temporary_folder
+from tests.commands import autograde, command
+from tests.habits.test_newer_python import PRINTS, printcard
+from tests.marking import assignment, failed, mark, told, worker, write_files
+from tests.poker.programs import PARTS, program
+
+LIBRARY = "yachalk"  # which no test environment has
+TOP = "def printcard"
+
+
+def states(result):
+    return {check.id: check.state for check in result.checks if check.part == "printcard"}
+
+
+@pytest.mark.parametrize(
+    ("top", "use"),
+    [
+        (f"from {LIBRARY} import chalk", "chalk.red('')"),
+        (f"import {LIBRARY}\nRED = {LIBRARY}.red", "RED + ''"),
+        (f"from {LIBRARY} import *", "chalk"),
+        ("", f"import {LIBRARY}"),
+        (f"import {LIBRARY}", f"try:\n        {LIBRARY}.red()\n    except:\n        return"),
+        ("# pip install rare-inks\nimport rare_inks", "rare_inks.red()"),
+    ],
+)
+def test_a_missing_library_leaves_open_just_what_it_blocks(top, use):
+    result = printcard(TOP, f"{top}\n{TOP}", PRINTS, f"{use}\n    {PRINTS}")
+    assert states(result)["printcard-line"] == "error"
+    assert "failed" not in states(result).values()
+    assert "which is not installed" in told(result, "printcard-line")["Cause"]
+    assert [note for note in result.review if "which is not installed" in note]
+
+
+@pytest.mark.parametrize(
+    ("top", "use"),
+    [
+        ("import radnom", "radnom.random()"),
+        ("from my_helpers import show", "show(card)"),
+        ("from random import shufle", "shufle([])"),
+        (f"import {LIBRARY}", "print('wrong')\n    return"),
+        (f"import {LIBRARY}", "undefined"),
+        ("", f"raise ModuleNotFoundError(name='{LIBRARY}')"),
+        ("", "raise PermissionError(1, 'no')"),
+    ],
+)
+def test_the_students_own_fault_is_not_left_open(top, use):
+    result = printcard(TOP, f"{top}\n{TOP}", PRINTS, f"{use}\n    {PRINTS}")
+    assert (states(result)["printcard-line"], result.open) == ("failed", 0)
+
+
+def test_a_library_that_is_optional_costs_nothing():
+    optional = f"try:\n    from {LIBRARY} import chalk\nexcept ImportError:\n    chalk = None\n{TOP}"
+    assert printcard(TOP, optional).items["printcard"].earned == 5
+
+
+def test_a_blocked_function_neither_blocks_the_game_nor_hides_its_mistake(tmp_path):
+    blocked = (TOP, f"import {LIBRARY}\n{TOP}", PRINTS, f"{LIBRARY}.red()")
+    files = program(printcard=blocked, poker=("return []", "return [0]"))
+    assert failed(mark("poker", files)) == {"poker-keep"}
+    (result,) = autograde(write_files(tmp_path / "ada", files), tmp_path / "out").values()
+    assert (result["status"], result["open"]) == ("pending", 5)
+    assert LIBRARY in (tmp_path / "out" / result["feedback"]).read_text().partition("<dt>Cause")[2][:200]
+    assert not list(tmp_path.glob("out/.highcard/cache/*"))
+
+
+@pytest.mark.skipif(not worker("poker").sandbox.protections.complete, reason="needs Landlock and seccomp")
+def test_a_refusal_of_the_sandbox_is_named():
+    result = printcard(PRINTS, f"__import__('os').popen('stty size')\n    {PRINTS}")
+    assert "sandbox refuses" in told(result, "printcard-line")["Cause"]
+
+
+@pytest.fixture
+def session(monkeypatch):
+    """Of a function that takes as much CPU as it is told to, in a check that has one second."""
+    for module in (backstop, connections):
+        monkeypatch.setattr(module, "LOOK_EVERY", 0.05)
+    code = "import time\ndef printcard(seconds):\n    end = time.process_time() + seconds\n"
+    code += "    while time.process_time() < end:\n        sum(range(1000))\n    return 1"
+    file = SourceFile("printcard.py", "printcard", (Cell("code", code),))
+    at = WorkerState([dataclasses.replace(assignment("poker"), limits=Limits(check_seconds=1))], [])
+    grader, submission = at.grader("poker"), Submission("ada", "poker", (file,), {"printcard": file.name})
+    with closing(at.sandbox), closing(grader.host(submission)) as host, closing(host.child()) as child:
+        made = Session(grader.plan.parts["printcard"]._replace(seconds=1), child, Student(StaticFacts(), {}, {}))
+        host.patience.still = 1
+        with made.active():
+            yield made
+
+
+def test_a_call_may_be_given_longer_than_its_check(session):
+    session.transport.backstop.allowed = 1
+    assert attempt("printcard(1.3)", seconds=6).value == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="stops a process")
+def test_a_busy_machine_only_delays_a_slow_call(session):
+    def hold_back():
+        for _ in range(10):
+            for sign, seconds in ((signal.SIGSTOP, 0.2), (signal.SIGCONT, 0.03)):
+                os.kill(session.transport.pid, sign)
+                time.sleep(seconds)
+
+    (thread := threading.Thread(target=hold_back)).start()
+    assert attempt("printcard(0.4)").value == 1
+    thread.join()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="stops a process")
+def test_a_child_that_gets_no_time_at_all_is_our_fault(session):
+    os.kill(session.transport.pid, signal.SIGSTOP)
+    with pytest.raises(CannotRun, match="busy machine"):
+        attempt("printcard(0)")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="has no such timers")
+@pytest.mark.parametrize("rest", ["select.select([], [], [], 30)", "sum(range(10**10))"])
+def test_a_child_that_turns_its_timers_off_is_the_students_fault(session, rest):
+    session.transport.backstop.allowed = 0.5
+    run = attempt(f"import select, signal\nsignal.setitimer(0, 0)\nsignal.setitimer(2, 0)\n{rest}")
+    assert run.problem.kind == "died"
+
+
+def test_a_later_run_removes_a_killed_runs_folder_but_no_living_ones(tmp_path, monkeypatch):
+    (temporary := tmp_path / "tmp").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    work = write_files(tmp_path / "ada", program(**dict.fromkeys(PARTS) | {"printcard": ()}))
+    with subprocess.Popen(command("autograde", work, "--out", tmp_path / "out"), stdout=subprocess.DEVNULL) as process:
+        while not (left := list(temporary.glob("highcard-*/highcard-*"))):
+            assert process.poll() is None
+        process.kill()
+    assert left[0].parent.exists()
+    with temporary_folder(temporary) as living:
+        autograde(work, tmp_path / "out")
+        assert [path for path in temporary.iterdir() if path.is_dir()] == [living]
+    assert not list(temporary.iterdir())
+
+
+@pytest.mark.parametrize("name", ["autograde", "highcard"])
+def test_ctrl_c_during_start_up_gives_no_traceback(name, tmp_path):
+    (tmp_path / "typer.py").write_text("import signal\nsignal.raise_signal(signal.SIGINT)")
+    done = subprocess.run(command(name), env=os.environ | {"PYTHONPATH": str(tmp_path)}, capture_output=True)
+    assert (done.returncode, done.stderr.strip()) == (130, b"Stopped.")

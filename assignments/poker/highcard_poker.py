@@ -306,6 +306,8 @@ def expect_cash_carried_over() -> None:
 def expect_swap(deal: str, *swaps: str) -> None:
     """The cards at those positions, and no others, are replaced from the top of the deck."""
     sitting = GAME.play(*(Round(deal, bet="1", swap=swap) for swap in swaps), exact="swap")
+    if sitting.problem and sitting.problem.kind == "died":  # no other game can be played now
+        sitting.fail()
     for number, swap in enumerate(swaps):  # one sitting is enough for a right program
         if not passes(_judge_swap, sitting, number, deal, swap):
             _judge_swap(GAME.play(Round(deal, swap=swap), exact="swap"), 0, deal, swap)

@@ -66,7 +66,7 @@ def test_what_one_part_does_to_python_reaches_no_other():
     deep = "def depth(n):\n    return n and depth(n - 1)\n\n\ndef calchand("
     needs_depth = ("def calchand(", deep, "    s = sorted", "    depth(1500)\n    s = sorted")
     raised = "import sys\nsys.setrecursionlimit(5000)\n" + PARTS["printcard"]
-    assert mark("poker", program(printcard=raised, calchand=needs_depth, poker=None)).items["calchand"].earned == 0
+    assert "calchand-nothing" in failed(mark("poker", program(printcard=raised, calchand=needs_depth, poker=None)))
 
 
 def test_a_loop_that_has_spun_is_not_cut_short_while_it_nears_its_end():

@@ -22,16 +22,15 @@ def manual_points(assignment: Assignment) -> Decimal:
     return sum((check.points for check in assignment.checks if check.manual), Decimal(0))
 
 
-def unfinished(*causes: str) -> Report:
+def unfinished() -> Report:
     """Gradescope takes no result without a score, so the words have to say that this one is no mark."""
-    return _report("error", [FAULT, *causes]) | {"score": 0}
+    return _report("error", [FAULT]) | {"score": 0}
 
 
 def report(result: Result, assignment: Assignment) -> Report:
     """No test is hidden, since that can hide the total from the student. Notes for the staff go to standard output."""
-    if any(check.state == "error" for check in result.checks):
-        causes = (check.lines[0][1] for check in result.checks if check.state == "error" and check.lines)
-        return unfinished(*dict.fromkeys(causes))
+    if any(check.broke for check in result.checks):
+        return unfinished()
     if result.total is None:
         return _report("unreadable", [UNREADABLE, *result.problems]) | {"score": 0}
     manual = {check.id for check in assignment.checks if check.manual}
@@ -41,6 +40,9 @@ def report(result: Result, assignment: Assignment) -> Report:
     heading = f"{assignment.course_name}: {assignment.title}\nAutomatic score: {points(result.total)} / "
     paragraphs = [heading + points(result.max - by_hand)]
     paragraphs += [f"A person marks {points(by_hand)} more points, which are not in this score."] * bool(by_hand)
+    untested = [check for check in result.checks if check.state in ("open", "error") and check.id not in manual]
+    if left_open := sum((check.max for check in untested), Decimal(0)):
+        paragraphs.append(f"{points(left_open)} more points could not be tested, and wait for your instructor's mark.")
     for title, lines in (("Problems with your files", result.problems), ("Repairs to your files", result.repairs)):
         paragraphs += ["\n  ".join([title, *lines])] * bool(lines)
     found = _report(result.status, paragraphs) | {"score": float(result.total), "tests": tests}

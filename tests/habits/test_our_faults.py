@@ -15,6 +15,7 @@ from autograder.batch.workers import WorkerState
 from autograder.checks.runs import CannotRun
 from autograder.checks.session import Session, Student
 from autograder.checks.verbs import attempt
+from autograder.gradescope.report import report
 from autograder.model import Limits, Submission
 from autograder.runtime.facts import StaticFacts
 from autograder.runtime.source import Cell, SourceFile
@@ -160,3 +161,10 @@ def test_ctrl_c_during_start_up_gives_no_traceback(name, tmp_path):
     (tmp_path / "typer.py").write_text("import signal\nsignal.raise_signal(signal.SIGINT)")
     done = subprocess.run(command(name), env=os.environ | {"PYTHONPATH": str(tmp_path)}, capture_output=True)
     assert (done.returncode, done.stderr.strip()) == (130, b"Stopped.")
+
+
+def test_on_gradescope_a_missing_library_keeps_the_points_that_were_earned():
+    files = program(printcard=(TOP, f"import {LIBRARY}\n{TOP}", PRINTS, f"{LIBRARY}.red()"))
+    found = report(mark("poker", files), assignment("poker"))
+    assert found["score"] == 95 and "5 more points could not be tested" in found["output"]
+    assert any(LIBRARY in test["output"] for test in found["tests"])

@@ -11,7 +11,8 @@ from pydantic import Field, PlainSerializer, ValidateAs
 
 from autograder.runtime.source import DataFile, Notebook, Place, SourceFile
 
-PartKind = Literal["function", "game", "text"]
+ItemKind = Literal["function", "game", "text"]
+PartKind = ItemKind | Literal["notebook"]  # the last is a whole notebook of an nbgrader course
 LoopSetting = Literal["intentional", "caught", "strict"]
 UnreachedSetting = Literal["open", "zero"]
 Amount = Annotated[Decimal, Field(ge=0, le=10**6)]
@@ -48,6 +49,7 @@ class Part:
     seconds: float  # CPU for one call, or one step between two prompts
     checks: tuple[Check, ...]
     one_slip: Decimal | None = None  # the most that one small slip may cost, in per cent of the points
+    forbid: tuple[str, ...] = ()  # built-ins, methods and modules that the answer may not use
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ class Assignment:
     name: str
     title: str
     course_name: str
-    course: Path  # holds assignments/ and solutions/
+    course: Path  # holds assignments/ and solutions/, or is an nbgrader course
     zip_name: str
     parts: tuple[Part, ...]
     notebooks: tuple[Notebook, ...]
@@ -89,10 +91,13 @@ class Assignment:
     race: str = ""  # the module in the assignment's folder that sets up its leaderboard, if it has one
     files: tuple[str, ...] = ()  # other files in its folder that students get
     unreached: UnreachedSetting = "open"  # what becomes of a check that the player cannot get to
+    nbgrader_source: Path | None = None  # its folder, in an nbgrader course
+    slip_days: int = 0  # the course's free late days, for each student and the whole term
+    rules: tuple[tuple[str, object], ...] = ()  # the rubric's `[rules]`; pairs, since an Assignment is hashed
 
     @property
     def folder(self) -> Path:
-        return self.course / "assignments" / self.name
+        return self.nbgrader_source or self.course / "assignments" / self.name
 
     @property
     def helper(self) -> str:

@@ -10,13 +10,9 @@ from functools import cache
 from pathlib import Path
 
 import autograder
-from autograder.model import Assignment, Findings, Submission
+from autograder.course.files import files_in
+from autograder.model import Findings, Submission
 from autograder.storage import from_plain, to_json, write_atomically
-
-
-def _files_in(folder: Path) -> list[Path]:
-    found = (path for path in sorted(folder.rglob("*")) if path.is_file())
-    return [p for p in found if not any(part.startswith((".", "__pycache__")) for part in p.relative_to(folder).parts)]
 
 
 def digest(paths: Iterable[Path], root: Path) -> str:
@@ -28,17 +24,10 @@ def digest(paths: Iterable[Path], root: Path) -> str:
     return total.hexdigest()
 
 
-def files_behind(assignment: Assignment) -> list[Path]:
-    """All that its tests can depend on, with the modules that assignments share."""
-    course = assignment.course
-    shared = sorted([*course.glob("assignments/*.py"), *course.glob("solutions/*.py"), *course.glob("course.toml")])
-    return [*shared, *_files_in(assignment.folder), *_files_in(course / "solutions" / assignment.name)]
-
-
 @cache
 def kit_digest() -> str:
     kit = Path(autograder.__file__).parent
-    return digest(_files_in(kit), kit)
+    return digest(files_in(kit), kit)
 
 
 def grader_version(protections: str, environment: str) -> str:
@@ -60,7 +49,7 @@ class Cache:
 
     def key(self, submission: Submission) -> str:
         name, data = submission.assignment, [*map(tuple, submission.data)]
-        files = [(file.name, file.module, [tuple(cell) for cell in file.cells]) for file in submission.files]
+        files = [(file.name, file.module, [*map(tuple, file.cells)], file.ids) for file in submission.files]
         facts = (self.grader, self.digests[name], name, files, data, sorted(submission.parts.items()))
         return hashlib.sha256(marshal.dumps(facts, 2)).hexdigest()[:32]  # version 2 ignores object identity
 

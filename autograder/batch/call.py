@@ -11,8 +11,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
-from autograder.batch.cache import digest, files_behind
+from autograder.batch.cache import digest
 from autograder.batch.output import STATE
+from autograder.course.files import files_behind
 from autograder.errors import UsageError
 from autograder.marks.by_hand import GRADEBOOK
 from autograder.model import Assignment

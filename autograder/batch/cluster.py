@@ -10,8 +10,9 @@ from concurrent.futures import Future
 from functools import cache
 from typing import Any, TypeVar
 
-from autograder.batch.cache import environment, files_behind, kit_digest
+from autograder.batch.cache import environment, kit_digest
 from autograder.batch.workers import WorkerState
+from autograder.course.files import files_behind
 from autograder.course.load import load_assignment
 from autograder.errors import UsageError
 from autograder.model import Assignment, Submission

@@ -33,7 +33,10 @@ class WorkerState:
 
     def __init__(self, assignments: Sequence[Assignment], hidden: Sequence[Path], scratch: Path | None = None) -> None:
         self.assignments = {assignment.name: assignment for assignment in assignments}
-        self.hidden = [*hidden, *(a.course / name for a in assignments for name in ("assignments", "solutions"))]
+        self.hidden = [
+            *hidden,
+            *(path for each in assignments for path in (each.folder.parent, each.course / "solutions")),
+        ]
         self.scratch = scratch
         self.sandbox = Sandbox(self.hidden, scratch)
         self.graders: dict[str, Grader] = {}

@@ -8,14 +8,14 @@ from typing import Annotated
 
 import typer
 
-from autograder.cli.shared import CourseOption, JobsOption, console, new_app, plain_errors, progress_bar
+from autograder.cli import grades
+from autograder.cli.shared import CourseOption, JobsOption, new_app, plain_errors, progress_bar, say
 from autograder.course.load import load_course
 from autograder.errors import UsageError
 from autograder.model import Assignment
-from autograder.reports.wording import one_line, points
+from autograder.reports.wording import points
 
 main = new_app()
-Grades = Annotated[Path, typer.Option(metavar="DIR", help="The output folder of `autograde`.")]
 Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Assignments; all of them if none.")]
 
 
@@ -28,10 +28,6 @@ def _assignments(course: Path | None, names: list[str] | None) -> list[Assignmen
     return [found for name in names or [""] for found in load_course(course, name)]
 
 
-def _say(text: str) -> None:
-    print(one_line(text), flush=True)
-
-
 @main.command()
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
@@ -42,8 +38,8 @@ def init(
 
     with plain_errors():
         make_course(folder, name)
-        _say(f"Made a course in {folder}. Check the name and time zone in {folder / 'course.toml'}.")
-        _say("Due times and deductions are in each assignment's rubric.toml. Pass the folder as --course.")
+        say(f"Made a course in {folder}. Check the name and time zone in {folder / 'course.toml'}.")
+        say("Due times and deductions are in each assignment's rubric.toml. Pass the folder as --course.")
 
 
 @main.command()
@@ -111,39 +107,8 @@ def verify(
     raise typer.Exit(0 if sound else 1)
 
 
-@main.command()
-def mark(
-    grades: Grades = Path("grades"),
-    port: Annotated[int | None, typer.Option(min=1, max=65535, metavar="N", help="Else any free one.")] = None,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
-) -> None:
-    """Give marks and comments by hand, in nbgrader's formgrader."""
-    from autograder.formgrader.session import mark
-    from autograder.reports.terminal import print_summary
-
-    with plain_errors("Stopped. Marks already given are saved, and the next `autograde` counts them."):
-        batch = mark(grades, port, not no_browser, _say)
-        print_summary(console(), batch.results, batch.assignments)
-        _say(f"Open {grades / 'index.html'}")
-    raise typer.Exit(1 if batch.our_faults else 0)
-
-
-@main.command()
-def export(
-    sheet: Annotated[Path, typer.Argument(help="The grade sheet from Blackboard, Canvas or Moodle.")],
-    grades: Grades = Path("grades"),
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="The filled copy.")] = None,
-    assignment: Annotated[str | None, typer.Option(metavar="NAME", help="Needed if the results hold several.")] = None,
-    column: Annotated[str | None, typer.Option(metavar="TITLE", help="Needed if the sheet leaves it unclear.")] = None,
-) -> None:
-    """Bring the marks up to date, fill a copy of an LMS grade sheet, and pack the feedback pages."""
-    from autograder.export.report import print_export
-    from autograder.export.run import export
-
-    with plain_errors():
-        with progress_bar("Bringing the marks up to date") as progress:
-            report = export(sheet, grades, out, assignment, column, _say, progress)
-        print_export(console(), report)
+main.command()(grades.mark)
+main.command()(grades.export)
 
 
 @main.command()
@@ -163,8 +128,8 @@ def gradescope(
         out = out or Path(f"{assignment.name}-gradescope.zip")
         build_zip(assignment, out)
         by_hand = manual_points(assignment)
-        _say(f"Made {out}. It holds the solutions and hidden tests, so keep it from students.")
-        _say(f"In Gradescope, set the autograder's points to {points(assignment.points - by_hand)}.")
-        _say("Set its timeout to 40 minutes, since a run that times out scores 0.")
+        say(f"Made {out}. It holds the solutions and hidden tests, so keep it from students.")
+        say(f"In Gradescope, set the autograder's points to {points(assignment.points - by_hand)}.")
+        say("Set its timeout to 40 minutes, since a run that times out scores 0.")
         if by_hand:
-            _say(f"Turn on manual grading for the other {points(by_hand)}.")
+            say(f"Turn on manual grading for the other {points(by_hand)}.")

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 CourseOption = Annotated[
     Path | None,
-    typer.Option("--course", metavar="DIR", help="A course made by `highcard init`; else the built-in one."),
+    typer.Option("--course", metavar="DIR", help="A course made by `highcard init`, or an nbgrader course."),
 ]
 JobsOption = Annotated[int | None, typer.Option("--jobs", min=1, metavar="N", help="Workers; one a core unless set.")]
 
@@ -56,6 +56,10 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     with Progress(*columns, console=console(), transient=True) as bar:
         task = bar.add_task(title, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def say(text: str) -> None:
+    print(one_line(text), flush=True)
 
 
 def console() -> "Console":

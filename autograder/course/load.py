@@ -3,36 +3,30 @@
 import ast
 import dataclasses
 import re
-import zoneinfo
-from datetime import datetime, tzinfo
 from decimal import Decimal
 from pathlib import Path
 
-from autograder.course.notebooks import SourceCell, read_source_notebook
+from autograder.course import nbgrader
+from autograder.course.notebooks import SourceCell, read_source_notebook, released_notebook
 from autograder.course.rules import PLACEHOLDER, plain_number, rules_text
-from autograder.course.settings import CourseSettings, Rubric, read_settings, refuse
+from autograder.course.settings import Rubric, due_time, forbidden_names, read_course_settings, read_settings, refuse
 from autograder.errors import UsageError
 from autograder.model import Assignment, Check, Part
-from autograder.runtime.source import Cell, Notebook
 
 BUILT_IN = Path(__file__).resolve().parents[2]
 
 
 def assignment_names(course: Path) -> list[str]:
-    names = sorted(rubric.parent.name for rubric in course.glob("assignments/*/rubric.toml"))
+    names = _rubrics(course) or nbgrader.assignment_names(course)
     if not names:
-        raise UsageError(f"{course} is not a course: it has no assignments/NAME/rubric.toml")
+        raise UsageError(
+            f"{course} is not a course: it has no assignments/NAME/rubric.toml, and no notebooks in source/NAME/"
+        )
     return names
 
 
-def course_files(course: Path) -> list[Path]:
-    """Every file of the assignments and solutions, without what editors and Python leave beside them."""
-    paths = sorted(path for folder in ("assignments", "solutions") for path in (course / folder).rglob("*"))
-    return [
-        path
-        for path in paths
-        if path.is_file() and not any(step.startswith((".", "__pycache__")) for step in path.relative_to(course).parts)
-    ]
+def _rubrics(course: Path) -> list[str]:
+    return sorted(rubric.parent.name for rubric in course.glob("assignments/*/rubric.toml"))
 
 
 def load_course(course: Path | None = None, only: str | None = None) -> list[Assignment]:
@@ -44,12 +38,14 @@ def load_course(course: Path | None = None, only: str | None = None) -> list[Ass
 
 
 def load_assignment(course: Path, name: str) -> Assignment:
+    if not _rubrics(course):
+        return nbgrader.load_assignment(course, name)
     folder = course / "assignments" / name
     if not name.isidentifier():
         raise UsageError(f"{folder}: an assignment's name may hold only letters, digits and underscores")
     path = folder / "rubric.toml"
     rubric = read_settings(path, Rubric)
-    course_name, zone = _read_course_settings(course / "course.toml")
+    settings, zone = read_course_settings(course)
     if not rubric.items:
         refuse(path, "items", "there must be at least one, such as [items.my_function]")
     parts = [_part(path, rubric, item) for item in rubric.items]
@@ -70,7 +66,7 @@ def load_assignment(course: Path, name: str) -> Assignment:
     assignment = Assignment(
         name=name,
         title=rubric.title.strip() or name,
-        course_name=course_name,
+        course_name=settings.name.strip() or "highcard",
         course=course,
         zip_name=zip_name,
         parts=tuple(parts),
@@ -78,18 +74,23 @@ def load_assignment(course: Path, name: str) -> Assignment:
         deductions=rubric.deductions,
         unreached=rubric.unreached,
         limits=rubric.limits,
-        due=_with_zone(path, rubric.due, zone),
+        due=due_time(path, rubric.due, zone, rubric.deductions),
         timezone=zone,
         race=rubric.race,
         files=rubric.files,
+        slip_days=settings.slip_days,
     )
-    if assignment.deductions.late_per_day and not assignment.due:
-        refuse(path, "due", "deductions.late_per_day needs a due time")
     for missing in (file for file in assignment.files if not (folder / file).is_file()):
         refuse(path, "files", f"there is no {missing} in {folder}")
     _refuse_bad_python(folder / f"{assignment.helper}.py")
     rules = rules_text(assignment)
-    return dataclasses.replace(assignment, notebooks=tuple(_released(n, found, rules) for n, found in cells.items()))
+    notebooks = (
+        released_notebook(
+            name, [dataclasses.replace(c, released=c.released.replace(PLACEHOLDER, rules)) for c in found]
+        )
+        for name, found in cells.items()
+    )
+    return dataclasses.replace(assignment, notebooks=tuple(notebooks))
 
 
 def _refuse_bad_python(path: Path) -> None:
@@ -100,15 +101,6 @@ def _refuse_bad_python(path: Path) -> None:
         raise UsageError(f"{path}, line {error.lineno}: {error.msg}") from None
     except ValueError:
         raise UsageError(f"{path}: save it as UTF-8 text") from None
-
-
-def _read_course_settings(path: Path) -> tuple[str, tzinfo | None]:
-    settings = read_settings(path, CourseSettings) if path.exists() else CourseSettings()
-    zone = settings.timezone
-    try:
-        return settings.name.strip() or "highcard", zoneinfo.ZoneInfo(zone) if zone else None
-    except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
-        refuse(path, "timezone", f"{zone!r} is not a zone such as America/Los_Angeles")
 
 
 def _part(path: Path, rubric: Rubric, name: str) -> Part:
@@ -122,8 +114,10 @@ def _part(path: Path, rubric: Rubric, name: str) -> Part:
             refuse(path, f"{key}.uses", f"{other!r} is not an earlier item")
     if item.one_slip and item.kind == "text":
         refuse(path, f"{key}.one_slip", "is for code, and this item is text")
-    notebook = item.notebook or name
-    return Part(name, notebook, item.kind, functions, item.uses, item.points, float(item.seconds), (), item.one_slip)
+    if item.forbid and item.kind == "text":
+        refuse(path, f"{key}.forbid", "is for code, and this item is text")
+    notebook, seconds, forbid = item.notebook or name, float(item.seconds), forbidden_names(path, name, item.forbid)
+    return Part(name, notebook, item.kind, functions, item.uses, item.points, seconds, (), item.one_slip, forbid)
 
 
 def _refuse_shared_ids(cells: dict[str, list[SourceCell]]) -> None:
@@ -151,23 +145,12 @@ def _read_checks(cells: dict[str, list[SourceCell]], parts: list[Part]) -> list[
                 raise UsageError(f"{cell.where}: its title or grade_id must start with an item: {', '.join(here)}")
             if any(check.title == title for check in checks.values()):
                 raise UsageError(f"{cell.where}: the title {title!r} is used twice in the assignment")
-            source = cell.released if cell.answer else cell.source
-            checks[cell.id] = Check(cell.id, title, part, cell.points, source, cell.released, manual=cell.answer)
+            checks[cell.id] = cell.as_check(title, part)
     return list(checks.values())
 
 
-def _with_zone(path: Path, due: datetime | None, zone: tzinfo | None) -> datetime | None:
-    if due is None or due.tzinfo:
-        return due
-    if zone is None:
-        refuse(path, "due", "add an offset such as -08:00, or set timezone in course.toml")
-    return due.replace(tzinfo=zone)
-
-
-def _released(name: str, cells: list[SourceCell], rules: str) -> Notebook:
-    return Notebook(
-        name,
-        tuple(Cell(cell.kind, cell.released.replace(PLACEHOLDER, rules), n) for n, cell in enumerate(cells, 1)),
-        frozenset(cell.id for cell in cells if cell.answer),
-        frozenset(cell.id for cell in cells if cell.is_test),
-    )
+def source_cells(assignment: Assignment) -> dict[str, list[SourceCell]]:
+    """By notebook."""
+    if assignment.nbgrader_source:
+        return nbgrader.source_cells(assignment.course, assignment.folder)
+    return {book.name: read_source_notebook(assignment.folder / f"{book.name}.ipynb") for book in assignment.notebooks}

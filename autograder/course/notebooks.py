@@ -1,19 +1,30 @@
 """Reads an nbgrader source notebook, and works out its released text without the slow import of nbgrader."""
 
-import ast
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from autograder.checks.deductions import HEADER_FIELDS
 from autograder.errors import UsageError
+from autograder.model import Check
+from autograder.runtime.magics import parse_cell
+from autograder.runtime.source import Cell, Notebook
 
-CODE_STUB = ("# YOUR CODE HERE", "raise NotImplementedError()")
-TEXT_STUB = ("YOUR ANSWER HERE",)
+AUTOTEST = re.compile(r"(?m)^[ \t]*#+[ \t]*(?:HASHED[ \t]+)?AUTOTEST\b")
 NEAR_MARKER = re.compile(r"(?im)^[ \t]*##+[ \t]*(?:begin|end)[\W_]+(?:solutions?|hidden(?:[\W_]+tests?)?)[ \t#]*$")
+
+
+class Markers(NamedTuple):
+    """What opens and closes each kind of region, and what takes a solution's place. These are nbgrader's defaults."""
+
+    solution: tuple[str, str] = ("BEGIN SOLUTION", "END SOLUTION")
+    hidden_tests: tuple[str, str] = ("BEGIN HIDDEN TESTS", "END HIDDEN TESTS")
+    mark_scheme: tuple[str, str] = ("BEGIN MARK SCHEME", "END MARK SCHEME")
+    code_stub: str = "# YOUR CODE HERE\nraise NotImplementedError()"
+    text_stub: str = "YOUR ANSWER HERE"
 
 
 @dataclass(frozen=True)
@@ -24,7 +35,9 @@ class SourceCell:
     released: str
     id: str
     answer: bool
-    points: Decimal | None  # None unless it is a grade cell
+    points: Decimal | None  # None unless it is a grade cell or a task
+    locked: bool = False  # the instructor's copy is run, whatever a student has made of theirs
+    task: bool = False
 
     @property
     def is_test(self) -> bool:
@@ -36,61 +49,87 @@ class SourceCell:
         found = re.search(r"^with check\(([\"'])(.+)\1\):", self.source, re.MULTILINE)
         return found[2] if found else self.id
 
+    def as_check(self, title: str, part: str) -> Check:
+        manual = self.answer or self.task
+        source = self.released if manual else self.source
+        return Check(self.id, title, part, self.points or Decimal(0), source, self.released, manual)
+
+
+def released_notebook(name: str, cells: list[SourceCell]) -> Notebook:
+    return Notebook(
+        name,
+        tuple(Cell(cell.kind, cell.released, number) for number, cell in enumerate(cells, 1)),
+        frozenset(cell.id for cell in cells if cell.answer),
+        frozenset(cell.id for cell in cells if cell.is_test),
+    )
+
 
 def read_source_notebook(path: Path) -> list[SourceCell]:
+    """One of a highcard course, whose release we make, so that a slip in it must not get by."""
+    cells = read_cells(path, Markers())
+    for cell in cells:
+        _refuse_slips(cell)
+    return [replace(cell, released=blank_header(cell.released)) if cell.kind == "markdown" else cell for cell in cells]
+
+
+def read_cells(path: Path, markers: Markers) -> list[SourceCell]:
     try:
         cells = json.loads(path.read_bytes())["cells"]
-        return [_read_cell(f"{path}, cell {number}", cell) for number, cell in enumerate(cells, 1)]
+        return [_read_cell(f"{path}, cell {number}", cell, markers) for number, cell in enumerate(cells, 1)]
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise UsageError(f"{path}: not a notebook ({error})") from None
 
 
-def _read_cell(where: str, cell: dict[str, Any]) -> SourceCell:
+def _read_cell(where: str, cell: dict[str, Any], markers: Markers) -> SourceCell:
     source, meta = "".join(cell["source"]), cell.get("metadata", {}).get("nbgrader", {})
     kind = "code" if cell["cell_type"] == "code" else "markdown"
-    answer, points = bool(meta.get("solution")), None
-    if (answer or meta.get("grade")) and not meta.get("grade_id"):
+    answer, graded, points = bool(meta.get("solution")), bool(meta.get("grade") or meta.get("task")), None
+    locked = not answer and bool(graded or meta.get("locked"))
+    if (answer or graded) and not meta.get("grade_id"):
         raise UsageError(f"{where}: grade_id: a graded or answer cell needs one")
-    if not re.fullmatch(r"[\w-]*", meta.get("grade_id", ""), re.ASCII):
+    if not re.fullmatch(r"[\w-]*", grade_id := meta.get("grade_id") or "", re.ASCII):
         raise UsageError(f"{where}: grade_id: may hold only letters, digits, - and _")
-    if meta.get("task") or "BEGIN MARK SCHEME" in source:
-        raise UsageError(f"{where}: task: task cells and mark schemes are not supported; use a manually graded answer")
-    if kind == "markdown" and meta.get("grade") and not answer:
+    if kind == "markdown" and meta.get("grade") and not answer and not meta.get("task"):
         raise UsageError(f"{where}: cell_type: a test must be a code cell")
-    if meta.get("grade"):
+    if graded:
         try:
             points = Decimal(str(meta.get("points")))
         except InvalidOperation:
             points = Decimal(-1)
         if not points.is_finite() or points < 0:
             raise UsageError(f"{where}: points: must be a number, 0 or more")
+    stub = markers.code_stub if kind == "code" else markers.text_stub
+    released = stub if answer and markers.solution[0] not in source else source
+    released = _replace_regions(where, released, markers.solution, stub.split("\n"))
+    for marker in (markers.hidden_tests, markers.mark_scheme):
+        released = _replace_regions(where, released, marker, [])
+    return SourceCell(where, kind, source, released, grade_id, answer, points, locked, bool(meta.get("task")))
+
+
+def _refuse_slips(cell: SourceCell) -> None:
     for marker, allowed, cell_type in (
-        ("SOLUTION", answer, "an answer"),
-        ("HIDDEN TESTS", points is not None, "a test"),
+        ("SOLUTION", cell.answer, "an answer"),
+        ("HIDDEN TESTS", cell.points is not None, "a test"),
+        ("MARK SCHEME", cell.task, "a task"),
     ):
-        if f"BEGIN {marker}" in source and not allowed:
-            raise UsageError(f"{where}: BEGIN {marker} is allowed only in {cell_type} cell")
-    for line in NEAR_MARKER.findall(source):  # what it was meant to hide would be released
+        if f"BEGIN {marker}" in cell.source and not allowed:
+            raise UsageError(f"{cell.where}: BEGIN {marker} is allowed only in {cell_type} cell")
+    for line in NEAR_MARKER.findall(cell.source):  # what it was meant to hide would be released
         if not re.search("(BEGIN|END) (SOLUTION|HIDDEN TESTS)", line):
-            raise UsageError(f"{where}: {line.strip()}: write BEGIN or END, then SOLUTION or HIDDEN TESTS, in capitals")
-    stub = CODE_STUB if kind == "code" else TEXT_STUB
-    released = "\n".join(stub) if answer and "BEGIN SOLUTION" not in source else source
-    for marker, replacement in (("SOLUTION", stub), ("HIDDEN TESTS", ())):
-        released = _replace_regions(where, released, marker, replacement)
-    released = blank_header(released) if kind == "markdown" else released
-    result = SourceCell(where, kind, source, released, meta.get("grade_id", ""), answer, points)
-    if result.is_test:
-        for text in {source, released}:
-            try:
-                ast.parse(text)
-            except SyntaxError as error:
-                which = "" if text == source else " once its hidden tests are removed"
-                raise UsageError(
-                    f"{where}, line {error.lineno}: {result.id} is not Python{which}: {error.msg}"
-                ) from None
-    return result
+            advice = "write BEGIN or END, then SOLUTION or HIDDEN TESTS, in capitals"
+            raise UsageError(f"{cell.where}: {line.strip()}: {advice}")
+    if cell.kind == "code" and AUTOTEST.search(cell.source):
+        raise UsageError(f"{cell.where}: AUTOTEST is expanded only in an nbgrader course; write this test out")
+    for text in {cell.source, cell.released} if cell.is_test and not cell.task else ():
+        try:
+            parse_cell(text)
+        except SyntaxError as error:
+            which = "" if text == cell.source else " once its hidden tests are removed"
+            raise UsageError(
+                f"{cell.where}, line {error.lineno}: {cell.id} is not Python{which}: {error.msg}"
+            ) from None
 
 
 def blank_header(markdown: str) -> str:
@@ -99,18 +138,18 @@ def blank_header(markdown: str) -> str:
     return blank if count == len(HEADER_FIELDS) else markdown
 
 
-def _replace_regions(where: str, text: str, marker: str, replacement: tuple[str, ...]) -> str:
-    lines, inside = [], False
+def _replace_regions(where: str, text: str, marker: tuple[str, str], replacement: list[str]) -> str:
+    (begin, end), lines, inside = marker, [], False
     for line in text.split("\n"):
-        if f"{'BEGIN' if inside else 'END'} {marker}" in line:
-            raise UsageError(f"{where}: BEGIN {marker} and END {marker} do not pair up")
-        if f"BEGIN {marker}" in line:
+        if (begin if inside else end) in line:
+            raise UsageError(f"{where}: {begin} and {end} do not pair up")
+        if begin in line:
             inside = True
             lines += [line[: len(line) - len(line.lstrip())] + new for new in replacement]
-        elif f"END {marker}" in line:
+        elif end in line:
             inside = False
         elif not inside:
             lines.append(line)
     if inside:
-        raise UsageError(f"{where}: BEGIN {marker} has no END {marker}")
+        raise UsageError(f"{where}: {begin} has no {end}")
     return "\n".join(lines)

@@ -9,7 +9,7 @@ def public_plan(assignment: Assignment) -> Plan:
     data = {
         "name": assignment.name,
         "zip_name": assignment.zip_name,
-        "parts": [(part.name, part.notebook, part.kind, part.functions, part.seconds) for part in assignment.parts],
+        "parts": [(p.name, p.notebook, p.kind, p.functions, p.seconds, p.forbid) for p in assignment.parts],
         "tests": [(check.part, check.title, check.visible) for check in assignment.checks if not check.manual],
         "notebooks": [
             (book.name, [*map(tuple, book.cells)], sorted(book.answer_ids), sorted(book.test_ids))

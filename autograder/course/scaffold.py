@@ -6,7 +6,8 @@ import shutil
 import zoneinfo
 from pathlib import Path
 
-from autograder.course.load import BUILT_IN, course_files
+from autograder.course.files import course_files
+from autograder.course.load import BUILT_IN
 from autograder.errors import UsageError
 
 NBGRADER_CONFIG = '''"""Lets stock nbgrader release and grade this course."""

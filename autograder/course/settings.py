@@ -3,9 +3,10 @@
 import difflib
 import re
 import tomllib
+import zoneinfo
 from collections.abc import Sequence
 from dataclasses import dataclass, field, is_dataclass
-from datetime import datetime
+from datetime import datetime, tzinfo
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, NoReturn, TypeVar, get_args, get_type_hints
@@ -13,7 +14,7 @@ from typing import Annotated, Any, NoReturn, TypeVar, get_args, get_type_hints
 from pydantic import Field, Strict, TypeAdapter, ValidationError
 
 from autograder.errors import UsageError
-from autograder.model import Amount, Deductions, Limits, PartKind, UnreachedSetting
+from autograder.model import Amount, Deductions, ItemKind, Limits, UnreachedSetting
 from autograder.text import decode
 
 T = TypeVar("T")
@@ -24,6 +25,7 @@ REASONS = {  # by pydantic's error type
     "missing": "this setting is required",
     "string_type": "must be text in quotes",
     "string_too_short": "must not hold an empty name",
+    "int_type": "must be a whole number",
     "tuple_type": "must be a list",
     "literal_error": "must be one of {expected}",
     "datetime_type": "must be a date and time without quotes, such as 2031-10-05T23:59:00",
@@ -38,17 +40,19 @@ REASONS = {  # by pydantic's error type
 class CourseSettings:
     name: str = ""
     timezone: str = ""
+    slip_days: Annotated[int, Strict(), Field(ge=0, le=366)] = 0
 
 
 @dataclass(frozen=True)
 class RubricItem:
     points: Amount
     notebook: str = ""
-    kind: PartKind = "function"
+    kind: ItemKind = "function"
     functions: Names | None = None
     uses: Names = ()
     seconds: Annotated[Amount, Field(ge=Decimal("0.1"))] = Decimal(2)
     one_slip: Annotated[Decimal, Field(ge=1, le=100)] | None = None  # at 0, a slip would tie with right work
+    forbid: Names = ()
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,31 @@ def read_settings(path: Path, schema: type[T]) -> T:
         refuse(path, ".".join(keys), _suggestion(schema, keys))
     reason = REASONS[error["type"]].format(**error.get("ctx", {})) if error["type"] in REASONS else error["msg"]
     refuse(path, ".".join(keys), reason)
+
+
+def read_course_settings(course: Path) -> tuple[CourseSettings, tzinfo | None]:
+    path = course / "course.toml"
+    settings = read_settings(path, CourseSettings) if path.exists() else CourseSettings()
+    try:
+        return settings, zoneinfo.ZoneInfo(settings.timezone) if settings.timezone else None
+    except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
+        refuse(path, "timezone", f"{settings.timezone!r} is not a zone such as America/Los_Angeles")
+
+
+def due_time(path: Path, due: datetime | None, zone: tzinfo | None, deductions: Deductions) -> datetime | None:
+    if due is None and deductions.late_per_day:
+        refuse(path, "due", "deductions.late_per_day needs a due time")
+    if due is None or due.tzinfo:
+        return due
+    if zone is None:
+        refuse(path, "due", "add an offset such as -08:00, or set timezone in course.toml")
+    return due.replace(tzinfo=zone)
+
+
+def forbidden_names(path: Path, item: str, names: Names) -> Names:
+    for name in (name for name in names if not all(step.isidentifier() for step in name.split("."))):
+        refuse(path, f"items.{item}.forbid", f'{name!r} is not a name such as "sorted" or "math.sqrt"')
+    return names
 
 
 def refuse(path: Path, key: str, reason: str) -> NoReturn:

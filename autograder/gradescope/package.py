@@ -7,7 +7,7 @@ import zipfile
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from autograder.course.load import course_files
+from autograder.course.files import course_files
 from autograder.errors import UsageError
 from autograder.model import Assignment
 from autograder.storage import write_atomically

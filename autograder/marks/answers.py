@@ -9,7 +9,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from autograder.course.notebooks import SourceCell, read_source_notebook
+from autograder.course.load import source_cells
+from autograder.course.notebooks import SourceCell
 from autograder.model import Assignment, Submission
 from autograder.runtime.source import Cell, SourceFile
 
@@ -27,8 +28,7 @@ def released_cells(assignment: Assignment) -> dict[str, list[ReleasedCell]]:
     """By notebook. An answer cell belongs to the part of the next graded cell."""
     parts = {check.id: check.part for check in assignment.checks}
     found = {}
-    for notebook in assignment.notebooks:
-        cells = read_source_notebook(assignment.folder / f"{notebook.name}.ipynb")
+    for notebook, cells in zip(assignment.notebooks, source_cells(assignment).values(), strict=True):
         part = [part.name for part in assignment.parts if part.notebook == notebook.name][-1]
         slots = []
         for cell, released in reversed(list(zip(cells, notebook.cells, strict=True))):

@@ -12,6 +12,7 @@ class PartPlan(NamedTuple):
     kind: str
     functions: tuple[str, ...]
     seconds: float
+    forbid: tuple[str, ...]
 
 
 class VisibleTest(NamedTuple):

@@ -22,6 +22,7 @@ class SourceFile(NamedTuple):
     name: str  # as the student would recognise it, and unique within a submission
     module: str  # what `import` calls it, such as "tools.cards"
     cells: tuple[Cell, ...]
+    ids: tuple[tuple[int, str], ...] = ()  # the number and grade_id of each cell that had one, with the tests
 
     @property
     def path(self) -> str:

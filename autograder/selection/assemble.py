@@ -66,7 +66,7 @@ def assemble(documents: Sequence[Document], others: Mapping[str, OtherFile], ind
     rest = {path: file for path, file in others.items() if not any(path == document.path for document in used)}
     data = _read_data(rest, place, strings, problems) if strings else {}
     return Selection(
-        files={document.path: _source_file(document, shown[document], place, index) for document in used},
+        files={each.path: _source_file(each, originals[each], shown[each], place, index) for each in used},
         parts={part.name: shown[document] for part, document in chosen.items()},
         data=data,
         repairs=tuple(repairs),
@@ -172,6 +172,9 @@ def _invisible(document: Document, name: str) -> Iterator[str]:
             yield f"{Place(name, cell.number, line)} has an invisible character ({character}) that Python refuses."
 
 
-def _source_file(document: Document, name: str, place: Callable[[str], str], index: AssignmentIndex) -> SourceFile:
+def _source_file(
+    document: Document, original: Document, name: str, place: Callable[[str], str], index: AssignmentIndex
+) -> SourceFile:
     cells = tuple(Cell(cell.kind, cell.text, cell.number, cell.id in index.answers) for cell in document.cells)
-    return SourceFile(name, _dotted(document, place), cells)
+    ids = tuple((cell.number, cell.id) for cell in original.cells if cell.id)
+    return SourceFile(name, _dotted(document, place), cells, ids)

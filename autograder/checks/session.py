@@ -133,7 +133,8 @@ class Session:
         if reply.problem and reply.problem.kind == "lacking":
             raise CannotRun(reply.problem._replace(place=None))
         problem = (reply.problem.kind, reply.problem.detail) if reply.problem else None
-        return tuple(FallbackResult(reply.value, "".join(reply.screens), len(script.run.answers) > before, problem))
+        prompted = len(script.run.answers) > before
+        return tuple(FallbackResult(reply.value, "".join(reply.screens), prompted, problem, reply.repeatable))
 
     def _read(self, reply: Reply, script: Script) -> Run:
         """The reply has the right types, but student code may have chosen its content."""

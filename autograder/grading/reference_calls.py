@@ -32,10 +32,11 @@ class ReferenceCalls:
                 return answerer(question)
 
             (reply,) = child()(requests, noting)
-            if reply.repeatable and not questions and len(f"{key}{reply}") < LONGEST_REMEMBERED:
-                if len(self.replies) >= MOST_REMEMBERED:
-                    self.replies.clear()
-                self.replies[key] = reply
+            if not reply.repeatable or questions or len(f"{key}{reply}") > LONGEST_REMEMBERED:
+                return [reply._replace(repeatable=False)]
+            if len(self.replies) >= MOST_REMEMBERED:
+                self.replies.clear()
+            self.replies[key] = reply
             return [reply]
 
         return send

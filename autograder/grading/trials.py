@@ -147,7 +147,8 @@ class Trials:
         trial.unfinished = len(trial.exchanges) >= trial.most_messages
         if trial.unfinished or self.spent > self.budget:
             raise CutShort
-        replies = self.child([each._replace(seconds=min(each.seconds, STEP_SECONDS)) for each in requests], noting)
+        brief = [each._replace(seconds=min(each.seconds, STEP_SECONDS), ask_always=True) for each in requests]
+        replies = self.child(brief, noting)
         trial.exchanges.append(Exchange(requests, dialogue, replies))
         rows = sum(min(max(reply.row, 0), len(each.rows)) for each, reply in zip(requests, replies, strict=False))
         self.spent += COSTS["request"] * len(requests) + COSTS["question"] * len(dialogue) + COSTS["row"] * rows

@@ -15,7 +15,7 @@ from autograder.runtime.facts import StaticFacts, static_facts
 from autograder.runtime.limiter import LoopLimiter, Stop
 from autograder.runtime.loader import Loader, Missing, Surroundings
 from autograder.runtime.messages import Answerer, Question, Reply, Request, Stacked, Typed
-from autograder.runtime.patches import Patches
+from autograder.runtime.patches import KnownResults, Patches
 from autograder.runtime.source import Place
 from autograder.runtime.values import decode_value, encode_value
 
@@ -32,6 +32,7 @@ class Driver:
         self.screen = Screen(self.program.plan.output_mb * 2**20)
         self.names: dict[str, Any] = {}  # what the text of a call can see
         self.patched_for: object = None
+        self.known: KnownResults = {}
 
     def __call__(self, requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
         if len(requests) == 1:
@@ -84,7 +85,8 @@ class Driver:
         def input(prompt: object = "") -> str:
             return self.dialogue.input(prompt)
 
-        patches = Patches(request, lambda question: self.dialogue.ask(question), self.limiter)
+        known = None if request.ask_always else self.known
+        patches = Patches(request, lambda question: self.dialogue.ask(question), self.limiter, known)
         attributes = console_patches(self.screen, input) + patches.attributes()
         self.loader = self.new_loader(Surroundings(self.limiter, self.screen, self.helper, input, patches, attributes))
         self.names = dict(vars(self.helper))

@@ -1,12 +1,13 @@
 """What can be said of a program without running it: its functions, loops and faults of style."""
 
+import ast
 import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from autograder.runtime.lint import LINT_RULES, lint
 from autograder.runtime.magics import parse_cell
-from autograder.runtime.program import Program
+from autograder.runtime.program import Program, Statement
 from autograder.runtime.readings import AS_IT_STANDS, readings, readings_for
 from autograder.runtime.source import Place
 
@@ -40,9 +41,16 @@ def static_facts(program: Program) -> StaticFacts:
         constant_loops=[(loop.place, loop.way_out) for loop in program.loops if loop.constant_true],
         syntax_errors=program.syntax_errors,
         has_main=any(main and not main.required_arguments for main in mains),
-        has_trials=any(s.acts and not (s.calls_main or s.given) for file in games for s in program.statements[file]),
+        has_trials=any(_is_trial(statement) for file in games for statement in program.statements[file]),
         readings={part: readings_for(program, part) for part in plan.parts},
     )
+
+
+def _is_trial(statement: Statement) -> bool:
+    """To set a constant is none."""
+    if not statement.acts or statement.calls_main or statement.given:
+        return False
+    return not isinstance(statement.node, ast.Assign) or any(isinstance(n, ast.Call) for n in ast.walk(statement.node))
 
 
 def _style(reading: Program, file: str) -> list[tuple[str, Place]]:

@@ -51,6 +51,7 @@ class Request(NamedTuple):
     questions: Sequence[str] = ()
     sites: Mapping[str, str] = {}
     past_prints: bool = False  # for `play`: carry on after a `print` that raises
+    ask_always: bool = False  # even for a repeatable fallback, so that the dialogue is whole and can be replayed
 
 
 class Question(NamedTuple):
@@ -71,6 +72,7 @@ class FallbackResult(NamedTuple):
     printed: str
     prompted: bool
     problem: tuple[ProblemKind, str] | None
+    repeatable: bool = False  # the same arguments always give this, so the driver need not ask again
 
 
 class Reply(NamedTuple):

@@ -19,11 +19,13 @@ from autograder.runtime.prints import PrintGuard
 from autograder.runtime.values import decode_value, encode_value
 
 AnyFunction = Callable[..., Any]
+KnownResults = dict[tuple[str, str], FallbackResult]  # by function and arguments
+MOST_KNOWN = 500
 
 
 class Patches:
-    def __init__(self, request: Request, ask: Answerer, limiter: LoopLimiter) -> None:
-        self.ask, self.limiter = ask, limiter
+    def __init__(self, request: Request, ask: Answerer, limiter: LoopLimiter, known: KnownResults | None = None) -> None:
+        self.ask, self.limiter, self.known = ask, limiter, known
         self.print_errors: dict[Problem, None] = {}
         self.prints = PrintGuard(limiter, self.print_errors.setdefault if request.past_prints else None)
         self.stack, self.feed, self.fallback, self.lists = request.stack, request.feed, request.fallback, request.lists
@@ -106,7 +108,10 @@ class Patches:
 
     def _ask_reference(self, name: str, arguments: str) -> Any:
         """Prints, returns and raises as the reference's function did."""
-        result = FallbackResult(*self.ask(Question("fallback", name, arguments=arguments)))
+        if self.limiter.problem or not (self.known and (result := self.known.get((name, arguments)))):
+            result = FallbackResult(*self.ask(Question("fallback", name, arguments=arguments)))
+            if result.repeatable and self.known is not None and len(self.known) < MOST_KNOWN:
+                self.known[name, arguments] = result
         print(end=result.printed)
         if result.prompted:
             self.limiter.answered()

@@ -17,6 +17,7 @@ from autograder.edits.editor import Editor
 from autograder.runtime.driver import Driver
 from autograder.runtime.limiter import LoopLimiter
 from autograder.runtime.messages import Question, Reply, Request
+from autograder.runtime.patches import KnownResults
 from autograder.runtime.plan import Plan
 from autograder.runtime.program import Program
 from autograder.runtime.readings import readings
@@ -96,12 +97,13 @@ class CompiledWork:
             return marshal.loads(read_frame(read))
 
         new_check, reading, requests = marshal.loads(read_frame(read))
-        editor = Editor(self.readings[reading])
+        editor, known = Editor(self.readings[reading]), KnownResults()
         while True:
             # The end of any other child empties the folder.
             write_data(file for file in self.data if not os.path.exists(file.path))
             if new_check:
                 driver = Driver(editor.limiter(), self.helper)
+                driver.known = known
                 watchdog = Watchdog(driver.limiter, self.memory_mb)
             requests = [*map(Request._make, requests)]
             watchdog.start(requests[0].seconds)

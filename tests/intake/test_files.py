@@ -41,7 +41,7 @@ def book(*cells):
         under("Mon dossier à moi", WORK),
         poker_release() | WORK,
         poker_release() | SCRIPTS,
-        WORK | {"calchand.py": "# In[1]:\n\n" + CODE + "\ncalchand(3)\n"},
+        WORK | {"calchand.py": "# My answer\n\n" + CODE + "\ncalchand(3)\n"},
         WORK | under("copy", WORK),
         WORK | {"README.md": "hi", "a.png": "", "__pycache__/a.pyc": "", "__init__.py": "", "report.pdf": "%PDF"},
         REST | book(cell("x = 1"), ANSWER, cell("My notes", kind="markdown"), cell("print(x %\n  y)"), TEST),

@@ -58,7 +58,9 @@ class Search(NamedTuple):
         trials, waiting, seen, patience = [start], [start], {frozenset[object]()}, PATIENCE if self.facts else 1
         while waiting and patience and not any(each.all_true and each.trouble is None for each in trials):
             waiting.remove(trial := max(waiting, key=lambda each: (each.mild, each.promise)))
-            record = max(each.promise for each in trials)
+            # Where the game already goes through, to reach more questions is no gain: only a new fact is.
+            depth = 1 if trial.trouble is None else None
+            record = max(each.promise[:depth] for each in trials)
             for change in self._changes(trial):
                 changes = trial.changes | change
                 nothing_new = change.items() <= (DEFAULTS | trial.game.reading).items()
@@ -70,7 +72,7 @@ class Search(NamedTuple):
                 waiting.append(new._replace(mild=mild))
                 if new.all_true and new.trouble is None:
                     break
-            if max(each.promise for each in trials) == record and not any(each.mild for each in waiting):
+            if max(each.promise[:depth] for each in trials) == record and not any(each.mild for each in waiting):
                 patience = 0 if trial.trouble is None or self._just_crashes(trial) else patience - 1
         return max(trials, key=lambda each: each.worth)
 

@@ -20,7 +20,9 @@ theme:
       toggle: {icon: material/weather-sunny, name: Switch to light}
 extra_css: [handbook.css]
 
-plugins: [search]
+plugins:
+  - search:
+      separator: '[\s\-,:;!?=()\[\]"`/]+|\.(?!\d)'  # so that input() finds input
 hooks: [autograder/handbook/hooks.py]
 watch: [assignments]
 markdown_extensions:
@@ -37,15 +39,14 @@ validation:
   anchors: warn
 
 nav:
-  - Home:
-      - index.md
-      - not-tried.md
-      - credits.md
+  - Home: index.md
+  - Course: []  # the hooks put a course's own pages here
   - Students:
       - students/setup.md
       - students/path.md
       - students/input.md
       - students/loops.md
+      - students/errors.md
       - students/style.md
       - students/handing-in.md
       - students/feedback.md
@@ -74,6 +75,8 @@ nav:
       - The course:
           - instructors/rubric.md
           - instructors/own-course.md
+          - instructors/rules.md
+          - instructors/handbook.md
           - instructors/writing-tests.md
           - instructors/new-game.md
           - instructors/privacy.md
@@ -86,3 +89,6 @@ nav:
       - maintainers/figures.md
       - maintainers/showdown.md
       - maintainers/handbook.md
+  - About:
+      - not-tried.md
+      - credits.md

@@ -58,6 +58,29 @@ def release(
 
 
 @main.command()
+def handbook(
+    course: CourseOption = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Gets the site, in place of an earlier one.")] = Path("site"),
+    staff: Annotated[bool, typer.Option("--staff", help="Add the instructors' and maintainers' pages.")] = False,
+    browser: Annotated[bool, typer.Option("--browser", help="Add JupyterLite, to work in a browser.")] = False,
+    pyodide: Annotated[
+        Path | None, typer.Option(metavar="ARCHIVE", help="As --browser, with Python served from the site too.")
+    ] = None,
+    serve: Annotated[bool, typer.Option("--serve", help="Then show it on this computer, until Ctrl-C.")] = False,
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="For --serve; 0 is any free one.")] = 8000,
+) -> None:
+    """Build the course's web site for students, and search it for solutions and hidden tests."""
+    from autograder.handbook import build
+    from autograder.handbook.edition import Edition, in_order
+
+    with plain_errors():
+        build.build_site(Edition(in_order(load_course(course)), staff, browser or bool(pyodide)), out, pyodide, say)
+        say(f"Built the handbook in {out}. A search of it found no solution or hidden test.")
+        if serve:
+            build.serve(out, port, say)
+
+
+@main.command()
 def play(
     name: Annotated[str, typer.Argument(help="The assignment whose game to play.")],
     seed: Annotated[int | None, typer.Option(metavar="N", help="The same seed repeats a game.")] = None,

@@ -60,6 +60,12 @@ def rules_text(assignment: Assignment) -> str:
         fate = "fails" if assignment.unreached == "zero" else "is marked by a person"
         lines.append(f"- **A test that the robot cannot reach**, in a game that otherwise runs, {fate}.")
     if assignment.due:
-        cost = f" Each day begun after that costs {plain_number(rules.late_per_day)}." if rules.late_per_day else ""
-        lines.append(f"- **Due** {assignment.due:%Y-%m-%d %H:%M %Z}.{cost}")
+        lines.append(f"- **Due** {assignment.due:%Y-%m-%d %H:%M %Z}.{late_text(assignment)}")
     return "\n".join(lines)
+
+
+def late_text(assignment: Assignment) -> str:
+    """What follows the due time."""
+    cost, free = assignment.deductions.late_per_day, assignment.slip_days
+    slip_days = f" You have {free} free late day{'s' * (free != 1)} for the whole term." if free else ""
+    return f" Each day begun after that costs {plain_number(cost)}.{slip_days}" if cost else ""

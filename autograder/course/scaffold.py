@@ -30,6 +30,7 @@ IGNORED = """__pycache__/
 
 # Made from the sources
 /release/
+/site/
 /*-gradescope.zip
 """
 README = """# {name}
@@ -39,9 +40,10 @@ A highcard course. Keep this folder private: it holds the solutions and the hidd
 | Path | Holds |
 |---|---|
 | `course.toml` | The course's name and time zone |
-| `assignments/NAME/rubric.toml` | Points, the due time and deductions |
+| `assignments/NAME/rubric.toml` | The game's rules, points, the due time and deductions |
 | `assignments/NAME/*.ipynb` | Lessons and tests, as nbgrader source notebooks |
 | `solutions/NAME/` | The reference solution |
+| `docs/` | Any pages of your own for the handbook, in Markdown |
 | `nbgrader_config.py` | Settings for stock nbgrader |
 
 In this folder:
@@ -49,6 +51,7 @@ In this folder:
 ```sh
 highcard verify --quick --course .   # after each edit
 highcard release --course .          # the students' copy, in release/
+highcard handbook --course .         # the students' web site, in site/
 autograde SUBMISSIONS --course .     # marks and feedback, in grades/
 ```
 

@@ -1,50 +1,54 @@
 """An assignment's overview, rendered notebooks and download. All that they show of a notebook is in its release."""
 
+import html
 import io
 import json
+import re
 import zipfile
 from pathlib import Path
-from typing import Any
 
-from autograder.course.rules import plain_number, rules_text
-from autograder.handbook.markup import table
+from mkdocs.utils.meta import get_data
+
+from autograder.course.rules import late_text, plain_number, rules_text
+from autograder.handbook import lite
+from autograder.handbook.course_facts import due_text
+from autograder.handbook.markup import plain, table
 from autograder.handbook.notebook_pages import notebook_pages
 from autograder.model import Assignment, Part
 from autograder.release.make import release
+
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")  # which a notebook's page may show
 
 
 def overview_path(assignment: Assignment) -> str:
     return f"assignments/{assignment.name}.md"
 
 
-def navigation(course: list[Assignment], order: list[str]) -> list[dict[str, Any]]:
-    """A section for each assignment. Those whose overviews `order` lists come first."""
-    paths = [*order, *map(overview_path, course)]
-    return [
-        {
-            assignment.title: [
-                {"Rules and rubric": overview_path(assignment)},
-                *({f"{n.name}.ipynb": f"assignments/{assignment.name}/{n.name}.md"} for n in assignment.notebooks),
-            ]
-        }
-        for assignment in sorted(course, key=lambda assignment: paths.index(overview_path(assignment)))
-    ]
+def notebook_path(assignment: Assignment, notebook: str) -> str:
+    return f"assignments/{assignment.name}/{notebook}.md"
 
 
-def site_files(assignment: Assignment, rules: str, scratch: Path) -> dict[str, str | bytes]:
-    """By their paths in the site. `rules` is the written part of the overview."""
+def site_files(assignment: Assignment, summary: str, scratch: Path, browser: bool) -> dict[str, str | bytes]:
+    """By their paths in the site. `summary` is the written part of the overview, if it has one."""
     folder = release(assignment, scratch)
     download = f"downloads/{assignment.name}-starter.zip"
     files: dict[str, str | bytes] = {download: _zipped(folder)}  # before the lessons run there
+    for name in (name for name in assignment.files if name.lower().endswith(PICTURES)):
+        files[f"assignments/{assignment.name}/{name}"] = (assignment.folder / name).read_bytes()
     for name, page in notebook_pages(folder).items():
-        files[f"assignments/{assignment.name}/{name}.md"] = page
-    title, _, text = rules.partition("\n")
+        files[notebook_path(assignment, name)] = page
+    buttons = f"[Download the notebooks](../{download}){{ .md-button .md-button--primary download }}"
+    if browser:  # as HTML, since MkDocs does not know of that page
+        buttons += f'\n<a class="md-button" href="../{html.escape(lite.address(assignment))}">Open in your browser</a>'
+    first = assignment.notebooks[0].name
+    text = re.sub(r"\A\s*# .*", "", get_data(summary)[0]).strip()
     files[overview_path(assignment)] = "\n\n".join(
         [
-            f"---\ntitle: {json.dumps(assignment.title)}\n---",
-            title,
-            f"[Download the notebooks](../{download}){{ .md-button .md-button--primary download }}",
-            text.strip(),
+            f"---\ntitle: {json.dumps(html.escape(assignment.title, quote=False), ensure_ascii=False)}\n---",
+            f"# {plain(assignment.title)}",
+            *([f"**Due {due_text(assignment)}.**{late_text(assignment)}"] if assignment.due else []),
+            buttons,
+            text or f"Start with [`{first}.ipynb`](<{assignment.name}/{first}.md>).",
             "## Rubric",
             _rubric(assignment),
             "## Deductions and limits",
@@ -74,7 +78,7 @@ def _rubric(assignment: Assignment) -> str:
 
 def _checks(part: Part) -> str:
     rows = [
-        (check.title.partition(": ")[2] + " (marked by a person)" * check.manual, plain_number(check.points))
+        (plain(check.title.partition(": ")[2]) + " (marked by a person)" * check.manual, plain_number(check.points))
         for check in part.checks
     ]
     checks = table(["Check", "Points"], rows, numbers=[1])

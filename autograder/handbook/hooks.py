@@ -1,10 +1,10 @@
-"""What MkDocs calls: adds each assignment's pages and download, and fills `<!-- insert: NAME WORDS -->` lines."""
+"""What MkDocs calls: puts in the edition's pages and menu, and fills `<!-- insert: NAME WORDS -->` lines."""
 
 import re
 import shlex
 import sys
-import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -14,54 +14,68 @@ from mkdocs.structure.pages import Page
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))  # MkDocs loads this file by its path
 
-from autograder.course.load import load_course
+from autograder.course.imports import use_course
 from autograder.errors import UsageError
-from autograder.handbook import assignment_pages, odds, pictures, recordings, reference
+from autograder.handbook import assignment_pages, course_facts, lite, menu, odds, pictures, recordings, reference
+from autograder.handbook.edition import Edition, whole_kit
+from autograder.temporary import temporary_folder
 
 INSERT_LINE = re.compile(r"(?m)^<!-- insert: (.+) -->$")
-INSERTS: dict[str, Callable[..., str]] = {
-    "blackjack-cards": pictures.blackjack_cards,
-    "blackjack-odds": odds.blackjack_table,
-    "commands": reference.commands,
-    "connect4-board": pictures.connect4_board,
-    "game": recordings.record,
-    "helper-names": reference.helper_names,
-    "lint-rules": reference.lint_rules,
-    "poker-hands": pictures.poker_hands,
-    "poker-odds": odds.poker_table,
-    "showdown-cards": pictures.showdown_cards,
-    "showdown-odds": odds.showdown_table,
-    "solution-names": reference.solution_names,
-    "verbs": reference.verbs,
-}
+
+
+def inserts(edition: Edition) -> dict[str, Callable[..., str]]:
+    course = edition.assignments
+    return {
+        "assignments": partial(course_facts.schedule, course),
+        "blackjack-cards": pictures.blackjack_cards,
+        "blackjack-game": recordings.record_blackjack,
+        "blackjack-odds": odds.blackjack_table,
+        "browser": lambda: lite.setup_text(course) if edition.browser else "",
+        "commands": reference.commands,
+        "connect4-board": pictures.connect4_board,
+        "course-name": partial(course_facts.heading, course),
+        "game": recordings.record,
+        "helper-names": partial(reference.helper_names, course),
+        "lint-rules": reference.lint_rules,
+        "loop-costs": partial(course_facts.loop_costs, course),
+        "poker-hands": pictures.poker_hands,
+        "poker-odds": odds.poker_table,
+        "showdown-cards": pictures.showdown_cards,
+        "showdown-odds": odds.showdown_table,
+        "solution-names": partial(reference.solution_names, [*edition.described.values()]),
+        "verbs": reference.verbs,
+        "while-true": partial(course_facts.while_true, course),
+    }
 
 
 def on_files(files: Files, config: MkDocsConfig) -> Files:
     try:
-        course = load_course()
-        with tempfile.TemporaryDirectory(prefix="highcard-") as scratch:
-            for assignment in course:
-                written = files.get_file_from_path(assignment_pages.overview_path(assignment))
-                if written:
-                    files.remove(written)
-                rules = written.content_string if written else f"# {assignment.title}\n"
-                for path, content in assignment_pages.site_files(assignment, rules, Path(scratch)).items():
-                    files.append(File.generated(config, path, content=content))
+        edition = config.extra["edition"] = config.extra.get("edition") or whole_kit()
+        use_course(edition.assignments[0].course)
+        written = edition.files()
+        with temporary_folder() as scratch:
+            for assignment in edition.assignments:
+                summary = str(written.get(assignment_pages.overview_path(assignment), ""))
+                written |= assignment_pages.site_files(assignment, summary, scratch, edition.browser)
     except UsageError as error:
         raise PluginError(str(error)) from None
-    section = next(entry for entry in config.nav or () if "Assignments" in entry)
-    section["Assignments"] = assignment_pages.navigation(course, section["Assignments"])
-    return files
+    config.nav = menu.navigation(config.nav or [], edition.assignments, written.keys())
+    theme = [file for file in files if file.src_dir != config.docs_dir and file.src_uri not in written]
+    return Files([*theme, *(File.generated(config, path, content=data) for path, data in written.items())])
 
 
-def on_page_markdown(markdown: str, page: Page, **_: object) -> str:
+def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, **_: object) -> str:
+    known = inserts(config.extra["edition"])
+
     def fill(line: re.Match[str]) -> str:
-        name, *words = shlex.split(line[1])
-        if name not in INSERTS:
-            raise PluginError(f"{page.file.src_uri}: there is no insert {name!r}; use one of {', '.join(INSERTS)}")
         try:
-            return INSERTS[name](*words)
-        except UsageError as error:
-            raise PluginError(f"{page.file.src_uri}: {line[1]}: {error}") from None
+            name, *words = shlex.split(line[1])
+            if name not in known:
+                raise UsageError(f"there is no insert {name!r}; use one of {', '.join(known)}")
+            return known[name](*words)
+        except Exception as error:  # an insert runs the course's own code, which may have been changed in any way
+            cause = error if isinstance(error, UsageError) else repr(error)
+            advice = "Your own page of that name in the course's docs/ takes this one's place."
+            raise PluginError(f"{page.file.src_uri}: {line[1]}: {cause}. {advice}") from None
 
     return INSERT_LINE.sub(fill, markdown)

@@ -31,7 +31,7 @@ def outputs_of(path: Path, shell: Any) -> dict[int, dict[str, str]]:
     """By the cell's index: `text`, and `svg` if it drew a picture."""
     shell.reset()
     random.seed(1)
-    outputs = {}
+    outputs, unanswered = {}, False
     for index, cell in enumerate(json.loads(path.read_bytes())["cells"]):
         source = "".join(cell["source"])
         is_test = cell["metadata"].get("nbgrader", {}).get("grade")
@@ -40,10 +40,14 @@ def outputs_of(path: Path, shell: Any) -> dict[int, dict[str, str]]:
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             result = shell.run_cell(source)
         error = result.error_before_exec or result.error_in_exec
-        if isinstance(error, NotImplementedError):  # it tries out an answer
+        unanswered |= isinstance(error, NotImplementedError)
+        if isinstance(error, NotImplementedError | EOFError) or (unanswered and isinstance(error, NameError)):
+            continue  # it needs the student's answer, or their typing
+        if error and "raises-exception" in cell["metadata"].get("tags", ()):
+            outputs[index] = {"text": f"{type(error).__name__}: {error}", "svg": ""}
             continue
         if error:
-            sys.exit(f"{path.name}, cell {index + 1}: {error!r}")
+            sys.exit(f"{path.name}, cell {index + 1}: {error!r}. If it is meant to, give it the tag raises-exception.")
         value = {} if result.result is None else shell.display_formatter.format(result.result)[0]
         svg = value.get("image/svg+xml", "")
         outputs[index] = {"text": printed.getvalue() + ("" if svg else value.get("text/plain", "")), "svg": svg}
@@ -53,4 +57,5 @@ def outputs_of(path: Path, shell: Any) -> dict[int, dict[str, str]]:
 if __name__ == "__main__":
     sys.path[0] = str(Path.cwd())
     shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}), displayhook_class=KeepResult)
-    print(json.dumps({path.stem: outputs_of(path, shell) for path in sorted(Path.cwd().glob("*.ipynb"))}))
+    outputs = {path.stem: outputs_of(path, shell) for path in sorted(Path.cwd().glob("*.ipynb"))}
+    print(f"\n{json.dumps(outputs)}")  # on a line of its own, as a lesson's subprocess may have printed too

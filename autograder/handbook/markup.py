@@ -1,5 +1,7 @@
 """Small pieces of Markdown."""
 
+import html
+import re
 from collections.abc import Iterable, Sequence
 
 
@@ -8,6 +10,11 @@ def table(titles: Sequence[str], rows: Iterable[Sequence[object]], numbers: Iter
     right = set(numbers)
     rule = ["--:" if column in right else "---" for column in range(len(titles))]
     return "\n".join(f"| {' | '.join(map(str, row))} |" for row in [titles, rule, *rows])
+
+
+def plain(text: str) -> str:
+    """Shows as it is written, whatever signs it holds."""
+    return re.sub(r"[\\`*_\[\]{}|#]", r"\\\g<0>", html.escape(" ".join(text.split()), quote=False))
 
 
 def code_list(names: Iterable[str]) -> str:

@@ -17,22 +17,28 @@ from autograder.errors import UsageError
 # Jupyter's lists and tables follow CommonMark and GitHub, which MkDocs's own Markdown does not.
 JUPYTER_MARKDOWN = MarkdownIt("commonmark").enable("table")
 BLOCKS = re.compile(r"(?ms)^(#+ [^\n]*|```.*?^```|<details.*?</details>)")
+SECONDS = 300  # for all of an assignment's lessons
 
 
 def notebook_pages(folder: Path) -> dict[str, str]:
     """Markdown for each notebook in a release folder, by its name."""
-    done = subprocess.run(
-        [sys.executable, Path(__file__).with_name("lessons.py")],
-        cwd=folder,
-        env={**os.environ, "PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "IPYTHONDIR": str(folder.parent / ".ipython")},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-    )
+    settings = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "IPYTHONDIR": str(folder.parent / ".ipython")}
+    try:
+        done = subprocess.run(
+            [sys.executable, Path(__file__).with_name("lessons.py")],
+            cwd=folder,
+            env={**os.environ, **settings, "MPLBACKEND": "agg"},  # or a plot would wait in a window
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise UsageError(f"The lessons of {folder.name} were still running after {SECONDS} seconds.") from None
     if done.returncode:
         raise UsageError(f"A lesson of {folder.name} does not run: {done.stderr.strip()}")
     pages = {}
-    for name, outputs in json.loads(done.stdout).items():
+    for name, outputs in json.loads(done.stdout.splitlines()[-1]).items():
         cells = json.loads((folder / f"{name}.ipynb").read_bytes())["cells"]
         text = "\n\n".join(_cell(cell, outputs.get(str(index), {})) for index, cell in enumerate(cells))
         note = f"*A copy of `{name}.ipynb` for reading. To work in it, [download the notebooks](../{folder.name}.md).*"

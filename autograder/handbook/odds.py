@@ -1,4 +1,7 @@
-"""Exact odds, with the reference solutions as the judges. Hands that must rank alike are judged once."""
+"""Exact odds, with the reference solutions as the judges. Hands that must rank alike are judged once.
+
+Each function imports its own game, as a course may have only some of them.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,13 +10,7 @@ from functools import cache
 from itertools import combinations, combinations_with_replacement
 from math import comb, prod
 
-from assignments.poker.highcard_poker import CARD_VALUES
 from autograder.handbook.markup import table
-from solutions.blackjack.blackjack import dealer_card, dealer_check, high_total
-from solutions.poker import calchand
-from solutions.poker.poker import NAMES, PAYS
-from solutions.showdown import compare_poker_hands, compare_poker_hands_init
-from solutions.showdown.oracle import strength
 
 BUST = 22
 PLAIN = False, 0, True
@@ -37,6 +34,9 @@ def _patterns(size: int) -> Iterator[tuple[tuple[int, ...], Counter[int]]]:
 
 def poker_counts(decks: int) -> Counter[int]:
     """How many five-card hands have each rank."""
+    from assignments.poker.highcard_poker import CARD_VALUES
+    from solutions.poker import calchand
+
     found = Counter[int]()
     for ranks, counts in _patterns(5):
         flushes = 4 * prod(comb(decks, count) for count in counts.values())
@@ -49,6 +49,8 @@ def poker_counts(decks: int) -> Counter[int]:
 
 
 def poker_table(decks: str) -> str:
+    from solutions.poker.poker import NAMES, PAYS
+
     counts = poker_counts(int(decks))
     total = counts.total()
     rows = [(NAMES[rank], f"{PAYS[rank]}x", *_share(counts[rank], total)) for rank in reversed(range(len(NAMES)))]
@@ -59,30 +61,39 @@ def poker_table(decks: str) -> str:
     )
 
 
-@cache
-def dealer_endings(cards: tuple[int, ...] = ()) -> dict[int, Fraction]:
-    """The chance of each final total from these cards, with every bust as 22."""
-    total = high_total([dealer_card(card) for card in cards])
-    if dealer_check(total):
-        return {min(total, BUST): Fraction(1)}
-    chances: dict[int, Fraction] = {}
-    for card in range(1, 14):
-        for ending, chance in dealer_endings(tuple(sorted((*cards, min(card, 10))))).items():
-            chances[ending] = chances.get(ending, Fraction(0)) + chance / 13
-    return chances
+def dealer_endings(*starts: tuple[int, ...]) -> list[dict[int, Fraction]]:
+    """From each of these hands, the chance of each final total, with every bust as 22."""
+    from solutions.blackjack.blackjack import dealer_card, dealer_check, high_total
+
+    @cache
+    def endings(cards: tuple[int, ...]) -> dict[int, Fraction]:
+        hand = [dealer_card(card) for card in cards]
+        if dealer_check(high_total(hand)):
+            return {min(high_total(hand), BUST): Fraction(1)}
+        chances: dict[int, Fraction] = {}
+        for card in range(1, 14):
+            for ending, chance in endings(tuple(sorted((*cards, min(card, 10))))).items():
+                chances[ending] = chances.get(ending, Fraction(0)) + chance / 13
+        return chances
+
+    return [*map(endings, starts)]
 
 
 def blackjack_table() -> str:
+    from solutions.blackjack import dealer_card
+
     starts: dict[str, tuple[int, ...]] = {dealer_card(card)[0]: (card,) for card in range(1, 11)} | {"Any card": ()}
-    totals = range(17, BUST + 1)
-    rows = [
-        (name, *(f"{float(dealer_endings(cards)[total]):.1%}" for total in totals)) for name, cards in starts.items()
-    ]
-    return table(["Shows", *map(str, totals[:-1]), "Bust"], rows, numbers=range(1, 7))
+    chances = dict(zip(starts, dealer_endings(*starts.values()), strict=True))
+    totals = sorted(chances["Any card"])
+    rows = [(name, *(f"{float(each.get(total, 0)):.1%}" for total in totals)) for name, each in chances.items()]
+    return table(["Shows", *map(str, totals[:-1]), "Bust"], rows, numbers=range(1, len(totals) + 1))
 
 
 def showdown_counts() -> Counter[int]:
     """How many plain seven-card hands are of each class."""
+    from solutions.showdown import compare_poker_hands, compare_poker_hands_init
+    from solutions.showdown.oracle import strength
+
     private_data = compare_poker_hands_init(*PLAIN)
 
     @cache

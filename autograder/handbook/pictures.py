@@ -1,17 +1,18 @@
-"""Cards and boards, drawn by the same helpers as in the notebooks."""
+"""Cards and boards, drawn by the same helpers as in the notebooks.
 
-from assignments.blackjack import highcard_blackjack as blackjack
-from assignments.connect4 import highcard_connect4 as connect4
-from assignments.poker import highcard_poker as poker
-from assignments.showdown import highcard_showdown as showdown
+Each function imports its own game, as a course may have only some of them.
+"""
+
 from autograder.handbook.markup import table
 from autograder.helper import Picture
-from solutions.poker import calchand
-from solutions.poker.poker import NAMES, PAYS
 
 
 def poker_hands(*hands: str) -> str:
     """The reference names each hand, so a picture cannot stand in the wrong row."""
+    from assignments.poker import highcard_poker as poker
+    from solutions.poker import calchand
+    from solutions.poker.poker import NAMES, PAYS
+
     rows = []
     for cards in map(poker.hand, hands):
         rank = calchand(cards)
@@ -20,16 +21,22 @@ def poker_hands(*hands: str) -> str:
 
 
 def blackjack_cards(caption: str, *cards: str) -> str:
+    from assignments.blackjack import highcard_blackjack as blackjack
+
     return _figure(blackjack.picture(*map(int, cards)), caption)
 
 
 def connect4_board(caption: str, moves: str, *ringed: str) -> str:
     """Each of `ringed` is two digits: a row and a column."""
+    from assignments.connect4 import highcard_connect4 as connect4
+
     ring = [(int(place[0]), int(place[1])) for place in ringed]
     return _figure(connect4.picture(connect4.board_after(moves), ring), caption)
 
 
 def showdown_cards(caption: str, cards: str, wild_card: str = "") -> str:
+    from assignments.showdown import highcard_showdown as showdown
+
     return _figure(showdown.draw(showdown.hand(cards), int(wild_card) if wild_card else None), caption)
 
 

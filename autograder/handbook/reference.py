@@ -10,7 +10,6 @@ from typer.main import get_command
 
 import autograder.helper
 from autograder.cli import autograde, highcard
-from autograder.course.load import load_course
 from autograder.handbook.markup import code_list, table
 from autograder.model import Assignment
 from autograder.runtime.lint import LINT_RULES
@@ -48,8 +47,8 @@ def verbs() -> str:
     return code_list(autograder.helper.__all__)
 
 
-def helper_names() -> str:
-    return table(["File", "Names"], [(f"`{each.helper}.py`", code_list(_imported(each))) for each in load_course()])
+def helper_names(course: list[Assignment]) -> str:
+    return table(["File", "Names"], [(f"`{each.helper}.py`", code_list(_imported(each))) for each in course])
 
 
 def _imported(assignment: Assignment) -> list[str]:
@@ -58,7 +57,7 @@ def _imported(assignment: Assignment) -> list[str]:
     return sorted({node.name for node in ast.walk(ast.parse(imports)) if isinstance(node, ast.alias)})
 
 
-def solution_names() -> str:
-    packages = [f"solutions.{assignment.name}" for assignment in load_course()]
+def solution_names(course: list[Assignment]) -> str:
+    packages = [f"solutions.{assignment.name}" for assignment in course]
     rows = [(f"`{name}`", code_list(getattr(importlib.import_module(name), "__all__", ()))) for name in packages]
     return table(["Package", "Names"], rows)

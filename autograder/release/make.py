@@ -12,6 +12,9 @@ from autograder.temporary import temporary_folder
 
 def release(assignment: Assignment, out: Path, force: bool = False) -> Path:
     """Returns the folder `out/NAME`. A file there that differs may be someone's work, so it stays unless `force`."""
+    if assignment.nbgrader_source:
+        advice = f"Release it with `nbgrader generate_assignment {assignment.name}` in that folder."
+        raise UsageError(f"{assignment.course} is an nbgrader course. {advice}")
     folder = out / assignment.name
     if assignment.folder.parent in folder.resolve().parents:
         raise UsageError(f"{out} is inside the course's sources; choose another folder with --out")

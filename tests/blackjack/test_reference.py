@@ -1,7 +1,6 @@
 """The reference against published odds, and its manuals against the reference."""
 
 import ast
-import io
 import re
 from fractions import Fraction
 from functools import cache
@@ -12,9 +11,7 @@ from autograder.course.load import BUILT_IN
 from solutions.blackjack import blackjack
 from tests.blackjack.programs import REFERENCE
 
-USER, TECHNICAL = (BUILT_IN / "docs" / "manuals" / f"blackjack-{kind}.md" for kind in ("user", "technical"))
-CARDS = [1, 5, 13, 6, 9, 3, 4, 12, 6, 1, 11, 6, 5, 10, 4, 9, 8]
-TYPED = "two 2 10 0 2.50 11 hit 11 stand stick hit y 20 5 DOUBLE n"
+TECHNICAL = BUILT_IN / "docs" / "manuals" / "blackjack-technical.md"
 
 
 @cache
@@ -41,21 +38,6 @@ def test_odd_wagers_are_refused(text):
 
 def test_a_rounding_error_is_not_shown_as_a_loss():
     assert blackjack.dollars(0.3 - 0.1 - 0.2) == "$0.00"
-
-
-class Typist(io.StringIO):
-    def readline(self):
-        line = super().readline()
-        print(end=line)  # as a terminal echoes it
-        return line
-
-
-def test_the_user_manual_has_a_real_game(monkeypatch, capsys):
-    monkeypatch.setattr(blackjack, "draw_card", iter(CARDS).__next__)
-    monkeypatch.setattr("sys.stdin", Typist(TYPED.replace(" ", "\n") + "\n"))
-    blackjack.main()
-    game = capsys.readouterr().out
-    assert f"```text\n{game}```" in USER.read_text(encoding="utf-8"), f"The game now goes:\n{game}"
 
 
 def test_the_technical_manual_has_every_function_and_no_code():

@@ -8,7 +8,6 @@ from autograder.course.load import BUILT_IN
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    pytest.importorskip("material", reason="the docs extra is not installed")
     folder = tmp_path_factory.mktemp("handbook") / "site"
     command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", folder]
     done = subprocess.run(command, cwd=BUILT_IN, capture_output=True, encoding="utf-8", errors="replace")

@@ -9,16 +9,22 @@ import pytest
 from typer.main import get_command
 
 from autograder.cli import autograde, highcard
+from autograder.course.imports import use_course
 from autograder.course.load import BUILT_IN, load_assignment, load_course
 from autograder.errors import UsageError
 from autograder.handbook import odds
-from autograder.handbook.assignment_pages import navigation
+from autograder.handbook.edition import in_order
 from autograder.handbook.notebook_pages import notebook_pages
 from autograder.handbook.recordings import record
 from autograder.model import Deductions, Limits
 from tests.instructor.kit import RUBRIC, cell, notebook, small_course
 
 DOCS = BUILT_IN / "docs"
+
+
+@pytest.fixture(autouse=True)
+def built_in_games():
+    use_course(BUILT_IN)
 
 
 def test_poker_odds():
@@ -28,7 +34,7 @@ def test_poker_odds():
 
 
 def test_blackjack_odds():
-    busts = [round(float(odds.dealer_endings(cards)[odds.BUST]), 6) for cards in [(), (1,), (6,)]]
+    busts = [round(float(endings[odds.BUST]), 6) for endings in odds.dealer_endings((), (1,), (6,))]
     assert busts == [0.281593, 0.115286, 0.423150]
 
 
@@ -52,10 +58,18 @@ def test_a_lesson_that_fails_is_named(tmp_path):
         notebook_pages(folder)
 
 
+def test_a_lesson_may_ask_for_typing_need_the_answer_or_show_an_error(tmp_path):
+    shown = cell("int('ten')") | {"metadata": {"tags": ["raises-exception"]}}
+    cells = [cell("input()"), cell("raise NotImplementedError()"), cell("answer + 1"), shown]
+    (folder := tmp_path / "words").mkdir()
+    (folder / "first.ipynb").write_text(notebook(*cells), encoding="utf-8")
+    assert re.findall(r"<pre>(\w+)", notebook_pages(folder)["first"]) == ["ValueError"]
+
+
 def test_an_unlisted_assignment_comes_last():
     course = load_course()
-    titles = [title for section in navigation(course, ["assignments/poker.md"]) for title in section]
-    assert titles == ["Video poker", *(assignment.title for assignment in course if assignment.name != "poker")]
+    course.insert(0, dataclasses.replace(course[0], name="anagrams"))
+    assert [each.name for each in in_order(course)] == ["poker", "blackjack", "connect4", "showdown", "anagrams"]
 
 
 @pytest.mark.parametrize("table", ["", "items.double", "deductions", "limits", "course.toml"])

@@ -9,30 +9,36 @@ import sys
 import threading
 import zipfile
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
 
 import pytest
 
 from autograder.course.load import BUILT_IN, load_course
-from tests.handbook.leaks import REGION, leaks, readable, secrets, squeezed
+from autograder.handbook.build import QuietHandler
+from autograder.handbook.leaks import REGION, Secrets, readable, squeezed
+from tests.marking import write_files
 
 COURSE = load_course()
 
 
-def test_the_site_holds_no_solution_or_hidden_test(site):
+@pytest.fixture(scope="module")
+def secrets():
+    return Secrets(COURSE)
+
+
+def test_the_site_holds_no_solution_or_hidden_test(site, secrets):
     assert (site / "search" / "search_index.json").is_file()
-    assert leaks(site) == {}
+    assert secrets.found_in(site) == {}
 
 
-def test_every_private_text_would_be_noticed_in_a_download(tmp_path):
+def test_every_private_text_would_be_noticed_in_a_download(tmp_path, secrets):
     with zipfile.ZipFile(tmp_path / "starter.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         for path in [*BUILT_IN.glob("assignments/**/*.*"), *BUILT_IN.glob("solutions/**/*.py")]:
             archive.write(path, path.relative_to(BUILT_IN))
-    assert leaks(tmp_path).keys() == secrets().keys()
+    assert secrets.found_in(tmp_path).keys() == secrets.pieces.keys()
 
 
-def test_a_source_notebook_would_be_noticed_in_a_page_and_in_the_search_index(tmp_path):
-    pytest.importorskip("material", reason="the docs extra is not installed")
+def test_a_source_notebook_would_be_noticed_in_a_page_and_in_the_search_index(tmp_path, secrets):
     cells = json.loads((BUILT_IN / "assignments/poker/calchand.ipynb").read_bytes())["cells"]
     code = [text for cell in cells if REGION.search(text := "".join(cell["source"]))]
     (tmp_path / "docs").mkdir()
@@ -43,7 +49,22 @@ def test_a_source_notebook_would_be_noticed_in_a_page_and_in_the_search_index(tm
     for number, file in enumerate(["index.html", "search/search_index.json"]):
         (alone := tmp_path / str(number)).mkdir()
         shutil.copy(tmp_path / "site" / file, alone)
-        assert sum("calchand.ipynb" in where for where in leaks(alone)) == len(code)
+        assert sum("calchand.ipynb" in where and "as saved" not in where for where in secrets.found_in(alone)) == len(
+            code
+        )
+
+
+def test_a_whole_solution_is_noticed_among_the_libraries_but_one_line_only_among_the_notebooks(tmp_path, secrets):
+    code = (BUILT_IN / "solutions/poker/calchand.py").read_text(encoding="utf-8")
+    line = next(line for line in code.splitlines() if "must be a list" in line)
+    write_files(tmp_path, {"lite/build/app.js": line})
+    assert secrets.found_in(tmp_path) == {}
+    write_files(tmp_path, {"lite/files/poker/notes.txt": code[: code.index(line) + len(line)]})
+    assert {file for file, _ in secrets.found_in(tmp_path).values()} == {"lite/files/poker/notes.txt"}
+    (tmp_path / "lite/files/poker/notes.txt").unlink()
+    with zipfile.ZipFile(tmp_path / "lite/extra.whl", "w", zipfile.ZIP_DEFLATED) as wheel:
+        wheel.writestr("extra/cards.py", code)
+    assert secrets.found_in(tmp_path)["solutions/poker/calchand.py"][0] == "lite/extra.whl"
 
 
 @pytest.mark.parametrize("assignment", COURSE, ids=lambda assignment: assignment.name)
@@ -57,7 +78,7 @@ def test_an_assignment_has_its_rubric_notebooks_and_download(site, assignment):
     assert sorted(archive.namelist()) == sorted(f"{assignment.name}/{name}" for name in names)
     for notebook in assignment.notebooks:
         path = site / f"assignments/{assignment.name}/{notebook.name}.html"
-        shown = squeezed(readable(path.name, path.read_bytes()))
+        shown = readable(path.name, path.read_bytes())
         assert all(squeezed(cell.text) in shown for cell in notebook.cells if cell.kind == "code")
 
 
@@ -67,11 +88,6 @@ def test_no_page_is_left_half_made(site):
         assert "<!-- insert" not in text, path
         assert not re.search(r"(?m)^<p>(```|\| |=== |!!! )", text), path
         assert not re.search(r"<(?:script|img|link|iframe)\b[^>]*(?:src|href)=\"(?:\w+:)?//", text), path
-
-
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
 
 
 @pytest.fixture
@@ -112,3 +128,37 @@ def test_reading_and_searching_ask_no_other_host(page, address):
         page.locator(".md-button").click()
     assert "poker/dealcard.ipynb" in zipfile.ZipFile(download.value.path()).namelist()
     assert faults == []
+
+
+def test_search_finds_what_a_new_student_types(page, address):
+    wanted = {"validation": "input", "input()": "input", "infinite": "loops", "never ends": "loops"}
+    wanted |= {"submit": "handing-in", "NameError": "errors"}
+    for words, name in wanted.items():
+        page.goto(address + "index.html")
+        page.get_by_role("textbox", name="Search").press_sequentially(words)
+        page.wait_for_selector(f".md-search-result__item:first-child > a[href*='students/{name}.html']", timeout=20_000)
+
+
+def test_on_a_phone_the_menu_has_the_sections_and_a_manual_fits(page, address):
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.goto(address + "index.html")
+    page.locator(".md-header [for=__drawer]").click()
+    page.locator(".md-nav--primary > ul > li > label", has_text="Students").click()
+    page.locator(".md-nav--primary").get_by_role("link", name="Setting up").click()
+    page.wait_for_url("**/setup.html")
+
+    page.goto(address + "manuals/blackjack-technical.html")
+    scales = page.locator(".charts svg").evaluate_all("all => all.map(e => e.clientWidth / e.viewBox.baseVal.width)")
+    assert scales == [1, 1]
+    edges = page.locator(".stacked td").evaluate_all("all => all.map(e => e.getBoundingClientRect().right)")
+    assert 200 < max(edges) <= 375
+
+
+def test_students_are_told_to_run_nothing_that_they_lack_and_cannot_copy_the_endless_loop(site, page, address):
+    for path in (path for folder in ("students", "manuals", "assignments") for path in (site / folder).rglob("*.html")):
+        assert b"highcardplay" not in readable(path.name, path.read_bytes()), path
+    page.goto(address + "students/loops.html")
+    endless, mended = page.locator("article .highlight").all()[:2]
+    mended.get_by_title("Copy to clipboard").wait_for()
+    assert "WRONG" in endless.locator("code").inner_text()
+    assert not endless.get_by_title("Copy to clipboard").count()

@@ -86,7 +86,7 @@ def test_settings_read_as_windows_and_web_pages_give_them(tmp_path, encoding):
         (cell("pass", id="code", answer=True), "grade_id: 'code' is also used in .*cell 2"),
         (cell("pass", id="more", points="many"), "points: must be a number"),
         (cell("Words", "markdown", id="more", points=0), "cell_type: a test must be a code cell"),
-        (cell("Do it.", "markdown") | {"metadata": {"nbgrader": {"task": True}}}, "task: "),
+        (cell("Do it.", "markdown") | {"metadata": {"nbgrader": {"task": True}}}, "grade_id: a graded or answer cell"),
         (cell("### BEGIN SOLUTION\n1\n### END SOLUTION"), "BEGIN SOLUTION is allowed only in an answer"),
         (cell("### begin hidden tests\n1\n### end hidden tests", id="more", points=0), "### begin hidden tests: "),
         (cell("### BEGN HIDDEN TESTS\n1\n### END HIDDEN TESTS", id="more", points=0), ".* do not pair up"),

@@ -21,7 +21,9 @@ def stored(project):
 def fingerprints(project):
     """Of the prose alone: a student's own recorded game may well look like ours."""
     texts = {path.name: path.read_text(encoding="utf-8") for path in sorted(MANUALS.glob(f"{project}-*.md"))}
-    prose = {name: re.sub(r"(?s)```.*?```|<svg.*?</svg>|<!--.*?-->", "", text) for name, text in texts.items()}
+    prose = {
+        name: re.sub(r"(?s)```.*?```|<svg.*?</svg>|<!--.*?-->|</?div.*?>", "", text) for name, text in texts.items()
+    }
     return {name: sorted(set(phrases(prose_words(text)))) for name, text in prose.items()}
 
 

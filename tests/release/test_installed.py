@@ -34,6 +34,11 @@ def test_from_a_built_wheel(tmp_path):
     succeed(scripts / "highcard", "release", cwd=tmp_path)
     assert sorted(path.name for path in (tmp_path / "release").iterdir()) == NAMES
     assert "Goodbye" in succeed(scripts / "highcard", "play", "connect4", cwd=tmp_path)
+    succeed(scripts / "highcard", "init", "cs1", cwd=tmp_path)
+    for name in set(NAMES) - {"connect4"}:
+        shutil.rmtree(tmp_path / "cs1/assignments" / name)
+    succeed(scripts / "highcard", "handbook", "--course", "cs1", "--staff", cwd=tmp_path)
+    assert all((tmp_path / f"site/{page}.html").exists() for page in ("manuals/connect4-user", "instructors/term"))
 
     for name in NAMES:
         write_files(tmp_path / "class" / f"{name}-student", as_files(solved_notebooks(name)))

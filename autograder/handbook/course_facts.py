@@ -1,0 +1,74 @@
+"""What the general pages say of a course's settings: its name, its due times and what a loop costs."""
+
+from collections.abc import Iterable
+
+from autograder.course.rules import loop_points, plain_number
+from autograder.handbook.markup import plain, table
+from autograder.model import Assignment
+
+WHILE_TRUE = """`while True` is fine too, if it has a way out that works:
+
+```python
+while True:
+    reply = input("Tea or coffee? ")
+    if reply in ["tea", "coffee"]:
+        break
+```"""
+
+
+def heading(course: list[Assignment]) -> str:
+    return f"# {plain(course[0].course_name)}"
+
+
+def due_text(assignment: Assignment) -> str:
+    due = assignment.due
+    return f"{due:%A} {due.day} {due:%B %Y, %H:%M %Z}" if due else ""
+
+
+def schedule(course: list[Assignment], root: str = "") -> str:
+    """`root` leads from the page to the top of the site."""
+    dated = any(each.due for each in course)
+    rows = [
+        [
+            f"[{plain(each.title)}]({root}assignments/{each.name}.md)",
+            *[due_text(each)] * dated,
+            plain_number(each.points),
+        ]
+        for each in course
+    ]
+    return table(["Assignment", *["Due"] * dated, "Points"], rows, numbers=[1 + dated])
+
+
+def while_true(course: list[Assignment]) -> str:
+    strict = [each for each in course if each.deductions.loops == "strict" and loop_points(each)]
+    if not strict:
+        return WHILE_TRUE
+    where = "this course" if strict == course else _titles(strict)
+    return f"**Do not write `while True` in {where}.** It [costs points](#what-it-costs), even with a `break`."
+
+
+def loop_costs(course: list[Assignment]) -> str:
+    """A table for each different setting."""
+    groups: dict[str, list[Assignment]] = {}
+    for assignment in course:
+        groups.setdefault(_loop_table(assignment), []).append(assignment)
+    return "\n\n".join(f"In {_titles(each)}:\n\n" * (len(groups) > 1) + costs for costs, each in groups.items())
+
+
+def _loop_table(assignment: Assignment) -> str:
+    points, setting = loop_points(assignment), assignment.deductions.loops
+    amount = f"{plain_number(points)} point{'s' * (points != 1)}" if points else ""
+    tests = "The tests that it fails"
+    both = f"{tests}, and {amount}" if amount else tests
+    rows = [
+        ("`while True` with a `break` or `return` that works", amount * (setting == "strict") or "Nothing"),
+        ("A loop with an ordinary condition that gets stuck", tests if setting == "intentional" else both),
+        ("`while True` with no way out, even if it never runs", amount or "Nothing"),
+        ("`while True` that a test finds stuck", both),
+    ]
+    return table(["Loop", "Costs"], rows)
+
+
+def _titles(assignments: Iterable[Assignment]) -> str:
+    *others, last = (plain(each.title) for each in assignments)
+    return f"{', '.join(others)} and {last}" if others else last

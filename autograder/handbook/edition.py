@@ -1,0 +1,126 @@
+"""Which written pages a course's handbook has, and what they say for that course."""
+
+import posixpath
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from mkdocs.utils.meta import get_data
+
+from autograder.course.files import files_in
+from autograder.course.load import BUILT_IN, load_course
+from autograder.course.placeholders import fill, label
+from autograder.errors import UsageError
+from autograder.model import Assignment
+from autograder.text import decode
+
+# Holds mkdocs.yml and docs/: the wheel's copy of them, or else the checkout.
+KIT = next((folder for folder in [BUILT_IN / "highcard_handbook"] if folder.is_dir()), BUILT_IN)
+FOR_STAFF = ("instructors/", "maintainers/")
+KIT_FOR_STUDENTS = ("index.md", "handbook.css", "students/", "assignments/", "manuals/", "images/feedback.png")
+ABOUT_ONE = re.compile(r"(?:assignments|manuals)/(\w+)(?:-\w+)?\.md")
+BLOCK = re.compile(r"(?ms)^<!-- if: (\w+) -->\n(.*?)^<!-- end -->\n?")
+PAGE_LINK = re.compile(r"(?<!!)\[([^\[\]]*)\]\(([\w./-]+\.md)(?:#[\w-]*)?\)")
+EXAMPLE = "poker"  # the assignment whose file names the kit's pages for students quote
+
+
+@dataclass(frozen=True)
+class Edition:
+    assignments: list[Assignment]
+    staff: bool = False
+    browser: bool = False
+
+    @cached_property
+    def built_in(self) -> dict[str, Assignment]:
+        return {each.name: each for each in load_course()}
+
+    @cached_property
+    def described(self) -> dict[str, Assignment]:
+        """Those that the kit's pages are true of. A copy from before `[rules]` may have been edited to any rules."""
+        keys = {name: dict(each.rules).keys() for name, each in self.built_in.items()}
+        return {each.name: each for each in self.assignments if dict(each.rules).keys() == keys.get(each.name)}
+
+    @property
+    def own_folder(self) -> Path:
+        return self.assignments[0].course / "docs"
+
+    def files(self) -> dict[str, str | bytes]:
+        """By their paths in the site. A course's own file takes the place of the kit's."""
+        own = _read(self.own_folder) if self.assignments[0].course != BUILT_IN else {}
+        if "README.md" in own:  # MkDocs takes it for the home page
+            own.setdefault("index.md", own.pop("README.md"))
+        named = {each.name: each for each in self.assignments}
+        deleted = self.built_in.keys() - named.keys()
+        own = {path: data for path, data in own.items() if self.staff or not path.startswith(FOR_STAFF)}
+        kit = {path: data for path, data in _read(KIT / "docs").items() if self._wants(path, data)}
+        files = {path: self._filled(path, data, self.described) for path, data in kit.items() if path not in own}
+        for path, text in files.items():
+            if isinstance(text, str):
+                text = self._with_own_example(text) if path.startswith("students/") else text
+                files[path] = self._without_dead_links(path, text, {*files, *own})
+        return files | {
+            path: self._filled(path, data, named) for path, data in own.items() if _about(path) not in deleted
+        }
+
+    def _wants(self, path: str, data: str | bytes) -> bool:
+        about = (get_data(data)[1].get("about") or _about(path).split()) if isinstance(data, str) else []
+        if about and self.described.keys().isdisjoint(about):
+            return False
+        return self.staff or path.startswith(KIT_FOR_STUDENTS)
+
+    def _filled(self, path: str, data: str | bytes, assignments: dict[str, Assignment]) -> str | bytes:
+        """An `if` block stays when its assignment is in the course, and that assignment fills its placeholders."""
+
+        def filled(text: str, name: str) -> str:
+            return fill(text, assignments[name], f"docs/{path}") if name in assignments else text
+
+        def block(found: re.Match[str]) -> str:
+            shown = {"staff": self.staff, "browser": self.browser}.get(found[1], found[1] in assignments)
+            return filled(found[2], found[1]) if shown else ""
+
+        return filled(BLOCK.sub(block, data), _about(path)) if isinstance(data, str) else data
+
+    def _with_own_example(self, text: str) -> str:
+        def words(each: Assignment) -> list[str]:
+            names = [each.helper, f"test_{each.name}.py", f"assignments/{each.name}.md", f"`{each.name}/"]
+            files = [f"{each.notebooks[0].name}.{ending}" for ending in ("ipynb", "py")]
+            return [*names, *files, f"-k {each.parts[0].name}", each.zip_name, label(each), f"[{each.title}]"]
+
+        example = next((each for each in self.assignments if each.name == EXAMPLE), self.assignments[0])
+        new = dict(zip(words(self.built_in[EXAMPLE]), words(example), strict=True))
+        return re.sub("|".join(map(re.escape, new)), lambda old: new[old[0]], text)
+
+    def _without_dead_links(self, path: str, text: str, written: set[str]) -> str:
+        """A link to a page that this edition leaves out becomes plain words. Any other bad link stops the build."""
+
+        def link(found: re.Match[str]) -> str:
+            target = posixpath.normpath(posixpath.join(posixpath.dirname(path), found[2]))
+            made = any(target == f"assignments/{each.name}.md" for each in self.assignments)
+            left_out = (KIT / "docs" / target).exists() and target not in written and not made
+            return found[1] if left_out else found[0]
+
+        return PAGE_LINK.sub(link, text)
+
+
+def whole_kit() -> Edition:
+    """What `mkdocs build` makes in the checkout."""
+    return Edition(in_order(load_course()), staff=True)
+
+
+def in_order(assignments: list[Assignment]) -> list[Assignment]:
+    """By due time if all have one. Else as the kit's menu lists them, and then the course's own."""
+    for each in (each for each in assignments if each.nbgrader_source):
+        raise UsageError(f"{each.course} is an nbgrader course. A handbook needs a course made by `highcard init`.")
+    menu = re.findall(r"assignments/(\w+)\.md", (KIT / "mkdocs.yml").read_text(encoding="utf-8"))
+    ordered = sorted(assignments, key=lambda each: [*menu, each.name].index(each.name))
+    return sorted(ordered, key=lambda each: each.due or 0) if all(each.due for each in ordered) else ordered
+
+
+def _about(path: str) -> str:
+    return found[1] if (found := ABOUT_ONE.fullmatch(path)) else ""
+
+
+def _read(folder: Path) -> dict[str, str | bytes]:
+    data = {path.relative_to(folder).as_posix(): path.read_bytes() for path in files_in(folder)}
+    return {path: decode(raw).text.replace("\r\n", "\n") if path.endswith(".md") else raw for path, raw in data.items()}

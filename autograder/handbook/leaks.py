@@ -1,0 +1,162 @@
+"""Looks for solutions and hidden tests in a folder. It reads the sources itself, and trusts no release."""
+
+import ast
+import contextlib
+import html
+import io
+import json
+import re
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from autograder.course.files import course_files
+from autograder.course.placeholders import fill
+from autograder.model import Assignment
+from autograder.release.bundle import KIT, PACKAGES
+from autograder.text import decode
+
+MARKERS = "(?:SOLUTION|HIDDEN TESTS|MARK SCHEME)"
+REGION = re.compile(rf"(?s)[#= ]*BEGIN {MARKERS}[^\n]*\n(.*?)[#= ]*END {MARKERS}")
+IMPORT = re.compile(r"(?m)^[ \t]*(?:import|from) (?!assignments|solutions|\.).*")  # anyone writes the same ones
+PUBLIC_FILES = ("__init__.py", "rubric.toml", "rubric_rules.py")
+PIECE = 30  # characters, without white space: shorter code is written the same way by anyone
+WORD = 8  # bytes
+LIBRARIES = re.compile(r"assets/(javascripts|stylesheets)/|lite/(?!files/|api/)")  # the theme's and JupyterLite's own
+
+
+class Secrets:
+    def __init__(self, course: list[Assignment], also_public: Iterable[Path] = ()) -> None:
+        shipped = [path for package in PACKAGES for path in (KIT / package).glob("*.py")]
+        texts = [*_texts(course), *(("", path.read_text(encoding="utf-8")) for path in (*shipped, *also_public))]
+        public = squeezed("\n".join(text for where, text in texts if not where))
+        pieces = {where: _pieces(text) for where, text in texts if where}
+        known = _Search(piece for found in pieces.values() for piece in found).found_in(public)
+        # For each private text, its pieces that are not also public.
+        self.pieces = {where: [piece for piece in found if piece not in known] for where, found in pieces.items()}
+        self.search = _Search(piece for found in self.pieces.values() for piece in found)
+
+    def found_in(self, folder: Path) -> dict[str, tuple[str, str]]:
+        """For each private text that leaks, a file that shows it and a piece of it."""
+        leaks: dict[str, tuple[str, str]] = {}
+        for path in sorted(path for path in folder.rglob("*") if path.is_file()):
+            name = path.relative_to(folder).as_posix()
+            library = bool(LIBRARIES.match(name))
+            seen = self.search.found_in(readable(name, path.read_bytes(), library), short=not library)
+            for where, pieces in self.pieces.items() if seen else ():
+                shown = [piece for piece in pieces if piece in seen]
+                # Among a million lines of other people's code, one may match by chance.
+                if len(shown) > (len(pieces) // 2 if library else 0):
+                    leaks.setdefault(where, (name, shown[0].decode()))
+        return leaks
+
+
+class _Search:
+    """Finds thousands of pieces in one pass, by looking up only every eighth place of the text."""
+
+    def __init__(self, pieces: Iterable[bytes]) -> None:
+        self.short: set[bytes] = set()
+        self.by_word: dict[int, list[tuple[bytes, set[int]]]] = defaultdict(list)
+        for piece in set(pieces):
+            if len(piece) < PIECE:
+                self.short.add(piece)
+            for shift in range(WORD) if len(piece) >= PIECE else ():
+                words = _words(piece[shift:])
+                self.by_word[words[1]].append((piece, set(words)))
+        self.words = {word for entries in self.by_word.values() for _, words in entries for word in words}
+
+    def found_in(self, text: bytes, short: bool = True) -> set[bytes]:
+        seen = self.words.intersection(_words(text))
+        likely = {piece for word in seen for piece, words in self.by_word.get(word, ()) if words <= seen}
+        return {piece for piece in (likely | self.short if short else likely) if piece in text}
+
+
+def _words(data: bytes) -> memoryview:
+    return memoryview(data)[: len(data) - len(data) % WORD].cast("Q")
+
+
+def squeezed(text: str | bytes) -> bytes:
+    return (text.encode(errors="replace") if isinstance(text, str) else text).translate(None, b" \t\r\n")
+
+
+def _pieces(text: str) -> list[bytes]:
+    """A piece is a line, or a run of short lines."""
+    pieces = []
+    for run in IMPORT.split(text):
+        pieces.append(b"")
+        for line in run.splitlines():
+            if len(pieces[-1]) >= PIECE:
+                pieces.append(b"")
+            pieces[-1] += squeezed(line)
+    whole = squeezed(text)
+    return [piece for piece in pieces if len(piece) >= PIECE] or [whole] * (len(whole) > WORD)
+
+
+def _texts(course: list[Assignment]) -> Iterator[tuple[str, str]]:
+    """Each text of the course, with where it is if it is private, and with "" if students are meant to have it."""
+    root, named = course[0].course, {each.name: each for each in course}
+    for path in course_files(root):
+        name, data = path.relative_to(root), path.read_bytes()
+        owner = named.get(name.parts[1])
+        if b"\0\0\0" in data:  # no text
+            continue
+        text = decode(data).text
+        if owner and path.parent == owner.folder and path.suffix == ".ipynb":
+            yield from _cells(name.as_posix(), text, owner)
+        elif owner and any(path == owner.folder / file for file in (f"{owner.helper}.py", *owner.files)):
+            yield "", text
+        elif path.name not in PUBLIC_FILES:
+            yield name.as_posix(), text
+        if owner and name.parts[0] == "solutions" and any(part.kind == "game" for part in owner.parts):
+            yield from (("", said) for said in _constants(text))  # the handbook records games, with their messages
+
+
+def _cells(name: str, notebook: str, owner: Assignment) -> Iterator[tuple[str, str]]:
+    for number, cell in enumerate(json.loads(notebook)["cells"], 1):
+        source = "".join(cell["source"])
+        filled = fill(source, owner, name)
+        for version, text in {"": filled, **({" as saved": source} if source != filled else {})}.items():
+            regions = REGION.findall(text)
+            if cell.get("metadata", {}).get("nbgrader", {}).get("solution") and not regions:
+                regions, text = [text], ""
+            yield from ((f"{name}, cell {number}{version}, region {n}", each) for n, each in enumerate(regions, 1))
+            yield "", REGION.sub("", text)
+
+
+def readable(name: str, data: bytes, library: bool = False) -> bytes:
+    """All the text that a reader could get from this file, without white space."""
+    if data.startswith(b"PK\3\4"):
+        with contextlib.suppress(zipfile.BadZipFile, RuntimeError), zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return b"\0".join(readable(inner, archive.read(inner), library) for inner in archive.namelist())
+    if library and not name.endswith(".ipynb"):
+        return squeezed(data)
+    text = decode(data).text if data.startswith((b"\xff\xfe", b"\xfe\xff")) else data.decode("utf-8", "replace")
+    views = [text]
+    if name.endswith((".ipynb", ".json")):
+        with contextlib.suppress(ValueError):
+            strings = "".join(_strings(json.loads(text)))
+            views += [strings, _without_tags(strings)]
+    elif name.endswith(".py"):  # the helper carries the visible tests as strings
+        views.append("".join(_constants(text)))
+    elif name.endswith(".html"):
+        views += [html.unescape(text), _without_tags(text)]
+    return squeezed("\0".join(views))
+
+
+def _constants(code: str) -> list[str]:
+    with contextlib.suppress(SyntaxError, ValueError):
+        return [str(node.value) for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Constant)]
+    return []
+
+
+def _strings(data: object) -> Iterator[str]:
+    if isinstance(data, str):
+        yield data
+    elif isinstance(data, list | dict):
+        for item in data.values() if isinstance(data, dict) else data:
+            yield from _strings(item)
+
+
+def _without_tags(text: str) -> str:
+    return html.unescape(re.sub(r"</?[a-z][^<>]*>", "", text))

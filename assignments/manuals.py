@@ -1,6 +1,6 @@
 """The hidden half of the manuals' checks: the words must be the student's own, and about the assignment.
 
-The handbook is not installed with the course, so each project keeps fingerprints of its two manuals in
+A course has no copy of the handbook, so each project keeps fingerprints of its two manuals in
 `handbook.json`. After editing one, run `python -m tests.manuals.fingerprints`.
 """
 
@@ -9,7 +9,9 @@ import zlib
 from functools import cache, lru_cache
 from pathlib import Path
 
-from autograder.course.notebooks import read_source_notebook
+from autograder.course.filled import read_notebooks, with_values
+from autograder.course.load import load_assignment
+from autograder.course.notebooks import SourceCell
 from autograder.helper import CheckFailed, ask_for_review, expect_functions_described, expect_section, fail, writing
 from autograder.helper.manuals import prose_words
 
@@ -30,14 +32,20 @@ def phrases(words: list[str]) -> list[int]:
 
 
 @cache
+def _notebooks(assignment: str) -> dict[str, list[SourceCell]]:
+    settings = load_assignment(FOLDER.parent, assignment)
+    return {name: with_values(cells, settings) for name, cells in sorted(read_notebooks(settings).items())}
+
+
+@cache
 def _released(assignment: str) -> list[str]:
-    cells = [cell for path in sorted((FOLDER / assignment).glob("*.ipynb")) for cell in read_source_notebook(path)]
+    cells = [cell for found in _notebooks(assignment).values() for cell in found]
     return [cell.released for cell in cells if not cell.answer or cell.kind == "code"]
 
 
 @cache
 def _given_lines(assignment: str, part: str) -> set[str]:
-    cells = read_source_notebook(FOLDER / assignment / f"{part}.ipynb")
+    cells = _notebooks(assignment)[part]
     return {line.strip() for cell in cells if not cell.answer for line in cell.released.splitlines()} - {""}
 
 

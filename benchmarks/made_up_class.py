@@ -13,7 +13,7 @@ MISTAKES = [
     ("shuffledeck", "random.shuffle(shuffled)", "shuffled.reverse()"),
     ("dealcard", "or not deck", "or len(deck) < 52"),
     ("printcard", "print(f", "return (f"),
-    ("calchand", ">= JACK", "> JACK"),
+    ("calchand", ">= LOWEST_PAIR", "> LOWEST_PAIR"),
     ("calchand", "len(counts) == 5 and ", ""),
     ("poker", "PAYS[rank] * bet", "rank * bet"),
     ("poker", "<= cash:", "< cash:"),

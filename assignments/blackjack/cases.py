@@ -5,14 +5,14 @@ from collections.abc import Iterable
 
 from autograder.helper import CheckFailed, call_many, expect, fail_call, filled
 
-from .highcard_blackjack import expect_drawn, expect_move
+from .highcard_blackjack import LIMIT, expect_drawn, expect_move
 
 PICTURES = {11: "Jack", 12: "Queen", 13: "King"}
 MOVES = ("hit", "stick", "double")
 CALL = "check_card_val({}, {}, {}, {}, {})"
-STANDING, STUCK, BUST = range(21, 1, -1), range(17, 22), range(22, 31)
+STANDING, STUCK, BUST = range(21, 1, -1), range(LIMIT, 22), range(22, 31)
 # A game may skip the dealer's draws once no player needs them.
-ANY_DEALER = [*STUCK, *range(22, 27), *range(4, 17)]
+ANY_DEALER = [*STUCK, *range(22, 27), *range(4, LIMIT)]
 TEXT_HINT = 'A name is a string, even "7". str(7) makes one.'
 
 Totals = Iterable[tuple[int, int]]
@@ -79,5 +79,13 @@ def check_endings(totals: Totals, outcome: str, gain: float, hint: str, blackjac
     ]
     for row, value in zip(rows, call_many(CALL, rows), strict=True):
         amount = gain * row[2]
-        if value not in ((outcome, amount), [outcome, amount]):
+        if value not in ((outcome, amount), [outcome, amount]) and not _is_near(value, outcome, amount):
             fail_call(filled(CALL, row), value, f"({outcome!r}, {amount:g})", hint)
+
+
+def _is_near(value: object, outcome: str, amount: float) -> bool:
+    """1.1 * 25 and 25 * 11 / 10 are different floats."""
+    match value:
+        case [str() as ending, float() as given]:
+            return ending == outcome and abs(given - amount) < 1e-9
+    return False

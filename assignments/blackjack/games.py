@@ -9,9 +9,12 @@ from typing import NamedTuple
 from autograder.helper import CheckFailed, passes
 
 from .highcard_blackjack import (
+    BLACKJACK_GAIN,
     DOUBLE,
+    FACES,
     HIGH_ACE,
     HIT,
+    LIMIT,
     LOSS,
     LOW_ACE,
     PAIR,
@@ -27,6 +30,11 @@ from .highcard_blackjack import (
     solo,
 )
 
+HIT_SOFT_LIMIT = False  # from rules.hit_soft_17
+MAX_PLAYERS = 7  # from rules.max_players
+SHORT = f"10 {LIMIT - 11}"  # a dealer who must take one more card
+ABOVE = f"10 {LIMIT - 9}"  # a player who just beats a dealer on the limit
+
 
 class Case(NamedTuple):
     round: Round
@@ -34,17 +42,38 @@ class Case(NamedTuple):
     needs: Sequence[Round] = ()  # other rules that it leans on; if one of those is broken, it proves nothing
 
 
+def drawn_to(total: int) -> str:
+    """A dealer who is one short of the limit, and then draws to this total."""
+    return f"{SHORT} {FACES[total - LIMIT]}"
+
+
 TIE = solo("10 9", "stick", "10 9", 0)
 TWENTY_ONE = solo("10 6 5", "hit", "10 9", 1)
 BUST = solo("10 6 9", "hit", "10 8", -1)
-DEALER_DRAWS = solo("10 8", "stick", "10 6 4", -1)
-DEALER_STICKS = solo("10 8", "stick", "10 7", 1)
-DEALER_BUSTS = solo("10 8", "stick", "10 6 9", 1)
-BLACKJACK = solo("A K", "", "10 8", 1.5)
+DEALER_DRAWS = solo("10 8", "stick", drawn_to(20), -1)
+DEALER_STICKS = solo(ABOVE, "stick", f"10 {LIMIT - 10}", 1)
+DEALER_BUSTS = solo("10 8", "stick", f"{SHORT} 9", 1)
+BLACKJACK = solo("A K", "", "10 8", BLACKJACK_GAIN)
 DEALER_BLACKJACK = solo("10 9", "", "A K", -1)
 SOFT_HIT = solo("A 2 7", "1 hit 1 stick", "10 9", -1)
 TWO_CARDS = "Only the first two cards can make a blackjack."
 ONE_ACE = "Count every ace as 1. Then one of them may add 10, if that keeps the total at 21 or under."
+SOFT = f"A {LIMIT - 11}"
+STICKS_ON_SOFT = [
+    Case(solo(ABOVE, "stick", SOFT, 1), f"The dealer sticks on every {LIMIT}, even with an ace.", [DEALER_STICKS])
+]
+DRAWS_ON_SOFT = [
+    Case(solo(ABOVE, "stick", f"{SOFT} 2", -1), f"The dealer draws on a soft {LIMIT}.", [DEALER_DRAWS]),
+    Case(
+        solo(ABOVE, "stick", f"2 A {LIMIT - 13} 2", -1), f"A soft {LIMIT} may have more than two cards.", [DEALER_DRAWS]
+    ),
+    Case(
+        solo(ABOVE, "stick", f"{SOFT} 10", 1),
+        f"With the ace as 1, it is a hard {LIMIT}.",
+        [DEALER_DRAWS, DEALER_STICKS],
+    ),
+    Case(solo("10 10", "stick", f"A {LIMIT - 10}", 1), f"The dealer sticks on a soft {LIMIT + 1}.", [DEALER_STICKS]),
+]
 
 RULES = {
     "hit": [
@@ -55,13 +84,13 @@ RULES = {
     "twenty-one": [
         Case(solo("2 3 6 10", "hit hit", "10 10", 1), TWO_CARDS),
         Case(solo("5 6 10", "double", "10 9", 2), TWO_CARDS, [DOUBLE]),
-        Case(solo("10 6 5", "hit", "10 6 5", 0), TWO_CARDS, [TIE, DEALER_DRAWS]),
+        Case(solo("10 6 5", "hit", drawn_to(21), 0), TWO_CARDS, [TIE, DEALER_DRAWS]),
         Case(solo("10 10 A", "hit", "10 9", 1), "Here the ace can only be 1, so there is no question.", [LOW_ACE]),
     ],
     "bust": [
         Case(solo("10 10 2", "hit", "10 8", -1), "22 is bust."),
-        Case(solo("10 6 6", "hit", "10 6 10", -1), "A bust loses even if the dealer busts too."),
-        Case(solo("10 6 6", "hit", "10 6 6", -1), "A bust loses even if the dealer busts too."),
+        Case(solo("10 6 6", "hit", f"{SHORT} 10", -1), "A bust loses even if the dealer busts too."),
+        Case(solo("10 6 6", "hit", drawn_to(22), -1), "A bust loses even if the dealer busts too."),
     ],
     "double": [
         Case(solo("2 3 4", "double", "10 8", -2), "A double takes exactly one card, ends the turn, and can lose."),
@@ -70,21 +99,30 @@ RULES = {
         Case(solo("5 6 8", "double", "10 9", 0), "A tied double costs nothing.", [TIE]),
     ],
     "dealer-draws": [
-        Case(solo("10 8", "stick", "2 2 3 2 4 3 3", -1), "The dealer may need many cards. Use a loop."),
-        Case(solo("10 3", "stick", "10 6 2", -1), "The dealer draws below 17, even when ahead."),
-        Case(solo("10 10", "stick", "10 6 5", -1), "21 does not bust the dealer."),
-        Case(solo("10 7", "stick", "2 3 K 3", -1), "Picture cards count 10."),
+        Case(
+            solo("10 8", "stick", f"2 2 3 2 {LIMIT - 13} 3 {20 - LIMIT}", -1),
+            "The dealer may need many cards. Use a loop.",
+        ),
+        Case(solo("10 3", "stick", drawn_to(LIMIT + 1), -1), f"The dealer draws below {LIMIT}, even when ahead."),
+        Case(solo("10 10", "stick", drawn_to(21), -1), "21 does not bust the dealer."),
+        Case(solo("10 7", "stick", "2 3 K 3" if LIMIT > 15 else "2 2 K 4", -1), "Picture cards count 10."),
     ],
     "dealer-sticks": [
         *(Case(solo("10 10", "stick", f"10 {card}", 1), "The dealer sticks even when behind.") for card in "89"),
-        Case(solo("10 8", "stick", "10 4 3", 1), "Ask dealer_check again after every card.", [DEALER_DRAWS]),
+        Case(solo(ABOVE, "stick", f"10 {LIMIT - 13} 3", 1), "Ask dealer_check again after every card.", [DEALER_DRAWS]),
     ],
-    "dealer-busts": [Case(solo("2 3", "stick", "10 6 6", 1), "Any hand of 21 or under beats a dealer's 22.")],
+    "dealer-busts": [Case(solo("2 3", "stick", drawn_to(22), 1), "Any hand of 21 or under beats a dealer's 22.")],
     "dealer-aces": [
-        Case(solo("10 8", "stick", "A 6", 1), "The dealer sticks on every 17, even with an ace.", [DEALER_STICKS]),
-        Case(solo("10 8", "stick", "A 5 10 3", -1), "An 11 turns into 1 when a later card would bust.", [DEALER_DRAWS]),
+        *(DRAWS_ON_SOFT if HIT_SOFT_LIMIT else STICKS_ON_SOFT),
         Case(
-            solo("10 8", "stick", "10 6 A", 1), "As 11 this ace would bust, so it is 1.", [DEALER_DRAWS, DEALER_STICKS]
+            solo("10 8", "stick", f"A {LIMIT - 12} 10 {20 - LIMIT}", -1),
+            "An 11 turns into 1 when a later card would bust.",
+            [DEALER_DRAWS],
+        ),
+        Case(
+            solo(ABOVE, "stick", drawn_to(LIMIT), 1),
+            "As 11 this ace would bust, so it is 1.",
+            [DEALER_DRAWS, DEALER_STICKS],
         ),
         Case(solo("10 8", "stick", "4 5 A", -1), "An ace that is drawn later can be 11 too.", [DEALER_DRAWS]),
         Case(solo("10 10", "stick", "4 6 A", -1), "An ace is 11 if that makes exactly 21.", [DEALER_DRAWS]),
@@ -93,8 +131,11 @@ RULES = {
         Case(solo("10 8", "stick", "A A A 10 A 5", -1), ONE_ACE, [DEALER_DRAWS]),
     ],
     "blackjack": [
-        *(Case(solo(cards, "", "10 10", 1.5), "The ace may be either card.") for cards in ("10 A", "A J", "Q A")),
-        Case(solo("A 10", "", "10 6 5", 1.5), "A blackjack beats any other 21."),
+        *(
+            Case(solo(cards, "", "10 10", BLACKJACK_GAIN), "The ace may be either card.")
+            for cards in ("10 A", "A J", "Q A")
+        ),
+        Case(solo("A 10", "", drawn_to(21), BLACKJACK_GAIN), "A blackjack beats any other 21."),
     ],
     "dealer-blackjack": [
         Case(solo("5 6", "", "10 A", -1), "The ace may be the card that is face down."),
@@ -131,22 +172,29 @@ RULES = {
         Case(solo("A A 10 7", "11 hit hit stick", "10 8", 1), ONE_ACE),
     ],
 }
-WAGERS = ("4", "6", "10", "14", "18", "22", "26")
+WAGERS = ("4", *(str(4 * player + 2) for player in range(1, 12)))
+PLAYER_LABEL = rf"(?i)\bplayer #?({'|'.join(map(str, range(max(9, MAX_PLAYERS) + 1)))})\b"
 MIXED_TABLES = [
     Round(
         [
             Seat("10 10", "stick", 1, "4"),
             Seat("10 6 9", "hit", -1, "6"),
-            Seat("A K", "", 1.5, "12"),
+            Seat("A K", "", BLACKJACK_GAIN, "12"),
             Seat("5 6 9", "double", 2, "14"),
             Seat("A 9", "11 stick", 1, "18"),
             Seat("10 9", "stick", 0, "22"),
             Seat("2 3 4", "hit stick", -1, "26"),
         ],
-        "10 6 3",
+        drawn_to(19),
     ),
-    Round([Seat("A Q", "", 1.5, "4"), Seat("2 3 4", "double", 2, "6"), Seat("10 6 8", "hit", -1, "14")], "10 6 8"),
-    Round([Seat("10 6 9", "hit", -1, "4"), Seat("10 6 5", "hit", 0, "6"), Seat("J A", "", 1.5, "14")], "10 6 5"),
+    Round(
+        [Seat("A Q", "", BLACKJACK_GAIN, "4"), Seat("2 3 4", "double", 2, "6"), Seat("10 6 8", "hit", -1, "14")],
+        f"{SHORT} 8",
+    ),
+    Round(
+        [Seat("10 6 9", "hit", -1, "4"), Seat("10 6 5", "hit", 0, "6"), Seat("J A", "", BLACKJACK_GAIN, "14")],
+        drawn_to(21),
+    ),
     Round([Seat("10 10", "", -1, "4"), Seat("A 10", "", 0, "6"), Seat("A 5", "", -1, "14")], "A K"),
 ]
 
@@ -154,7 +202,7 @@ MIXED_TABLES = [
 def is_sound(round_: Round) -> bool:
     """Cards are counted so that it cannot pass by luck, unless the dealer is free to draw or not."""
     seat = round_.seats[0]
-    settled = seat.gain == 1.5 or (seat.gain < 0 and seat.typed.endswith("hit"))
+    settled = (seat.gain > 0 and not seat.typed) or (seat.gain < 0 and seat.typed.endswith("hit"))
     return passes(expect_rounds, round_, count_cards=not settled)
 
 
@@ -181,11 +229,12 @@ def _with_sound_parts(test: Callable[[Callable[[Round], bool]], None]) -> None:
 
 
 def check_tables() -> None:
-    for players in range(3, 8):
+    for players in range(3, MAX_PLAYERS + 1):
         seats = [(WIN, LOSS)[player % 2].seats[0]._replace(wager=WAGERS[player]) for player in range(players)]
         _expect_table(Round(seats, "10 8"))
-    for table in MIXED_TABLES:
-        _check_mixed_table(*table)
+    for mixed, dealer in MIXED_TABLES:
+        for first in range(0, len(mixed), MAX_PLAYERS):
+            _check_mixed_table(mixed[first : first + MAX_PLAYERS], dealer)
 
 
 def _check_mixed_table(seats: Sequence[Seat], dealer: str) -> None:
@@ -204,7 +253,7 @@ def _expect_table(round_: Round) -> None:
         table = Table([round_], habits)
         game = table.play()
         table.judge(game, hint)
-        lines = [(re.findall(r"(?i)\bplayer #?(\d)\b", line), line) for line in table.result(game).splitlines()]
+        lines = [(re.findall(PLAYER_LABEL, line), line) for line in table.result(game).splitlines()]
         for player, amount in enumerate(table.winnings(len(table.rounds)), 1):
             labels = [numbers for numbers, line in lines if amount in table.amounts(line)]
             if all(numbers and str(player) not in numbers for numbers in labels):

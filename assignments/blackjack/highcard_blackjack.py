@@ -32,6 +32,8 @@ from autograder.helper import expect_refusal as expect_refusal
 from autograder.helper import expect_section as expect_section
 from autograder.helper import hand_in as hand_in
 
+LIMIT = 17  # from rules.dealer_limit
+BLACKJACK_GAIN = 1.5  # from rules.blackjack_gain
 FACES = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 SPARE_CARDS = 30
 LOSING_LINE = re.compile(r"(?im)^(?!.*\b(?:wins?|won)\b).*\b(?:los[et]s?|loss|owes?|down)\b.*$")
@@ -73,8 +75,9 @@ def expect_move(*typed: str, hint: str = "") -> None:
 
 
 def expect_cents(player: int, dealer: int, *blackjacks: bool) -> None:
-    """Whatever check_card_val pays for $100 with these hands, it pays in proportion for a wager with cents."""
-    wagers = (100, 2.5, 0.02, 1234.56)
+    """Whatever check_card_val pays for 100 with these hands, it pays in proportion for a wager with cents."""
+    step = Decimal(str(BLACKJACK_GAIN)).as_integer_ratio()[1]  # in cents, so that a blackjack pays whole ones
+    wagers = (100, *((cents + -cents % step) / 100 for cents in (250, 2, 123456)))
     runs = [call(f"check_card_val{player, dealer, wager, *blackjacks}") for wager in wagers]
     for wager, run in zip(wagers, runs, strict=True):
         match runs[0].value, run.value:
@@ -188,7 +191,7 @@ GAME = Game(
     samples=[
         _sample(WIN, LOSS),
         _sample(HIT, DOUBLE),
-        _sample(HIGH_ACE, LOW_ACE, solo("10 8", "stick", "A 4 4", -1)),
+        _sample(HIGH_ACE, LOW_ACE, solo("10 8", "stick", f"A {LIMIT - 13} {21 - LIMIT}", -1)),
         _sample(PAIR),
     ],
     deals=DEALS,
@@ -231,7 +234,7 @@ class Table:
         for seats, _ in self.rounds[:number]:
             for player, seat in enumerate(seats):
                 rate = self.habits.win if seat.gain > 0 else -self.habits.loss
-                totals[player] += Decimal(seat.wager) * Decimal(seat.gain) * rate
+                totals[player] += Decimal(seat.wager) * Decimal(str(seat.gain)) * rate
         return totals
 
     def judge(self, game: Play, hint: str = "") -> None:
@@ -251,7 +254,8 @@ class Table:
             shown, after = self.amounts(self.result(game, number)), self.winnings(number + 1)
             for player, (seat, before) in enumerate(zip(round_.seats, self.winnings(number), strict=True)):
                 now = after[player]
-                rivals = {before + gain * Decimal(seat.wager) for gain in (-2, -1, 1, Decimal("1.5"), 2)} - {*after}
+                gains = (-2, -1, 1, Decimal(str(BLACKJACK_GAIN)), 2)
+                rivals = {before + gain * Decimal(seat.wager) for gain in gains} - {*after}
                 if not before:  # then the wager itself looks like a win
                     rivals = {rival for rival in rivals if rival < 0}
                 weak = self.habits.echoes and (now == before or (not before and now > 0))

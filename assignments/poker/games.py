@@ -8,9 +8,11 @@ from collections.abc import Callable
 from autograder.helper import Play, amounts_on, ask_for_review, once_a_program, passes
 
 from .highcard_poker import (
+    CASH,
     DRAW,
     GAME,
     NOTHING,
+    PAYS,
     RANK_AGAIN,
     RANK_NAMES,
     expect_bet_taken,
@@ -23,10 +25,10 @@ from .highcard_poker import (
     swapped_and_kept,
 )
 
-PAYS = [0, 1, 2, 3, 5, 7, 8, 10, 15, 20, 35]
+PAIR = "JC 4D JH 8S 2C"  # from rules.paid_hand
 HANDS = [
     NOTHING,
-    "JC 4D JH 8S 2C",
+    PAIR,
     "3C 9D 3H 9S KC",
     "6C 6D 2H 6S QC",
     "5C 6D 7H 8S 9C",
@@ -59,22 +61,23 @@ def names_on(screen: str) -> Counter[int]:
 
 
 def multipliers_on(screen: str) -> Counter[int]:
-    found = (int(number) for number in re.findall(r"(?<![\d.])(\d{1,3})(?:\.0)? ?[xX×](?![a-zA-Z])", screen))
-    return Counter(PAYS.index(number) for number in found if number in PAYS)
+    """By rank. Ranks that pay alike are counted alike."""
+    found = re.findall(r"(?<![\d.])(\d{1,2},\d{3}|\d{1,5})(?:\.0)? ?[xX×](?![a-zA-Z])", screen)
+    return Counter(rank for number in found for rank, pays in enumerate(PAYS) if pays == int(number.replace(",", "")))
 
 
 def check_payouts(*ranks: int) -> None:
     """Two bets, so that no other amount on the screen can be right by chance."""
     cases = list(itertools.product(ranks, (7, 23)))
     for (rank, bet), game in zip(cases, GAME.play_each([kept(HANDS[rank], bet)] for rank, bet in cases), strict=True):
-        judge_cash(game, 100 - bet + PAYS[rank] * bet, [(HANDS[rank], bet)], PAYOUT_HINT)
+        judge_cash(game, CASH - bet + PAYS[rank] * bet, [(HANDS[rank], bet)], PAYOUT_HINT)
 
 
 def check_pair(hint: str) -> None:
-    """$100 may be on the screen for other reasons, so a loss follows the pair."""
-    rounds = (HANDS[1], 11), (NOTHING, 20)
-    if not passes(expect_cash, 80, *rounds) and passes(expect_cash, 82, (NOTHING, 7), (NOTHING, 11)):
-        expect_cash(80, *rounds, hint=hint)
+    """The starting cash may be on the screen for other reasons, so a loss follows the pair."""
+    rounds, cash = ((PAIR, 11), (NOTHING, 20)), CASH - 31 + 11 * PAYS[1]
+    if not passes(expect_cash, cash, *rounds) and passes(expect_cash, CASH - 18, (NOTHING, 7), (NOTHING, 11)):
+        expect_cash(cash, *rounds, hint=hint)
 
 
 def check_swaps() -> None:
@@ -134,15 +137,16 @@ def check_long_game() -> None:
 
 @once_a_program
 def _pays_rightly(rank: int) -> bool:
-    return passes(expect_cash, 100 - 7 + PAYS[rank] * 7, (HANDS[rank], 7))
+    return passes(expect_cash, CASH - 7 + PAYS[rank] * 7, (HANDS[rank], 7))
 
 
 def check_whole_range_of_bets() -> None:
     """$1 is a good bet, also with $1 left; and so is more than the game began with."""
     hint = "A bet may be anything from 1 up to all the cash, both included."
     expect_bet_taken((NOTHING, 1), hint=hint)
-    if plays_on() and first_cash() == 100:
-        if _pays_rightly(3):
-            expect_bet_taken((HANDS[3], 50), (NOTHING, 120), hint=hint)
+    if plays_on() and first_cash() == CASH:
+        win = 3 if PAYS[3] > 1 else PAYS.index(max(PAYS))
+        if _pays_rightly(win):
+            expect_bet_taken((HANDS[win], 50), (NOTHING, CASH + 20), hint=hint)
         if _pays_rightly(0):
-            expect_bet_taken((NOTHING, 99), (NOTHING, 1), hint=hint)
+            expect_bet_taken((NOTHING, CASH - 1), (NOTHING, 1), hint=hint)

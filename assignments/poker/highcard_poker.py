@@ -28,6 +28,8 @@ from autograder.helper import expect_refusal as expect_refusal
 from autograder.helper import fail as fail
 from autograder.helper import hand_in as hand_in
 
+CASH = 100  # from rules.cash
+PAYS = [0, 1, 2, 3, 5, 7, 8, 10, 15, 20, 35]  # from rules.pays
 Card = dict[str, Any]
 SUIT_SIGNS = {"Clubs": "♣", "Diamonds": "♦", "Hearts": "♥", "Spades": "♠"}
 CARD_VALUES = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "Jack", "Queen", "King", "Ace"]
@@ -208,7 +210,7 @@ NEXT_ROUND = Round(NOTHING, bet=[], swap=[], again=[])  # the game is left as it
 
 def _facts_of_rounds(game: Play) -> Iterator[bool]:
     yield 104 in game.dealt.get(0, [])
-    for number, (codes, cash) in enumerate([(NOTHING, 93), ("6C 6D 2H 6S QC", 115)]):
+    for number, (codes, cash) in enumerate([(NOTHING, CASH - 7), ("6C 6D 2H 6S QC", CASH - 18 + 11 * PAYS[3])]):
         yield shows(game.until("swap", number), codes.split())
         yield cash in amounts_on(game.since("swap", number), bare=True)
     yield from _draws(["3S"], game)
@@ -248,9 +250,9 @@ GAME = Game(
 
 @once_a_program
 def first_cash() -> int:
-    """What the game starts with. That it is $100 has its own test."""
+    """What the game starts with. That it is the right amount has its own test."""
     shown = amounts_on(GAME.samples_played()[0].screens[0] + GAME.samples_played()[0].before("bet", 0))
-    return 100 if 100 in shown or max(shown, default=0) < 30 else int(max(shown))
+    return CASH if CASH in shown or max(shown, default=0) < 30 else int(max(shown))
 
 
 def plays_on() -> bool:
@@ -261,13 +263,13 @@ def plays_on() -> bool:
 @once_a_program
 def takes_a_loss() -> bool:
     """Does a losing hand cost the bet? If not, the tests that lean on that are left out."""
-    return passes(expect_cash, 93, (NOTHING, 7))
+    return passes(expect_cash, CASH - 7, (NOTHING, 7))
 
 
 def expect_start() -> None:
     game = GAME.play(kept(NOTHING))
-    if 100 not in amounts_on(game.until("bet"), bare=True):
-        game.fail(("Expected", "the cash, $100, to be shown before the bet"), upto=game.turn("bet") - 1)
+    if CASH not in amounts_on(game.until("bet"), bare=True):
+        game.fail(("Expected", f"the cash, ${CASH}, to be shown before the bet"), upto=game.turn("bet") - 1)
     GAME.expect_questions("Ask just the four questions, in their order: the decks once; then bet, swap and again.")
 
 
@@ -288,11 +290,11 @@ def expect_cash(cash: int, *rounds: tuple[str, int], hint: str = "") -> None:
 
 
 def judge_cash(game: Play, cash: int, rounds: Sequence[tuple[str, int]], hint: str) -> None:
-    cash += first_cash() - 100
+    cash += first_cash() - CASH
     if cash not in amounts_on(game.since("swap"), bare=True):  # it may come only with the next round
         game = GAME.play(*(kept(*each) for each in rounds), NEXT_ROUND)
         if cash not in (shown := amounts_on(game.since("swap"), bare=True)):
-            unseen = not amounts_on(game.since("swap")) and max(shown, default=0) < 36
+            unseen = not amounts_on(game.since("swap")) and all(each < 36 or each in PAYS for each in shown)
             (game.leave_open if unseen else game.fail)(("Expected", f"the cash to be ${cash} now"), hint=hint)
 
 
@@ -300,7 +302,7 @@ def expect_cash_carried_over() -> None:
     game = GAME.play(kept(NOTHING), kept(NOTHING, 11))
     game.turn("bet")
     if takes_a_loss():
-        judge_cash(game, 82, [(NOTHING, 7), (NOTHING, 11)], "Set the cash once, before the loop.")
+        judge_cash(game, CASH - 18, [(NOTHING, 7), (NOTHING, 11)], "Set the cash once, before the loop.")
 
 
 def expect_swap(deal: str, *swaps: str) -> None:
@@ -342,7 +344,7 @@ def swapped_and_kept(deal: str) -> tuple[Play, Play]:
 def expect_judged_after_swap(deal: str) -> None:
     game, plain = swapped_and_kept(deal)
     shown, wanted = (amounts_on(each.since("swap"), bare=True) for each in (game, plain))
-    if not shown >= wanted & {*range(first_cash() - 7, first_cash() + 240, 7)}:
+    if not shown >= wanted & {*range(first_cash() - 7, first_cash() + 7 * max(PAYS), 7)}:
         game.fail(("Expected", "the round to be paid by the hand after the swap"), hint=RANK_AGAIN)
 
 
@@ -354,10 +356,11 @@ def expect_bet_taken(*rounds: tuple[str, int], hint: str = "All the cash is a go
 
 def expect_refused(question: str, *bad: str, before: Sequence[tuple[str, int]] = (), hint: str = "") -> None:
     """These answers to "decks", "bet", "swap" or "again" are refused, and a good answer then works."""
-    if before and not (plays_on() and takes_a_loss() and first_cash() == 100):
+    if before and not (plays_on() and takes_a_loss() and first_cash() == CASH):
         return
     if question == "bet":  # too high for whatever the game starts with
-        bad = tuple(str(int(each) + first_cash() - 100) if each in ("101", "1000") else each for each in bad)
+        too_high = (str(CASH + 1), str(CASH * 10))
+        bad = tuple(str(int(each) + first_cash() - CASH) if each in too_high else each for each in bad)
     cash = first_cash() - 7 - sum(bet for _, bet in before)
 
     def facts(screen: str) -> object:
@@ -375,7 +378,7 @@ def expect_words(codes: str, words: str, moment: str = "at the end") -> None:
     """With this hand, the game says these words: "when dealt", or "at the end" of the round."""
     game = GAME.play(kept(codes))
     text = game.until("swap") if moment == "when dealt" else game.since("swap")
-    if words.lower() not in re.sub(r"(?<=\d) x", "x", text.lower().replace("×", "x")):
+    if words.lower() not in re.sub(r"(?<=\d)(,(?=\d{3} ?x)| (?=x))", "", text.lower().replace("×", "x")):
         game.fail(("Expected", f"the words {words!r} {moment}"))
 
 
@@ -388,7 +391,7 @@ def expect_another_round(answer: str) -> None:
 
 def expect_ending(bet: str, again: str, shows: int | None = None, hint: str = "") -> None:
     """After a losing round with this bet and this answer to "again", the game ends."""
-    broke = bet == "100"
+    broke = bet == str(CASH)
     exact = "" if broke or shows else "again"
     game = GAME.play(kept(NOTHING, first_cash() if broke else int(bet), again=again), exact=exact)
     game.turn("swap")
@@ -400,11 +403,11 @@ def expect_ending(bet: str, again: str, shows: int | None = None, hint: str = ""
     if shows is None or game.waiting:
         return
     # The right amount, or else whatever the game itself takes the cash to be.
-    own = amounts_on(GAME.play(kept(NOTHING, int(bet)), NEXT_ROUND).screens[-1]) - {100, 1, 0}
-    if not amounts_on(game.screens[-1] if game.finished else game.since("swap")) & {shows + first_cash() - 100, *own}:
+    own = amounts_on(GAME.play(kept(NOTHING, int(bet)), NEXT_ROUND).screens[-1]) - {CASH, 1, 0}
+    if not amounts_on(game.screens[-1] if game.finished else game.since("swap")) & {shows + first_cash() - CASH, *own}:
         game.fail(("Expected", f"the cash that is left, ${shows}, to be shown as the game ends"), hint=hint)
     if first_cash() in amounts_on(start := game.until("bet"), bare=True) - amounts_on(start):
-        game.fail(("Expected", "the cash to be written with its $ sign, as $100"), upto=game.turn("bet") - 1)
+        game.fail(("Expected", f"the cash to be written with its $ sign, as ${CASH}"), upto=game.turn("bet") - 1)
 
 
 def expect_fresh_decks(decks: int, *deals: str) -> None:

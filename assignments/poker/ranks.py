@@ -9,12 +9,15 @@ from autograder.helper import call_many, fail, fail_call, filled
 
 from .highcard_poker import rank_text
 
+LOWEST_PAIR = 11  # from rules.lowest_pair
+ACE_LOW = False  # from rules.ace_low
+PAIR_RULE = "jacks (score 11) or higher"  # from rules.pairs_with_score
 CALL = "calchand(hand({}))"
 FACES = ["", "", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
 SHAPES = {(5,): 10, (4, 1): 7, (3, 2): 6, (3, 1, 1): 3, (2, 2, 1): 2}
 GROUPS = {10: "five of a kind", 9: "royal flushes", 8: "straight flushes", 7: "four of a kind", 6: "full houses"}
 GROUPS |= {5: "flushes", 4: "straights", 3: "three of a kind", 2: "two pair", 1: "high pairs"}
-RUNS = {tuple(range(low, low + 5)) for low in range(2, 11)}
+RUNS = {tuple(range(low, low + 5)) for low in range(2, 11)} | ({(2, 3, 4, 5, 14)} if ACE_LOW else set())
 WRAPPED = {tuple(sorted((low + step) % 13 + 2 for step in range(5))) for low in range(9, 13)}
 CONTRAST = [("2C 5D 7H 9S KC",), ("QC QD 2H 5S 9C",), ("7C 7D 7H 2S 9C",), ("2H 5H 7H 9H KH",)]
 Scores = tuple[int, ...]
@@ -27,10 +30,13 @@ def classify(scores: Scores, suited: bool) -> tuple[str, int]:
         rank = (9 if scores[0] == 10 else 8) if suited else 4
         return GROUPS[rank], rank
     rank = SHAPES.get(tuple(sorted(map(scores.count, distinct), reverse=True)), 0)
-    if len(distinct) == 4 and sum(scores) - sum(distinct) >= 11:
+    pair = sum(scores) - sum(distinct) if len(distinct) == 4 else 0
+    if pair >= LOWEST_PAIR:
         rank = 1
     if suited:
         return "flushes" if len(distinct) == 5 else "flushes from several decks", max(rank, 5)
+    if rank and LOWEST_PAIR == 2 and 0 < pair <= 10:  # no pair loses, and that check must still have its hands
+        return "low pairs", rank
     if rank:
         return GROUPS[rank], rank
     four_in_a_row = len(distinct) == 5 and 3 in (scores[3] - scores[0], scores[4] - scores[1])
@@ -86,14 +92,16 @@ def _hint(codes: str, got: object, rank: int) -> str:
         return "Return the rank as a number from 0 to 10."
     if got in (4, 8, 9) and scores not in RUNS:
         if scores in WRAPPED:
-            return "The ace is only high, and a straight never wraps round it."
+            return f"The ace is {'high or low' if ACE_LOW else 'only high'}, and a straight never wraps round it."
         if scores[4] - scores[0] == 4:
             return "Highest minus lowest is 4 here too. What else must a straight have?"
         return "A straight needs all five cards in a row. Is every neighbouring pair compared?"
     if got in (5, 8, 9) and len({code[-1] for code in codes.split()}) > 1:
         return "A flush needs all five cards in one suit. Is every card looked at?"
+    if ACE_LOW and scores == (2, 3, 4, 5, 14):
+        return "Here the ace is low. A-2-3-4-5 is a straight, or a straight flush, and never a royal one."
     if (got, rank) in ((1, 0), (0, 1)):
-        return "A single pair wins when the pair itself is jacks (score 11) or higher, and only then."
+        return f"A single pair wins when the pair itself is {PAIR_RULE}, and only then."
     if rank == 2 and got < 2:
         return "Two pair wins with any values, however low."
     if 0 < got < rank:

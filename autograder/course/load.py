@@ -3,12 +3,13 @@
 import ast
 import dataclasses
 import re
-from decimal import Decimal
 from pathlib import Path
 
 from autograder.course import nbgrader
+from autograder.course.filled import read_notebooks, with_deductions, with_values
+from autograder.course.game_rules import read_rules
 from autograder.course.notebooks import SourceCell, read_source_notebook, released_notebook
-from autograder.course.rules import PLACEHOLDER, plain_number, rules_text
+from autograder.course.points import with_checks
 from autograder.course.settings import Rubric, due_time, forbidden_names, read_course_settings, read_settings, refuse
 from autograder.errors import UsageError
 from autograder.model import Assignment, Check, Part
@@ -55,11 +56,7 @@ def load_assignment(course: Path, name: str) -> Assignment:
     cells = {notebook: read_source_notebook(source) for notebook, source in sources.items()}
     _refuse_shared_ids(cells)
     checks = _read_checks(cells, parts)
-    parts = [dataclasses.replace(part, checks=tuple(c for c in checks if c.part == part.name)) for part in parts]
-    for part in parts:
-        if (total := sum((check.points for check in part.checks), Decimal(0))) != part.points:
-            reason = f"is {part.points}, but its cells in {part.notebook}.ipynb add up to {plain_number(total)}"
-            refuse(path, f"items.{part.name}.points", reason)
+    parts = [with_checks(path, p, [c for c in checks if c.part == p.name], cells[p.notebook]) for p in parts]
     zip_name = f"{name}.zip" if rubric.zip is None else rubric.zip
     if not re.fullmatch(r"[^/\\:]+\.zip", zip_name):
         refuse(path, "zip", "must be a file name that ends in .zip")
@@ -79,18 +76,22 @@ def load_assignment(course: Path, name: str) -> Assignment:
         race=rubric.race,
         files=rubric.files,
         slip_days=settings.slip_days,
+        rules=tuple(read_rules(folder).items()),
     )
     for missing in (file for file in assignment.files if not (folder / file).is_file()):
         refuse(path, "files", f"there is no {missing} in {folder}")
     _refuse_bad_python(folder / f"{assignment.helper}.py")
-    rules = rules_text(assignment)
-    notebooks = (
-        released_notebook(
-            name, [dataclasses.replace(c, released=c.released.replace(PLACEHOLDER, rules)) for c in found]
-        )
-        for name, found in cells.items()
+    cells = _filled(cells, assignment)
+    checks = _read_checks(cells, parts)
+    return dataclasses.replace(
+        assignment,
+        parts=tuple(dataclasses.replace(p, checks=tuple(c for c in checks if c.part == p.name)) for p in parts),
+        notebooks=tuple(released_notebook(name, found) for name, found in cells.items()),
     )
-    return dataclasses.replace(assignment, notebooks=tuple(notebooks))
+
+
+def _filled(cells: dict[str, list[SourceCell]], assignment: Assignment) -> dict[str, list[SourceCell]]:
+    return {name: with_deductions(with_values(found, assignment), assignment, name) for name, found in cells.items()}
 
 
 def _refuse_bad_python(path: Path) -> None:
@@ -150,7 +151,7 @@ def _read_checks(cells: dict[str, list[SourceCell]], parts: list[Part]) -> list[
 
 
 def source_cells(assignment: Assignment) -> dict[str, list[SourceCell]]:
-    """By notebook."""
+    """By notebook, with the rubric's values written in."""
     if assignment.nbgrader_source:
         return nbgrader.source_cells(assignment.course, assignment.folder)
-    return {book.name: read_source_notebook(assignment.folder / f"{book.name}.ipynb") for book in assignment.notebooks}
+    return _filled(read_notebooks(assignment), assignment)

@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
+from autograder.course.game_rules import set_constants
 from autograder.errors import UsageError
 from autograder.model import Assignment
 
@@ -38,9 +39,13 @@ def label(assignment: Assignment) -> str:
 
 
 def fill(text: str, assignment: Assignment, where: str) -> str:
+    """Constants that come from the rules are set too."""
+    text = set_constants(text, dict(assignment.rules), where) if "# from rules." in text else text
     if "{{" not in text:
         return text
     points = {each.id: each.points for each in assignment.checks} | {p.name: p.points for p in assignment.parts}
+    for notebook in {part.notebook for part in assignment.parts}:
+        points[f"{notebook}.ipynb"] = sum((p.points for p in assignment.parts if p.notebook == notebook), Decimal(0))
     rubric = {"title": assignment.title, "zip": assignment.zip_name, "label": label(assignment)}
     names = {
         "rules": Values("rule", dict(assignment.rules)),
@@ -49,7 +54,7 @@ def fill(text: str, assignment: Assignment, where: str) -> str:
     }
 
     def filled(found: re.Match[str]) -> str:
-        value = _in_words(evaluate(found["code"], names, where))
+        value = _in_words(_evaluate(found["code"], names, where))
         before, after = found["line"] or "", found["after"] or ""
         if not value and found["line"] is not None and found["after"] in ("\n", ""):
             return ""  # a line that holds nothing else goes too
@@ -59,7 +64,7 @@ def fill(text: str, assignment: Assignment, where: str) -> str:
     return result if text.endswith("\n") else result.removesuffix("\n")
 
 
-def evaluate(code: str, names: dict[str, Any], where: str) -> Any:
+def _evaluate(code: str, names: dict[str, Any], where: str) -> Any:
     try:
         return eval(code.strip(), dict(names))  # the instructor's own text, trusted as their tests are
     except Exception as error:

@@ -1,5 +1,6 @@
 """What students may know of an assignment, as the plain data that their helper file carries."""
 
+from autograder.course.game_rules import set_constants
 from autograder.course.rules import loop_points, plain_number
 from autograder.model import Assignment
 from autograder.runtime.plan import Plan
@@ -29,5 +30,5 @@ def helper_source(assignment: Assignment) -> str:
     """The assignment's own part of the helper file. An assignment without one gets just the verbs."""
     path = assignment.folder / f"{assignment.helper}.py"
     if path.exists():
-        return path.read_text(encoding="utf-8")
+        return set_constants(path.read_text(encoding="utf-8"), dict(assignment.rules), path)
     return "from autograder.helper import *\n\nstart(__name__)\n"

@@ -5,6 +5,8 @@ import json
 import re
 from pathlib import Path
 
+from autograder.course.game_rules import read_code, set_constants
+from autograder.course.imports import PACKAGES
 from autograder.course.notebooks import read_source_notebook
 from autograder.errors import UsageError
 from autograder.model import Assignment, Part, Submission
@@ -37,7 +39,7 @@ def reference_submission(assignment: Assignment) -> Submission:
 
 def read_source(path: Path) -> SourceFile:
     if path.suffix == ".py":
-        return SourceFile(path.name, path.stem, (Cell("code", unix_lines(decode(path.read_bytes()).text)),))
+        return SourceFile(path.name, path.stem, (Cell("code", unix_lines(read_code(path))),))
     cells = enumerate(read_source_notebook(path), 1)
     return SourceFile(path.name, path.stem, tuple(Cell(cell.kind, cell.source, number) for number, cell in cells))
 
@@ -48,7 +50,14 @@ def _holder(part: Part, files: list[SourceFile]) -> SourceFile | None:
 
 
 def sync_notebooks(assignment: Assignment, write: bool) -> list[str]:
-    """The names of the source notebooks whose solution regions differ from `solutions/`, mended if `write`."""
+    """The names of the source notebooks whose solution regions differ from `solutions/`, mended if `write`.
+
+    A constant that comes from the rules is no difference, as its saved value is never used. It is mended too.
+    """
+    rules = dict(assignment.rules)
+    for path in assignment.course.glob(f"*/{assignment.name}/*.py") if write else ():
+        if path.parts[-3] in PACKAGES and (saved := decode(path.read_bytes())).text != (code := read_code(path)):
+            path.write_bytes(saved.encode(code))
     reference = reference_submission(assignment)
     texts = {file.name: file.cells[0].text for file in reference.files}
     for name in (name for name in texts if name.endswith(".py")):
@@ -65,15 +74,14 @@ def sync_notebooks(assignment: Assignment, write: bool) -> list[str]:
         cells = [(cell, "".join(cell["source"])) for cell in notebook["cells"] if cell["cell_type"] == "code"]
         outside = "\n".join(re.sub(r"(?s)### BEGIN SOLUTION.*?### END SOLUTION", "", text) for _, text in cells)
         placed = {*homes, *re.findall(r"(?m)^(?:def )?(\w+)(?:\(.*:$| = )", outside)}
-        changed = False
-        for cell, text in cells:
-            new = REGION.sub(lambda match: _refilled(match, homes, placed), text)  # noqa: B023
-            if new != text:
-                cell["source"], changed = new.splitlines(keepends=True), True
-        if changed:
+        news = [REGION.sub(lambda match: _refilled(match, homes, placed), text) for _, text in cells]  # noqa: B023
+        news = [set_constants(new, rules, path) for new in news]
+        if news != [set_constants(text, rules, path) for _, text in cells]:
             drifted.append(path.name)
-            if write:
-                path.write_text(json.dumps(notebook, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+        if write and news != [text for _, text in cells]:
+            for (cell, _), new in zip(cells, news, strict=True):
+                cell["source"] = new.splitlines(keepends=True)
+            path.write_text(json.dumps(notebook, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
     return drifted
 
 

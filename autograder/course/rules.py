@@ -51,17 +51,18 @@ def rules_text(assignment: Assignment) -> str:
             "- **One slip costs once.** If the grader finds one small edit that mends your code, such as a colon or "
             f"an operator, the tests that it mends together lose at most {' and '.join(caps)}."
         )
-    for part in (part for part in assignment.parts if part.forbid):
-        names = ", ".join(f"`{name}`" for name in part.forbid)
-        lines.append(
-            f"- **Not allowed** in `{part.name}`: {names}. An answer that uses one fails all of that item's tests."
-        )
+    lines += [forbid_text(part) for part in assignment.parts if part.forbid]
     if any(part.kind == "game" for part in assignment.parts):
         fate = "fails" if assignment.unreached == "zero" else "is marked by a person"
         lines.append(f"- **A test that the robot cannot reach**, in a game that otherwise runs, {fate}.")
     if assignment.due:
         lines.append(f"- **Due** {assignment.due:%Y-%m-%d %H:%M %Z}.{late_text(assignment)}")
     return "\n".join(lines)
+
+
+def forbid_text(part: Part) -> str:
+    names = ", ".join(f"`{name}`" for name in part.forbid)
+    return f"- **Not allowed** in `{part.name}`: {names}. An answer that uses one fails all of that item's tests."
 
 
 def late_text(assignment: Assignment) -> str:

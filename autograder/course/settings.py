@@ -4,12 +4,13 @@ import difflib
 import re
 import tomllib
 import zoneinfo
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, is_dataclass
 from datetime import datetime, tzinfo
 from decimal import Decimal
+from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any, NoReturn, TypeVar, get_args, get_type_hints
+from typing import Annotated, Any, NoReturn, TypeVar, cast, get_args, get_type_hints
 
 from pydantic import Field, Strict, TypeAdapter, ValidationError
 
@@ -26,6 +27,8 @@ REASONS = {  # by pydantic's error type
     "string_type": "must be text in quotes",
     "string_too_short": "must not hold an empty name",
     "int_type": "must be a whole number",
+    "bool_type": "must be true or false",
+    "value_error": "{error}",
     "tuple_type": "must be a list",
     "literal_error": "must be one of {expected}",
     "datetime_type": "must be a date and time without quotes, such as 2031-10-05T23:59:00",
@@ -65,6 +68,7 @@ class Rubric:
     unreached: UnreachedSetting = "open"
     deductions: Deductions = Deductions()
     limits: Limits = Limits()
+    rules: dict[str, Any] = field(default_factory=dict)  # the assignment says what they may be
     items: dict[str, RubricItem] = field(default_factory=dict)
 
 
@@ -77,16 +81,26 @@ class EquivalentMutants:
 
 
 def read_settings(path: Path, schema: type[T]) -> T:
+    return validate(path, read_toml(path), schema)
+
+
+def validate(path: Path, data: object, schema: type[T], *table: str) -> T:
+    """`table` is where the data stands in the file, if it is not all of it."""
     try:
-        return TypeAdapter(schema).validate_python(_read_toml(path), extra="forbid")
+        return cast(T, _adapter(cast(Hashable, schema)).validate_python(data, extra="forbid"))
     except ValidationError as invalid:
         # A misspelt key also leaves a required one missing, and the spelling is the cause.
         error = min(invalid.errors(), key=lambda error: error["type"] != UNKNOWN_KEY)
     keys = [key for key in error["loc"] if isinstance(key, str)]
     if error["type"] == UNKNOWN_KEY:
-        refuse(path, ".".join(keys), _suggestion(schema, keys))
+        refuse(path, ".".join([*table, *keys]), _suggestion(schema, keys))
     reason = REASONS[error["type"]].format(**error.get("ctx", {})) if error["type"] in REASONS else error["msg"]
-    refuse(path, ".".join(keys), reason)
+    refuse(path, ".".join([*table, *keys]), reason)
+
+
+@lru_cache(16)
+def _adapter(schema: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(schema)
 
 
 def read_course_settings(course: Path) -> tuple[CourseSettings, tzinfo | None]:
@@ -126,7 +140,7 @@ def _suggestion(schema: Any, keys: Sequence[str]) -> str:
     return f"no such setting; did you mean {close[0]}?" if close else f"use one of {', '.join(known)}"
 
 
-def _read_toml(path: Path) -> dict[str, Any]:
+def read_toml(path: Path) -> dict[str, Any]:
     try:
         lines = decode(path.read_bytes()).text.replace("\xa0", " ").splitlines()  # web pages give no-break spaces
         return tomllib.loads("\n".join(lines), parse_float=Decimal)

@@ -39,7 +39,8 @@ class Edition:
     def described(self) -> dict[str, Assignment]:
         """Those that the kit's pages are true of. A copy from before `[rules]` may have been edited to any rules."""
         keys = {name: dict(each.rules).keys() for name, each in self.built_in.items()}
-        return {each.name: each for each in self.assignments if dict(each.rules).keys() == keys.get(each.name)}
+        ours = (each for each in self.assignments if each.name in keys)
+        return {each.name: each for each in ours if dict(each.rules).keys() >= keys[each.name]}
 
     @property
     def own_folder(self) -> Path:

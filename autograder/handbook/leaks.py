@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from autograder.course.files import course_files
+from autograder.course.game_rules import SCHEMA, set_constants
 from autograder.course.placeholders import fill
 from autograder.model import Assignment
 from autograder.release.bundle import KIT, PACKAGES
@@ -20,7 +21,7 @@ from autograder.text import decode
 MARKERS = "(?:SOLUTION|HIDDEN TESTS|MARK SCHEME)"
 REGION = re.compile(rf"(?s)[#= ]*BEGIN {MARKERS}[^\n]*\n(.*?)[#= ]*END {MARKERS}")
 IMPORT = re.compile(r"(?m)^[ \t]*(?:import|from) (?!assignments|solutions|\.).*")  # anyone writes the same ones
-PUBLIC_FILES = ("__init__.py", "rubric.toml", "rubric_rules.py")
+PUBLIC_FILES = ("__init__.py", "rubric.toml", SCHEMA)
 PIECE = 30  # characters, without white space: shorter code is written the same way by anyone
 WORD = 8  # bytes
 LIBRARIES = re.compile(r"assets/(javascripts|stylesheets)/|lite/(?!files/|api/)")  # the theme's and JupyterLite's own
@@ -105,7 +106,7 @@ def _texts(course: list[Assignment]) -> Iterator[tuple[str, str]]:
         if owner and path.parent == owner.folder and path.suffix == ".ipynb":
             yield from _cells(name.as_posix(), text, owner)
         elif owner and any(path == owner.folder / file for file in (f"{owner.helper}.py", *owner.files)):
-            yield "", text
+            yield "", text + set_constants(text, dict(owner.rules), name)
         elif path.name not in PUBLIC_FILES:
             yield name.as_posix(), text
         if owner and name.parts[0] == "solutions" and any(part.kind == "game" for part in owner.parts):

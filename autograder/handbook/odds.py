@@ -63,12 +63,12 @@ def poker_table(decks: str) -> str:
 
 def dealer_endings(*starts: tuple[int, ...]) -> list[dict[int, Fraction]]:
     """From each of these hands, the chance of each final total, with every bust as 22."""
-    from solutions.blackjack.blackjack import dealer_card, dealer_check, high_total
+    from solutions.blackjack.blackjack import dealer_card, dealer_is_done, high_total
 
     @cache
     def endings(cards: tuple[int, ...]) -> dict[int, Fraction]:
         hand = [dealer_card(card) for card in cards]
-        if dealer_check(high_total(hand)):
+        if dealer_is_done(hand):
             return {min(high_total(hand), BUST): Fraction(1)}
         chances: dict[int, Fraction] = {}
         for card in range(1, 14):

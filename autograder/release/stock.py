@@ -9,19 +9,20 @@ from typing import Any
 from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import NbGraderPreprocessor
 
-from autograder.course.load import load_assignment, load_course
+from autograder.course.load import load_assignment, load_course, source_cells
 from autograder.course.notebooks import blank_header
-from autograder.course.rules import PLACEHOLDER, rules_text
 from autograder.release.bundle import student_files
 
 
 class AddHelper(NbGraderPreprocessor):  # type: ignore[misc]
-    """Writes the rubric's deductions into the notebook, empties its header, and puts the helper file beside it."""
+    """Writes what the rubric says into the notebook, empties its header, and puts the helper file beside it."""
 
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         assignment = load_assignment(Path(os.environ["HIGHCARD_COURSE"]), resources["nbgrader"]["assignment"])
-        for cell in (cell for cell in nb.cells if cell.cell_type != "code"):
-            cell.source = blank_header(cell.source).replace(PLACEHOLDER, rules_text(assignment))
+        for cell, filled in zip(nb.cells, source_cells(assignment)[resources["nbgrader"]["notebook"]], strict=True):
+            cell.source = filled.source if cell.cell_type == "code" else blank_header(filled.source)
+            if filled.points is not None and float(filled.points) != float(cell.metadata.nbgrader.points):
+                cell.metadata.nbgrader.points = float(filled.points)
         resources["outputs"] = {name: text.encode() for name, text in student_files(assignment).items()}
         return nb, resources
 

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from autograder.course.game_rules import CONSTANT
+from autograder.course.reference import defined_names
 from autograder.edits.tree import first_line, neighbours, slots
 
 DROPPABLE = (
@@ -32,19 +34,37 @@ class Mutant(NamedTuple):
 def mutants(file: str, text: str) -> Iterator[Mutant]:
     tree = ast.parse(text)
     names: Counter[str] = Counter()
+    rules = {found["name"] for found in CONSTANT.finditer(text)}
+    unused = {id(node) for branch in _switched_off(tree, rules) for node in ast.walk(branch)}
     for top in tree.body:
         if isinstance(top, ast.If) and "__name__" in ast.unparse(top.test):
             continue
         function = top.name if isinstance(top, ast.FunctionDef | ast.ClassDef) else ""
         for slot in list(slots(tree, "body", [top], top, tree.body.index(top))):
-            for replacement in _replacements(slot.node, slot.parent is tree):
+            for replacement in [] if id(slot.statement) in unused else _replacements(slot.node, slot.parent is tree):
                 before = first_line(slot.statement)
                 with slot.holding(replacement):
                     after, mutated = first_line(slot.statement), ast.unparse(tree)
                 change = f"drop `{before[:90]}`" if slot.node is slot.statement else _difference(before, after)
+                if rule := rules.intersection(defined_names(top)):  # a name with its value would change with the rubric
+                    change = f"another `{rule.pop()}`"
                 names[name := f"{file} {function or '(top)'}: {change}"] += 1
                 numbered = name if names[name] == 1 else f"{name} #{names[name]}"
                 yield Mutant(numbered, file, slot.statement.lineno, function, mutated)
+
+
+def _switched_off(tree: ast.Module, rules: set[str]) -> Iterator[ast.If]:
+    """Each `if RULE:` or `if RULE and ...:` whose rule is off. It never runs, so no test could judge it."""
+    off = {f"{name} = False": name for name in rules}
+    names = {off.get(ast.unparse(top)) for top in tree.body if isinstance(top, ast.Assign)}
+    for node in (node for node in ast.walk(tree) if isinstance(node, ast.If) and not node.orelse):
+        first = (
+            node.test.values[0]
+            if isinstance(node.test, ast.BoolOp) and isinstance(node.test.op, ast.And)
+            else node.test
+        )
+        if isinstance(first, ast.Name) and first.id in names:
+            yield node
 
 
 def _replacements(node: ast.AST, top_level: bool) -> list[ast.AST]:

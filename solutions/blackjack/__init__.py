@@ -1,4 +1,4 @@
-"""Blackjack for one to seven players. `blackjack.py` is also a valid hand-in, header and all."""
+"""Blackjack for one or more players. `blackjack.py` is also a valid hand-in, header and all."""
 
 from .blackjack import check_card_val, dealer_card, dealer_check, draw_card, hit_stick_double, main, player_card
 

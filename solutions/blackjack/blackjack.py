@@ -5,8 +5,14 @@
 import random
 
 NAMES = ["Ace", "2", "3", "4", "5", "6", "7", "8", "9", "10", "Jack", "Queen", "King"]
-WELCOME = """Welcome to blackjack! Get closer to 21 than the dealer, without going over.
-A win pays your wager, and a blackjack pays 3 to 2. The dealer sticks on every 17."""
+DEALER_LIMIT = 17  # from rules.dealer_limit
+HIT_SOFT_LIMIT = False  # from rules.hit_soft_17
+BLACKJACK_GAIN = 1.5  # from rules.blackjack_gain
+MAX_PLAYERS = 7  # from rules.max_players
+ODDS = "3 to 2"  # from rules.blackjack_pays
+DEALER_RULE = "sticks on every 17"  # from rules.dealer_rule
+WELCOME = f"""Welcome to blackjack! Get closer to 21 than the dealer, without going over.
+A win pays your wager, and a blackjack pays {ODDS}. The dealer {DEALER_RULE}."""
 
 
 def draw_card() -> int:
@@ -29,10 +35,10 @@ def player_card() -> tuple[str, int]:
 
 
 def dealer_check(total: int) -> bool:
-    """Return True if the dealer has reached 17, and so draws no more."""
+    """Return True if the dealer has reached the limit, and so draws no more."""
     if not isinstance(total, int):
         raise TypeError("total must be a whole number")
-    return total >= 17
+    return total >= DEALER_LIMIT
 
 
 def hit_stick_double() -> str:
@@ -47,7 +53,7 @@ def check_card_val(
     if wager <= 0:
         raise ValueError("wager must be a number above 0")
     if player_blackjack:
-        return ("tie", 0) if dealer_blackjack else ("blackjack", 1.5 * wager)
+        return ("tie", 0) if dealer_blackjack else ("blackjack", BLACKJACK_GAIN * wager)
     if dealer_blackjack:
         return "dealer blackjack", -wager
     if player_total > 21:
@@ -109,6 +115,13 @@ def is_blackjack(hand: list[tuple[str, int]]) -> bool:
     return len(hand) == 2 and high_total(hand) == 21
 
 
+def dealer_is_done(hand: list[tuple[str, int]]) -> bool:
+    """Return True if the dealer takes no more cards with this hand."""
+    if HIT_SOFT_LIMIT and high_total(hand) == DEALER_LIMIT and low_total(hand) < DEALER_LIMIT:
+        return False
+    return dealer_check(high_total(hand))
+
+
 def choose_total(player: str, hand: list[tuple[str, int]]) -> int:
     """Show the hand and return its total, asking about an ace if there is a choice."""
     low, high = low_total(hand), high_total(hand)
@@ -148,7 +161,7 @@ def play_round(players: list[str]) -> dict[str, float]:
             totals[player] = high_total(hands[player])
         else:
             totals[player], wagers[player] = play_turn(player, hands[player], wagers[player])
-    while not dealer_check(high_total(dealer)):
+    while not dealer_is_done(dealer):
         dealer.append(dealer_card(draw_card()))
     print(f"\nThe dealer has {names(dealer)}: {high_total(dealer)}")
 
@@ -164,7 +177,8 @@ def play_round(players: list[str]) -> dict[str, float]:
 def main() -> None:
     """Play rounds of blackjack until the players stop."""
     print(WELCOME)
-    count = int(ask_choice("How many players (1 to 7)? ", ["1", "2", "3", "4", "5", "6", "7"]))
+    counts = [str(number) for number in range(1, MAX_PLAYERS + 1)]
+    count = int(ask_choice(f"How many players (1 to {MAX_PLAYERS})? ", counts))
     players = [f"Player {number}" for number in range(1, count + 1)]
     winnings = dict.fromkeys(players, 0.0)
     playing = True

@@ -4,7 +4,8 @@
 # Email: reference@example.org
 from typing import Any
 
-JACK = 11
+LOWEST_PAIR = 11  # from rules.lowest_pair
+ACE_LOW = False  # from rules.ace_low
 ACE = 14
 
 
@@ -17,6 +18,8 @@ def calchand(hand: list[dict[str, Any]]) -> int:
             raise ValueError("everything in the hand must be a card")
 
     scores = [card["score"] for card in hand]
+    if ACE_LOW and set(scores) == {ACE, 2, 3, 4, 5}:
+        scores = list(range(1, 6))
     counts = [scores.count(score) for score in set(scores)]
     flush = len({card["suit"] for card in hand}) == 1
     straight = len(counts) == 5 and max(scores) - min(scores) == 4
@@ -38,6 +41,6 @@ def calchand(hand: list[dict[str, Any]]) -> int:
         return 3
     if counts.count(2) == 2:
         return 2
-    if 2 in counts and max(scores, key=scores.count) >= JACK:
+    if 2 in counts and max(scores, key=scores.count) >= LOWEST_PAIR:
         return 1
     return 0

@@ -23,7 +23,9 @@ NAMES = [
     "Royal Flush",
     "Five of a Kind",
 ]
-PAYS = [0, 1, 2, 3, 5, 7, 8, 10, 15, 20, 35]
+PAYS = [0, 1, 2, 3, 5, 7, 8, 10, 15, 20, 35]  # from rules.pays
+STARTING_CASH = 100  # from rules.cash
+PAIRS_THAT_WIN = "Jacks or Higher"  # from rules.pairs_in_capitals
 
 
 def whole_number(text: str) -> int:
@@ -109,7 +111,7 @@ def play_round(decks: int, cash: int) -> int:
     if rank:
         print(f"You currently have {NAMES[rank]}! Your win level is {rank}")
     else:
-        print("You currently have nothing! Jacks or Higher to win!")
+        print(f"You currently have nothing! {PAIRS_THAT_WIN} to win!")
 
     swap = ask_swap()
     kept = [card for position, card in enumerate(hand, start=1) if position not in swap]
@@ -126,7 +128,7 @@ def play_round(decks: int, cash: int) -> int:
 def main() -> None:
     """Play video poker until the player stops or the cash is gone."""
     decks = ask_decks()
-    cash = play_round(decks, 100)
+    cash = play_round(decks, STARTING_CASH)
     while ask_again() and cash > 0:
         cash = play_round(decks, cash)
     if cash == 0:

@@ -81,7 +81,12 @@ def test_the_rubric_page_has_every_setting(tmp_path, table):
         (tmp_path / table).write_text("qqq = 1", encoding="utf-8")
     with pytest.raises(UsageError, match="use one of") as refusal:
         load_assignment(tmp_path, "twice")
-    settings = set(str(refusal.value).partition("use one of ")[2].split(", ")) - {"items", "deductions", "limits"}
+    settings = set(str(refusal.value).partition("use one of ")[2].split(", ")) - {
+        "items",
+        "deductions",
+        "limits",
+        "rules",
+    }
     assert settings <= documented_defaults().keys()
 
 

@@ -129,7 +129,7 @@ def test_a_copy_is_graded_with_its_own_hidden_tests(followed, tmp_path):
     ("file", "old", "new"),
     [
         ("rubric.toml", "late_per_day", "late_per_dy"),
-        ("rubric.toml", "points = 10", "points = 12"),
+        ("rubric.toml", "points = 10", "points = -10"),
         ("vowels.ipynb", "### END HIDDEN TESTS", ""),
     ],
 )

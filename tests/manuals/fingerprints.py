@@ -5,7 +5,8 @@ import re
 
 from assignments.manuals import phrases
 from autograder.checks.manuals import prose_words
-from autograder.course.load import BUILT_IN
+from autograder.course.load import BUILT_IN, load_assignment
+from autograder.course.placeholders import fill
 
 MANUALS = BUILT_IN / "docs" / "manuals"
 
@@ -20,7 +21,8 @@ def stored(project):
 
 def fingerprints(project):
     """Of the prose alone: a student's own recorded game may well look like ours."""
-    texts = {path.name: path.read_text(encoding="utf-8") for path in sorted(MANUALS.glob(f"{project}-*.md"))}
+    assignment, paths = load_assignment(BUILT_IN, project), sorted(MANUALS.glob(f"{project}-*.md"))
+    texts = {path.name: fill(path.read_text(encoding="utf-8"), assignment, path.name) for path in paths}
     prose = {
         name: re.sub(r"(?s)```.*?```|<svg.*?</svg>|<!--.*?-->|</?div.*?>", "", text) for name, text in texts.items()
     }

@@ -25,6 +25,8 @@ class Charge(NamedTuple):
 
 def find_prompts(plan: Plan, transport: Transport, student: Student) -> list[Place]:
     """Where function files ask for typing as they load."""
+    if not Decimal(plan.style_points):
+        return []
     slowest = max(plan.parts.values(), key=lambda part: part.seconds)
     found = Session(slowest, transport, student).run(Script(Request("prompts"))).value
     try:
@@ -38,6 +40,7 @@ def charges(plan: Plan, files: Iterable[SourceFile], student: Student, prompts: 
     loops = [
         Charge("loop", Decimal(plan.loop_points), str(place), reason, (place,))
         for place, reason in _charged_loops(plan, student)
+        if Decimal(plan.loop_points)
     ]
     faults: dict[str, dict[str, list[Place]]] = defaultdict(lambda: defaultdict(list))
     own = [file for file in files if file.name in student.facts.worked_on and Decimal(plan.style_points)]

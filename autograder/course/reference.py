@@ -3,9 +3,11 @@
 import ast
 import json
 import re
+from collections.abc import Callable
 from pathlib import Path
 
-from autograder.course.notebooks import read_source_notebook
+from autograder.course.load import source_cells
+from autograder.course.notebooks import SourceCell, read_source_notebook
 from autograder.errors import UsageError
 from autograder.model import Assignment, Part, Submission
 from autograder.runtime.source import Cell, SourceFile, writes_function
@@ -17,6 +19,8 @@ REGION = re.compile(r"(?ms)^(def (\w+)\((?:(?!^def ).)*?### BEGIN SOLUTION\n)(.*
 
 def reference_submission(assignment: Assignment) -> Submission:
     """Code comes from `solutions/`; a text part's model answer is in its source notebook."""
+    if assignment.nbgrader_source:
+        return as_hand_in("reference", assignment, lambda cell: cell.source)
     folder = assignment.course / "solutions" / assignment.name
     code = [read_source(path) for path in sorted(folder.glob("*.py"))]
     chosen = {
@@ -33,6 +37,20 @@ def reference_submission(assignment: Assignment) -> Submission:
     files |= {file.name: file for file in code if file.module in imported}
     parts = {part: file.name for part, file in chosen.items() if file}
     return Submission("reference", assignment.name, tuple(files.values()), parts)
+
+
+def as_hand_in(student: str, assignment: Assignment, text: Callable[[SourceCell], str]) -> Submission:
+    """An nbgrader assignment's own notebooks, with this text in each cell."""
+    files = {
+        name: SourceFile(
+            f"{name}.ipynb",
+            name,
+            tuple(Cell(cell.kind, text(cell), number, cell.answer) for number, cell in enumerate(cells, 1)),
+            tuple((number, cell.id) for number, cell in enumerate(cells, 1) if cell.id),
+        )
+        for name, cells in source_cells(assignment).items()
+    }
+    return Submission(student, assignment.name, tuple(files.values()), {name: f.name for name, f in files.items()})
 
 
 def read_source(path: Path) -> SourceFile:

@@ -2,14 +2,20 @@
 
 import io
 import re
+import shlex
 import sys
 import zipfile
-from importlib.metadata import PackageNotFoundError, version
+from importlib.metadata import PackageNotFoundError, packages_distributions, version
 from pathlib import Path
 
-from autograder.course.files import course_files
+from autograder.course.files import course_files, files_behind
+from autograder.course.load import source_cells
+from autograder.course.nbgrader import CONFIG
+from autograder.course.notebooks import AUTOTEST
+from autograder.course.plain import imports_of
 from autograder.errors import UsageError
 from autograder.model import Assignment
+from autograder.selection.code import imported
 from autograder.storage import write_atomically
 
 HERE = Path(__file__).parent
@@ -17,6 +23,7 @@ KIT = HERE.parent
 LIBRARIES = (
     "charset-normalizer",
     "filelock",
+    "ipython",
     "jinja2",
     "landlockpy",
     "numpy",
@@ -39,7 +46,8 @@ def build_zip(assignment: Assignment, out: Path) -> None:
         if path.is_file() and "__pycache__" not in path.parts:
             files[path.relative_to(KIT.parent).as_posix()] = path.read_bytes()
     # The whole course, since one assignment's tests may import another's.
-    for path in [*course_files(assignment.course), *assignment.course.glob("course.toml")]:
+    whole = [*course_files(assignment.course), *assignment.course.glob("course.toml")]
+    for path in files_behind(assignment) if assignment.nbgrader_source else whole:
         files[f"course/{path.relative_to(assignment.course).as_posix()}"] = path.read_bytes()
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
@@ -60,7 +68,7 @@ def _is_ours(path: Path) -> bool:
 
 
 def _script(name: str, assignment: Assignment) -> bytes:
-    values = {"NAME": assignment.name, "PYTHON": f"{sys.version_info.major}.{sys.version_info.minor}"}
+    values = {"NAME": shlex.quote(assignment.name), "PYTHON": f"{sys.version_info.major}.{sys.version_info.minor}"}
     return re.sub(
         r"@(NAME|PYTHON)@", lambda found: values[found[1]], (HERE / name).read_text(encoding="utf-8")
     ).encode()
@@ -69,9 +77,24 @@ def _script(name: str, assignment: Assignment) -> bytes:
 def _requirements(assignment: Assignment) -> str:
     """The versions installed here, so that Gradescope gives the marks that `autograde` does."""
     lines = []
-    for name in (*LIBRARIES, *(FOR_RACES if assignment.race else ())):
+    for name in dict.fromkeys([*LIBRARIES, *(FOR_RACES if assignment.race else ()), *_used_by(assignment)]):
         try:
             lines.append(f"{name}=={version(name).partition('+')[0]}\n")
         except PackageNotFoundError:  # two of them install only on Linux
             lines += [f"{name}\n"] if name in LIBRARIES else []
     return "".join(lines)
+
+
+def _used_by(assignment: Assignment) -> list[str]:
+    """The installed libraries that its notebooks import, and nbgrader if reading the course takes that."""
+    cells, providers = source_cells(assignment), packages_distributions()
+    modules = {name.partition(".")[0] for name in imports_of(assignment, cells)} - {
+        "assignments",
+        "solutions",
+        "autograder",
+    }
+    if assignment.nbgrader_source:
+        configs = [path.read_text(encoding="utf-8", errors="replace") for path in assignment.course.glob(CONFIG)]
+        modules |= {name.partition(".")[0] for text in configs for name in imported(text)}
+        modules |= {"nbgrader" for found in cells.values() for cell in found if AUTOTEST.search(cell.source)}
+    return sorted({library for module in modules for library in providers.get(module, ())})

@@ -12,14 +12,17 @@ from typing import Any
 from autograder.checks.runs import CannotRun, CheckFailed, FeedbackRow, Run, Unreached
 from autograder.checks.session import Session
 from autograder.checks.verbs import remote_function
+from autograder.grading.plain_results import scored
 from autograder.model import Check, CheckResult, CheckState
+from autograder.runtime.magics import parse_cell
+from autograder.runtime.plain import score_of
 from autograder.runtime.values import shorten
 
 
 class TestCell:
     def __init__(self, check: Check, helper: ModuleType, functions: Iterable[str], leaves_open: bool = True) -> None:
         self.check, self.helper, self.functions, self.leaves_open = check, helper, functions, leaves_open
-        tree = ast.parse(check.source)
+        tree = parse_cell(check.source)[0]
         if tree.body and isinstance(last := tree.body[-1], ast.Expr):  # as in nbgrader, a final number is the score
             tree.body[-1] = ast.copy_location(ast.Assign([ast.Name("__score__", ast.Store())], last.value), last)
         self.code = compile(ast.fix_missing_locations(tree), check.id, "exec", optimize=0)
@@ -31,14 +34,10 @@ class TestCell:
             with session.active(), contextlib.redirect_stdout(io.StringIO()):
                 exec(self.code, names)
         except CannotRun as cause:
-            session.review.append(f"Some points are left open. {cause} Grade again once it has that, or mark them.")
             return self._result("error", Decimal(0), cause.lines, place=cause.place)
         except Exception as error:
             return self._failure(error, session, calls[-1] if calls else None)
-        score: Any = names.get("__score__")
-        if type(score) in (int, float) and 0 <= score < self.check.points:
-            return self._result("failed", Decimal(str(round(score, 4))), [("Result", "Some of its cases fail.")])
-        return self._result("passed", self.check.points)
+        return scored(self.check, score_of(names.get("__score__")))
 
     def _failure(self, error: Exception, session: Session, run: Run | None) -> CheckResult:
         failure = error if isinstance(error, CheckFailed) else error.__cause__

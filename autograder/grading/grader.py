@@ -10,6 +10,7 @@ from autograder.course.imports import use_course
 from autograder.course.public import helper_source, public_plan
 from autograder.course.reference import reference_submission
 from autograder.grading.cells import TestCell
+from autograder.grading.plain_tests import PlainCell, PlainTests
 from autograder.grading.reference_calls import ReferenceCalls
 from autograder.grading.slips import cap_slips
 from autograder.grading.submission_run import SubmissionRun
@@ -30,13 +31,23 @@ class Grader:
         exec(self.helper_code, vars(self.helper))
         tests = [check for check in assignment.checks if not check.manual]
         leaves_open = assignment.unreached == "open"
-        self.cells = {check.id: TestCell(check, self.helper, self.plan.functions, leaves_open) for check in tests}
+        self.plain = PlainTests(assignment, self.helper)
+        notebooks = {part.name: part.notebook for part in assignment.parts}
+        self.cells: dict[str, TestCell | PlainCell] = {
+            check.id: PlainCell(check, self.plain, notebooks[check.part])
+            if check.id in self.plain.checks
+            else TestCell(check, self.helper, self.plan.functions, leaves_open)
+            for check in tests
+        }
+        if self.plain.checks:
+            sandbox.preload(self.plain.preloads)
         self.reference = ReferenceCalls(lambda: self.host(reference_submission(assignment)))
 
     def host(self, submission: Submission, ticks: bool = True) -> Host:
         files = [(f.name, f.module, [tuple(cell) for cell in f.cells if cell.kind == "code"]) for f in submission.files]
         data = [(path, content) for path, content in submission.data]
-        return Host(self.sandbox, Work(self.plan.data, self.helper_code, files, dict(submission.parts), data, ticks))
+        work = Work(self.plan.data, self.helper_code, files, dict(submission.parts), data, ticks, self.plain.files)
+        return Host(self.sandbox, work)
 
     @contextlib.contextmanager
     def start(self, submission: Submission) -> Iterator[SubmissionRun | None]:
@@ -49,7 +60,7 @@ class Grader:
             if host.unreadable:
                 yield None
                 return
-            run = SubmissionRun(self.assignment, self.plan, self.cells, self.reference, submission, host)
+            run = SubmissionRun(self.assignment, self.plan, self.cells, self.plain, self.reference, submission, host)
             with contextlib.closing(run.child), contextlib.closing(run.setups):
                 yield run
 

@@ -11,14 +11,18 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from autograder.checks.deductions import find_prompts
+from autograder.checks.script import Script
 from autograder.checks.session import Session, Student, Variant
 from autograder.checks.setups import Setups
 from autograder.grading.cells import TestCell
+from autograder.grading.plain_results import judged, result
+from autograder.grading.plain_tests import PlainCell, PlainTests
 from autograder.grading.reference_calls import ReferenceCalls
 from autograder.grading.retries import Try, note_for, tries
 from autograder.model import Assignment, Check, CheckResult, CheckState, Part, Submission
 from autograder.runtime.facts import StaticFacts
-from autograder.runtime.messages import Request
+from autograder.runtime.messages import Problem, Request
+from autograder.runtime.plain import CellOutcome
 from autograder.runtime.plan import Plan
 from autograder.runtime.readings import AS_IT_STANDS
 from autograder.runtime.source import Place
@@ -46,7 +50,8 @@ class SubmissionRun:
         self,
         assignment: Assignment,
         plan: Plan,
-        cells: Mapping[str, TestCell],
+        cells: Mapping[str, TestCell | PlainCell],
+        plain: PlainTests,
         reference: ReferenceCalls,
         submission: Submission,
         host: Host,
@@ -56,6 +61,10 @@ class SubmissionRun:
         self.setups: Setups = Setups(lambda: host.child(self.setups.reading))
         self.readings: dict[str, int] = {}  # the one that counted, by part
         files = {file.name: file for file in submission.files}
+        self.sources = {part: files[name] for part, name in submission.parts.items()}
+        self.plain = plain
+        self.notebooks: dict[tuple[str, str], tuple[dict[str, CheckResult], bool]] = {}  # by our name and theirs
+        self.last_passed: Try | None = None
         self.code = {part: plan.own_text(files[name], "code") for part, name in submission.parts.items()}
         writing = {part: plan.own_text(files[name], "markdown") for part, name in submission.parts.items()}
         self.student = Student(self._static_facts(), writing, {})
@@ -67,6 +76,9 @@ class SubmissionRun:
 
     def _static_facts(self) -> StaticFacts:
         """Asked first, so that no student code has run in the child that answers."""
+        rules = self.assignment.deductions
+        if self.assignment.nbgrader_source and not (rules.style or rules.loop_percent):  # nothing would use them
+            return StaticFacts(readings={part.name: [AS_IT_STANDS] for part in self.assignment.parts})
         (reply,) = self.child([Request("facts", seconds=self.plan.check_seconds)], lambda question: None)
         if reply.problem:
             raise RuntimeError(f"the sandbox could not read the submission: {reply.problem.detail}")
@@ -100,24 +112,62 @@ class SubmissionRun:
     def _run_reading(self, part: Part, reading: int) -> Iterator[CheckResult]:
         self.readings[part.name] = self.setups.reading = reading
         self.child.read_as(reading)
+        self.last_passed = None
         if self.child.used:
             self.child.close()  # nothing that one part does can reach another
-        last_passed = None
         for check in part.checks:
             if check.manual:
                 yield self._manual(part, check)
                 continue
             attempts = tries(self.assignment, part, self.failed_parts, self.student.facts)
-            best = self._best(check, sorted(attempts, key=lambda attempt: attempt != last_passed))
-            self.attempts[check.id] = best.attempt
-            if best.result.state == "passed":
-                last_passed = best.attempt
-            else:
+            found = (
+                self._plain(part, check, attempts) if check.id in self.plain.checks else self._tried(check, attempts)
+            )
+            if found.state != "passed":
                 self.failed_parts.add(part.name)
-            if best.session.unwritten:
-                self.unwritten.add(part.name)
-            self.review += [note for note in best.session.review if note not in self.review]
-            yield note_for(best.result, best.attempt.variant)
+            if found.state == "error" and found.lines:
+                self._note(
+                    f"Some points are left open. {found.lines[0][1]} Grade again once it has that, or mark them."
+                )
+            yield found
+
+    def _note(self, *notes: str) -> None:
+        self.review += [note for note in notes if note not in self.review]
+
+    def _tried(self, check: Check, attempts: list[Try]) -> CheckResult:
+        """The way that last passed goes first."""
+        best = self._best(check, sorted(attempts, key=lambda attempt: attempt != self.last_passed))
+        self.attempts[check.id] = best.attempt
+        if best.result.state == "passed":
+            self.last_passed = best.attempt
+        if best.session.unwritten:
+            self.unwritten.add(check.part)
+        self._note(*best.session.review)
+        return note_for(best.result, best.attempt.variant)
+
+    def _plain(self, part: Part, check: Check, attempts: list[Try]) -> CheckResult:
+        """It runs in the notebook as that stands. In a highcard course it also gets the tries that can tell more."""
+        self.attempts[check.id] = attempts[0]
+        if (file := self.sources.get(part.name)) is None:
+            missing = (
+                f"No file defines {part.functions[0]}." if part.functions else f"There is no {part.notebook}.ipynb."
+            )
+            return result(check, "failed", Decimal(0), [("Problem", missing)])
+        if part.forbid and (refused := self._forbidden(part)):
+            return judged(check, CellOutcome(refused), file)
+        if (key := (part.notebook, file.name)) not in self.notebooks:
+            self.notebooks[key] = self.plain.run_notebook(self.child.host, part.notebook, file, self.student.caught)
+        results, clean = self.notebooks[key]
+        if clean and self.readings[part.name] == AS_IT_STANDS:
+            attempts = [attempt for attempt in attempts if attempt.variant.fallback and attempt.variant.lists != "own"]
+        if (found := results[check.id]).state == "passed" or part.kind == "notebook" or not attempts:
+            return found
+        other = self._tried(check, attempts)
+        return other if other.earned > found.earned or other.state == "error" else found
+
+    def _forbidden(self, part: Part) -> Problem | None:
+        """Any request would be refused, so an empty one tells."""
+        return Session(self.plan.parts[part.name], self.child, self.student).run(Script(Request("call", "0"))).problem
 
     def prompts(self) -> list[Place]:
         self.child.close()
@@ -125,7 +175,12 @@ class SubmissionRun:
         return find_prompts(self.plan, self.child, self.student)
 
     def _manual(self, part: Part, check: Check) -> CheckResult:
-        written = (self.student.writing if part.kind == "text" else self.code).get(part.name, "").strip()
+        written = self.plain.is_answered(check, part, self.sources[part.name]) if part.name in self.sources else False
+        if written is None:
+            texts = {"text": [self.student.writing], "notebook": [self.student.writing, self.code]}.get(
+                part.kind, [self.code]
+            )
+            written = any(each[part.name].strip() for each in texts)
         lines = () if written else (("Problem", "Nothing was written here."),)
         state: CheckState = "open" if written else "failed"
         return CheckResult(check.id, check.title, part.name, state, Decimal(0), check.points, lines)

@@ -22,7 +22,10 @@ class CourseIndex:
     def titled(self, name: str) -> str:
         """The one assignment that a folder or an archive is named for, if there is one."""
         wanted = {key(name), squeezed(name)}
-        found = [index.name for index in self.indexes if wanted & index.titles]
+        exact = [
+            index.name for index in self.indexes if squeezed(index.name) == squeezed(name)
+        ]  # "hw-1" is no copy of "hw"
+        found = exact or [index.name for index in self.indexes if wanted & index.titles]
         return found[0] if len(found) == 1 else ""
 
     def limit_for(self, file_name: str) -> int:
@@ -35,7 +38,9 @@ class CourseIndex:
 def course_index(*assignments: Assignment) -> CourseIndex:
     indexes = tuple(AssignmentIndex(public_plan(assignment)) for assignment in assignments)
     graded = {assignment.name: assignment for assignment in assignments}
-    folders = {folder.parent.name for each in assignments for folder in each.folder.parent.glob("*/rubric.toml")}
+    folders = {
+        path.parent.name for top in {each.folder.parent for each in assignments} for path in top.glob("*/*.ipynb")
+    }
     return CourseIndex(
         graded,
         indexes,

@@ -14,11 +14,10 @@ from autograder.intake.times import stamped_time
 from autograder.intake.unpack import Unpacked, unpack
 from autograder.model import Submission
 from autograder.selection import names
-from autograder.selection.assemble import assemble, faults
+from autograder.selection.assemble import STAMP, assemble, faults
 from autograder.selection.text import listed, printable
 from autograder.text import decode
 
-STAMP = "timestamp.txt"
 READ_LIMITS = ("file_mb", "submission_mb", "archive_depth")
 
 
@@ -76,7 +75,10 @@ def read_attempt(
             within = unpack(attempt.nodes, replace(course, limits=limits), stack)
             paths = {document.path for document in documents}
             documents = [document for document in within.documents if document.path in paths]
-        work = assemble(documents, within.files, index)
+        ours = tuple(f"/{path}" for path in course.assignments[index.name].files) * index.is_nbgraders
+        work = assemble(
+            documents, {path: file for path, file in within.files.items() if not f"/{path}".endswith(ours)}, index
+        )
         submission = Submission(
             student,
             index.name,

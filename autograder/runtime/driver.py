@@ -6,8 +6,9 @@ import functools
 import random
 import re
 import string
+import traceback
 from collections.abc import Callable, Sequence
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from autograder.runtime.console import Screen, console_patches, patched
@@ -16,6 +17,7 @@ from autograder.runtime.limiter import LoopLimiter, Stop
 from autograder.runtime.loader import Loader, Missing, Surroundings
 from autograder.runtime.messages import Answerer, Question, Reply, Request, Stacked, Typed
 from autograder.runtime.patches import KnownResults, Patches
+from autograder.runtime.plain import TEST_LABEL, CellOutcome, Comparisons, score_of
 from autograder.runtime.source import Place
 from autograder.runtime.values import decode_value, encode_value
 
@@ -62,6 +64,7 @@ class Driver:
         value, problem = "null", None
         with patched(self.loader.around.attributes):
             try:
+                self.loader.refuse_forbidden(request.part if request.verb not in ("facts", "prompts") else "")
                 limiter.running = True
                 value = encode_value(getattr(self, f"_{request.verb}")(request))
                 problem = limiter.problem  # a `finally` can swallow a Stop
@@ -137,6 +140,35 @@ class Driver:
         except SystemExit as leaving:
             if isinstance(leaving.code, str):  # Python shows this text as it ends
                 self.screen.write(f"{leaving.code}\n")
+
+    def _test(self, request: Request) -> CellOutcome:
+        """A plain nbgrader test, which sees the names of the part's file."""
+        self._bind(request.text)
+        file, comparisons = self.program.parts.get(request.part), Comparisons()
+        names = {**self.names, **(vars(self.loader.load(file)) if file else {}), Comparisons.NAME: comparisons}
+        names |= {name: self._timed(self.names[name]) for name in self.program.plan.functions if name in self.names}
+        tree = comparisons.visit(ast.parse(request.text))
+        last = tree.body.pop().value if tree.body and isinstance(tree.body[-1], ast.Expr) else ast.Constant(None)
+        self.limiter.resume()
+        try:
+            exec(request.arguments, names)
+            exec(compile(tree, TEST_LABEL, "exec"), names)
+            value = eval(compile(ast.fix_missing_locations(ast.Expression(last)), TEST_LABEL, "eval"), names)
+        except Exception as error:
+            frames = traceback.walk_tb(error.__traceback__)
+            line = [0, *(line for frame, line in frames if frame.f_code.co_filename == TEST_LABEL)][-1]
+            return CellOutcome(self.loader.explain(error), line, compared=comparisons.shown(error, line))
+        return CellOutcome(score=score_of(value))
+
+    def _timed(self, function: Any) -> Any:
+        """Each call that a test makes gets the whole time limit."""
+
+        @functools.wraps(function)
+        def call(*arguments: Any, **keywords: Any) -> Any:
+            self.limiter.step += 1
+            return function(*arguments, **keywords)
+
+        return call if isinstance(function, FunctionType) else function
 
     def _facts(self, request: Request) -> StaticFacts:
         return static_facts(self.program)

@@ -27,7 +27,7 @@ class StaticFacts(NamedTuple):
 
 
 def static_facts(program: Program) -> StaticFacts:
-    plan, games, files = program.plan, program.files_of("game"), program.files_of("function", "game")
+    plan, games, files = program.plan, program.files_of("game"), program.files_of("function", "game", "notebook")
     mains = [program.defined_in(file).get("main") for file in games]
     not_theirs = plan.given_functions()
     worked_on = sorted({cell.file for cell in program.cells.values() if not cell.given and cell.file in files})

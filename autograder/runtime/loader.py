@@ -13,12 +13,14 @@ from typing import Any, NamedTuple, NoReturn
 from autograder.runtime import replays
 from autograder.runtime.borrowing import borrowing_in_files
 from autograder.runtime.console import Attribute, Harmless, Screen, leave
+from autograder.runtime.forbidden import forbidden_in_files
 from autograder.runtime.lacks import Unavailable, what_is_lacking
 from autograder.runtime.limiter import LoopLimiter, Stop
 from autograder.runtime.messages import Problem
 from autograder.runtime.names import names_set
 from autograder.runtime.patches import Patches
 from autograder.runtime.pauses import asyncio_patches, finish
+from autograder.runtime.plan import PartPlan
 from autograder.runtime.program import Program, Statement
 from autograder.runtime.salvage import function_above
 from autograder.runtime.source import Place
@@ -96,6 +98,14 @@ class Loader:
             self.around.screen.take()
             self.limiter.resume()
             finish(main())
+
+    def refuse_forbidden(self, part: str) -> None:
+        rules = self.program.plan.parts.get(part)
+        if rules and rules.forbid and (problem := self._forbidden(rules)):
+            raise Missing(problem)
+
+    def _forbidden(self, part: PartPlan) -> Problem | None:
+        return forbidden_in_files(self.program, part)
 
     def _refuse_borrowed(self, name: str, file: str) -> None:
         if problem := borrowing_in_files(self.program, self.around.helper, file, name):

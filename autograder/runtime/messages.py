@@ -28,12 +28,12 @@ class Problem(NamedTuple):
 
 
 class Request(NamedTuple):
-    """Each verb is a method of Driver, but for "edit", which the sandbox's Editor takes."""
+    """Each verb is a method of Driver, but the sandbox's Editor takes "edit", and its NotebookKernel "cell"."""
 
-    verb: Literal["call", "call_many", "apply", "play", "facts", "prompts", "edit"]
-    text: str = ""  # the call; for `apply`, the function's name
+    verb: Literal["call", "call_many", "apply", "play", "test", "facts", "prompts", "edit", "cell"]
+    text: str = ""  # the call or the cell; for `apply`, the function's name
     rows: Sequence[tuple[Any, ...]] = ()  # for `call_many`
-    arguments: str = ""  # for `apply`, encoded
+    arguments: str = ""  # for `apply`, encoded; for `test`, the code to run first
     part: str = ""
     main_only: bool = False  # for `play`: call main(), and leave out the file's other top-level code
     seconds: float = 0

@@ -24,7 +24,9 @@ MOST_KNOWN = 500
 
 
 class Patches:
-    def __init__(self, request: Request, ask: Answerer, limiter: LoopLimiter, known: KnownResults | None = None) -> None:
+    def __init__(
+        self, request: Request, ask: Answerer, limiter: LoopLimiter, known: KnownResults | None = None
+    ) -> None:
         self.ask, self.limiter, self.known = ask, limiter, known
         self.print_errors: dict[Problem, None] = {}
         self.prints = PrintGuard(limiter, self.print_errors.setdefault if request.past_prints else None)

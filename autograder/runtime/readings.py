@@ -72,6 +72,8 @@ def _imports_own(program: Program, file: str) -> bool:
 
 def _may_be_untidy(program: Program, file: str) -> bool:
     """Most notebooks have one cell of the student's, which no lesson below it disturbs."""
+    if file in program.files_of("notebook"):  # nbgrader has only the one reading
+        return False
     statements = program.written[file]
     own = [each for each in statements if not each.given]
     if not own or not own[0].place.cell or len(statements) > MOST_STATEMENTS or file not in program.parts.values():

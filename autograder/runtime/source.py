@@ -1,6 +1,7 @@
 """A student's files as plain text, and places in them."""
 
 import contextlib
+import json
 import os
 import re
 from collections.abc import Iterable
@@ -58,6 +59,22 @@ class Place(NamedTuple):
         if self.cell:
             return f"{self.file}, cell {self.cell}, line {self.line}"
         return f"{self.file}:{self.line}"
+
+
+def as_saved(file: SourceFile) -> DataFile:
+    """Its code as a file again, for a notebook that imports it or has `%run`."""
+    code = [cell.text for cell in file.cells if cell.kind == "code"]
+    if not file.name.endswith(".ipynb"):
+        return DataFile(
+            file.module.replace(".", "/") + ".py" if "__init__" not in file.name else file.path,
+            "\n".join(code).encode(),
+        )
+    cells: list[dict[str, object]] = [
+        {"cell_type": "code", "source": text, "metadata": {}, "outputs": [], "execution_count": None} for text in code
+    ]
+    return DataFile(
+        file.path, json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}).encode()
+    )
 
 
 def write_data(files: Iterable[DataFile]) -> None:

@@ -25,6 +25,10 @@ class Backstop:
         self.next_look = time.monotonic() + LOOK_EVERY
         self.verdict: Verdict = ""
 
+    def restart(self, patience: Patience) -> None:
+        """For a request whose limits owe nothing to the earlier ones."""
+        self.patience, self.allowed, self.still = patience, self.used + patience.cpu, 0
+
     def answered(self) -> None:
         """Raises TimeoutError, as `waited` does: a child can also talk without end."""
         if time.monotonic() > self.next_look:

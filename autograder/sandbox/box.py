@@ -21,7 +21,7 @@ from autograder.runtime.plan import Plan
 from autograder.runtime.readings import AS_IT_STANDS
 from autograder.sandbox.backstop import Patience
 from autograder.sandbox.connections import STARVED, Connection, ForkedConnection, Forker, SpawnedConnection
-from autograder.sandbox.wire import Work, frame, read_frame
+from autograder.sandbox.wire import PRELOAD, Work, frame, read_frame
 from autograder.temporary import temporary_folder
 
 KIT = Path(__file__).resolve().parents[2]
@@ -93,6 +93,12 @@ class Sandbox:
         command = [sys.executable, "-S", "-P", "-c", code]
         return subprocess.Popen(command, cwd=self.scratch, env=environment, start_new_session=True, **streams | options)
 
+    def preload(self, modules: Sequence[str]) -> None:
+        """Has the server import IPython and these, once, so that every child starts with them."""
+        if self.forker:
+            (control := self.forker.control).sendall(PRELOAD + frame(marshal.dumps([*modules])))
+            read_frame(lambda size: control.recv(size, socket.MSG_WAITALL))
+
     @property
     def is_clean(self) -> bool:
         """False when a student has left something that the next one could find."""
@@ -110,7 +116,7 @@ class Host:
 
     def __init__(self, sandbox: Sandbox, work: Work) -> None:
         self.sandbox, self.work = sandbox, marshal.dumps(tuple(work))
-        plan = Plan(work.plan)
+        self.plan = plan = Plan(work.plan)
         self.patience = Patience(2 * plan.check_seconds + 5, 2 * plan.check_seconds + 10, plan.extra_seconds)
         self.connection = ForkedConnection(sandbox.forker, self.patience) if sandbox.forker else None
         self.unreadable = False

@@ -21,7 +21,8 @@ from autograder.runtime.patches import KnownResults
 from autograder.runtime.plan import Plan
 from autograder.runtime.program import Program
 from autograder.runtime.readings import readings
-from autograder.runtime.source import Cell, DataFile, SourceFile, write_data
+from autograder.runtime.source import Cell, DataFile, SourceFile, as_saved, write_data
+from autograder.sandbox.kernel import NotebookKernel
 from autograder.sandbox.wire import Work, frame, read_frame
 
 LOOK_EVERY = 0.01
@@ -46,10 +47,11 @@ class HelperFault(Exception):
 
 
 class CompiledWork:
-    def __init__(self, message: bytes) -> None:
+    def __init__(self, message: bytes, preloaded_mb: int = 0) -> None:
         work = Work(*marshal.loads(message))
         plan, self.data = Plan(work.plan), [*map(DataFile._make, work.data)]
-        self.memory_mb = plan.memory_mb
+        self.memory_mb, self.preloaded_mb = plan.memory_mb, preloaded_mb
+        self.course_files = [*map(DataFile._make, work.course_files)]
         self.helper = ModuleType(f"sandbox.{plan.helper}")
         sys.modules[self.helper.__name__] = self.helper
         try:
@@ -69,7 +71,8 @@ class CompiledWork:
         if sys.platform == "linux":  # macOS does not enforce it
             import resource
 
-            size = (self.memory_mb + extra + sum(mb for name, mb in OWN_MB.items() if name in sys.modules)) * 2**20
+            ours = max(self.preloaded_mb, sum(mb for name, mb in OWN_MB.items() if name in sys.modules))
+            size = (self.memory_mb + extra + ours) * 2**20
             hard = resource.getrlimit(resource.RLIMIT_AS)[1]
             size = size if hard == resource.RLIM_INFINITY else min(size, hard)
             resource.setrlimit(resource.RLIMIT_AS, (size, size if final else hard))
@@ -81,7 +84,7 @@ class CompiledWork:
 
             limits = {
                 resource.RLIMIT_CPU: 2 * self.program.plan.check_seconds + 3600,  # for one that outlives its backstop
-                resource.RLIMIT_FSIZE: 10 * 2**20,
+                resource.RLIMIT_FSIZE: 10 * 2**20 + 2 * sum(len(file.content) for file in self.course_files),
                 resource.RLIMIT_NOFILE: 64,
                 resource.RLIMIT_CORE: 0,
             }
@@ -97,6 +100,11 @@ class CompiledWork:
             return marshal.loads(read_frame(read))
 
         new_check, reading, requests = marshal.loads(read_frame(read))
+        if requests[0][0] == "cell":
+            write_data([*map(as_saved, self.program.files.values()), *self.data, *self.course_files])
+            kernel = NotebookKernel(self.program, self.helper)
+            while True:
+                *_, requests = exchange(None, kernel(Request._make(requests[0])))
         editor, known = Editor(self.readings[reading]), KnownResults()
         while True:
             # The end of any other child empties the folder.

@@ -5,6 +5,7 @@ It forks one process a student, which compiles their work and runs none of it; t
 
 import contextlib
 import gc
+import importlib
 import json
 import marshal
 import os
@@ -19,7 +20,8 @@ from typing import TYPE_CHECKING, NoReturn
 # A helper file may import these, and the kit cannot be read once this process is confined.
 from autograder.helper import errands, manuals, replays, robots, session, verbs  # noqa: F401
 from autograder.sandbox.child import CompiledWork, HelperFault
-from autograder.sandbox.wire import frame, read_frame
+from autograder.sandbox.shell import warm_shell
+from autograder.sandbox.wire import PRELOAD, frame, read_frame
 
 if TYPE_CHECKING:
     from autograder.sandbox.confine import CallFilter
@@ -31,7 +33,7 @@ def serve_spawned() -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
-    work = CompiledWork(read_frame(reader.read))
+    work = CompiledWork(read_frame(reader.read, 2**32))
     work.limit_child()
 
     def write(data: bytes) -> None:
@@ -45,6 +47,8 @@ def serve_forked(descriptor: int) -> None:
     control = socket.socket(fileno=descriptor)
     settings = marshal.loads(read_frame(lambda size: control.recv(size, socket.MSG_WAITALL)))
     calls, files = None, False
+    memory = open("/proc/self/statm") if sys.platform == "linux" else None  # noqa: SIM115
+    preloaded_mb = 0
     if settings["confine"] and sys.platform == "linux":
         from autograder.sandbox.confine import restrict_files
 
@@ -57,11 +61,19 @@ def serve_forked(descriptor: int) -> None:
     gc.set_threshold(20_000)  # checks make many short-lived containers, and few cycles
     gc.freeze()  # or each child's first collection would copy every page
 
+    def preload() -> None:
+        nonlocal preloaded_mb
+        _import_all(marshal.loads(read_frame(lambda size: control.recv(size, socket.MSG_WAITALL))))
+        if memory:
+            preloaded_mb = int(os.pread(memory.fileno(), 100, 0).split()[0]) * os.sysconf("SC_PAGE_SIZE") // 2**20
+        gc.freeze()
+        control.sendall(frame(b""))
+
     def student(connection: socket.socket) -> None:
         if calls:
             calls.die_with_parent()
         try:
-            work = CompiledWork(read_frame(lambda size: connection.recv(size, socket.MSG_WAITALL)))
+            work = CompiledWork(read_frame(lambda size: connection.recv(size, socket.MSG_WAITALL), 2**32), preloaded_mb)
         except HelperFault as fault:
             return connection.sendall(frame(str(fault).encode(errors="replace")))
         gc.freeze()
@@ -76,7 +88,18 @@ def serve_forked(descriptor: int) -> None:
 
         _fork_on_request(connection, child)
 
-    _fork_on_request(control, student)
+    _fork_on_request(control, student, preload)
+
+
+def _import_all(modules: list[str]) -> None:
+    warm_shell()
+    for name in modules:
+        with contextlib.suppress(Exception):  # the notebook's own import will say what is wrong
+            importlib.import_module(name)
+    if pyplot := sys.modules.get("matplotlib.pyplot"):  # the first figure loads the backend and the fonts
+        with contextlib.suppress(Exception):
+            pyplot.close(pyplot.subplots()[0])
+    _empty_scratch()  # matplotlib, for one, leaves a cache
 
 
 def _working_filter() -> "CallFilter | None":
@@ -97,7 +120,9 @@ def _become(uid: int, gid: int) -> None:
     os.setuid(uid)
 
 
-def _fork_on_request(control: socket.socket, serve: Callable[[socket.socket], None]) -> None:
+def _fork_on_request(
+    control: socket.socket, serve: Callable[[socket.socket], None], preload: Callable[[], object] = bool
+) -> None:
     """A request that carries a socket forks a child to serve it, and gets its id. One with an id ends that child."""
     children: set[int] = set()
     try:
@@ -105,6 +130,9 @@ def _fork_on_request(control: socket.socket, serve: Callable[[socket.socket], No
             request, descriptors, _, _ = socket.recv_fds(control, 4, 1)
             if not request:
                 return
+            if request == PRELOAD:
+                preload()
+                continue
             if descriptors:
                 with socket.socket(fileno=descriptors[0]) as connection:
                     if (answer := os.fork()) == 0:
@@ -138,7 +166,11 @@ def _end(pid: int) -> int:
         with contextlib.suppress(OSError):
             kill(pid, signal.SIGKILL)
     status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    _empty_scratch()
+    return status
+
+
+def _empty_scratch() -> None:
     for entry in os.scandir():
         with contextlib.suppress(OSError, RecursionError):
             shutil.rmtree(entry) if entry.is_dir(follow_symlinks=False) else os.unlink(entry)
-    return status

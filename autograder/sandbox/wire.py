@@ -5,6 +5,7 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 LARGEST_FRAME = 64 * 2**20
+PRELOAD = b"\xff" * 4  # asks the server to import the modules that the next frame names
 
 
 class Work(NamedTuple):
@@ -16,6 +17,7 @@ class Work(NamedTuple):
     parts: dict[str, str]
     data: list[tuple[str, bytes]]
     ticks: bool
+    course_files: list[tuple[str, bytes]]  # for plain cells; they replace a student's copies
 
 
 def frame(payload: bytes) -> bytes:

@@ -10,12 +10,14 @@ from autograder.runtime.plan import PartPlan
 from autograder.runtime.source import Cell, DataFile, Place, SourceFile
 from autograder.selection import names
 from autograder.selection.cells import differences, mended, own_code
-from autograder.selection.data import MOST_FILES, MOST_MB, OtherFile, named_files
+from autograder.selection.data import MOST_FILES, MOST_MB, OtherFile, named_files, within_limits
 from autograder.selection.documents import EMPTY, Document, Unreadable
 from autograder.selection.imports import Imports, module_of
 from autograder.selection.index import AssignmentIndex
 from autograder.selection.parts import Claims, are_equal, name_rank
 from autograder.selection.text import first_invisible, listed, strings_in
+
+STAMP = "timestamp.txt"  # nbgrader writes it as it collects
 
 
 class Selection(NamedTuple):
@@ -64,7 +66,11 @@ def assemble(documents: Sequence[Document], others: Mapping[str, OtherFile], ind
     problems += faults([each for each in originals if _is_missed(each, index, unwritten, each in needed, not used)])
     strings = "\n".join(strings_in(own_code(document, index)) for document in used)
     rest = {path: file for path, file in others.items() if not any(path == document.path for document in used)}
-    data = _read_data(rest, place, strings, problems) if strings else {}
+    if index.is_nbgraders:  # a test may open or import any of them
+        every = [path for path in rest if names.kind(path) != "archive" and not path.endswith((".ipynb", STAMP))]
+        data = _read_data(rest, place, *within_limits(rest, every, strings), problems)
+    else:
+        data = _read_data(rest, place, *named_files(rest, place, strings), problems) if strings else {}
     return Selection(
         files={each.path: _source_file(each, originals[each], shown[each], place, index) for each in used},
         parts={part.name: shown[document] for part, document in chosen.items()},
@@ -83,9 +89,9 @@ def _place(homes: list[list[str]], path: str) -> str:
 
 
 def _read_data(
-    files: Mapping[str, OtherFile], place: Callable[[str], str], strings: str, problems: list[str]
+    files: Mapping[str, OtherFile], place: Callable[[str], str], kept: list[str], left: list[str], problems: list[str]
 ) -> dict[str, DataFile]:
-    data, (kept, left) = {}, named_files(files, place, strings)
+    data = {}
     for path in kept:
         try:
             data[path] = DataFile(place(path), files[path].read())

@@ -125,12 +125,16 @@ def differences(document: Document, index: AssignmentIndex) -> list[str]:
     """What changed since the release without doing harm, each worded to follow the file's name."""
     own = own_code(document, index)
     notes = []
-    if MAGIC.search(own) and (magics := [magic.strip() for magic in MAGIC.findall(bare(own))]):
+    if (
+        not index.is_nbgraders
+        and MAGIC.search(own)
+        and (magics := [magic.strip() for magic in MAGIC.findall(bare(own))])
+    ):
         notes.append(f"has lines that only Jupyter understands ({listed(magics)}); they were set aside")
     book = _origin(document, index) if document.form == "notebook" else None
     if book is None:
         return notes
-    expected = book.answer_ids | book.test_ids
+    expected = {id.rpartition("--")[2] if index.is_nbgraders else id for id in book.answer_ids | book.test_ids}
     ids = Counter(cell.id for cell in document.cells if cell.id in expected)
     if expected and not ids:
         notes.append("has lost its cell metadata; the work was found by what the cells hold")
@@ -138,7 +142,8 @@ def differences(document: Document, index: AssignmentIndex) -> list[str]:
         notes.append(f"lacks {_named(missing)}; the other cells were read, and our own tests used")
     if doubled := [id for id, count in ids.items() if count > 1]:
         notes.append(f"has {_named(doubled)} doubled or split; the last definition of a function counts")
-    if any(cell.kind != "code" and cell.id in book.test_ids for cell in document.cells):
+    texts = (cell for cell in document.cells if cell.kind != "code" and cell.id in book.test_ids)
+    if any(index.plan.given.get(cell.text.strip()) != "markdown" for cell in texts):  # a task is text from the start
         notes.append("has a test cell turned to text; our own copy of the test was used")
     if _is_reordered(document, book, index):
         notes.append("has its cells in another order than the release; the work was found by what the cells hold")
@@ -149,10 +154,14 @@ def _named(ids: list[str]) -> str:
     return f"the released cell{'s' * (len(ids) > 1)} {listed(ids)}"
 
 
+def marks_of(book: Notebook) -> set[str]:
+    """What a copy of it carries."""
+    return ({cell.text.strip() for cell in book.cells} | book.answer_ids | book.test_ids) - {""}
+
+
 def _origin(document: Document, index: AssignmentIndex) -> Notebook | None:
     def likeness(book: Notebook) -> tuple[int, bool]:
-        marks = {cell.text.strip() for cell in book.cells} | book.answer_ids | book.test_ids
-        return len(marks & document.marks - {""}), squeezed(book.name) == document.key
+        return len(marks_of(book) & document.marks), squeezed(book.name) == document.key
 
     book = max(index.plan.notebooks, key=likeness, default=None)
     return book if book and any(likeness(book)) else None

@@ -27,6 +27,10 @@ def is_named(path: str, text: str) -> bool:
 def named_files(files: Mapping[str, OtherFile], place: Callable[[str], str], text: str) -> tuple[list[str], list[str]]:
     """The paths of the data files that the text names: those within the limits, and those past them."""
     data = [path for path in files if names.kind(path) not in ("code", "archive") and is_named(place(path), text)]
+    return within_limits(files, data, text)
+
+
+def within_limits(files: Mapping[str, OtherFile], data: list[str], text: str) -> tuple[list[str], list[str]]:
     kept, left, room = list[str](), [], MOST_MB * 2**20
     for path in sorted(data, key=lambda path: (posixpath.basename(path) not in text, files[path].size, path)):
         if files[path].size <= room and len(kept) < MOST_FILES:

@@ -6,7 +6,7 @@ from functools import cache
 
 from autograder.runtime.plan import PartPlan
 from autograder.selection import code
-from autograder.selection.cells import is_prose, own_code
+from autograder.selection.cells import is_prose, marks_of, own_code
 from autograder.selection.documents import Document
 from autograder.selection.imports import Imports
 from autograder.selection.index import AssignmentIndex, part_names
@@ -26,7 +26,9 @@ class Claims:
 
     def workers(self, part: PartPlan) -> list[tuple[Claim, Document]]:
         """The files that hold work on a part, the best first."""
-        weigh = {"function": self._function, "game": self._game, "text": self._text}[part.kind]
+        weigh = {"function": self._function, "game": self._game, "text": self._text, "notebook": self._notebook}[
+            part.kind
+        ]
         claims = [(weigh(document, part), document) for document in self._candidates(part)]
         claims = [(claim, document) for claim, document in claims if claim]
         return sorted(claims, key=lambda pair: (pair[0], _preference(pair[1], part)), reverse=True)
@@ -35,7 +37,7 @@ class Claims:
         """The file for a part that nobody has plainly written: an untouched one earns 0, and is not unreadable."""
 
         def fit(document: Document) -> tuple[int, bool, bool]:
-            rank = name_rank(document, part)
+            rank = name_rank(document, part) * (part.kind != "notebook")
             has_stub = not code.defined(document.code).isdisjoint(part.functions)
             if part.kind == "game":
                 free = document.key not in self.index.code_names and not self.index.is_foreign(document.code)
@@ -88,6 +90,19 @@ class Claims:
         """The student's own statements, apart from the required functions."""
         statements = code.blocks(own_code(document, self.index))
         return [each for each in statements if not code.defined(each.partition("\n")[0]) & self.index.functions]
+
+    def _notebook(self, document: Document, part: PartPlan) -> Claim:
+        """By the released cells that it holds, and else by its name. One that was worked on beats a clean copy."""
+        likeness = {book.name: len(document.marks & marks_of(book)) for book in self.index.plan.notebooks}
+        stems = {book.name: squeezed(book.name) for book in self.index.plan.notebooks}
+        named = {
+            name: (squeezed(split(document.name)[0]) == stem, document.key == stem) for name, stem in stems.items()
+        }
+        fit = {name: (likeness[name], *named[name]) for name in likeness}
+        if not any(fit[part.name]) or fit[part.name] < max(fit.values()):
+            return ()
+        worked = any(cell.text.strip() not in self.index.plan.given for cell in document.cells if cell.text.strip())
+        return document.form == "notebook", worked, *named[part.name]
 
     def _text(self, document: Document, part: PartPlan) -> Claim:
         books = self.index.plan.notebooks

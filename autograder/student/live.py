@@ -17,10 +17,12 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from autograder.runtime.borrowing import borrowing
+from autograder.runtime.forbidden import uses
 from autograder.runtime.loader import HARMLESS, INSTRUCTORS_PACKAGES, Loader, Missing, Surroundings
 from autograder.runtime.messages import Problem
 from autograder.runtime.names import codes_in
 from autograder.runtime.pauses import finish
+from autograder.runtime.plan import PartPlan
 from autograder.runtime.program import ParsedCell, Program
 from autograder.runtime.source import LIVE_NOTEBOOK
 from autograder.student.folder import Folder
@@ -145,6 +147,19 @@ class LiveLoader(Loader):
             super().play(part, main_only)  # a kernel keeps nothing of a script that it has run, so the saved one plays
         else:
             finish(self.function("main", part)())
+
+    def _forbidden(self, part: PartPlan) -> Problem | None:
+        held = [node for node in self.files[LIVE_NOTEBOOK] if getattr(node, "name", None) in part.functions]
+        if not held:
+            return super()._forbidden(part)
+        files = {file.partition(".")[0]: [*nodes] for file, nodes in self.files.items()}
+        use = next(uses(self.program.plan, part, files, held), None)
+        lines = (
+            [line.strip() for line in ast.unparse(use.statement).split("\n") if ast.unparse(use.node) in line]
+            if use
+            else []
+        )
+        return use and Problem("missing", "\n".join([use.told, *lines[:1]]))
 
     def _why_not_held(self, name: str, part: str) -> str:
         file = self.program.parts.get(part, "")

@@ -7,14 +7,16 @@ import tempfile
 from collections.abc import Iterator
 from typing import Any
 
-from autograder.checks.runs import CannotRun, CheckFailed
+from autograder.checks.plain import is_plain, run_plain
+from autograder.checks.runs import EXPLANATIONS, CannotRun, CheckFailed, fail
 from autograder.checks.session import Session, Student
 from autograder.checks.setups import Setups
 from autograder.checks.verbs import remote_function
 from autograder.runtime.driver import Driver
+from autograder.runtime.messages import Problem
 from autograder.runtime.plan import VisibleTest
 from autograder.runtime.readings import readings
-from autograder.runtime.source import write_data
+from autograder.runtime.source import Place, write_data
 from autograder.student.folder import Folder, Saved
 from autograder.student.limits import MemoryLimiter
 
@@ -49,7 +51,10 @@ class SavedTests:
         session = Session(self.folder.plan.parts[test.part], self._driver(), student, setups=self.setups)
         try:
             with scratch_folder(self.saved), session.active():
-                exec(test.source, names_for_tests(self.folder))
+                if is_plain(test.source, self.folder.helper):
+                    self._run_plain(test, session)
+                else:
+                    exec(test.source, names_for_tests(self.folder))
         except CheckFailed as failure:
             failure.title = test.title
             outcome = str(failure)
@@ -59,6 +64,19 @@ class SavedTests:
             outcome = f"Not yet: {test.title}\n  {type(error).__name__}: {error}"
         reused = self.setups.end_check(passed=not outcome)
         return self._outcome(test, reading, student) if outcome and reused else outcome
+
+    def _run_plain(self, test: VisibleTest, session: Session) -> None:
+        plan = self.folder.plan
+        above = (each for each in plan.tests[: plan.tests.index(test)] if is_plain(each.source, self.folder.helper))
+        earlier = [each.source for each in above if plan.parts[each.part].notebook == plan.parts[test.part].notebook]
+        if (run := run_plain(session, test.source, earlier)).problem is None:
+            problem, line, _, compared, *_ = run.value
+            run.problem = problem and Problem(*problem)._replace(place=problem[2] and Place(*problem[2]))
+            run.setting = [("Test", "".join(test.source.split("\n")[line - 1 : line])), ("It compared", compared)]
+        if problem := run.problem:
+            label, text, hint = EXPLANATIONS[problem.kind]
+            where = f"{problem.place}\n{problem.line}" if problem.place else ""
+            fail(*run.setting, (label, text.format(problem.detail)), ("At", where), hint=hint)
 
 
 @contextlib.contextmanager

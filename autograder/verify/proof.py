@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 
 from autograder.batch.workers import Workers, WorkerState, grade
-from autograder.course.reference import reference_submission, sync_notebooks
+from autograder.course.load import source_cells
+from autograder.course.reference import as_hand_in, reference_submission, sync_notebooks
 from autograder.course.rules import plain_number
 from autograder.course.settings import EquivalentMutants, read_settings
 from autograder.model import Assignment, Submission
-from autograder.runtime.source import Cell, SourceFile
+from autograder.runtime.magics import parse_cell
+from autograder.runtime.source import SourceFile
 from autograder.verify.mutants import Mutant, mutants
 
 Finding = tuple[bool, str]  # does it hold, and what
@@ -17,13 +19,12 @@ Finding = tuple[bool, str]  # does it hold, and what
 
 def check_basics(assignment: Assignment, workers: Workers) -> Iterator[Finding]:
     yield True, f"the points add up to {plain_number(assignment.points)}"  # or it would not have loaded
-    drifted = sync_notebooks(assignment, write=False)
-    yield (
-        not drifted,
-        f"{', '.join(drifted)} differ from solutions/ (mend with --sync)"
-        if drifted
-        else "the notebooks match solutions/",
-    )
+    if not assignment.nbgrader_source:
+        drifted = ", ".join(sync_notebooks(assignment, write=False))
+        yield (
+            not drifted,
+            f"{drifted} differ from solutions/ (mend with --sync)" if drifted else "the notebooks match solutions/",
+        )
 
     findings = workers.submit(grade, reference_submission(assignment)).result()
     faults = [
@@ -36,9 +37,7 @@ def check_basics(assignment: Assignment, workers: Workers) -> Iterator[Finding]:
         "\n".join(["the reference loses points:", *faults]) if faults else "the reference scores full marks",
     )
 
-    files = {book.name: SourceFile(f"{book.name}.ipynb", book.name, book.cells) for book in assignment.notebooks}
-    parts = {part.name: files[part.notebook].name for part in assignment.parts}
-    findings = workers.submit(grade, Submission("release", assignment.name, tuple(files.values()), parts)).result()
+    findings = workers.submit(grade, _untouched_release(assignment)).result()
     free = [check.title for check in findings.checks if check.earned > Decimal(0) or check.state == "error"]
     yield (
         not free,
@@ -46,10 +45,33 @@ def check_basics(assignment: Assignment, workers: Workers) -> Iterator[Finding]:
     )
 
 
+def _untouched_release(assignment: Assignment) -> Submission:
+    if assignment.nbgrader_source:
+        return as_hand_in("release", assignment, lambda cell: cell.released)
+    files = {book.name: SourceFile(f"{book.name}.ipynb", book.name, book.cells) for book in assignment.notebooks}
+    parts = {part.name: files[part.notebook].name for part in assignment.parts}
+    return Submission("release", assignment.name, tuple(files.values()), parts)
+
+
+def _mutants(assignment: Assignment, reference: Submission) -> Iterator[tuple[Mutant, int]]:
+    """Each with its cell's number. In a notebook, only the lines that students are not given are changed."""
+    if not assignment.nbgrader_source:
+        scripts = (file for file in reference.files if file.name.endswith(".py"))
+        yield from ((mutant, 0) for file in scripts for mutant in mutants(file.name, file.cells[0].text))
+        return
+    for name, cells in source_cells(assignment).items():
+        for number, cell in enumerate(cells, 1):
+            if cell.answer and cell.kind == "code" and cell.points is None:
+                lines, given = cell.source.split("\n"), cell.released.split("\n")
+                for mutant in mutants(f"{name}.ipynb {cell.id}", parse_cell(cell.source)[1]):
+                    if lines[mutant.line - 1] not in given:
+                        yield mutant._replace(file=f"{name}.ipynb"), number
+
+
 def check_mutants(assignment: Assignment, workers: Workers, progress: Callable[[int, int], None]) -> Iterator[Finding]:
     reference = reference_submission(assignment)
-    every = [m for file in reference.files if file.name.endswith(".py") for m in mutants(file.name, file.cells[0].text)]
-    futures = [workers.submit(_fate, reference, mutant) for mutant in every]
+    every = dict(_mutants(assignment, reference))
+    futures = [workers.submit(_fate, reference, mutant, cell) for mutant, cell in every.items()]
     fates = {}
     for done, (mutant, future) in enumerate(zip(every, futures, strict=True)):
         progress(done, len(every))
@@ -70,9 +92,14 @@ def check_mutants(assignment: Assignment, workers: Workers, progress: Callable[[
     )
 
 
-def _fate(worker: WorkerState, reference: Submission, mutant: Mutant) -> str:
+def _fate(worker: WorkerState, reference: Submission, mutant: Mutant, number: int) -> str:
     """The state of the first check that the mutant does not pass, or "passed"."""
-    files = [f._replace(cells=(Cell("code", mutant.text),)) if f.name == mutant.file else f for f in reference.files]
+
+    def mutated(file: SourceFile) -> SourceFile:
+        cells = (cell._replace(text=mutant.text) if cell.number == number else cell for cell in file.cells)
+        return file._replace(cells=tuple(cells))
+
+    files = [mutated(file) if file.name == mutant.file else file for file in reference.files]
     grader = worker.grader(reference.assignment)
     code = [part for part in grader.assignment.parts if part.kind != "text"]
     likeliest_first = sorted(

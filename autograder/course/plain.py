@@ -1,0 +1,74 @@
+"""Gets an assignment's notebooks ready for their plain cells to be run."""
+
+import json
+import logging
+import re
+import shutil
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.course.load import source_cells
+from autograder.course.nbgrader import read_config
+from autograder.course.notebooks import AUTOTEST, SourceCell
+from autograder.errors import UsageError
+from autograder.model import Assignment
+from autograder.selection.code import imported
+from autograder.temporary import temporary_folder
+
+# Slow to import, and safe to import before a fork.
+HEAVY = {"datascience", "matplotlib", "networkx", "nose", "numpy", "pandas", "PIL", "pytest", "scipy", "seaborn"}
+HEAVY |= {"sklearn", "statsmodels", "sympy"}
+ACTING = {"__hello__", "__phello__", "antigravity", "idlelib", "this", "tkinter", "turtle"}  # as they are imported
+
+
+def runnable_cells(assignment: Assignment) -> dict[str, list[SourceCell]]:
+    """By notebook, with each `### AUTOTEST` expanded. Raises UsageError for what we cannot run."""
+    cells = source_cells(assignment)
+    for name, found in cells.items() if assignment.nbgrader_source else ():
+        path = assignment.folder / f"{name}.ipynb"
+        language = json.loads(path.read_bytes()).get("metadata", {}).get("kernelspec", {}).get("language", "python")
+        if language.lower() != "python":
+            raise UsageError(f"{path}: its language is {language}, and only Python can be graded")
+        if any(cell.kind == "code" and AUTOTEST.search(cell.source) for cell in found):
+            texts = _expanded(assignment, path)
+            cells[name] = [replace(cell, source=text) for cell, text in zip(found, texts, strict=True)]
+    return cells
+
+
+def _expanded(assignment: Assignment, path: Path) -> list[str]:
+    """nbgrader runs the solutions to find each test's expected values. They may write files, so it gets a copy."""
+    import nbformat
+    from nbgrader.preprocessors import InstantiateTests
+
+    with temporary_folder() as scratch:
+        folder = shutil.copytree(assignment.folder, scratch / "source")
+        for templates in assignment.course.glob("autotests.yml") if not (folder / "autotests.yml").exists() else ():
+            shutil.copy(templates, folder)
+        quiet = logging.Logger("nbgrader", logging.CRITICAL)
+        expander = InstantiateTests(config=read_config(assignment.course), log=quiet)
+        try:
+            if not (folder / expander.autotest_filename).exists():
+                raise FileNotFoundError(f"there is no {expander.autotest_filename} in its folder or the course's")
+            notebook = nbformat.read(path, as_version=4)  # type: ignore[no-untyped-call]
+            notebook, _ = expander.preprocess(notebook, {"metadata": {"path": str(folder)}})
+        except Exception as error:
+            if expander.kc:
+                expander.kc.shutdown()
+            raise UsageError(f"{path}: nbgrader could not expand its AUTOTEST lines: {error}") from None
+    return [cell.source for cell in notebook.cells]
+
+
+def imports_of(assignment: Assignment, cells: dict[str, list[SourceCell]]) -> list[str]:
+    """The dotted names that its notebooks and modules import, without those of its own files."""
+    modules = [path for path in assignment.files if path.endswith(".py")]
+    texts = [cell.source for found in cells.values() for cell in found if cell.kind == "code"]
+    texts += [(assignment.folder / path).read_text(encoding="utf-8", errors="replace") for path in modules]
+    names = imported(text := "\n".join(texts))
+    names += ["matplotlib.pyplot"] * bool(re.search(r"%matplotlib|\.(plot|hist)\b", text))
+    own = {re.split(r"[/.]", path)[0] for path in modules}
+    return [name for name in names if name.partition(".")[0] not in own]
+
+
+def worth_preloading(names: list[str]) -> list[str]:
+    return [name for name in names if name.partition(".")[0] in (HEAVY | sys.stdlib_module_names) - ACTING]

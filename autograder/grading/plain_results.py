@@ -1,0 +1,98 @@
+"""Turns the way that a plain test cell went into its score and its feedback, which never quotes a hidden line."""
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from autograder.checks.runs import EXPLANATIONS, CannotRun, FeedbackRow
+from autograder.grading.notebook_order import Step
+from autograder.model import Check, CheckResult, CheckState
+from autograder.runtime.messages import Problem
+from autograder.runtime.plain import CellOutcome
+from autograder.runtime.source import Place, SourceFile
+from autograder.runtime.values import shorten
+
+Earlier = Sequence[tuple[Step, CellOutcome]]
+
+
+def scored(check: Check, score: float | None) -> CheckResult:
+    """For a cell that ran to its end."""
+    if score is None or score >= check.points:
+        return result(check, "passed", check.points)
+    return result(check, "failed", Decimal(str(round(score, 4))), [("Result", "Some of its cases fail.")])
+
+
+def result(
+    check: Check, state: CheckState, earned: Decimal, lines: Sequence[FeedbackRow] = (), place: Place | None = None
+) -> CheckResult:
+    """Student code may have chosen the texts."""
+    rows = tuple((label, _plain(text, 1500)) for label, text in lines if text)
+    place = place and place._replace(file=_plain(place.file, 300))
+    return CheckResult(check.id, check.title, check.part, state, earned, check.points, rows, place)
+
+
+def _plain(text: str, most: int) -> str:
+    return text[:most].encode("utf-8", "replace").decode()
+
+
+def judged(check: Check, outcome: CellOutcome, file: SourceFile, earlier: Earlier = ()) -> CheckResult:
+    problem, causes = outcome.problem, [*_causes(outcome, earlier)]
+    if problem is None and not outcome.stderr:
+        return scored(check, outcome.score)
+    if lack := next((each for each in (problem, *causes) if each and each.kind == "lacking"), None):
+        return result(check, "error", Decimal(0), CannotRun(lack).lines, lack.place)
+    if problem is None:
+        told = "Something wrote to standard error while this test ran, and that fails it:"
+        return result(check, "failed", Decimal(0), [("Problem", f"{told}\n{shorten(outcome.stderr.strip())}")])
+    line = "".join(check.source.split("\n")[outcome.line - 1 : outcome.line]).strip()
+    is_visible = line in (each.strip() for each in check.visible.split("\n"))
+    rows = [("Test", line if is_visible else "A hidden line."), ("It compared", outcome.compared)]
+    if "AssertionError" in problem.errors and not problem.place:
+        said = problem.detail.partition(": ")[2]
+        rows.append(("Problem", said or "That is not what is asked."))
+    else:
+        rows.append(_told(problem))
+    if causes and not problem.place:
+        problem = causes[-1]
+        rows.append(("Before that", f"A cell above did not finish. {_told(problem)[1]}"))
+    place, text = (problem.place, problem.line) if problem.place else _definition(check.source, outcome.line, file)
+    rows.append(("At", f"{place}\n{text}" if place else ""))
+    unwritten = text.startswith("raise NotImplementedError")
+    hint = "This line only held the place for your code. Delete it." if unwritten else EXPLANATIONS[problem.kind][2]
+    return result(check, "failed", Decimal(0), [*rows, ("Hint", hint)], place)
+
+
+def _told(problem: Problem) -> FeedbackRow:
+    label, text, _ = EXPLANATIONS[problem.kind]
+    return label, text.format(problem.detail)
+
+
+def _causes(outcome: CellOutcome, earlier: Earlier) -> Iterator[Problem]:
+    """Why a name or a file was missing: what went wrong in the cell that would have made it, and so on upwards."""
+    if outcome.problem is None:
+        return
+    if outcome.refused or {"FileNotFoundError", "ImportError"} & {*outcome.problem.errors}:
+        for command in filter(None, [outcome.refused, *(each.refused for _, each in earlier)]):
+            yield Problem("lacking", f"to run `{shorten(command, 80)}`, which the grader's sandbox refuses")
+    if missing := re.match(r"NameError: name '(\w+)'", outcome.problem.detail):
+        makes = re.compile(
+            rf"(?m)^[^#\n]*?(?:\b(?:def|class|import|as) .*\b{missing[1]}\b|\b{missing[1]}\b[\w, ]*=)|import \*"
+        )
+        for index, (step, cause) in reversed([*enumerate(earlier)]):
+            if cause.problem and makes.search(step.text):
+                yield cause.problem
+                yield from _causes(cause, earlier[:index])
+                return
+
+
+def _definition(test: str, line: int, file: SourceFile) -> tuple[Place | None, str]:
+    """Where the student made what the failing line uses, or else what the lines above it use."""
+    cells = sorted((cell for cell in file.cells if cell.kind == "code"), key=lambda cell: (cell.answer, cell.number))
+    made = {
+        match[1] or match[2]: (Place(file.name, cell.number, number), text.strip()[:200])
+        for cell in (cells if not any(each.answer for each in cells) else [each for each in cells if each.answer])
+        for number, text in enumerate(cell.text.split("\n"), 1)
+        if (match := re.match(r"\s*(?:def|class) (\w+)|(\w+) *=", text))
+    }
+    names = (name for text in test.split("\n")[:line][::-1] for name in re.findall(r"\w+", text.partition("#")[0]))
+    return next((made[name] for name in names if name in made), (None, ""))

@@ -1,0 +1,92 @@
+"""An assignment's plain nbgrader test cells, which run in the sandbox beside the student's code."""
+
+import re
+from dataclasses import replace
+from decimal import Decimal
+from types import ModuleType
+
+from autograder.checks.plain import is_plain, run_plain
+from autograder.checks.runs import CannotRun
+from autograder.checks.session import Session
+from autograder.course.nbgrader import read_config
+from autograder.course.notebooks import SourceCell
+from autograder.course.plain import imports_of, runnable_cells, worth_preloading
+from autograder.grading.notebook_order import places_in, steps
+from autograder.grading.notebook_run import NotebookRun
+from autograder.grading.plain_results import judged, result
+from autograder.model import Assignment, Check, CheckResult, Part
+from autograder.runtime.messages import Problem, ProblemKind
+from autograder.runtime.plain import CellOutcome
+from autograder.runtime.source import Place, SourceFile
+from autograder.sandbox.box import Host
+from autograder.storage import from_plain
+
+
+class PlainTests:
+    def __init__(self, assignment: Assignment, helper: ModuleType) -> None:
+        self.cells = runnable_cells(assignment)
+        sources = {cell.id: cell.source for found in self.cells.values() for cell in found}
+        checks = (replace(check, source=sources[check.id]) for check in assignment.checks if not check.manual)
+        self.checks = {c.id: c for c in checks if assignment.nbgrader_source or is_plain(c.source, helper)}
+        self.imports = imports_of(assignment, self.cells) if self.checks else []
+        self.preloads = worth_preloading(self.imports)
+        self.files = [(path, (assignment.folder / path).read_bytes()) for path in assignment.files if self.checks]
+        ignoring = read_config(assignment.course).IgnorePattern if assignment.nbgrader_source else {}
+        self.ignored_stderr: str = ignoring.get("pattern", "") if ignoring.get("enabled") else ""
+
+    def run_notebook(
+        self, host: Host, notebook: str, file: SourceFile, caught: dict[Place, ProblemKind]
+    ) -> tuple[dict[str, CheckResult], bool]:
+        """The results of the notebook's plain tests, and whether every other cell ran without trouble."""
+        ordered = [step for step in steps(file, notebook, self.cells[notebook]) if self._runs(step.ours)]
+        seconds = max(part.seconds for part in host.plan.parts.values() if part.notebook == notebook)
+        outcomes = NotebookRun(host, file.name, ordered, seconds, caught).outcomes
+        done = [*zip(ordered, map(self._read, outcomes), strict=False)]
+        results = {
+            step.ours.id: judged(self.checks[step.ours.id], outcome, file, done[:index])
+            for index, (step, outcome) in enumerate(done)
+            if step.ours and step.ours.id in self.checks
+        }
+        return results, not any(outcome.problem for step, outcome in done if not (step.ours and step.ours.is_test))
+
+    def _runs(self, cell: SourceCell | None) -> bool:
+        return cell is None or not cell.is_test or cell.id in self.checks
+
+    def _read(self, outcome: CellOutcome) -> CellOutcome:
+        if self.ignored_stderr and re.search(self.ignored_stderr, outcome.stderr):
+            outcome = outcome._replace(stderr="")
+        problem = outcome.problem
+        missing = problem and re.fullmatch(r"ModuleNotFoundError: No module named '(\w+)'", problem.detail)
+        if problem and missing and not problem.place and missing[1] in (name.split(".")[0] for name in self.imports):
+            need = f"the library {missing[1]}, which is not installed here"
+            return outcome._replace(problem=problem._replace(kind="lacking", detail=need))
+        return outcome
+
+    def is_answered(self, check: Check, part: Part, file: SourceFile) -> bool | None:
+        """Is there anything for a person to mark? None where only the file as a whole can tell."""
+        cells = self.cells[part.notebook]
+        index = next(index for index, cell in enumerate(cells) if cell.id == check.id)
+        if cells[index].task:
+            return True
+        number = places_in(file, part.notebook, cells).get(index) if part.kind == "notebook" else None
+        own = next((cell.text.strip() for cell in file.cells if cell.number == number), None)
+        return None if own is None else own not in ("", check.source.strip())
+
+
+class PlainCell:
+    """Runs a plain test on the program as the loader reads it, for work that does not run from top to bottom."""
+
+    def __init__(self, check: Check, tests: PlainTests, notebook: str) -> None:
+        ids = [cell.id for cell in tests.cells[notebook]]
+        self.check = check
+        self.earlier = [tests.checks[id].source for id in ids[: ids.index(check.id)] if id in tests.checks]
+
+    def run(self, session: Session) -> CheckResult:
+        try:
+            run = run_plain(session, self.check.source, self.earlier)
+            outcome = CellOutcome(run.problem) if run.problem else from_plain(CellOutcome, run.value)
+        except CannotRun as cause:
+            return result(self.check, "error", Decimal(0), cause.lines, cause.place)
+        except ValueError:
+            outcome = CellOutcome(Problem("died", "It interfered with the grader's connection to it."))
+        return judged(self.check, outcome, SourceFile("", "", ()))

@@ -1,0 +1,59 @@
+"""An IPython shell that shows nothing. IPython is slow to import, so only a course with plain cells does that."""
+
+import functools
+import os
+import re
+import site
+import sys
+import tempfile
+from typing import Any, NoReturn
+
+from autograder.runtime.console import do_nothing, leave
+from autograder.runtime.pauses import finish
+
+
+@functools.cache
+def warm_shell() -> Any:
+    """The server makes it, so that no child has to."""
+    from IPython.core.interactiveshell import InteractiveShell
+    from IPython.utils.text import SList
+    from traitlets.config import Config
+
+    os.environ |= {"NBGRADER_EXECUTION": "autograde", "MPLBACKEND": "module://matplotlib_inline.backend_inline"}
+    config = Config(HistoryManager={"enabled": False}, DisplayFormatter={"active_types": ["text/plain"]})
+    with tempfile.TemporaryDirectory() as folder:
+        shell: Any = InteractiveShell.instance(config=config, ipython_dir=folder)
+    results, enable_matplotlib, as_text = (
+        shell.displayhook,
+        shell.enable_matplotlib,
+        shell.displayhook.compute_format_data,
+    )
+
+    def note_error(exc_tuple: Any = None, *_: object, **__: object) -> None:
+        shell.error = shell.error or (exc_tuple or sys.exc_info())[1]
+
+    def refuse(command: str, *_: object, **__: object) -> Any:
+        if not re.search(r"\b(pip3?|conda|mamba)\b", command):  # a library that is then missing is named as such
+            shell.refused = command
+        return SList([])
+
+    shell.showtraceback, shell.showsyntaxerror = note_error, lambda *_, **__: note_error()
+    shell.getoutput, shell.system = refuse, lambda command: refuse(command) or None
+    shell.enable_gui, shell.enable_matplotlib = do_nothing, lambda gui=None: enable_matplotlib("inline")
+    shell.ask_exit, shell.loop_runner = leave, finish
+    shell.compile.get_code_name = lambda *_, **__: shell.label
+    shell.display_pub.publish = shell.display_pub.clear_output = do_nothing
+    results.write_output_prompt = results.write_format_data = results.finish_displayhook = do_nothing
+    # Only a test's last value is turned into text, since an error in that fails it.
+    results.compute_format_data = lambda value: as_text(value) if shell.is_test else ({}, {})
+    site.sethelper()
+    shell.label, shell.is_test = "<start>", False  # of the cell to run
+    shell.error, shell.refused = None, ""  # the first error that Jupyter would have shown; a shell command not run
+    shell.run_cell("pass")  # the first is slow
+    return shell
+
+
+def no_typing(*_: object) -> NoReturn:
+    from IPython.core.error import StdinNotImplementedError
+
+    raise StdinNotImplementedError("nobody is there to type an answer")

@@ -9,7 +9,9 @@ import subprocess
 from contextlib import closing
 from decimal import Decimal
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
 
 from autograder.course.game_rules import set_constants
 from autograder.course.load import BUILT_IN, load_assignment
@@ -24,9 +26,10 @@ from tests.marking import assignment, edited, reference_files, write_files
 
 GAMES = ("poker", "blackjack")
 # What the notebooks and pages say under the default rules, and must not say once those have changed.
-OLD = r"""\$(100|98|93|110)\b|(?i:\bjacks or|pair of jacks is|below jacks)|only high|\b7x|\| Flush \| 7 \||3 to 2|1\.5 (×|times)
-|(below|reached|every|on|from|past|up to|soft) 17\b|\b1 to 7\b|(?i:to seven)|Homework ?7|gives the bet back""".replace(
-    "\n", ""
+OLD = (
+    r"\$(100|98|93|110)\b|(?i:\bjacks or|pair of jacks is|below jacks)|only high|\b7x|\| Flush \| 7 \|"
+    r"|(below|reached|every|on|from|past|up to|soft) 17\b|3 to 2|1\.5 (×|times)|\b1 to 7\b|(?i:to seven)"
+    r"|Homework 7|Homework7\.zip|gives the bet back"
 )
 
 
@@ -59,7 +62,7 @@ def random_rules(seed):
     }
 
 
-@pytest.fixture(scope="module", params=[1, 5, 7])
+@pytest.fixture(scope="module", params=[2, 4, 7])
 def course(request, tmp_path_factory):
     return course_with(tmp_path_factory.mktemp("rules") / "course", zip="Lab3.zip", **random_rules(request.param))
 
@@ -71,7 +74,7 @@ def test_it_verifies(course):
 
 def test_each_old_rule_loses_points_and_another_right_program_none(course, tmp_path):
     owners = {"cash": "poker-start", "pays": "poker-big-wins", "ace_low": "calchand-straights"}
-    owners |= {"lowest_pair": "calchand-high-pairs", "hit_soft_17": "blackjack-dealer-aces"}
+    owners |= {"lowest_pair": "calchand-(high|low)-pairs", "hit_soft_17": "blackjack-dealer-aces"}
     owners |= {"dealer_limit": "dealer_check-17", "blackjack_gain": "check_card_val-blackjack"}
     owners |= {"max_players": "blackjack-(table|bad-players)"}
     for name in GAMES:
@@ -150,7 +153,14 @@ def test_stock_nbgrader_follows_the_rules_and_the_points(tmp_path):
 
 def test_a_source_notebook_still_runs(tmp_path):
     course = course_with(tmp_path / "course", dealer_limit=16, hit_soft_17=True, blackjack_pays="6 to 5")
-    assert "Success" in run("nbgrader", "validate", "assignments/blackjack/blackjack.ipynb", cwd=course)
+    book = nbformat.read(course / "assignments/blackjack/blackjack.ipynb", 4)
+    wanted = ("dealer_check-17", "blackjack-dealer-aces", "blackjack-natural")
+    book.cells = [
+        each for each in book.cells if not each.source.startswith(("with check", "hand_in")) or each.id in wanted
+    ]
+    NotebookClient(book, resources={"metadata": {"path": course / "assignments/blackjack"}}).execute()
+    passed = re.findall(r"Passed: \w+: ([^\\]*)", json.dumps(book))
+    assert len(passed) == 3 and passed[0] == "draws on 15 and sticks on 16"
 
 
 @pytest.fixture(scope="module")

@@ -39,7 +39,7 @@ CARD_NUMBERS = {name: number for number, name in enumerate(CARD_NAMES)}
 VERDICTS = {-1: "hand 1 is higher", 0: "a tie", 1: "hand 2 is higher"}
 INIT_SECONDS = 30
 MOST_BYTES = 2**20
-NOT_TABLES = ("numba", "llvmlite", "autograder", "IPython", "ipykernel")
+NOT_TABLES = ("numba", "llvmlite", "autograder", "_highcard_showdown", "IPython", "ipykernel", "pyodide_kernel")
 SIGN_HINT = "The result is -1 when hand 1 is higher, and 1 when hand 2 is."
 OWN_CARDS_HINT = "Return five of the hand's own cards, as numbers from 0 to 51. A wild card is returned as itself."
 

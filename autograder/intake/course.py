@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import astuple, dataclass
 from functools import lru_cache
 
+from autograder.course.load import assignment_names
 from autograder.course.public import public_plan
 from autograder.model import Assignment, Limits
 from autograder.selection.index import AssignmentIndex
@@ -38,9 +39,7 @@ class CourseIndex:
 def course_index(*assignments: Assignment) -> CourseIndex:
     indexes = tuple(AssignmentIndex(public_plan(assignment)) for assignment in assignments)
     graded = {assignment.name: assignment for assignment in assignments}
-    folders = {
-        path.parent.name for top in {each.folder.parent for each in assignments} for path in top.glob("*/*.ipynb")
-    }
+    folders = {name for course in {each.course for each in assignments} for name in assignment_names(course)}
     return CourseIndex(
         graded,
         indexes,

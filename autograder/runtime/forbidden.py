@@ -34,13 +34,15 @@ class Use(NamedTuple):
 @functools.lru_cache(32)
 def forbidden_in_files(program: Program, part: PartPlan) -> Problem | None:
     file = program.parts.get(part.name, "")
-    own = {each.node: each.place for found in program.statements.values() for each in found if not each.given}
+    found = {each.node: each for statements in program.statements.values() for each in statements}
     marked = {cell.number for cell in program.files[file].cells if cell.answer} if file else ()
-    answers = [node for node, at in own.items() if at.file == file and (at.cell in marked or not marked)]
-    files = {program.files[name].module: [n for n, at in own.items() if at.file == name] for name in program.files}
+    own = (each for each in program.statements.get(file, ()) if not each.given)
+    answers = [each.node for each in own if each.place.cell in marked or not marked]
+    files = {program.files[name].module: [each.node for each in saved] for name, saved in program.statements.items()}
     released = {line.strip() for text in program.plan.given for line in text.split("\n")}
     for use in uses(program.plan, part, files, answers):
-        if (line := program.line_at(place := own[use.statement]._replace(line=use.node.lineno))) not in released:
+        place = found[use.statement].place._replace(line=use.node.lineno)
+        if (line := program.line_at(place)) not in released:
             return Problem("missing", use.told, place, line)
     return None
 
@@ -71,11 +73,7 @@ def _scope(nodes: Collection[ast.AST]) -> Scope:
     for node in nodes:
         if isinstance(node, IMPORTS):
             for alias in node.names:
-                whole = f"{node.module}.{alias.name}" if isinstance(node, ast.ImportFrom) else alias.name
-                first = whole if alias.asname or isinstance(node, ast.ImportFrom) else whole.partition(".")[0]
-                scope |= (
-                    _starred(whole[:-2]) if alias.name == "*" else {alias.asname or alias.name.split(".")[0]: first}
-                )
+                scope |= _imported(alias, getattr(node, "module", None))
         elif isinstance(node, (*DEFINITIONS, ast.arg)):
             scope[node.arg if isinstance(node, ast.arg) else node.name] = ""
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
@@ -87,12 +85,14 @@ def _scope(nodes: Collection[ast.AST]) -> Scope:
     return scope
 
 
-def _starred(module: str) -> Scope:
-    if module.partition(".")[0] not in {*sys.stdlib_module_names, *sys.modules}:  # it may be the student's own
-        return {}
-    with contextlib.suppress(ImportError):
-        return {name: f"{module}.{name}" for name in dir(importlib.import_module(module)) if name[0] != "_"}
-    return {}
+def _imported(alias: ast.alias, module: str | None) -> Scope:
+    if module is None:
+        return {alias.asname: alias.name} if alias.asname else {(first := alias.name.partition(".")[0]): first}
+    names = {alias.asname or alias.name: alias.name}
+    if alias.name == "*" and module.partition(".")[0] in {*sys.stdlib_module_names, *sys.modules}:
+        with contextlib.suppress(ImportError):
+            names = {name: name for name in dir(importlib.import_module(module)) if name[0] != "_"}
+    return {name: f"{module}.{original}" for name, original in names.items()}
 
 
 class _Finder:
@@ -135,11 +135,8 @@ class _Finder:
                 return f"?.{name}" if used and not own else ""
             case ast.Constant(value=str(text)):
                 looks_up = isinstance(parent, ast.Subscript) and "builtins" in ast.unparse(parent.value)
-                return (
-                    text.partition("(")[0]
-                    if looks_up or (isinstance(parent, ast.Call) and last_name(parent) in BY_NAME)
-                    else ""
-                )
+                looks_up |= isinstance(parent, ast.Call) and last_name(parent) in BY_NAME
+                return text.partition("(")[0] if looks_up else ""
         return ""
 
 

@@ -31,7 +31,7 @@ class Heat:
         return answers == reference[: len(cases)]
 HEATS = [Heat()]
 """
-NOT_INSTALLED = ("autograder", "nbgrader", "IPython", "rich", "typer", "markdown_it", "pygments", "yaml")
+NOT_INSTALLED = ("autograder", "nbgrader", "rich", "typer", "markdown_it", "yaml")
 WORK = {"double.py": DOUBLE, "essay.md": "It adds."}
 
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import astuple, dataclass
 from functools import lru_cache
 
-from autograder.course.load import assignment_names
 from autograder.course.public import public_plan
 from autograder.model import Assignment, Limits
 from autograder.selection.index import AssignmentIndex
@@ -39,7 +38,8 @@ class CourseIndex:
 def course_index(*assignments: Assignment) -> CourseIndex:
     indexes = tuple(AssignmentIndex(public_plan(assignment)) for assignment in assignments)
     graded = {assignment.name: assignment for assignment in assignments}
-    folders = {name for course in {each.course for each in assignments} for name in assignment_names(course)}
+    beside = (path for top in {each.folder.parent for each in assignments} for path in top.glob("*/*"))
+    folders = {path.parent.name for path in beside if path.name == "rubric.toml" or path.suffix == ".ipynb"}
     return CourseIndex(
         graded,
         indexes,

@@ -32,7 +32,8 @@ def steps(file: SourceFile, notebook: str, cells: Sequence[SourceCell]) -> list[
     """A locked cell that the student has lost goes back in, just above the next released cell that they still have."""
     places, first_answer = places_in(file, notebook, cells), next((n for n, c in enumerate(cells) if c.answer), 0)
     replaced = {number for index, number in places.items() if cells[index].locked}
-    own = (cell for cell in file.cells if cell.kind == "code" and cell.number not in replaced)
+    kinds = {number: cells[index].kind for index, number in places.items()}  # nbgrader changes a cell's type back
+    own = (cell for cell in file.cells if kinds.get(cell.number, cell.kind) == "code" and cell.number not in replaced)
     ordered = {(cell.number, len(cells)): Step(cell.text, cell.number) for cell in own if cell.text.strip()}
     for index, cell in enumerate(cells):
         if cell.locked and cell.kind == "code":

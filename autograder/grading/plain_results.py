@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 from autograder.checks.runs import EXPLANATIONS, CannotRun, FeedbackRow
@@ -36,6 +37,18 @@ def _plain(text: str, most: int) -> str:
 
 
 def judged(check: Check, outcome: CellOutcome, file: SourceFile, earlier: Earlier = ()) -> CheckResult:
+    """A warning, or a traceback that a test prints, may quote a hidden line. That is taken out."""
+    found = _judged(check, outcome, file, earlier)
+    tests = [(check.source, check.visible), *((step.text, step.ours.released) for step, _ in earlier if step.ours)]
+    hidden = {line.strip() for whole, shown in tests if found.lines for line in whole.split("\n") if line not in shown}
+
+    def public(label: str, text: str) -> str:
+        return "\n".join("..." if line.strip() in hidden and label != "At" else line for line in text.split("\n"))
+
+    return replace(found, lines=tuple((label, public(label, text)) for label, text in found.lines))
+
+
+def _judged(check: Check, outcome: CellOutcome, file: SourceFile, earlier: Earlier) -> CheckResult:
     problem, causes = outcome.problem, [*_causes(outcome, earlier)]
     if problem is None and not outcome.stderr:
         return scored(check, outcome.score)
@@ -43,13 +56,13 @@ def judged(check: Check, outcome: CellOutcome, file: SourceFile, earlier: Earlie
         return result(check, "error", Decimal(0), CannotRun(lack).lines, lack.place)
     if problem is None:
         told = "Something wrote to standard error while this test ran, and that fails it:"
-        return result(check, "failed", Decimal(0), [("Problem", f"{told}\n{shorten(outcome.stderr.strip())}")])
+        return result(check, "failed", Decimal(0), [("Problem", f"{told}\n{outcome.stderr.strip()}")])
     line = "".join(check.source.split("\n")[outcome.line - 1 : outcome.line]).strip()
     is_visible = line in (each.strip() for each in check.visible.split("\n"))
     rows = [("Test", line if is_visible else "A hidden line."), ("It compared", outcome.compared)]
     if "AssertionError" in problem.errors and not problem.place:
         said = problem.detail.partition(": ")[2]
-        rows.append(("Problem", said or "That is not what is asked."))
+        rows.append(("Problem", said or "That is not what is asked." * (not outcome.compared)))
     else:
         rows.append(_told(problem))
     if causes and not problem.place:

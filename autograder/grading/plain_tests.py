@@ -55,12 +55,19 @@ class PlainTests:
     def _read(self, outcome: CellOutcome) -> CellOutcome:
         if self.ignored_stderr and re.search(self.ignored_stderr, outcome.stderr):
             outcome = outcome._replace(stderr="")
-        problem = outcome.problem
-        missing = problem and re.fullmatch(r"ModuleNotFoundError: No module named '(\w+)'", problem.detail)
-        if problem and missing and not problem.place and missing[1] in (name.split(".")[0] for name in self.imports):
-            need = f"the library {missing[1]}, which is not installed here"
-            return outcome._replace(problem=problem._replace(kind="lacking", detail=need))
+        if outcome.problem and (need := self._lacked(outcome.problem.detail)):
+            return outcome._replace(problem=outcome.problem._replace(kind="lacking", detail=need))
         return outcome
+
+    def _lacked(self, error: str) -> str:
+        """What the course itself names is no student's mistake, if it is out of reach here."""
+        if module := re.fullmatch(r"ModuleNotFoundError: No module named '(\w+)'", error):
+            is_ours = module[1] in (name.partition(".")[0] for name in self.imports)
+            return f"the library {module[1]}, which is not installed here" * is_ours
+        if path := re.fullmatch(r"(?:Permission|FileNotFound)Error: .* '((?:\.\.)?/[^/']+(?:/[^/']+)?)(.*)'", error):
+            is_ours = any(path[1] in cell.source for found in self.cells.values() for cell in found)
+            return f"{path[1]}{path[2]}, which is outside the assignment's folder" * is_ours
+        return ""
 
     def is_answered(self, check: Check, part: Part, file: SourceFile) -> bool | None:
         """Is there anything for a person to mark? None where only the file as a whole can tell."""

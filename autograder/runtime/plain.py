@@ -125,10 +125,11 @@ def _shown(value: object) -> str:
         return f"<a {type(value).__name__} object>"
 
 
-def score_of(value: object) -> float | None:
-    """As in nbgrader, a number on a test's last line is its score. So is one of NumPy's, but never a truth value."""
-    kinds = {kind.__name__ for kind in type(value).__mro__}
-    if "bool" in kinds or not kinds & {"int", "float", "integer", "floating"}:
+def score_of(value: Any) -> float | None:
+    """As in nbgrader, a test's last value is its score if it is shown as a number. So is one of NumPy's numbers."""
+    try:
+        is_numpys = type(value).__module__ == "numpy" and value.ndim == 0
+        number = float(repr(value.item() if is_numpys else value))
+    except Exception:
         return None
-    number = float(max(min(value, 10**9), 0))  # type: ignore[call-overload]
-    return 0.0 if math.isnan(number) else number
+    return 0.0 if math.isnan(number) else max(min(number, 1e9), 0)

@@ -4,11 +4,13 @@ The code is not changed, apart from the comparisons in tests.
 """
 
 import builtins
+import errno
 import getpass
 import json
 import os
 import random
 import re
+import socket
 import sys
 import traceback
 from collections.abc import Iterable
@@ -68,7 +70,9 @@ class NotebookKernel:
         finally:
             clock.stop()
         self.stdout.take()
-        outcome = CellOutcome(score=score_of(result.result), stderr=self.stderr.take(), refused=shell.refused)
+        outcome = CellOutcome(
+            score=score_of(result.result if is_test else None), stderr=self.stderr.take(), refused=shell.refused
+        )
         error = shell.error or result.error_before_exec or result.error_in_exec
         if error or clock.stopped:
             frames = clock.frames if clock.stopped else [*traceback.walk_tb(error.__traceback__)]
@@ -99,10 +103,17 @@ class NotebookKernel:
             return problem._replace(kind="memory")
         if isinstance(error, RecursionError) and places:
             return Problem("recursion", "", max(dict.fromkeys(places), key=places.count))
-        if need := what_is_lacking(error, problem.line, self.program.texts.values()):
+        if need := what_is_lacking(_refusal_behind(error) or error, problem.line, self.program.texts.values()):
             return problem._replace(kind="lacking", detail=need)
         told = f"{type(error).__name__}: {error.msg}" if isinstance(error, SyntaxError) else _message(error)
         return problem._replace(detail=told[:500], errors=tuple(kind.__name__ for kind in type(error).__mro__))
+
+
+def _refusal_behind(error: BaseException | None) -> BaseException | None:
+    """Libraries wrap the sandbox's refusal in errors of their own, and a host's name is simply not found."""
+    while error and not isinstance(error, PermissionError | socket.gaierror):
+        error = error.__context__
+    return PermissionError(errno.EPERM, "") if isinstance(error, socket.gaierror) else error
 
 
 def _message(error: BaseException) -> str:

@@ -28,7 +28,7 @@ def mended(document: Document, index: AssignmentIndex) -> Document:
         return document
     repairs = list(document.repairs)
     cells = _without_tests(document, index, repairs)
-    if not is_prose(document, index):
+    if not (is_prose(document, index) or index.is_nbgraders):
         cells = _rejoined(_with_code_restored(cells, document.key, index, repairs), repairs)
     return replace(document, cells=tuple(cells), repairs=tuple(repairs))
 

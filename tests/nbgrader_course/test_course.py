@@ -109,3 +109,17 @@ def test_export_and_the_gradescope_zip(tmp_path):
     assert "'Week 1'" in (root / "source/run_autograder").read_text(encoding="utf-8")
     subprocess.run([sys.executable, "-m", "autograder.gradescope.run", root, "Week 1"], cwd=root / "source", check=True)
     assert json.loads((root / "results/results.json").read_bytes())["score"] == 10
+
+
+def test_nbgraders_own_example_gets_the_scores_of_its_guide(tmp_path):
+    guide = importlib.resources.files("nbgrader") / "docs/source/user_guide"
+    run("autograde", guide / "submitted", "--course", guide, "--jobs", 1, cwd=tmp_path)
+    assert {name: each["total"] for name, each in results(tmp_path / "grades").items()} == {
+        "bitdiddle": 1.5,
+        "hacker": 3,
+    }
+
+
+def test_an_assignment_with_no_points(tmp_path):
+    result = grade(tmp_path, [answer(F)], {"ada": [answer(F)]})["ada"]
+    assert (result.status, result.total, result.max) == ("graded", 0, 0)

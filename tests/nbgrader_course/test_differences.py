@@ -1,5 +1,7 @@
 """Where we part from nbgrader on purpose, as docs/instructors/nbgrader.md lists."""
 
+import socket
+
 import pytest
 
 from benchmarks.ordinary_course import cell, notebook
@@ -111,3 +113,27 @@ def test_everyday_things_work_in_the_sandbox(tmp_path):
     cells = [answer(F), *(plain(line, f"t{n}") for n, line in enumerate(lines))]
     result = grade(tmp_path, cells, {"ada": cells}, config="")["ada"]
     assert [check.lines for check in result.checks if check.state != "passed"] == []
+
+
+def test_a_warning_fails_its_test_without_quoting_a_hidden_line(tmp_path):
+    cells = [answer(F), plain("### BEGIN HIDDEN TESTS\nassert f(41) == 42\n### END HIDDEN TESTS", "test")]
+    warns = "import warnings\ndef f(n):\n    warnings.warn('Old', stacklevel=2)\n    return n + 1"
+    problem = told(grade(tmp_path, cells, {"ada": with_answer(cells, warns)})["ada"], "test")["Problem"]
+    assert "UserWarning: Old" in problem
+    assert "f(41)" not in problem
+
+
+def test_a_file_or_connection_that_the_course_asks_for_leaves_its_tests_open(tmp_path):
+    (shared := tmp_path / "shared.csv").write_text("1")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        fetch = f"import urllib.request\npage = urllib.request.urlopen('http://127.0.0.1:{server.getsockname()[1]}')"
+        cells = [cell(f"text = open({str(shared)!r}).read()", "read"), cell(fetch, "fetch"), answer(F)]
+        cells += [plain("assert text", "file"), plain("assert page", "page"), plain("assert f(1) == 2", "f")]
+        assert earned(grade(tmp_path, cells, {"ada": cells})["ada"]) == {"file": "open", "page": "open", "f": 1}
+
+
+def test_a_cell_keeps_the_type_that_it_was_released_with(tmp_path):
+    cells = [answer("x = 1"), cell("x = 2", "essay", "markdown", 1, solution=True), plain("assert x == 1", "x")]
+    turned = [cell("x = 1", "answer", "markdown", solution=True), cell("x = 2", "essay", "code", 1, solution=True)]
+    found = grade(tmp_path, cells, {"same": cells, "turned": [*turned, cells[2]]})
+    assert [earned(result) for result in found.values()] == [{"essay": "open", "x": 1}] * 2

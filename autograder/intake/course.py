@@ -38,9 +38,8 @@ class CourseIndex:
 def course_index(*assignments: Assignment) -> CourseIndex:
     indexes = tuple(AssignmentIndex(public_plan(assignment)) for assignment in assignments)
     graded = {assignment.name: assignment for assignment in assignments}
-    folders = {
-        path.parent.name for top in {each.folder.parent for each in assignments} for path in top.glob("*/*.ipynb")
-    }
+    beside = (path for top in {each.folder.parent for each in assignments} for path in top.glob("*/*"))
+    folders = {path.parent.name for path in beside if path.name == "rubric.toml" or path.suffix == ".ipynb"}
     return CourseIndex(
         graded,
         indexes,

@@ -18,7 +18,7 @@ def navigation(kit: Menu, course: list[Assignment], paths: Collection[str]) -> M
         folder = path.partition("/")[0].title()
         section = folder if isinstance(sections.get(folder), list) else "Course"
         sections[section] = [*sections[section], path]
-    return _kept([{title: entries} for title, entries in sections.items()], paths)
+    return list(_kept([{title: entries} for title, entries in sections.items()], paths))
 
 
 def _pages_of(assignment: Assignment) -> Menu:

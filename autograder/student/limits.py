@@ -37,6 +37,9 @@ class MemoryLimiter(LoopLimiter):
 
 
 def _memory_meter() -> Callable[[], int]:
+    if "pyodide_js" in sys.modules:  # a browser, where `resource` is an empty module
+        wasm = sys.modules["pyodide_js"]._module
+        return lambda: int(wasm.HEAPU8.length)  # only the peak
     with contextlib.suppress(ImportError):
         process = importlib.import_module("psutil").Process()  # it comes with Jupyter
         return lambda: int(process.memory_info().rss)

@@ -1,0 +1,62 @@
+// The student's files in the browser's storage, as bytes.
+export const encode = (text) => new TextEncoder().encode(text);
+export const decode = (bytes) => new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+
+export class Files {
+  constructor(contents) {
+    this.contents = contents;
+  }
+
+  /** Every file's path. */
+  async list(folder = "") {
+    const { content } = await this.contents.get(folder, { content: true });
+    const inside = content.map((entry) => (entry.type === "directory" ? this.list(entry.path) : entry.path));
+    return (await Promise.all(inside)).flat();
+  }
+
+  /** Null only if there is no such file: a file that cannot be read must not be taken for a free place. */
+  async read(path) {
+    const model = await this.contents.get(path, { content: true }).catch(nullIfMissing);
+    if (!model) return null;
+    if (model.format === "base64") return Uint8Array.from(atob(model.content), (letter) => letter.charCodeAt(0));
+    return encode(model.format === "json" ? JSON.stringify(model.content, null, 1) : model.content);
+  }
+
+  async write(path, bytes) {
+    const steps = path.split("/");
+    for (let depth = 1; depth < steps.length; depth++) {
+      const folder = steps.slice(0, depth).join("/");
+      if (!(await this.contents.get(folder).catch(nullIfMissing)))
+        await this.contents.save(folder, { type: "directory", format: "json" });
+    }
+    await this.contents.save(path, asModel(path, bytes));
+  }
+}
+
+function nullIfMissing(error) {
+  if (error.response?.status === 404) return null;
+  throw error;
+}
+
+function asModel(path, bytes) {
+  try {
+    const text = decode(bytes);
+    return path.endsWith(".ipynb") ? { format: "json", content: JSON.parse(text) } : { format: "text", content: text };
+  } catch {
+    return { format: "base64", content: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")) };
+  }
+}
+
+/** The same for two versions of a file that nobody has edited. Running a notebook's cells is no edit. */
+export async function fingerprint(path, bytes) {
+  const { format, content } = asModel(path, bytes);
+  const cells = content?.cells?.map((cell) => [cell.cell_type, [cell.source].flat().join("")]);
+  const hash = await crypto.subtle.digest("SHA-256", encode(JSON.stringify([format, cells ?? content])));
+  return btoa(String.fromCharCode(...new Uint8Array(hash)));
+}
+
+export function download(name, bytes) {
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/zip" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 600_000);
+}

@@ -1,0 +1,76 @@
+// Connects our modules to JupyterLab.
+import { downloadWork, loadWork } from "./backup.js";
+import { makeBar, tell } from "./bar.js";
+import { Files, download } from "./files.js";
+import { fetchRelease, installRelease } from "./release.js";
+import { Saver } from "./saving.js";
+import { becomeOnlyTab, usesServiceWorker } from "./tab.js";
+
+const NO_SERVICE_WORKER =
+  "Python cannot reach your files here. Use an address that starts with https, in a window that is not private.";
+
+export async function makePlugins(library) {
+  const names = ["@jupyterlab/coreutils", "@jupyterlab/docmanager", "@jupyterlab/notebook", "@jupyterlab/services"];
+  const [{ PageConfig }, { IDocumentWidgetOpener }, notebook, { KernelConnection }] = await Promise.all(
+    names.map(library),
+  );
+  const { Widget } = await library("@lumino/widgets");
+  const base = PageConfig.getBaseUrl();
+  const saver = new Saver();
+
+  // Imports, tests of manuals and hand_in() read the saved files, and a cell that freezes the page must lose nothing.
+  const saveFirst = {
+    id: "highcard:cell-executor",
+    autoStart: true,
+    provides: notebook.INotebookCellExecutor,
+    activate: () => ({ runCell: (options) => saver.saveAll().then(() => notebook.runCell(options)) }),
+  };
+
+  // JupyterLite's own interrupt leaves the running cell alone.
+  KernelConnection.prototype.interrupt = async function () {
+    if (this.status !== "busy") return;
+    await saver.saveAll();
+    await this.restart();
+    tell("Python was stopped. Your notebooks are kept, but it has forgotten them: run your cells again from the top.");
+  };
+
+  const work = {
+    id: "highcard:work",
+    autoStart: true,
+    requires: [IDocumentWidgetOpener],
+    activate: async (app, opener) => {
+      const files = new Files(app.serviceManager.contents);
+      const busyKernels = () => saver.kernels().filter((kernel) => kernel.status === "busy");
+      let assignments = [];
+      const bar = makeBar(new URL("..", base), {
+        download: () => downloadWork(files, saver),
+        load: (file) => loadWork(file, files, saver, assignments),
+        stop: () => Promise.all(busyKernels().map((kernel) => kernel.interrupt())),
+      });
+      app.shell.add(new Widget({ node: bar }), "header");
+      opener.opened.connect((_, widget) => saver.watch(widget.context));
+      setInterval(() => (bar.querySelector("[name=stop]").disabled = !busyKernels().length), 500);
+
+      // hand_in() renames its ZIP into place when it is whole.
+      files.contents.fileChanged.connect(async (_, { type, oldValue, newValue }) => {
+        const zip = assignments.find((each) => each.zip === newValue?.name)?.zip;
+        if (type !== "rename" || !zip || !oldValue.path.endsWith(`.${zip}`)) return;
+        download(zip, await files.read(newValue.path));
+        tell(`${zip} is in your downloads: hand in the newest one. It is also in the list on the left.`);
+      });
+
+      // JupyterLab opens no file until this function has ended.
+      if (!(await usesServiceWorker())) return tell(NO_SERVICE_WORKER, "error");
+      await becomeOnlyTab(base, () => saver.saveAll());
+      navigator.storage.persist?.();
+      try {
+        const release = await fetchRelease(base);
+        assignments = release.assignments;
+        await installRelease(release, base, files);
+      } catch (error) {
+        tell(`The course's files could not be brought up to date: ${error.message}. Reload the page.`, "error");
+      }
+    },
+  };
+  return [saveFirst, work];
+}

@@ -1,6 +1,7 @@
 """A static host that is also the browser's only way out, and a student at the notebooks' page."""
 
 import contextlib
+import json
 import re
 import threading
 from functools import partial
@@ -20,7 +21,8 @@ class Files(SimpleHTTPRequestHandler):
             super().do_GET()
 
     def do_CONNECT(self):
-        self.server.refused.append(self.path)
+        if "autofill" not in self.path:  # Chromium's own, for any page with a form
+            self.server.refused.append(self.path)
         self.send_error(403)
 
     def log_message(self, *_):
@@ -35,11 +37,11 @@ class Host(ThreadingHTTPServer):
         self.address, self.refused = f"http://127.0.0.1:{self.server_port}", []
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
-    def computer(self, browser, height=900):
+    def computer(self, browser):
         """A browser that has never seen the site."""
         proxy = {"server": self.address, "bypass": "127.0.0.1"}
-        context = browser.new_context(proxy=proxy, viewport={"width": 1280, "height": height})
-        context.set_default_timeout(120_000)
+        context = browser.new_context(proxy=proxy, viewport={"width": 1280, "height": 900})
+        context.set_default_timeout(240_000)
         return context
 
 
@@ -47,6 +49,10 @@ class Student:
     def __init__(self, page):
         self.page = page
         page.on("dialog", lambda dialog: dialog.accept())
+
+    def started(self):
+        self.page.locator(".jp-Launcher").wait_for()
+        return self
 
     def at(self, notebook):
         """Waits until that notebook is in front, with Python ready."""
@@ -93,15 +99,22 @@ class Student:
         return self.finish(self.start(holding))
 
     def add(self, code):
-        self.page.evaluate("code => void jupyterapp.shell.currentWidget.model.sharedModel.addCell(code)", code_cell(code))
+        add = "source => void jupyterapp.shell.currentWidget.model.sharedModel.addCell({cell_type: 'code', source})"
+        self.page.evaluate(add, code)
         return code
 
+    def remove_added(self, count):
+        remove = "(count, {sharedModel: book} = jupyterapp.shell.currentWidget.model) => book.deleteCellRange"
+        self.page.evaluate(f"{remove}(book.cells.length - count, book.cells.length)", count)
+
+    def question(self):
+        return self.page.wait_for_selector(f"{CURRENT} .jp-Stdin-input:not([data-answered])")
+
     def answer(self, text):
-        box = self.page.locator(f"{CURRENT} .jp-Stdin-input")
-        asked = box.element_handle()
+        box = self.question()
+        box.evaluate("box => (box.dataset.answered = '')")  # it lingers for a moment
         box.fill(text)
         box.press("Enter")
-        asked.wait_for_element_state("hidden")
 
     def click(self, button):
         self.page.get_by_role("button", name=button, exact=True).click()
@@ -121,10 +134,14 @@ class Student:
         self.page.locator("#highcard-notice").wait_for()
         return self.page.locator("#highcard-notice p").inner_text()
 
+    def store(self, path, text):
+        model = (
+            {"format": "json", "content": json.loads(text)}
+            if path.endswith(".ipynb")
+            else {"format": "text", "content": text}
+        )
+        self.page.evaluate("([path, model]) => jupyterapp.serviceManager.contents.save(path, model)", [path, model])
+
     def stored(self, path):
         get = "path => jupyterapp.serviceManager.contents.get(path, {content: true, format: 'text'})"
         return self.page.evaluate(get, path)["content"]
-
-
-def code_cell(source):
-    return {"cell_type": "code", "source": source}

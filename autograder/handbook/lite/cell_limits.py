@@ -65,7 +65,11 @@ class CellLimits:
         self.shell.register_magic_function(self.time_limit)
         self.monitoring.use_tool_id(TOOL, "highcard")
         self.monitoring.register_callback(TOOL, self.monitoring.events.LINE, self.on_line)
-        for owner, name in (self.shell.display_pub, "publish"), (self.shell.display_pub, "clear_output"), (time, "sleep"):
+        for owner, name in (
+            (self.shell.display_pub, "publish"),
+            (self.shell.display_pub, "clear_output"),
+            (time, "sleep"),
+        ):
             setattr(owner, name, self.after_output(getattr(owner, name)))
         signal.signal(signal.SIGALRM, lambda *_: self.look())
         run_js(TIMER)(pyodide, int(signal.SIGALRM))
@@ -98,6 +102,8 @@ class CellLimits:
         self.output.flush()
         answer = self.shell.input(str(prompt))
         self.restart_clock()
+        if answer == "(stopped)":  # which the page's stop button types
+            self.stop("you stopped this cell.", "")
         if not isinstance(answer, str):  # the browser gives up on a request after some minutes
             self.stop("the question waited too long for an answer.", "Run the cell again.")
         return str(answer)

@@ -1,5 +1,5 @@
 // "Download my work" and "Load my work".
-import { download, encode, fingerprint } from "./files.js";
+import { download, encode, fingerprint, isDamaged } from "./files.js";
 import { OURS, RELEASED, asidePath, parseReleased, stamp } from "./release.js";
 import { unzip, zip } from "./zip.js";
 
@@ -23,9 +23,13 @@ export async function loadWork(upload, files, saver, assignments) {
   const records = [await files.read(RELEASED), entries.get(RELEASED)].map(parseReleased);
   const isReleased = (path, print) => records.some((record) => record[path]?.includes(print));
   const madeByUs = assignments.flatMap(({ name, helper, zip }) => [`${name}/${helper}`, `${name}/${zip}`]);
-  const [loaded, replaced, now] = [[], [], new Date()];
+  const [loaded, replaced, damaged, now] = [[], [], [], new Date()];
   for (const [path, bytes] of entries) {
     if (CLUTTER.test(path) || madeByUs.includes(path)) continue;
+    if (isDamaged(path, bytes)) {
+      damaged.push(path);
+      continue;
+    }
     const held = await files.read(path);
     const [theirs, own] = [await fingerprint(path, bytes), held && (await fingerprint(path, held))];
     if (theirs === own || (held && isReleased(path, theirs))) continue;
@@ -37,9 +41,10 @@ export async function loadWork(upload, files, saver, assignments) {
     await saver.reopen(path);
     loaded.push(path);
   }
-  if (!loaded.length) return `${upload.name} holds no work that is not here already.`;
-  const kept = ` What you had here in ${listed(replaced)} is kept in the folder ${asidePath("", now)}`;
-  return `Loaded ${listed(loaded)}.${replaced.length ? kept : ""}`;
+  const said = [loaded.length ? `Loaded ${listed(loaded)}.` : `${upload.name} holds no new work.`];
+  if (damaged.length) said.push(`Left out, as damaged: ${listed(damaged)}.`);
+  if (replaced.length) said.push(`What you had here in ${listed(replaced)} is kept in ${asidePath("", now)}`);
+  return said.join(" ");
 }
 
 const listed = (paths) => (paths.length > 6 ? `${paths.length} files` : paths.join(", "));

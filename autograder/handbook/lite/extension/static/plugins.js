@@ -23,15 +23,13 @@ export async function makePlugins(library) {
     id: "highcard:cell-executor",
     autoStart: true,
     provides: notebook.INotebookCellExecutor,
-    activate: () => ({ runCell: (options) => saver.saveAll().then(() => notebook.runCell(options)) }),
-  };
-
-  // JupyterLite's own interrupt leaves the running cell alone.
-  KernelConnection.prototype.interrupt = async function () {
-    if (this.status !== "busy") return;
-    await saver.saveAll();
-    await this.restart();
-    tell("Python was stopped. Your notebooks are kept, but it has forgotten them: run your cells again from the top.");
+    activate: () => ({
+      async runCell(options) {
+        await saver.saveAll();
+        // A request that the browser has given up on leaves its box behind.
+        return notebook.runCell(options).finally(() => boxesIn(options.cell).forEach((box) => box.remove()));
+      },
+    }),
   };
 
   const work = {
@@ -40,16 +38,26 @@ export async function makePlugins(library) {
     requires: [IDocumentWidgetOpener],
     activate: async (app, opener) => {
       const files = new Files(app.serviceManager.contents);
-      const busyKernels = () => saver.kernels().filter((kernel) => kernel.status === "busy");
+      const kernelOf = (widget) => widget.sessionContext?.session?.kernel;
+      const busy = () => [...app.shell.widgets("main")].filter((widget) => kernelOf(widget)?.status === "busy");
       let assignments = [];
       const bar = makeBar(new URL("..", base), {
         download: () => downloadWork(files, saver),
         load: (file) => loadWork(file, files, saver, assignments),
-        stop: () => Promise.all(busyKernels().map((kernel) => kernel.interrupt())),
+        stop: () => Promise.all([...new Set(busy().map(kernelOf))].map((kernel) => kernel.interrupt())),
       });
       app.shell.add(new Widget({ node: bar }), "header");
       opener.opened.connect((_, widget) => saver.watch(widget.context));
-      setInterval(() => (bar.querySelector("[name=stop]").disabled = !busyKernels().length), 500);
+      setInterval(() => (bar.querySelector("[name=stop]").disabled = !busy().length), 500);
+
+      // JupyterLite's own interrupt leaves the running cell alone.
+      KernelConnection.prototype.interrupt = async function () {
+        const views = busy().filter((widget) => kernelOf(widget).id === this.id);
+        if (!views.length || views.some(stopAtQuestion)) return;
+        await saver.saveAll();
+        await this.restart();
+        tell("Python was started again. Your notebooks are safe, but you must run their cells again from the top.");
+      };
 
       // hand_in() renames its ZIP into place when it is whole.
       files.contents.fileChanged.connect(async (_, { type, oldValue, newValue }) => {
@@ -73,4 +81,15 @@ export async function makePlugins(library) {
     },
   };
   return [saveFirst, work];
+}
+
+const boxesIn = (widget) => [...widget.node.querySelectorAll(".jp-Stdin-input")];
+
+/** A cell that waits for typing can be stopped with no restart: cell_limits.py knows this answer. */
+function stopAtQuestion(widget) {
+  const box = boxesIn(widget).at(-1);
+  if (!box) return false;
+  box.value = "(stopped)";
+  box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
+  return true;
 }

@@ -49,8 +49,4 @@ export class Saver {
   async reopen(path) {
     await [...this.open].find((context) => context.path === path)?.revert();
   }
-
-  kernels() {
-    return [...this.open].flatMap((context) => context.sessionContext.session?.kernel ?? []);
-  }
 }

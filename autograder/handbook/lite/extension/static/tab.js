@@ -1,4 +1,5 @@
 // What this browser tab needs before it may open the student's files.
+import { tell } from "./bar.js";
 
 /** Python reads files and asks questions through JupyterLite's service worker, which a forced reload bypasses. */
 export async function usesServiceWorker() {
@@ -15,13 +16,16 @@ export async function usesServiceWorker() {
 }
 
 /** An older tab saves and leaves. Otherwise it could later save its stale notebooks over the work done here. */
-export function becomeOnlyTab(site, save) {
+export async function becomeOnlyTab(site, save) {
   const name = `highcard ${site}`;
   const tabs = new BroadcastChannel(name);
   tabs.onmessage = async () => {
     await save();
+    addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), { capture: true }); // ask nothing
     location.replace(new URL("elsewhere.html", import.meta.url));
   };
   tabs.postMessage("leave");
-  return new Promise((granted) => navigator.locks.request(name, () => new Promise(() => granted())));
+  const slow = setTimeout(tell, 5000, "Your notebooks are open in another tab. Close that one to carry on here.");
+  await new Promise((granted) => navigator.locks.request(name, () => new Promise(() => granted())));
+  clearTimeout(slow);
 }

@@ -49,14 +49,15 @@ async function read(bytes) {
   let end = bytes.length - 22;
   while (longAt(end) !== END) end--;
   for (let left = shortAt(end + 10), at = longAt(end + 16); left > 0; left--) {
-    const path = new TextDecoder().decode(bytes.subarray(at + 46, at + 46 + shortAt(at + 28))).replaceAll("\\", "/");
+    const name = new TextDecoder().decode(bytes.subarray(at + 46, at + 46 + shortAt(at + 28)));
+    const path = name.replace(/[\\/]+/g, "/").replace(/^\.?\//, "");
     const head = longAt(at + 42);
     const start = head + 30 + shortAt(head + 26) + shortAt(head + 28);
     let stream = new Blob([bytes.subarray(start, start + longAt(at + 20))]).stream();
     if (shortAt(at + 10)) stream = stream.pipeThrough(new DecompressionStream("deflate-raw"));
     const content = new Uint8Array(await new Response(stream).arrayBuffer());
     if (crc32(content) !== longAt(at + 16)) throw new Error(`${path} is damaged`);
-    if (!path.endsWith("/")) entries.set(path, content);
+    if (path && !path.endsWith("/")) entries.set(path, content);
     at += 46 + shortAt(at + 28) + shortAt(at + 30) + shortAt(at + 32);
   }
   return entries;

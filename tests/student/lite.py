@@ -17,6 +17,7 @@ class Files(SimpleHTTPRequestHandler):
     def do_GET(self):
         if not self.path.startswith("/"):
             return self.do_CONNECT()
+        self.server.served.add(self.translate_path(self.path))
         with contextlib.suppress(ConnectionError):
             super().do_GET()
 
@@ -34,7 +35,7 @@ class Host(ThreadingHTTPServer):
 
     def __init__(self, folder):
         super().__init__(("127.0.0.1", 0), partial(Files, directory=folder))
-        self.address, self.refused = f"http://127.0.0.1:{self.server_port}", []
+        self.address, self.refused, self.served = f"http://127.0.0.1:{self.server_port}", [], set()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def computer(self, browser):

@@ -13,7 +13,12 @@ import tarfile
 from pathlib import Path
 from typing import Any
 
-from jupyterlite_pyodide_kernel.constants import PYODIDE_LOCK, PYODIDE_MJS, PYODIDE_PYTHON_VERSION, PYODIDE_VERSION
+from jupyterlite_pyodide_kernel.constants import (  # type: ignore[import-untyped]
+    PYODIDE_LOCK,
+    PYODIDE_MJS,
+    PYODIDE_PYTHON_VERSION,
+    PYODIDE_VERSION,
+)
 
 from autograder.errors import UsageError
 from autograder.temporary import temporary_folder

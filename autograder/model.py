@@ -196,6 +196,8 @@ class Mark:
     comment: str = ""
     extra: Decimal = Decimal(0)  # nbgrader's extra credit
     stale: bool = False  # the student's answer has changed since
+    doubts: tuple[str, ...] = ()  # why marks that were given do not count
+    disputed: bool = False  # two marks disagree, so a third would settle nothing
 
 
 @dataclass(frozen=True)
@@ -211,6 +213,15 @@ class Change:
 class Item:
     earned: Decimal
     max: Decimal
+
+
+@dataclass(frozen=True)
+class SlipDays:
+    """A student's free late days, as they stand after one assignment."""
+
+    used: int  # on this assignment
+    left: int
+    allowed: int  # for the term
 
 
 @dataclass(frozen=True)
@@ -236,6 +247,7 @@ class Result:
     speed: float | None = None  # leaderboard time as a multiple of the reference's
     lms: str = ""  # whose download the work came in
     lms_file: str = ""  # the student's newest entry in that download
+    slip_days: SlipDays | None = None  # None where the course gives none
 
     @property
     def is_credited(self) -> bool:

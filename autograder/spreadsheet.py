@@ -1,16 +1,20 @@
 """Delimited text as spreadsheets save it, read so that it can be written back with only chosen cells changed."""
 
+import csv
+import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
 from autograder.errors import UsageError
+from autograder.storage import write_atomically
 from autograder.text import Decoded, decode
 
 Rows = list[list[str]]
+CELL_START, FORMULA = r"(^|[;\t\r\n])", r'(?=[\s"]*[=+\-@＝＋－＠])'
 
 
 @dataclass
@@ -51,6 +55,38 @@ def read_sheet(path: Path, find_header: Callable[[Rows], int | None], expected: 
     raise UsageError(f"{path}: found no row of column titles. {expected}")
 
 
+def read_table(path: Path, needed: Sequence[str], optional: Sequence[str] = ()) -> list[tuple[int, dict[str, str]]]:
+    """A sheet of ours that people edit: each row's number, and its cells by title. An empty file has no rows."""
+    if path.is_file() and not path.read_bytes().strip(b"\xef\xbb\xbf\xff\xfe\0\r\n\t ,;"):
+        return []
+
+    def find_header(rows: Rows) -> int | None:
+        return next((index for index, cells in enumerate(rows) if set(needed) <= set(map(fold, cells))), None)
+
+    sheet = read_sheet(path, find_header, f"They should include {', '.join(needed)}.")
+    titles, columns = [fold(title) for title in sheet.rows[sheet.header]], [*needed, *optional]
+    if twice := [column for column in columns if titles.count(column) > 1]:
+        raise UsageError(f'{path}: two columns are titled "{twice[0]}".')
+    width = max(index for index, title in enumerate(titles, 1) if title)
+    table = []
+    for index, cells in enumerate(sheet.rows[sheet.header + 1 :], sheet.header + 1):
+        values = {column: sheet.cell(index, titles.index(column)) if column in titles else "" for column in columns}
+        if not any(values.values()) or list(map(fold, cells)) == titles:
+            continue
+        if any(cells[width:]):
+            advice = "put quotation marks round text that holds a comma"
+            raise UsageError(f"{path}, row {index + 1}: it has more cells than there are titles; {advice}.")
+        table.append((index + 1, values))
+    return table
+
+
+def write_table(path: Path, rows: Iterable[Sequence[str]]) -> None:
+    table = io.StringIO()
+    csv.writer(table).writerows(rows)
+    text = table.getvalue()
+    write_atomically(path, text if text.isascii() else "\ufeff" + text)  # Excel needs the mark to read UTF-8
+
+
 def fold(text: str) -> str:
     """What is compared when case, spacing and the way an accent was typed should not matter."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
@@ -68,7 +104,12 @@ def read_number(text: str) -> Decimal | None:
 
 def as_text(text: str) -> str:
     """Keep a cell from becoming a formula, also in a spreadsheet that splits at another separator."""
-    return re.sub(r'(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])', r"\1'", text)
+    return re.sub(rf"{CELL_START}{FORMULA}", r"\1'", text)
+
+
+def from_text(cell: str) -> str:
+    """Undoes `as_text`."""
+    return re.sub(rf"{CELL_START}'{FORMULA}", r"\1", cell)
 
 
 def _read_text(path: Path) -> Decoded:

@@ -16,11 +16,13 @@ from autograder.batch.output import STATE
 from autograder.course.files import files_behind
 from autograder.errors import UsageError
 from autograder.marks.by_hand import GRADEBOOK
+from autograder.marks.mark_sheets import MARKS, sheets_in
+from autograder.marks.people import ROSTER
 from autograder.model import Assignment
 from autograder.storage import from_plain, to_json, write_atomically
 
 RECORD = Path(STATE, "call.json")
-DECISIONS = ("adjustments.csv", GRADEBOOK.as_posix())  # the files of an output folder that people change
+DECISIONS = ("adjustments.csv", GRADEBOOK.as_posix(), MARKS, ROSTER)  # what people change in an output folder
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,9 @@ class Call:
     jobs: int | None = None
     require_sandbox: bool = False
     scheduler: str | None = None
+    add: bool = False
+    times: tuple[Path, ...] = ()
+    against: tuple[Path, ...] = ()
 
     def command(self) -> str:
         """As it would be typed."""
@@ -39,12 +44,17 @@ class Call:
         words += ["--course", str(self.course)] if self.course else []
         words += ["--assignment", self.assignment] if self.assignment else []
         words += ["--require-sandbox"] if self.require_sandbox else []
+        words += ["--add"] if self.add else []
+        words += [word for path in self.times for word in ("--times", str(path))]
+        words += [word for path in self.against for word in ("--against", str(path))]
         return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
     def to_repeat(self) -> Self:
         """As a later command makes it: from any working folder, and on this machine."""
         course = self.course and self.course.resolve()
-        return replace(self, path=self.path.resolve(), course=course, jobs=None, scheduler=None)
+        times, against = (tuple(path.resolve() for path in paths) for paths in (self.times, self.against))
+        resolved = replace(self, path=self.path.resolve(), course=course, times=times, against=against)
+        return replace(resolved, jobs=None, scheduler=None)
 
 
 @dataclass(frozen=True)
@@ -54,7 +64,8 @@ class Run:
     call: Call
     finished: bool = True
     digests: Mapping[str, str] = field(default_factory=dict)  # see `input_digests`
-    signature: str = ""  # of the grader, the submissions and the output; empty if the run should be made again
+    signature: str = ""  # of the grader and the output; empty if the run should be made again
+    source: str = ""  # see `source_signature`
 
     def save(self) -> None:
         record = json.loads(to_json(self))
@@ -73,8 +84,13 @@ def last_run(out: Path) -> Run | None:
 
 def input_digests(out: Path, course: Sequence[Assignment]) -> dict[str, str]:
     """By name, one for each file of decisions and one for each assignment."""
-    digests = {name: digest(filter(Path.is_file, [out / name]), out) for name in DECISIONS}
+    files = {name: sheets_in(out) if name == MARKS else [out / name] for name in DECISIONS}
+    digests = {name: digest(filter(Path.is_file, paths), out) for name, paths in files.items()}
     return digests | {each.name: digest(files_behind(each), each.course) for each in course}
+
+
+def source_signature(call: Call) -> str:
+    return signature([call.path, *call.times], "", skip=call.out.resolve())
 
 
 def signature(paths: Iterable[Path], prefix: str, skip: Path | None = None) -> str:

@@ -8,16 +8,22 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from autograder.errors import UsageError
+from autograder.marks.people import People
 from autograder.model import Assignment, Result
 from autograder.reports.class_page import write_class_page
 from autograder.reports.grades import write_grades
+from autograder.reports.notices import notices
 from autograder.reports.results import read_results, write_results
+from autograder.reports.similar import write_similar
+from autograder.reports.term import write_term
+from autograder.similarity.pairs import Pair
 from autograder.storage import write_atomically
 
-STATE = ".highcard"  # the lock, the cache and the last call
+STATE = ".highcard"  # the lock, the cache, the work and the last call
 EARLIER_PAGES = "feedback.earlier"
 CACHE = f"{STATE}/cache"
-WRITTEN = ("results.json", "grades.csv", "index.html", "feedback", CACHE)
+STORE = f"{STATE}/work.db"
+WRITTEN = ("results.json", "grades.csv", "term.csv", "similar.csv", "similar", "index.html", "feedback", CACHE, STORE)
 
 
 def lock(out: Path, say: Callable[[str], None]) -> AbstractContextManager[object]:
@@ -47,11 +53,19 @@ def back_up(out: Path) -> Path:
 
 
 def write_reports(
-    out: Path, results: Sequence[Result], assignments: Mapping[str, Assignment], run: Mapping[str, str]
+    out: Path,
+    results: Sequence[Result],
+    assignments: Mapping[str, Assignment],
+    run: Mapping[str, str],
+    people: People,
+    pairs: Sequence[Pair],
 ) -> None:
     write_results(out / "results.json", results, run)
     write_grades(out / "grades.csv", results)
-    write_class_page(out, results, assignments, run)
+    write_term(out / "term.csv", results, assignments, people)
+    write_class_page(
+        out, results, assignments, run, write_similar(out, pairs, assignments), notices(results, assignments, people)
+    )
     current = {result.feedback for result in results}
     for page in list(out.glob("feedback/*.html")):
         if f"feedback/{page.name}" not in current:

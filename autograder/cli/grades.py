@@ -14,11 +14,18 @@ def mark(
     grades: Grades = Path("grades"),
     port: Annotated[int | None, typer.Option(min=1, max=65535, metavar="N", help="Else any free one.")] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    split: Annotated[
+        str | None, typer.Option(metavar="NAMES", help="Write a page for each of these markers, as in ann,bo,cy.")
+    ] = None,
 ) -> None:
-    """Give marks and comments by hand, in nbgrader's formgrader."""
+    """Give marks and comments by hand in nbgrader's formgrader, or share the open work out among markers."""
     from autograder.formgrader.session import mark
+    from autograder.formgrader.split import split_marking
     from autograder.reports.terminal import print_summary
 
+    if split is not None:
+        with plain_errors():
+            return split_marking(grades, split, say)
     with plain_errors("Stopped. Marks already given are saved, and the next `autograde` counts them."):
         batch = mark(grades, port, not no_browser, say)
         print_summary(console(), batch.results, batch.assignments)
@@ -30,8 +37,13 @@ def export(
     sheet: Annotated[Path, typer.Argument(help="The grade sheet from Blackboard, Canvas or Moodle.")],
     grades: Grades = Path("grades"),
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="The filled copy.")] = None,
-    assignment: Annotated[str | None, typer.Option(metavar="NAME", help="Needed if the results hold several.")] = None,
-    column: Annotated[str | None, typer.Option(metavar="TITLE", help="Needed if the sheet leaves it unclear.")] = None,
+    assignment: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Else all that have a column. It can be repeated.")
+    ] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TITLE", help="Needed if the sheet leaves it unclear. One an assignment."),
+    ] = None,
 ) -> None:
     """Bring the marks up to date, fill a copy of an LMS grade sheet, and pack the feedback pages."""
     from autograder.export.report import print_export

@@ -1,13 +1,17 @@
 """Which column of the sheet an assignment's marks belong in."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import zip_longest
 from pathlib import Path
 
 from autograder.course.load import BUILT_IN, assignment_names, load_assignment
 from autograder.errors import UsageError
-from autograder.export.sheets import Column
+from autograder.export.report import ExportReport
+from autograder.intake.sheet_rows import worksheet_assignment
+from autograder.intake.sheets import Column, Layout
+from autograder.model import Result
 from autograder.selection.names import squeezed
 from autograder.spreadsheet import fold
 
@@ -22,14 +26,56 @@ def known_titles(course: Path | None, graded: Iterable[str]) -> dict[str, str]:
     return titles
 
 
-def choose_column(
+def choose_columns(
+    path: Path,
+    layout: Layout,
+    results: Sequence[Result],
+    assignments: Sequence[str],
+    wanted: Sequence[str],
+    titles: Mapping[str, str],
+    report: ExportReport,
+) -> dict[str, Column]:
+    """By assignment. With none named, all that the sheet has a place for."""
+    graded = sorted({result.assignment for result in results} - {""})
+    if not graded:
+        raise UsageError("The results hold no graded work to export.")
+    by_folded = {fold(name): name for name in graded}
+    if assignments or len(graded) == 1:
+        names = [by_folded.get(fold(name), "") for name in assignments or graded]
+    elif layout.lms == "Moodle":
+        authors = {name: [each for each in results if each.assignment == name] for name in graded}
+        names = [worksheet_assignment(layout, authors)]
+    else:
+        names = [name for name in graded if not wanted and named_for(layout.columns, name, titles)]
+        if left_out := [name for name in graded if name not in names]:
+            report.notes.append(
+                f"No column is named for {', '.join(left_out)}. Pair them with --assignment and --column."
+            )
+    if not names or "" in names:
+        raise UsageError(f"The results are for {', '.join(graded)}. Name one of those with --assignment.")
+    if wanted and len(wanted) != len(names):
+        raise UsageError("Give one --column for each --assignment, in the same order.")
+    pairs = zip_longest(names, wanted)
+    columns = {name: _choose_column(path, layout.columns, title, name, titles) for name, title in pairs}
+    if len(set(columns.values())) < len(names):
+        raise UsageError(
+            f"{path}: each assignment needs a column of its own. Name one, with --assignment and --column."
+        )
+    return columns
+
+
+def named_for(columns: list[Column], assignment: str, titles: Mapping[str, str]) -> list[Column]:
+    own = {squeezed(assignment), squeezed(titles[assignment])}
+    return [column for column in columns if column.names and squeezed(column.names[0]) in own]
+
+
+def _choose_column(
     path: Path, columns: list[Column], wanted: str | None, assignment: str, titles: Mapping[str, str]
 ) -> Column:
     if wanted is not None:
         found = [column for column in columns if fold(wanted) in map(fold, (column.title, *column.names))]
     else:
-        own = {squeezed(assignment), squeezed(titles[assignment])}
-        found = [column for column in columns if column.names and squeezed(column.names[0]) in own]
+        found = named_for(columns, assignment, titles)
         if not found and len(columns) == 1:
             found = columns
             if other := other_assignment(columns[0].title, assignment, titles):

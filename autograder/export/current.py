@@ -4,11 +4,10 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from autograder.batch.call import DECISIONS, Run, input_digests
+from autograder.batch.call import DECISIONS, Run, input_digests, source_signature
 from autograder.batch.output import EARLIER_PAGES, STATE
-from autograder.batch.run import grade_batch
-from autograder.batch.runner import Progress
-from autograder.course.load import load_course
+from autograder.batch.run import course_of, repeat
+from autograder.batch.work import Progress
 from autograder.errors import UsageError
 from autograder.export.report import ExportReport
 from autograder.intake import HandIn, find_hand_ins, read_hand_in
@@ -31,17 +30,23 @@ def current_results(
         return _unchanged(source, stored, run, [], f"nothing records which call made {source}", report)
     if run.call.course and not run.call.course.exists():
         return _unchanged(source, stored, run, [], f"the course is no longer at {run.call.course}", report)
-    course = load_course(run.call.course, run.call.assignment)
-    if not run.call.path.is_file() and not any(run.call.path.glob("[!.]*")):
+    course = course_of(run.call)
+    present_key = key_finder([])
+    if run.call.add:
+        if run.call.path.exists() and source_signature(run.call) != run.source:
+            advice = f"If that should count, first run: {run.call.command()}"
+            report.notes.append(f"{run.call.path} or its times may have changed since it was added. {advice}")
+    elif not run.call.path.is_file() and not any(run.call.path.glob("[!.]*")):
         return _unchanged(source, stored, run, course, f"the submissions are no longer at {run.call.path}", report)
-    with find_hand_ins(run.call.path, course, skip=run.call.out) as hand_ins:
-        if lost := _missing_work(stored, hand_ins, course):
-            raise UsageError(
-                f"{run.call.path} no longer holds {lost}, so nothing was exported. "
-                f"Put it back, or to go on without it, first run: {run.call.command()}"
-            )
-        present_key = key_finder(hand_ins)
-    results = grade_batch(run.call, say, progress).results
+    else:
+        with find_hand_ins(run.call.path, course, skip=run.call.out) as hand_ins:
+            if lost := _missing_work(stored, hand_ins, course):
+                raise UsageError(
+                    f"{run.call.path} no longer holds {lost}, so nothing was exported. "
+                    f"Put it back, or to go on without it, first run: {run.call.command()}"
+                )
+            present_key = key_finder(hand_ins)
+    results = repeat(run.call, say, progress).results
     before = {(present_key(each.student), each.assignment): each for each in stored}
     after = {(each.student, each.assignment): each for each in results}
     for key, each in (before | after).items():

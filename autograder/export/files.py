@@ -3,6 +3,7 @@
 To tell, the comment of the ZIP of pages holds two digests: of what was exported where, and of the filled copy.
 """
 
+import glob
 import hashlib
 import os
 import zipfile
@@ -14,7 +15,7 @@ from typing import NamedTuple
 from autograder.errors import UsageError
 from autograder.export.pages import zipped
 from autograder.export.report import ExportReport
-from autograder.export.sheets import Layout, read_lms_sheet
+from autograder.intake.sheets import Layout, read_lms_sheet
 from autograder.storage import write_atomically
 
 
@@ -22,6 +23,13 @@ class Files(NamedTuple):
     sheet: Path
     feedback: Path
     upload: Path
+
+    def upload_for(self, assignment: str) -> Path:
+        """An LMS takes one ZIP for each assignment, so an export of several names them."""
+        return self.upload.with_stem(f"{self.upload.stem}-{assignment}") if assignment else self.upload
+
+    def named_uploads(self) -> list[Path]:
+        return sorted(self.upload.parent.glob(f"{glob.escape(self.upload.stem)}-*.zip"))
 
 
 class Destination:
@@ -43,7 +51,7 @@ class Destination:
             if path.exists() and any(target.exists() and target.samefile(path) for target in self.files):
                 raise UsageError(f"The export would overwrite {path}. Give --out another name.")
 
-    def write(self, sheet: bytes, pages: Mapping[str, bytes], upload: Mapping[str, bytes]) -> None:
+    def write(self, sheet: bytes, pages: Mapping[str, bytes], uploads: Mapping[str, Mapping[str, bytes]]) -> None:
         """The sheet goes first and comes last, so that none stands beside the pages of another export."""
         files, report = self.files, self.report
         try:
@@ -51,14 +59,15 @@ class Destination:
             if edited or _stored_digests(files)[:1] != [self.identity] or self._is_for_other_export(files):
                 self._back_up()
             files.sheet.unlink(missing_ok=True)
-            files.upload.unlink(missing_ok=True)
+            for path in (files.upload, *files.named_uploads()):
+                path.unlink(missing_ok=True)
             write_atomically(files.feedback, zipped(pages, f"{self.identity} {_digest(sheet)}"))
-            if upload:
-                write_atomically(files.upload, zipped(upload))
+            for assignment, upload in uploads.items():
+                write_atomically(files.upload_for(assignment), zipped(upload))
             write_atomically(files.sheet, sheet)
         except OSError as error:
             raise UsageError(f"Cannot write {error.filename}: {error.strerror}.") from None
-        report.sheet, report.feedback, report.upload = files.sheet, files.feedback, files.upload if upload else None
+        report.sheet, report.feedback = files.sheet, files.feedback
 
     def _is_for_other_export(self, files: Files) -> bool:
         """Was it made for another assignment, column or sheet? Two sections' sheets may have had one path."""
@@ -74,7 +83,10 @@ class Destination:
         sheet = self.files.sheet
         choices = (_files(sheet.with_stem(f"{sheet.stem}.earlier-{number}")) for number in count(1))
         free = next(files for files in choices if not any(path.exists() for path in files))
-        for old, new in zip(self.files, free, strict=True):
+        named = {
+            old: free.upload_for(old.stem[len(self.files.upload.stem) + 1 :]) for old in self.files.named_uploads()
+        }
+        for old, new in (*zip(self.files, free, strict=True), *named.items()):
             if old.is_file():
                 old.rename(new)
                 self.report.kept.append(f"The earlier {old.name} is kept as {new}")

@@ -7,10 +7,11 @@ from decimal import ROUND_HALF_UP, Decimal
 from autograder.errors import UsageError
 from autograder.export.report import ExportReport, label
 from autograder.export.rows import Matches
-from autograder.export.sheets import Column, Layout
 from autograder.intake.attempts import UNDECIDED
+from autograder.intake.sheets import Column, Layout
 from autograder.marks.review import Kind, split_note
 from autograder.model import Result
+from autograder.reports.notices import CANVAS_POLICY
 from autograder.reports.wording import adjusted, deducted, display_name, points, signed
 from autograder.spreadsheet import Sheet, read_number
 
@@ -31,6 +32,8 @@ def fill(
         report.notes.append(f"The sheet gives no maximum, so the marks are out of {points(ours)}.")
     elif maximum != ours:
         report.notes.append(f"The column is out of {points(maximum)}, so marks out of {points(ours)} were scaled.")
+    if layout.lms == "Canvas" and any(each.late and (each.slip_days or _is_charged(each)) for each in results):
+        report.notes.append(CANVAS_POLICY)
     point = _decimal_point(table, layout)
     report.notes += [f"{_author(result)}: {doubt}" for result in results for doubt in _warnings(result)]
     report.missing += [label(student.label, student.id) for student in matches.missing]
@@ -56,6 +59,10 @@ def fill(
             report.notes.append(f"{who}: the comment already in the sheet was kept.")
 
 
+def _is_charged(result: Result) -> bool:
+    return any(deduction.kind == "late" for deduction in result.deductions)
+
+
 def _author(result: Result) -> str:
     return label(display_name(result), result.lms_id if result.name else "")
 
@@ -69,7 +76,7 @@ def _scaled(result: Result, maximum: Decimal | None) -> Decimal:
 
 def _warnings(result: Result) -> Iterator[str]:
     for kind, text in map(split_note, result.review):
-        if kind in (Kind.MARK, Kind.UNUSED, Kind.RENAMED) or UNDECIDED in text:
+        if kind in (Kind.MARK, Kind.UNUSED, Kind.KEPT, Kind.RENAMED) or UNDECIDED in text:
             yield text
     if result.total is not None and result.total > result.max:
         yield f"the total, {points(result.total)}/{points(result.max)}, is above the maximum."

@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from autograder.export.report import ExportReport, label
-from autograder.export.sheets import Student
 from autograder.intake import canvas
+from autograder.intake.sheets import Student
 from autograder.model import Result
 from autograder.spreadsheet import fold
 

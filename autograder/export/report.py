@@ -30,10 +30,24 @@ class ExportReport:
     not_uploaded: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # marks that are in doubt, or were scaled, capped or replaced
     kept: list[str] = field(default_factory=list)  # files that were in the way
+    parts: list["ExportReport"] = field(default_factory=list)  # one for each column, if several were filled
 
 
 def print_export(console: "Console", report: ExportReport) -> None:
-    say(console, f'Filled {count(report.filled, "mark")} into the {report.lms} column "{report.column}".', "bold")
+    for part in report.parts or [report]:
+        say(console, f'Filled {count(part.filled, "mark")} into the {part.lms} column "{part.column}".', "bold")
+        _print_lists(console, part)
+    if report.parts:
+        _print_lists(console, report)
+    for line in report.kept:
+        say(console, line)
+    say(console, f"Sheet to upload: {report.sheet}")
+    say(console, f"{count(report.pages, 'feedback page')}: {report.feedback}")
+    for part in (part for part in report.parts or [report] if part.upload):
+        say(console, f'For {part.lms}\'s "{UPLOAD_PAGES[part.lms]}": {part.upload}')
+
+
+def _print_lists(console: "Console", report: ExportReport) -> None:
     lists = {
         "Changed since the last run": report.changed,
         "Unmatched (graded, but not placed in the sheet)": report.unmatched,
@@ -48,12 +62,6 @@ def print_export(console: "Console", report: ExportReport) -> None:
             say(console, f"{title}: {len(lines):,}", "yellow")
         for line in lines:
             say(console, line, indent=2)
-    for line in report.kept:
-        say(console, line)
-    say(console, f"Sheet to upload: {report.sheet}")
-    say(console, f"{count(report.pages, 'feedback page')}: {report.feedback}")
-    if report.upload:
-        say(console, f'For {report.lms}\'s "{UPLOAD_PAGES[report.lms]}": {report.upload}')
 
 
 def label(name: str, key: str) -> str:

@@ -23,6 +23,11 @@ def marker_copy(slots: list[ReleasedCell], answers: Answers, checks: Mapping[str
             absent = ELSEWHERE if answers.beside(slot) else NOTHING
             text = answers.texts.get(cell.id, absent if cell.kind == "markdown" else f"# {absent}")
             cells.append(_cell(cell.kind, _escaped(cell.kind, text), slot))
+        elif cell.task:
+            cells.append(_cell(cell.kind, cell.source, slot))  # with its mark scheme
+            if cell.id in answers.texts:
+                cells.append(_cell("markdown", _escaped("markdown", answers.texts[cell.id])))
+            continue
         elif slot.part or not all(f"\n{field}:" in f"\n{slot.text}" for field in HEADER_FIELDS):
             cells.append(_cell(cell.kind, slot.text, slot))  # the release's blank header would pass for the student's
         if cell.is_test and cell.id in checks and (feedback := check_text(checks[cell.id])):
@@ -49,7 +54,8 @@ def _cell(kind: str, text: str, slot: ReleasedCell | None = None) -> dict[str, A
     if slot and slot.part:
         cell = slot.cell
         points = {} if cell.points is None else {"points": float(cell.points)}
-        flags = {"grade": bool(points), "solution": cell.answer, "locked": not cell.answer, "task": False}
+        flags = {"grade": bool(points) and not cell.task, "solution": cell.answer, "locked": not cell.answer}
+        flags["task"] = cell.task
         metadata["nbgrader"] = {"schema_version": 3, "grade_id": cell.id, **flags, **points}
     unexecuted: dict[str, Any] = {"execution_count": None, "outputs": []} if kind == "code" else {}
     return {"cell_type": kind, "metadata": metadata, "source": text, **unexecuted}

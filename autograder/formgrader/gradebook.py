@@ -5,7 +5,7 @@ import json
 import re
 import shutil
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from autograder.errors import UsageError
 from autograder.formgrader.copies import marker_copy
 from autograder.marks.answers import Answers, ReleasedCell, is_same_answer, released_cells
 from autograder.marks.by_hand import GRADEBOOK, OUR_TABLE, StoredMark, StoredMarks
-from autograder.model import Assignment, CheckResult, Findings, Submission
+from autograder.model import Assignment, CheckResult, Findings, Mark, Submission
 from autograder.reports.wording import one_line
 from autograder.storage import write_atomically
 
@@ -71,7 +71,7 @@ class GradebookWriter:
         self._insert("alembic_version", version_num=ScriptDirectory(ALEMBIC_DIR).get_current_head())
         self._insert("course", id=COURSE)
 
-    def add(self, submission: Submission, findings: Findings) -> None:
+    def add(self, submission: Submission, findings: Findings, marks: Mapping[str, Mark]) -> None:
         if not findings.checks:  # unreadable
             return
         name, student = submission.assignment, submission.student
@@ -92,7 +92,8 @@ class GradebookWriter:
             links = {"assignment_id": work, "notebook_id": _id(name, notebook)}
             self._insert("submitted_notebook", id=copy, flagged=copy in self.flagged, **links)
             for slot in (slot for slot in slots if slot.part):
-                self._add_mark(submission, copy, slot, answers.digest(slot.cell.id), checks.get(slot.cell.id))
+                key = slot.cell.id
+                self._add_mark(submission, copy, slot, answers.digest(key), checks.get(key), marks.get(key, Mark()))
             (folder / f"{notebook}.ipynb").write_text(json.dumps(marker_copy(slots, answers, checks)), encoding="utf-8")
 
     def finish(self) -> None:
@@ -129,7 +130,7 @@ class GradebookWriter:
                     key = _id(name, cell.id, "grade")
                     self._insert("base_cell", id=key, type="GradeCell", **base)
                     self._insert("grade_cells", id=key, max_score=float(cell.points), cell_type=cell.kind)
-                if cell.answer:
+                if cell.answer or cell.task:
                     key = _id(name, cell.id, "answer")
                     self._insert("base_cell", id=key, type="SolutionCell", **base)
                     self._insert("solution_cells", id=key)
@@ -137,20 +138,28 @@ class GradebookWriter:
     def _add_student(self, submission: Submission) -> None:
         folder = folder_name(submission.student)
         names = [submission.name, submission.student] if submission.name else [submission.student, folder]
-        # The formgrader shows "last, first" without escaping it, or else the id.
-        shown = [None if names == [folder] * 2 else re.sub(r"[^\w .,'@+-]", "?", one_line(name)) for name in names]
+        # The formgrader shows "last, first" without escaping it.
+        shown = [re.sub(r"[^\w .,'@+-]", "?", one_line(name)) for name in (names[0], names[1] * (names[0] != names[1]))]
         row = (folder, *shown)
         self.database.execute("INSERT OR IGNORE INTO student (id, last_name, first_name) VALUES (?, ?, ?)", row)
 
     def _add_mark(
-        self, submission: Submission, copy: str, slot: ReleasedCell, shown: str, check: CheckResult | None
+        self,
+        submission: Submission,
+        copy: str,
+        slot: ReleasedCell,
+        shown: str,
+        check: CheckResult | None,
+        counted: Mark,
     ) -> None:
+        """What markers' sheets gave stands where an automatic score would, so that it is not marked twice."""
         name, cell = submission.assignment, slot.cell
         given = self.left.get((name, submission.student), {}).pop(cell.id, StoredMark(answer=shown))
         stale = not is_same_answer(given.answer, shown)
         key = self._record(name, submission.student, cell.id, given if stale else given._replace(answer=shown), shown)
         if check:
             automatic = None if check.state in ("open", "error") else float(check.earned)
+            automatic = automatic if given.score is not None or counted.score is None else float(counted.score)
             self._insert(
                 "grade",
                 id=key,
@@ -159,11 +168,15 @@ class GradebookWriter:
                 auto_score=automatic,
                 manual_score=given.score,
                 extra_credit=given.extra,
-                needs_manual_grade=stale or (automatic is None and given.score is None),  # stale gets a Resolve button
+                needs_manual_grade=stale or (automatic is None and given.score is None),
             )
-        if cell.answer:
+        if cell.answer or cell.task:
             link = _id(name, cell.id, "answer")
-            self._insert("comment", id=key, notebook_id=copy, cell_id=link, manual_comment=given.comment)
+            comments = {
+                "manual_comment": given.comment,
+                "auto_comment": None if given.comment else counted.comment or None,
+            }
+            self._insert("comment", id=key, notebook_id=copy, cell_id=link, **comments)
 
     def _record(self, assignment: str, student: str, cell: str, given: StoredMark, shown: str) -> str:
         key = _id(assignment, student, "cell", cell)

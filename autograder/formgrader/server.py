@@ -19,14 +19,14 @@ from autograder.temporary import temporary_folder
 LOOPBACK = "127.0.0.1"
 HOME = "/formgrader/gradebook"
 POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data:; frame-ancestors 'self'"
-# Stands in for the marking page's fetch of MathJax from the internet. The page waits for this one signal.
-NO_MATHJAX = """{% macro mathjax() %}<script>
-var MathJax = {Hub: {Startup: {signal: {Interest: listener => setTimeout(listener, 0, "End")}}}};
-</script><style>
+SCRIPT = Path(__file__).with_name("page.js")
+STYLE = """
 .rendered_html th, .rendered_html td {padding: 0.2em 0.6em}
 .rendered_html table {margin-bottom: 1em}
-.anchor-link, .prompt {display: none}
-</style>{% endmacro %}"""
+.anchor-link, .prompt, .mark-graded {display: none !important}
+.highcard-note, .highcard-refused {margin: 0.6em; clear: both}
+#highcard-alarm {position: fixed; inset: auto 1em 0; z-index: 2000; font-size: 16px; font-weight: bold}
+"""
 
 
 def free_port(wanted: int | None) -> int:
@@ -45,6 +45,8 @@ def serve(root: Path, port: int, open_browser: bool, ready: Callable[[str], None
         from nbgrader.server_extensions.formgrader import load_jupyter_server_extension
         from traitlets.config import Config
 
+        from autograder.formgrader.handlers import ROUTES
+
         token = secrets.token_hex(24)
         settings = {
             "ip": LOOPBACK,
@@ -57,20 +59,28 @@ def serve(root: Path, port: int, open_browser: bool, ready: Callable[[str], None
             "answer_yes": True,
             "terminals_enabled": False,
             "log_level": "CRITICAL",
-            "tornado_settings": {"headers": {"Content-Security-Policy": POLICY}},
+            "tornado_settings": {"headers": {"Content-Security-Policy": POLICY, "Cache-Control": "no-store"}},
         }
         server: Any = ServerApp.instance(config=Config(ServerApp=settings, IdentityProvider={"token": token}))
         server.initialize([], find_extensions=False)
+        server.web_app.settings["highcard_run"] = run = secrets.token_hex(8)
+        server.web_app.add_handlers(".*$", ROUTES)  # the first route that fits is taken
         load_jupyter_server_extension(server)
         exporter: Any = HTMLExporter
         server.web_app.settings["nbgrader_exporter"] = exporter(
             config=server.web_app.settings["nbgrader_exporter"].config,
-            extra_loaders=[DictLoader({"mathjax.html.j2": NO_MATHJAX})],
+            extra_loaders=[DictLoader({"mathjax.html.j2": _additions(run)})],
         )
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: server.stop(from_signal=True))
         server.io_loop.add_callback(ready, f"http://{LOOPBACK}:{port}{HOME}?token={token}")
         server.start()
+
+
+def _additions(run: str) -> str:
+    """Our script and styles. They take the place of the marking page's fetch of MathJax from the internet."""
+    html = f"<script>const HIGHCARD_RUN = '{run}';</script><script>{SCRIPT.read_text('utf-8')}</script>"
+    return "{% macro mathjax() %}{% raw %}" + f"{html}<style>{STYLE}</style>" + "{% endraw %}{% endmacro %}"
 
 
 @contextlib.contextmanager

@@ -8,9 +8,10 @@ from filelock import FileLock, Timeout
 
 from autograder.batch.call import Call, last_run
 from autograder.batch.output import STATE
-from autograder.batch.run import grade_batch
+from autograder.batch.run import course_of, repeat
 from autograder.batch.runner import Batch
-from autograder.course.load import load_course
+from autograder.batch.store import open_store
+from autograder.batch.work import authors_of
 from autograder.errors import UsageError
 from autograder.formgrader.server import free_port, serve
 from autograder.intake import find_hand_ins
@@ -23,7 +24,7 @@ def mark(out: Path, port: int | None, open_browser: bool, say: Say) -> Batch:
     call = last_call(out)
     with _lock(out):
         free_port(port)  # before the slow part
-        say(f"Reading {call.path}")
+        say(f"Reading {out if call.add else call.path}")
         fill_gradebook(call, say)
 
         def ready(url: str) -> None:
@@ -32,14 +33,16 @@ def mark(out: Path, port: int | None, open_browser: bool, say: Say) -> Batch:
 
         serve((out / GRADEBOOK).parent, free_port(port), open_browser, ready)
         say("Bringing totals and feedback up to date.")
-        return grade_batch(call, say)
+        return repeat(call, say)
 
 
 def last_call(out: Path) -> Call:
     if not (run := last_run(out)):
         raise UsageError(f"{out} holds no results. Run autograde first, or name its folder with --grades.")
     call = run.call
-    if not call.path.exists():
+    if call.add and not run.finished:
+        raise UsageError(f"The last run did not finish. First run: {call.command()}")
+    if not call.add and not call.path.exists():
         raise UsageError(f"The submissions are no longer at {call.path}. Run autograde on their new place first.")
     return call
 
@@ -47,11 +50,15 @@ def last_call(out: Path) -> Call:
 def fill_gradebook(call: Call, say: Say) -> None:
     from autograder.formgrader.gradebook import GradebookWriter
 
-    course = load_course(call.course, call.assignment)
-    with find_hand_ins(call.path, course, skip=call.out) as hand_ins:
-        marks = read_marks(call.out, hand_ins)
+    course = course_of(call)
+    if call.add:
+        with open_store(call.out) as store:
+            marks = read_marks(call.out, authors_of(store.entries()))
+    else:
+        with find_hand_ins(call.path, course, skip=call.out) as hand_ins:
+            marks = read_marks(call.out, hand_ins)
     with contextlib.closing(GradebookWriter(call.out, course, marks)) as writer:
-        grade_batch(call, say, on_graded=writer.add)
+        repeat(call, say, on_graded=writer.add)
         if not writer.assignments:
             raise UsageError(f"None of the work in {call.path} could be read, so there is nothing to mark.")
         writer.finish()

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from types import MappingProxyType
-from typing import NamedTuple
 
 from autograder.errors import UsageError
 from autograder.intake.course import CourseIndex, course_index
@@ -18,9 +17,28 @@ from autograder.selection.text import listed
 UNDECIDED = "nothing tells which is the latest"
 
 
-class Reading(NamedTuple):
-    attempt: Attempt
+@dataclass(frozen=True)
+class Reading:
+    """One attempt at one assignment, as plain data."""
+
     submission: Submission
+    label: str
+    download: str = ""
+    file_id: int = 0
+    zipped: bool = False
+    saved: float = 0  # when its files were last changed, where that can tell two downloads apart
+    batch: int = 0  # rises with each download that is added to an output folder
+    listed_time: datetime | None = None  # from a sheet of times
+
+    @property
+    def time(self) -> datetime | None:
+        return self.listed_time or self.submission.time
+
+    @property
+    def content(self) -> object:
+        """The same for copies of one attempt."""
+        cells = [*sorted(file.cells for file in self.submission.files), *self.submission.data]
+        return self.submission.time, tuple(cells) or self.label
 
 
 def read_hand_in(
@@ -30,22 +48,35 @@ def read_hand_in(
 
     The latest attempt counts, unless `attempts` maps the assignment's name (or "") to another, counted from 1.
     """
+    by_name = {assignment.name: assignment for assignment in assignments}
+    return [
+        choose_attempt(hand_in, readings, by_name.get(name), attempts.get(name, attempts.get("")))
+        for name, readings in read_attempts(hand_in, assignments).items()
+    ]
+
+
+def read_attempts(hand_in: HandIn, assignments: Sequence[Assignment]) -> dict[str, list[Reading]]:
+    """By assignment, or all under "" if none is recognised."""
     readings = _readings(hand_in, course_index(*assignments))
     found = {reading.submission.assignment for reading in readings}
-    submissions = []
-    by_name = {assignment.name: assignment for assignment in assignments}
-    for name in [name for name in by_name if name in found] or found:
-        # An attempt that tells nothing is still an attempt: an earlier one must not take its place unseen.
-        own = _in_order([reading for reading in readings if reading.submission.assignment in (name, "")])
-        choice = attempts.get(name, attempts.get(""))
-        if choice is not None and not 1 <= choice <= len(own):
-            count = f"{len(own)} attempt{'s' * (len(own) > 1)}{f' at {name}' * bool(name)}"
-            raise UsageError(f"{hand_in.student} has {count}, so attempt {choice} can't be graded.")
-        number = choice or len(own)
-        work = hand_in.as_author_of(own[number - 1].submission)
-        problems = (*work.problems, *(() if choice else _warnings(own, by_name.get(name))))
-        submissions.append(replace(work, assignment=name, attempt=number, attempts=len(own), problems=problems))
-    return submissions
+    # An attempt that tells nothing is still an attempt: an earlier one must not take its place unseen.
+    return {
+        name: [reading for reading in readings if reading.submission.assignment in (name, "")]
+        for name in [each.name for each in assignments if each.name in found] or found
+    }
+
+
+def choose_attempt(
+    hand_in: HandIn, readings: list[Reading], assignment: Assignment | None, choice: int | None
+) -> Submission:
+    own, name = in_order(readings, assignment), assignment.name if assignment else ""
+    if choice is not None and not 1 <= choice <= len(own):
+        count = f"{len(own)} attempt{'s' * (len(own) > 1)}{f' at {name}' * bool(name)}"
+        raise UsageError(f"{hand_in.student} has {count}, so attempt {choice} can't be graded.")
+    number = choice or len(own)
+    work = replace(hand_in.as_author_of(own[number - 1].submission), time=own[number - 1].time)
+    problems = (*work.problems, *(() if choice else _warnings(own, assignment)))
+    return replace(work, assignment=name, attempt=number, attempts=len(own), problems=problems)
 
 
 def _readings(hand_in: HandIn, course: CourseIndex) -> list[Reading]:
@@ -54,7 +85,7 @@ def _readings(hand_in: HandIn, course: CourseIndex) -> list[Reading]:
         for attempt in separated(whole, course):
             with ExitStack() as stack:
                 submissions, recognised = read_attempt(hand_in.student, attempt, course, stack)
-            found = [Reading(attempt, submission) for submission in submissions]
+            found = [_reading(attempt, submission) for submission in submissions]
             if attempt.origin == "collected" and not recognised and not attempt.hint:
                 unrecognised += found  # most likely an assignment of the instructor's own
             else:
@@ -62,39 +93,45 @@ def _readings(hand_in: HandIn, course: CourseIndex) -> list[Reading]:
     return readings or unrecognised
 
 
-def _in_order(readings: list[Reading]) -> list[Reading]:
+def _reading(attempt: Attempt, submission: Submission) -> Reading:
+    zipped = attempt.origin == "upload" and not submission.not_zipped
+    saved = max((node.modified for node in attempt.nodes), default=0) if attempt.download else 0
+    return Reading(submission, attempt.label, attempt.download, attempt.file_id, zipped, saved)
+
+
+def in_order(readings: list[Reading], assignment: Assignment | None) -> list[Reading]:
     """Oldest first, by time, file id or download. Else what can be read comes last, and an upload after a folder.
 
-    Copies are one attempt.
+    Copies are one attempt, which keeps the time that a sheet gave to any of them.
     """
+    timed, numbered = all(each.submission.time for each in readings), all(each.file_id for each in readings)
 
     def age(reading: Reading) -> tuple[object, ...]:
-        attempt, submission = reading
-        time = attempt.time or datetime.min
-        copy = [int(number) for number in re.findall(r"\((\d+)\)", attempt.download)]  # a browser's count
-        zipped = attempt.origin == "upload" and not submission.not_zipped
-        saved = max((node.modified for node in attempt.nodes), default=0) if attempt.download else 0
-        guesses = copy, attempt.late, bool(submission.files), zipped, saved, _label(attempt)
-        return time.replace(tzinfo=time.tzinfo or UTC), attempt.file_id, guesses
+        work = reading.submission
+        time = _zoned(work.time, assignment) if work.time else datetime.min.replace(tzinfo=UTC)
+        copy = [int(number) for number in re.findall(r"\((\d+)\)", reading.download)]  # a browser's count
+        guesses = copy, work.late, bool(work.files), reading.zipped, reading.saved, _label(reading)
+        return timed and time, numbered and reading.file_id, reading.batch, time, reading.file_id, guesses
 
-    def work(reading: Reading) -> object:
-        attempt, submission = reading
-        cells = [*sorted(file.cells for file in submission.files), *submission.data]
-        return attempt.time, tuple(cells) or attempt.label
-
-    distinct = {work(reading): reading for reading in sorted(readings, key=age)}
-    return sorted(distinct.values(), key=age)
+    distinct: dict[object, Reading] = {}
+    for reading in sorted(readings, key=age):
+        same = distinct.pop(reading.content, reading)
+        distinct[reading.content] = replace(reading, listed_time=reading.listed_time or same.listed_time)
+    ordered = list(distinct.values())
+    times = {id(each): _zoned(each.time, assignment) for each in ordered if each.time}
+    return sorted(ordered, key=lambda each: times[id(each)]) if len(times) == len(ordered) else ordered
 
 
 def _warnings(readings: list[Reading], assignment: Assignment | None) -> Iterator[str]:
     """What the instructor should know about the choice of the last attempt."""
-    *earlier, (last, submission) = readings
+    *earlier, last = readings
     if not earlier:
         return
-    if not all(each.attempt.time for each in readings) and not all(each.attempt.file_id for each in readings):
-        labels = listed(f"{_label(each.attempt)} (attempt {number})" for number, each in enumerate(readings, 1))
+    submission, rivals = last.submission, [each for each in readings if each.batch == last.batch]
+    if rivals[1:] and not all(each.submission.time for each in rivals) and not all(each.file_id for each in rivals):
+        labels = listed(f"{_label(each)} (attempt {number})" for number, each in enumerate(readings, 1))
         yield f"{labels} differ, and {UNDECIDED}; {_label(last)} was graded."
-    on_time = [number for number, each in enumerate(earlier, 1) if not _is_late(each.attempt, assignment)]
+    on_time = [number for number, each in enumerate(earlier, 1) if not _is_late(each, assignment)]
     if on_time and _is_late(last, assignment):
         yield f"Attempt {len(readings)} is late, and was graded in place of attempt {on_time[-1]}, which was on time."
     lacking = [[part for part in each.submission.parts if part not in submission.parts] for each in earlier]
@@ -107,12 +144,16 @@ def _warnings(readings: list[Reading], assignment: Assignment | None) -> Iterato
         )
 
 
-def _label(attempt: Attempt) -> str:
-    return f"{attempt.label} in {attempt.download}" if attempt.download else attempt.label
+def _label(reading: Reading) -> str:
+    return f"{reading.label} in {reading.download}" if reading.download else reading.label
 
 
-def _is_late(attempt: Attempt, assignment: Assignment | None) -> bool:
-    if attempt.late or not (attempt.time and assignment and assignment.due):
-        return attempt.late
-    zone = attempt.time.tzinfo or assignment.timezone or assignment.due.tzinfo
-    return attempt.time.replace(tzinfo=zone) > assignment.due
+def _is_late(reading: Reading, assignment: Assignment | None) -> bool:
+    if reading.submission.late or not (reading.time and assignment and assignment.due):
+        return reading.submission.late
+    return _zoned(reading.time, assignment) > assignment.due
+
+
+def _zoned(time: datetime, assignment: Assignment | None) -> datetime:
+    course_zone = assignment and (assignment.timezone or (assignment.due.tzinfo if assignment.due else None))
+    return time.replace(tzinfo=time.tzinfo or course_zone or UTC)

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from autograder.intake.nodes import Node
-from autograder.model import Submission
+from autograder.model import Result, Submission
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +37,10 @@ class HandIn:
         return replace(
             work, student=self.student, name=self.name, lms_id=self.lms_id, lms=self.lms, lms_file=self.lms_file
         )
+
+
+Author = HandIn | Submission | Result  # each has a student's key, name, LMS and id there
+Entry = tuple[HandIn, str]  # someone's work on the assignment of that name
 
 
 def key_finder(hand_ins: Sequence[HandIn]) -> Callable[[str], str]:

@@ -3,16 +3,18 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from decimal import Decimal
 from pathlib import Path
 
 from autograder.errors import UsageError
-from autograder.marks.deadlines import Extension, read_extension
+from autograder.marks.deadlines import Extension, read_extension, read_length
 from autograder.marks.review import Kind
-from autograder.spreadsheet import Rows, fold, read_number, read_sheet
+from autograder.spreadsheet import fold, read_number, read_table
 
 COLUMNS = ("student", "assignment", "action", "value", "reason")
-ACTIONS = ("waive", "extend", "attempt", "teammate", "points")
+ACTIONS = ("waive", "extend", "attempt", "teammate", "points", "late")
+EVERYONE = "*"
 DEDUCTIONS = ("style", "zip", "loop", "late")
 
 
@@ -37,12 +39,23 @@ class Adjustment:
         return read_extension(self.value)
 
     @property
+    def lateness(self) -> timedelta:
+        """How long after the rubric's due time the work came."""
+        if (length := read_length(self.value)) is None:
+            raise ValueError("is not a number of days, such as 2")
+        return length
+
+    @property
     def waiver(self) -> tuple[str, str]:
         """The kind of deduction, and its place if only one is meant."""
         match = re.fullmatch(rf"({'|'.join(DEDUCTIONS)})(?:[ :,]+(.*))?", fold(self.value).rstrip("."))
         if not match:
             raise ValueError(f"does not start with one of {', '.join(DEDUCTIONS)}")
         return match[1], match[2] or ""
+
+    @property
+    def is_for_everyone(self) -> bool:
+        return self.student == EVERYONE
 
     def covers(self, assignment: str) -> bool:
         return fold(self.assignment) in ("", fold(assignment))
@@ -60,42 +73,28 @@ def ensure_template(path: Path) -> None:
 
 def read_adjustments(path: Path) -> list[Adjustment]:
     """The rows as written, each checked by itself. A missing or empty file has none."""
-    if not path.exists() or (path.is_file() and not path.read_bytes().strip(b"\xef\xbb\xbf\xff\xfe\0\r\n\t ,;")):
-        return []
-    sheet = read_sheet(path, _find_header, f"They should be {', '.join(COLUMNS)}.")
-    titles = [fold(title) for title in sheet.rows[sheet.header]]
-    if twice := [column for column in COLUMNS if titles.count(column) > 1]:
-        raise UsageError(f'{path}: two columns are titled "{twice[0]}".')
-    width = max(index for index, title in enumerate(titles, 1) if title)
+    needed = [column for column in COLUMNS if column != "assignment"]
     adjustments = []
-    for index, cells in enumerate(sheet.rows[sheet.header + 1 :], sheet.header + 1):
-        values = [sheet.cell(index, titles.index(column)) if column in titles else "" for column in COLUMNS]
-        if not any(values) or tuple(map(fold, cells)) == tuple(titles):
-            continue
-        row = Adjustment(index + 1, *values)
-        row = replace(row, action=fold(row.action))
-        if fault := _fault(row, overflows=any(cells[width:])):
+    for number, cells in read_table(path, needed, ["assignment"]) if path.exists() else ():
+        row = Adjustment(number, **cells | {"action": fold(cells["action"])})
+        if fault := _fault(row):
             raise UsageError(f"{path}, row {row.row}: {fault}.")
-        adjustments.append(row)
+        adjustments.append(replace(row, assignment="") if row.assignment == EVERYONE else row)
     return adjustments
 
 
-def _find_header(rows: Rows) -> int | None:
-    needed = set(COLUMNS) - {"assignment"}
-    return next((index for index, cells in enumerate(rows) if needed <= set(map(fold, cells))), None)
-
-
-def _fault(row: Adjustment, overflows: bool) -> str:
-    if overflows:
-        return "it has more cells than there are titles; put quotation marks round text that holds a comma"
+def _fault(row: Adjustment) -> str:
     if row.action not in ACTIONS:
         return f'the action "{row.action}" is not one of {", ".join(ACTIONS)}'
     if empty := [column for column in ("student", "value", "reason") if not getattr(row, column)]:
         return f"the {empty[0]} is empty"
+    if EVERYONE in (row.student, row.value) and row.action in ("attempt", "teammate"):
+        return f'{EVERYONE} stands for the whole class, and "{row.action}" is for one student'
     try:
         if row.action == "attempt" and (row.number < 1 or row.number % 1):
             raise ValueError("is not an attempt's number; the first is 1")
-        getattr(row, {"points": "number", "extend": "extension", "waive": "waiver"}.get(row.action, "value"))
+        meanings = {"points": "number", "extend": "extension", "waive": "waiver", "late": "lateness"}
+        getattr(row, meanings.get(row.action, "value"))
     except ValueError as error:
         return f'the value "{row.value}" {error}'
     return ""

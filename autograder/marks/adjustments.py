@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from autograder.errors import UsageError
-from autograder.intake.hand_in import HandIn, key_finder
-from autograder.marks.adjustment_rows import Adjustment, read_adjustments
+from autograder.intake.hand_in import Entry, HandIn, key_finder
+from autograder.marks.adjustment_rows import EVERYONE, Adjustment, read_adjustments
+from autograder.marks.people import People
 from autograder.marks.review import Kind
 from autograder.model import Result, Submission
 from autograder.spreadsheet import fold
@@ -17,18 +18,34 @@ TEAM_REASON = "Granted for your team's work."
 
 
 class Adjustments:
-    """The file's rows, matched to the people of one batch. A row that fits nobody is a UsageError."""
+    """The file's rows, matched to the people of one batch. A row that fits nobody is a UsageError.
 
-    def __init__(self, path: Path, people: Sequence[HandIn]) -> None:
+    `entries` say who has work on which assignment, if that has been read by now. `known` holds the folded ids and
+    names of all whom the output folder has met, in this batch or not.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        hand_ins: Sequence[HandIn],
+        entries: Sequence[Entry] = (),
+        people: People | None = None,
+        known: Collection[str] = (),
+    ) -> None:
         rows = read_adjustments(path)
-        self._path = path
-        self._present_key = key_finder(people)
+        self._path, self._known = path, known
+        self._present_key = key_finder(hand_ins)
+        self._joined = people.work_by_id(entries) if people and rows else {}
+        self._assignments: dict[str, list[str]] = defaultdict(list)  # by student
+        for author, assignment in entries:
+            self._assignments[author.student].append(assignment)
         self._renamed: dict[str, list[str]] = defaultdict(list)  # review notes, by student
         self._people: dict[str, dict[str, HandIn]] = defaultdict(dict)  # by any id or name, then by student
         self._rows: dict[str, list[Adjustment]] = defaultdict(list)  # by student
+        self._absent: list[Adjustment] = []
         self._credits: dict[str, list[Adjustment]] = defaultdict(list)  # teammate rows, by who is credited
         self._teammates: dict[int, HandIn] = {}  # by row
-        for person in people if rows else ():
+        for person in hand_ins if rows else ():
             self._register(person)
         for row in rows:  # first, so that any row can name a teammate
             if row.action == "teammate":
@@ -45,7 +62,8 @@ class Adjustments:
 
     def teammates(self, submission: Submission) -> list[Submission]:
         """This work again under each teammate's identity, without the history of its author's hand-ins."""
-        if not (rows := [row for row in self._own_rows(submission) if row.action == "teammate"]):
+        rows = [row for row in self._covering(submission.student, submission.assignment) if row.action == "teammate"]
+        if not rows:
             return []
         # A file's name can hold its author's id.
         ids = "|".join(re.escape(key) for key in (submission.student, submission.name, submission.lms_id) if key)
@@ -63,32 +81,37 @@ class Adjustments:
         return next((row.student for row in self._credits[student] if row.covers(assignment)), student)
 
     def rows_for(self, submission: Submission) -> list[Adjustment]:
-        """What `settle` needs. Waivers and extensions follow shared work, but their reasons stay with its author."""
-        own = self._own_rows(submission)
-        rows = [row for row in own if row.action != "teammate"]
-        for credit in self._credits[submission.student]:
-            if credit.covers(submission.assignment):
-                theirs = self._own_rows(replace(submission, student=credit.student))
-                rows += [replace(row, reason=TEAM_REASON) for row in theirs if row.action in ("waive", "extend")]
-                rows.append(credit)
-        return rows
+        """What `settle` needs. Waivers and deadlines follow shared work, but their reasons stay with its author."""
+        student, name = submission.student, submission.assignment
+        rows = [row for row in self._covering(student, name) if row.action != "teammate"]
+        for credit in (row for row in self._credits[student] if row.covers(name)):
+            theirs = [row for row in self._covering(credit.student, name) if row.action in ("waive", "extend", "late")]
+            rows += [*(replace(row, reason=TEAM_REASON) for row in theirs), credit]
+        rows += self._covering(EVERYONE, name)
+        late = [row for row in rows if row.action == "late"]  # one's own, else the team's, else the class's
+        return [row for row in rows if row not in late[1:]]
 
     def note_unused(self, results: Sequence[Result]) -> list[Result]:
-        """The results, with a review note for each row whose student was renamed, or did not hand its assignment in."""
+        """The results, with a review note for each row whose student was renamed, or that reached no result."""
         noted = [replace(each, review=(*each.review, *self._renamed.get(each.student, ()))) for each in results]
         places = defaultdict(list)
         for index, result in enumerate(results):
             places[result.student].append(index)
-        for student, rows in self._rows.items():
-            for row in rows:
-                if noted and not any(row.covers(results[index].assignment) for index in places[student]):
-                    index = places[student][0] if places[student] else 0
-                    note = row.unused(f'{student} has no result for "{row.assignment or "any assignment"}"')
-                    noted[index] = replace(noted[index], review=(*noted[index].review, note))
+        for row in [*self._absent, *(row for rows in self._rows.values() for row in rows)] if noted else ():
+            if row.is_for_everyone:
+                changes = (change for each in results if row.covers(each.assignment) for change in each.adjustments)
+                used = any((change.action, change.reason) == (row.action, row.reason) for change in changes)
+                why = "it applies to nobody's work"
+            else:
+                used = any(row.covers(results[index].assignment) for index in places[row.student])
+                why = f'{row.student} has no result for "{row.assignment or "any assignment"}"'
+            if not used:
+                index = next(iter(places[row.student]), 0)
+                noted[index] = replace(noted[index], review=(*noted[index].review, row.unused(why)))
         return noted
 
-    def _own_rows(self, submission: Submission) -> list[Adjustment]:
-        return [row for row in self._rows[submission.student] if row.covers(submission.assignment)]
+    def _covering(self, student: str, assignment: str) -> list[Adjustment]:
+        return [row for row in self._rows[student] if row.covers(assignment)]
 
     def _register(self, person: HandIn) -> HandIn:
         for key in filter(None, (person.student, person.name, person.lms_id, *person.former_keys)):
@@ -100,22 +123,45 @@ class Adjustments:
         if not found and (key := self._present_key(text)) != text:
             self._renamed[key].append(Kind.RENAMED.note(f'row {row.row} names "{text}", which was taken to be {key}.'))
             return self._find(row, key)
+        if len(found) > 1 and text not in found:  # Moodle gives one person an id in each assignment
+            found = {key: each for key, each in found.items() if any(map(row.covers, self._assignments[key]))} or found
         if len(found) > 1 and text not in found:
             students = ", ".join(sorted(found))
             raise self._error(row, f'"{text}" matches several students ({students}); use one of those ids')
         return found.get(text) or next(iter(found.values()), None)
 
+    def _joined_work(self, row: Adjustment, text: str) -> list[Entry]:
+        """What the row covers of the work that a roster or a worksheet gives to this id."""
+        return [(author, name) for author, name in self._joined.get(fold(text), ()) if name and row.covers(name)]
+
     def _find_teammate(self, row: Adjustment) -> HandIn:
         named = re.fullmatch(r"(.+?) *\((.+)\)", row.value)
         name, key = named.groups() if named else ("", row.value)
+        if len(joined := self._joined_work(row, key)) == 1:
+            return joined[0][0]
         return self._find(row, row.value) or self._find(row, key) or self._register(HandIn(key, name, key))
 
     def _add(self, row: Adjustment) -> None:
-        if (person := self._find(row, row.student)) is None:
-            raise self._error(row, f'"{row.student}" matches no student in this batch; see grades.csv for their ids')
-        row = replace(row, student=person.student)
+        if row.is_for_everyone:
+            return self._add_for_one(row)
+        joined = self._joined_work(row, row.student)
+        for author, assignment in joined:
+            self._add_for_one(replace(row, student=author.student, assignment=assignment))
+        if person := self._find(row, row.student):
+            if all(author.student != person.student for author, _ in joined):
+                self._add_for_one(replace(row, student=person.student))
+        elif not joined:
+            if not any(fold(text) in self._known for text in (row.student, row.student.removeprefix("'"))):
+                raise self._error(
+                    row, f'"{row.student}" matches no student in this batch; see grades.csv for their ids'
+                )
+            self._absent.append(row)
+
+    def _add_for_one(self, row: Adjustment) -> None:
         if row.action == "attempt":
             self._refuse_clash(row, self._rows[row.student], "attempt", f"two attempts are chosen for {row.student}")
+        if row.action == "late":
+            self._refuse_clash(row, self._rows[row.student], "late", f"the days late are given twice for {row.student}")
         if row.action == "teammate":
             teammate = self._teammates[row.row].student
             if teammate == row.student:

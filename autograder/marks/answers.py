@@ -41,6 +41,7 @@ def released_cells(assignment: Assignment) -> dict[str, list[ReleasedCell]]:
 @lru_cache(maxsize=16)
 def criteria_of(assignment: Assignment) -> dict[str, str]:
     """By check id, the Markdown that told students how a person would mark it: the text cell above the answer.
+    A task cell is its own criteria.
 
     Where a paragraph of that cell says "by a person" and a list follows, the rest of the cell is left out.
     """
@@ -48,10 +49,11 @@ def criteria_of(assignment: Assignment) -> dict[str, str]:
     criteria = {}
     for slots in released_cells(assignment).values() if manual else ():
         for above, slot in pairwise(slots):
-            if slot.cell.id in manual and above.cell.kind == "markdown" and not above.part:
+            if slot.cell.id in manual and not slot.cell.task and above.cell.kind == "markdown" and not above.part:
                 text = re.sub(r"(?s)<details>.*?</details>", "", above.text)
                 listed = re.search(r"(?m)^.*by a person.*\n(?:\n*(?:[-*] |\d+\. |  ).*\n?)+", text)
                 criteria[slot.cell.id] = (listed[0] if listed else text).strip()
+        criteria |= {slot.cell.id: slot.text for slot in slots if slot.cell.task}
     return criteria
 
 
@@ -66,12 +68,16 @@ class Answers:
         texts = defaultdict(list)
         for slots in notebooks.values():
             for file in dict.fromkeys(self.files[slot.part] for slot in slots if slot.part in self.files):
-                targets = [n for n, slot in enumerate(slots) if slot.cell.answer and self.files.get(slot.part) == file]
+                own = [n for n, slot in enumerate(slots) if self.files.get(slot.part) == file]
+                targets = [n for n in own if slots[n].cell.answer or slots[n].cell.task]
                 for place, cell in _aligned(slots, file):
-                    fitting = [target for target in targets if slots[target].cell.kind == cell.kind]
+                    fitting = [n for n in targets if slots[n].cell.task or slots[n].cell.kind == cell.kind]
                     if fitting and cell.text.strip() and cell.text.strip() not in given:
-                        target = min(fitting, key=lambda target: abs(target - place))
-                        texts[slots[target].cell.id].append(cell.text.strip("\n"))
+                        target = min(fitting, key=lambda n: abs(n - place))
+                        text = cell.text.strip("\n")
+                        if slots[target].cell.task and cell.kind == "code":  # a task's answer is all Markdown
+                            text = f"````python\n{text}\n````"
+                        texts[slots[target].cell.id].append(text)
         self.texts = {cell_id: "\n\n".join(found) for cell_id, found in texts.items()}
 
     def beside(self, slot: ReleasedCell) -> list[str]:
@@ -86,9 +92,11 @@ class Answers:
         answer. So only a change in both is a new answer.
         """
         slot = next(slot for slot in self.slots if slot.cell.id == cell_id)
-        answer = [self.texts[cell_id]] if cell_id in self.texts else self.beside(slot)
+        answer = [self.texts[cell_id]] if cell_id in self.texts and not slot.cell.task else self.beside(slot)
         whole = [cell.text for cell in self.files[slot.part].cells] if slot.part in self.files else []
-        helpers = [cell.text for file in self.helpers for cell in file.cells if slot.cell.kind == "code"]
+        helpers = [
+            cell.text for file in self.helpers for cell in file.cells if slot.cell.kind == "code" or slot.cell.task
+        ]
         return f"{_digest(answer + helpers)} {_digest(whole + helpers)}"
 
 

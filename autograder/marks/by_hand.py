@@ -6,7 +6,7 @@ marks of students and tests that the formgrader no longer shows.
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from decimal import Decimal
@@ -33,7 +33,7 @@ SELECT m.assignment, m.student, m.cell, m.score, m.extra, m.comment, m.given_on,
     CASE WHEN c.id IS NULL THEN m.comment ELSE c.manual_comment END AS new_comment,
     g.needs_manual_grade = 0
 FROM highcard_mark m LEFT JOIN grade g ON g.id = m.id LEFT JOIN comment c ON c.id = m.id
-WHERE new_score IS NOT NULL OR new_extra OR trim(new_comment, char(9, 10, 13, 32)) != ''
+WHERE (new_score IS NOT NULL OR new_extra OR trim(new_comment, char(9, 10, 13, 32)) != '') {only}
 ORDER BY m.rowid  -- those on show come first, so of one student's two keys the newer wins
 """
 
@@ -43,6 +43,14 @@ class StoredMark(NamedTuple):
     extra: float | None = None
     comment: str | None = None
     answer: str = ""  # its digest
+
+
+class StoredRow(NamedTuple):
+    assignment: str
+    student: str
+    cell: str
+    mark: StoredMark
+    shown: str  # the digest of the answer that the formgrader shows
 
 
 StoredMarks = dict[tuple[str, str], dict[str, StoredMark]]  # by assignment and student, then cell
@@ -57,12 +65,8 @@ def read_marks(out: Path, hand_ins: Sequence[HandIn]) -> StoredMarks:
     present_key = key_finder(hand_ins)
     try:
         with closing(sqlite3.connect(path, timeout=30)) as database:
-            for assignment, student, cell, *row in database.execute(QUERY):
-                before, (given_on, shown), now, resolved = row[:3], row[3:5], row[5:8], row[8]
-                if not all(number is None or abs(number) < 10**9 for number in now[:2]):
-                    raise ValueError(f"a score on {cell} is out of range")
-                cells = given[assignment, present_key(student.decode("utf-8", "surrogatepass"))]
-                mark = StoredMark(now[0], now[1], now[2], shown if resolved or now != before else given_on)
+            for assignment, student, cell, mark, _ in stored_rows(database):
+                cells = given[assignment, present_key(student)]
                 newer = cells.setdefault(cell, mark)
                 if newer.score is None and mark.score is not None:
                     cells[cell] = mark._replace(comment=newer.comment or mark.comment)
@@ -72,6 +76,17 @@ def read_marks(out: Path, hand_ins: Sequence[HandIn]) -> StoredMarks:
             "Restore it from a backup, or move it away to go on without those marks."
         ) from None
     return dict(given)
+
+
+def stored_rows(database: sqlite3.Connection, key: str | None = None) -> Iterator[StoredRow]:
+    """Every mark, or the one with that id. One that was changed or resolved rests on the answer on show."""
+    query = QUERY.format(only="AND m.id = :key" if key else "")
+    for assignment, student, cell, *row in database.execute(query, {"key": key}):
+        before, (given_on, shown), now, resolved = row[:3], row[3:5], row[5:8], row[8]
+        if not all(number is None or abs(number) < 10**9 for number in now[:2]):
+            raise ValueError(f"a score on {cell} is out of range")
+        mark = StoredMark(now[0], now[1], now[2], shown if resolved or now != before else given_on)
+        yield StoredRow(assignment, student.decode("utf-8", "surrogatepass"), cell, mark, shown)
 
 
 def marks_for(stored: StoredMarks, assignment: Assignment | None, submission: Submission) -> Mapping[str, Mark]:

@@ -9,6 +9,7 @@ class Kind(StrEnum):
     FAULT = "Grader fault"
     UNREADABLE = "Unreadable"
     UNUSED = "Unused adjustment"
+    KEPT = "Not up to date"
     TO_MARK = "To mark"
     MARK = "Mark to check"
     RENAMED = "Renamed student"

@@ -8,7 +8,8 @@ from dataclasses import replace
 from decimal import Decimal
 
 from autograder.marks.adjustment_rows import Adjustment
-from autograder.marks.deadlines import days_late, deadline, in_course_zone
+from autograder.marks.deadlines import deadline, in_course_zone
+from autograder.marks.lateness import with_lateness
 from autograder.marks.review import Kind
 from autograder.model import (
     Assignment,
@@ -21,13 +22,13 @@ from autograder.model import (
     Mark,
     Result,
     Slip,
+    SlipDays,
     Status,
     Submission,
 )
 from autograder.spreadsheet import fold
 
 ZERO = Decimal(0)
-TIME = "%Y-%m-%d %H:%M:%S %Z"
 
 
 def settle(
@@ -36,6 +37,7 @@ def settle(
     findings: Findings,
     marks: Mapping[str, Mark],
     adjustments: Sequence[Adjustment],
+    slip_days: SlipDays | None = None,
 ) -> Result:
     """Pure, so that a new mark or adjustment needs no regrading. With no assignment, the work is unreadable."""
     time = in_course_zone(submission.time, assignment) if submission.time and assignment else submission.time
@@ -59,11 +61,14 @@ def settle(
         late=submission.late,
         speed=findings.speed,
         feedback=feedback_path(submission.student, name),
+        slip_days=slip_days,
     )
     if assignment and submission.files and not findings.unreadable:
         result = _with_checks(result, assignment, findings, marks)
         result = _with_zip(replace(result, deductions=findings.deductions), assignment, submission)
-        result = _with_lateness(result, assignment, adjustments)
+        result = with_lateness(result, assignment, adjustments)
+    elif not any(row.action == "points" and not row.is_for_everyone for row in adjustments):
+        adjustments = [row for row in adjustments if not row.is_for_everyone]  # a bonus for all is no mark
     for row in adjustments:
         result = _adjusted(result, row, assignment, submission)
     result = _totalled(result)
@@ -141,7 +146,9 @@ def _doubtful_marks(checks: Sequence[CheckResult], marks: Mapping[str, Mark]) ->
     for check_id, mark in marks.items():
         if (check := by_id.get(check_id)) is None:
             yield f"{check_id} is no longer in the assignment, so its mark does not count."
-        elif mark.stale:
+            continue
+        yield from (f"{_title(check)} {doubt}" for doubt in mark.doubts)
+        if mark.stale:
             yield f"{_title(check)} was marked before the answer changed. The mark is kept."
         elif mark.score is not None and not 0 <= mark.score <= check.max:
             yield f"{_title(check)} was given {mark.score} out of {check.max}. The mark is kept."
@@ -155,37 +162,29 @@ def _with_zip(result: Result, assignment: Assignment, submission: Submission) ->
     return replace(result, deductions=(*result.deductions, deduction))
 
 
-def _with_lateness(result: Result, assignment: Assignment, adjustments: Sequence[Adjustment]) -> Result:
-    due = deadline(assignment, [row.extension for row in adjustments if row.action == "extend"])
-    if result.time is None or due is None:
-        missing = "it gives no time" if result.time is None else "the assignment has no due time"
-        note = Kind.LATE.note(f"the LMS marks it late, but {missing}. Nothing was deducted.")
-        return _noted(result, note) if result.late else result
-    days = days_late(result.time, due)
-    result = replace(result, late=days > 0)
-    if not (days and assignment.deductions.late_per_day):
-        return result
-    reason = f"{days} day{'s' * (days > 1)} late: due {due:{TIME}}, handed in {result.time:{TIME}}."
-    deduction = Deduction("late", days * assignment.deductions.late_per_day, "the hand-in", reason)
-    return replace(result, deductions=(*result.deductions, deduction))
-
-
 def _adjusted(result: Result, row: Adjustment, assignment: Assignment | None, submission: Submission) -> Result:
     if row.action == "waive":
         if not any(_is_meant(deduction, row) for deduction in result.deductions):
             present = "; ".join(f"{each.kind} {each.where}" for each in result.deductions) or "none"
-            return _noted(result, row.unused(f"there is no such deduction (this work has: {present})"))
+            return _unused(result, row, f"there is no such deduction (this work has: {present})")
         result = replace(result, deductions=tuple(_waived(each, row) for each in result.deductions))
     elif row.action == "extend":
         due = deadline(assignment, [row.extension]) if assignment else None
         if assignment is None or due is None or due == deadline(assignment, []):
-            return _noted(result, row.unused("that is not after the due time" if due else "there is no due time"))
+            return _unused(result, row, "that is not after the due time" if due else "there is no due time")
+    elif row.action == "late" and not (assignment and assignment.due):
+        return _unused(result, row, "there is no due time")
     elif row.action == "attempt" and row.number != submission.attempt:
-        return _noted(result, row.unused(f"attempt {submission.attempt} of {submission.attempts} was graded"))
+        return _unused(result, row, f"attempt {submission.attempt} of {submission.attempts} was graded")
     elif row.action == "teammate":
         result = _noted(result, Kind.TEAMMATE.note(f"credited with the work of {row.student} (row {row.row})."))
     change = Change(row.action, row.number if row.action == "points" else ZERO, row.reason)
     return replace(result, adjustments=(*result.adjustments, change))
+
+
+def _unused(result: Result, row: Adjustment, why: str) -> Result:
+    """A row for the whole class is listed once, and only if it changed nobody's result."""
+    return result if row.is_for_everyone else _noted(result, row.unused(why))
 
 
 def _is_meant(deduction: Deduction, row: Adjustment) -> bool:

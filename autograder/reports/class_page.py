@@ -6,14 +6,21 @@ from pathlib import Path
 from autograder.model import Assignment, Result
 from autograder.reports.overview import overviews, review_list, students_in
 from autograder.reports.pages import render
+from autograder.similarity.pairs import Pair
 from autograder.storage import write_atomically
 
 FIRST_ROWS = 100  # a browser lays out thousands of table rows slowly, so the rest wait for a click or a search
 
 
 def write_class_page(
-    out: Path, results: Sequence[Result], assignments: Mapping[str, Assignment], run: Mapping[str, str]
+    out: Path,
+    results: Sequence[Result],
+    assignments: Mapping[str, Assignment],
+    run: Mapping[str, str],
+    pairs: Sequence[tuple[Pair, str]] = (),
+    notices: Sequence[str] = (),
 ) -> None:
+    """Each pair comes with the path of its page, if it has one."""
     page = render(
         "class",
         script="class.js",
@@ -23,5 +30,7 @@ def write_class_page(
         students_in=students_in,
         first_rows=FIRST_ROWS,
         run=run,
+        notices=notices,
+        pairs_in=lambda name: [(pair, page) for pair, page in pairs if pair.first.assignment == name],
     )
     write_atomically(out / "index.html", page)

@@ -23,7 +23,7 @@ def render(page: str, script: str = "", **values: Any) -> str:
     code = _asset(script) if script else ""
     if code:
         policy += f"; script-src 'sha256-{base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()}'"
-    style = _asset("base.css") + _asset(f"{page}.css")
+    style = "".join(_asset(f"{name}.css") for name in ("base", "listing", page))
     html = _environment().get_template(f"{page}.html").render(values, policy=policy, style=style, script=code)
     return wording.visible(html)
 
@@ -40,7 +40,8 @@ def _environment() -> "Environment":
     environment = Environment(
         loader=FunctionLoader(_asset), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    for name in ("points", "signed", "count", "display_name", "short_title", "change_title", "deducted", "adjusted"):
+    titles = ("short_title", "check_title", "change_title")
+    for name in ("points", "signed", "count", "display_name", "deducted", "adjusted", *titles):
         environment.filters[name] = getattr(wording, name)
     environment.filters["code_spans"] = lambda text: _tagged(text, r"`([^`\n]+)`", "code")
     environment.filters["markdown_html"] = markdown_html

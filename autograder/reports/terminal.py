@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 MAX_ROWS = 40  # a larger class gets its distribution instead
 MAX_NOTES = 5
-SPELLED_OUT = (Kind.FAULT, Kind.UNREADABLE, Kind.UNUSED)
+SPELLED_OUT = (Kind.FAULT, Kind.UNREADABLE, Kind.UNUSED, Kind.KEPT, Kind.MARK)
 COLOURS = {"graded": "", "pending": "yellow", "unreadable": "red"}
 
 

@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 
 from autograder.model import Change, CheckResult, Result
+from autograder.spreadsheet import as_text
 
 COLOUR_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 # Controls, and characters that hide themselves or reorder their neighbours. Tabs and newlines stay.
@@ -11,6 +12,7 @@ UNSEEN = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2060-\u2069\
 ACTIONS = {
     "waive": "Deduction waived",
     "extend": "Deadline extended",
+    "late": "Lateness recorded",
     "attempt": "Attempt chosen",
     "teammate": "Team's work credited",
 }
@@ -39,6 +41,10 @@ def visible(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(visible(text).split())
+
+
+def cell_text(text: str) -> str:
+    return as_text(one_line(text))
 
 
 def display_name(result: Result) -> str:

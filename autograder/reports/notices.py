@@ -1,0 +1,58 @@
+"""What the instructor should know about the class as a whole, where marks would otherwise be wrong in silence."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from autograder.marks.deadlines import in_due_order
+from autograder.marks.people import ROSTER, People
+from autograder.model import Assignment, Result
+from autograder.reports.term import conflicts
+from autograder.selection.text import listed
+
+CANVAS_POLICY = (
+    "Canvas may apply its own late policy to the marks that you upload. "
+    "Turn that off in its gradebook settings, or late work is charged twice."
+)
+
+
+def notices(results: Sequence[Result], assignments: Mapping[str, Assignment], people: People) -> list[str]:
+    graded = {result.assignment for result in results}
+    charging = [each for each in in_due_order(assignments.values()) if each.deductions.late_per_day]
+    found = [text for each in charging for text in missing_times(each, results)]
+    if any(result.lms == "Canvas" and result.assignment == each.name for each in charging for result in results):
+        found.append(CANVAS_POLICY)
+    spent_on = [
+        each for each in charging if any(_spends(result) for result in results if result.assignment == each.name)
+    ]
+    before = charging[: charging.index(spent_on[-1])] if spent_on else []
+    if lacking := [each.name for each in before if each.name not in graded]:
+        found.append(
+            f"Slip days are counted over this folder, which lacks {listed(lacking)}. "
+            "Grade the whole term into one folder, with --add."
+        )
+    unjoined = [each for each in results if people.is_unjoined(each, each.assignment)]
+    if unjoined and len(graded - {""}) > 1:
+        slip_days = ", and slip days are counted for each row" * any(each.slip_days for each in unjoined)
+        found.append(
+            f"Moodle gives people another id in each assignment, and nothing tells who is behind {len(unjoined):,} of "
+            f"the ids in {listed(each.assignment for each in unjoined if each.assignment)}. Each has a row of its own "
+            f"in term.csv{slip_days}. Give each worksheet to --times or to `highcard export`, or add {ROSTER}."
+        )
+    for person, assignment, students in conflicts(results, people):
+        found.append(f"{person} has several results for {assignment} ({listed(students)}), so term.csv gives none.")
+    return found
+
+
+def missing_times(assignment: Assignment, results: Sequence[Result]) -> Iterator[str]:
+    own = [result for result in results if result.assignment == assignment.name and result.items]
+    untimed = [each for each in own if not each.time and all(change.action != "late" for change in each.adjustments)]
+    if untimed and assignment.deductions.late_per_day:
+        flagged = sum(each.late for each in untimed)
+        yield (
+            f"{assignment.name} has a late policy, but no hand-in time is known for {len(untimed):,} of {len(own):,}, "
+            f"so they are not charged{f', though the LMS marks {flagged:,} of them late' * bool(flagged)}. "
+            "Give a sheet of times with --times, or add `late` rows to adjustments.csv."
+        )
+
+
+def _spends(result: Result) -> bool:
+    return bool(result.slip_days and result.slip_days.used)

@@ -12,8 +12,8 @@ from autograder.similarity.programs import Program, given_code
 from autograder.similarity.shapes import Scope, scopes
 
 RUN = 12  # nodes
-LOWEST_SCORE = 0.4
-LEAST_EVIDENCE = 50  # the weight that a pair must share, where a run that only they have weighs 1
+LOWEST_SCORE = 0.35
+LEAST_EVIDENCE = 35  # the weight that a pair must share, where a run that only they have weighs 1
 PARTNERS = 3  # listed for each program, so that a ring of copies does not fill the list with all its pairs
 CANDIDATES = 12  # scored in full for each program
 LOOKED_UP = 20_000  # entries of the index for each program, from its rarest runs up
@@ -26,7 +26,9 @@ class Pair(NamedTuple):
     shared: frozenset[int]  # the runs that tell
 
 
-def similar_pairs(programs: Iterable[Program], assignments: Mapping[str, Assignment]) -> list[Pair]:
+def similar_pairs(
+    programs: Iterable[Program], assignments: Mapping[str, Assignment], lowest: float = LOWEST_SCORE
+) -> list[Pair]:
     """Likeliest first."""
     classes = defaultdict(list)
     for program in sorted(programs, key=lambda each: (each.earlier, each.student)):
@@ -35,7 +37,7 @@ def similar_pairs(programs: Iterable[Program], assignments: Mapping[str, Assignm
         pair
         for name, group in classes.items()
         if group[1:] and not group[0].earlier
-        for pair in _pairs_in(group, _given_runs(assignments[name]))
+        for pair in _pairs_in(group, _given_runs(assignments[name]), lowest)
     ]
     return sorted(pairs, key=lambda pair: (-pair.score, pair.first.assignment, pair.first.student, pair.second.student))
 
@@ -77,7 +79,7 @@ def _given_runs(assignment: Assignment) -> set[int]:
     return set[int]().union(*(_runs_in(group, keep_dead) for group in groups for keep_dead in (False, True)))
 
 
-def _pairs_in(programs: list[Program], given: set[int]) -> Iterator[Pair]:
+def _pairs_in(programs: list[Program], given: set[int], lowest: float) -> Iterator[Pair]:
     import numpy as np  # slow, and not needed for one student
 
     own = [np.fromiter(_runs_in([code.text for code in each.code]) - given, np.int64) for each in programs]
@@ -86,8 +88,8 @@ def _pairs_in(programs: list[Program], given: set[int]) -> Iterator[Pair]:
     runs, numbers, counts = np.unique(np.concatenate(own), return_inverse=True, return_counts=True)
     holders = np.repeat(np.arange(len(programs), dtype=np.int32), sizes)[np.argsort(numbers, kind="stable")]
     starts, own = np.cumsum(counts) - counts, np.split(numbers, np.cumsum(sizes)[:-1])
-    # A run weighs 1 if at most two programs have it, and nothing if more than half do. A tiny class has no such half.
-    common = max(4, len(programs) // 2 + 1)
+    # A run weighs 1 if at most two programs have it, and nothing if more than half do. In a tiny class, up to five count.
+    common = max(6, len(programs) // 2 + 1)
     weights = (np.log(common / np.clip(counts, 2, common)) / math.log(common / 2)) ** 2
     totals = np.array([weights[each].sum() for each in own])
     scratch = np.zeros(len(runs))
@@ -110,7 +112,7 @@ def _pairs_in(programs: list[Program], given: set[int]) -> Iterator[Pair]:
                     found.append((-round(evidence / math.sqrt(totals[index] * totals[other]), 2), other))
         scratch[own[index]] = 0
         for score, other in sorted(found)[:PARTNERS]:
-            if -score >= LOWEST_SCORE:
+            if -score >= lowest:
                 scores[min(index, other), max(index, other)] = -score
     for (first, second), score in scores.items():
         both = np.intersect1d(own[first], own[second], assume_unique=True)

@@ -23,7 +23,7 @@ BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
 ENDINGS = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 IGNORED = (ast.Pass, ast.Import, ast.ImportFrom, ast.Global, ast.Nonlocal)
 WORD = re.compile(r"""#.*|"[^"]*"|'[^']*'|\w+|[^\s\w]""")
-TRIVIAL = 5  # nodes, as in `x = 1 + 2`
+TRIVIAL = 6  # nodes, as in `x += 1`
 LONGEST = 200_000  # characters of one cell
 
 

@@ -8,7 +8,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.instructor.kit import ENVIRONMENT, command, results, run, small_course
+from tests.instructor.kit import DOUBLE, DOUBLE_CELLS, ENVIRONMENT, cell, command, results, run, small_course
+from tests.instructor.test_marks import Term
 from tests.marking import write_files
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C is sent as a POSIX signal")
@@ -34,8 +35,8 @@ STUDENT = "Zoë <img src=x onerror=window.ran=5>"
 
 
 @contextmanager
-def marking(folder):
-    words = command("highcard", "mark", "--no-browser")
+def marking(folder, *flags):
+    words = command("highcard", "mark", "--no-browser", *flags)
     with subprocess.Popen(words, cwd=folder, env=ENVIRONMENT, stdout=subprocess.PIPE, encoding="utf-8") as process:
         try:
             yield process, next(found[0] for line in process.stdout if (found := re.search(r"http://\S+", line)))
@@ -43,11 +44,11 @@ def marking(folder):
             process.kill()
 
 
-def open_work(page, url, notebook):
+def open_work(page, url, notebook, student=None):
     page.goto(url)
     for link in ("twice", notebook):
         page.get_by_role("link", name=link, exact=True).click()
-    page.get_by_role("link", name="Submission #1").click()
+    page.locator("tbody tr", has_text=student).get_by_role("link", name="Submission #").click()
     page.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments.loaded")
 
 
@@ -104,3 +105,50 @@ def test_marking_in_the_browser(page, tmp_path):
     result = results(tmp_path / "grades")[STUDENT]
     assert result["total"] == 6.5
     assert "before the answer changed" not in str(result["review"])
+
+
+def test_nothing_is_lost_or_changed_in_silence(page, tmp_path):
+    term = Term(tmp_path)
+    term.grade()
+    term.give("ada", None, "On an old answer.")
+    term.give("ada", 1, "On old code.", "signs", "double")
+    term.hand_in("ada", DOUBLE, "A new answer.")
+    small_course(term.call.course, double=[*DOUBLE_CELLS[:3], cell("assert double(5) == 10", id="five", points=2)])
+    assert str(term.grade()["ada"].review).count("Mark to check") == 3
+
+    def type_in(tab, box, text):
+        tab.fill(box, "")
+        tab.locator(box).press_sequentially(text)
+        tab.press(box, "Tab")
+
+    with marking(tmp_path) as (process, url):
+        address = url.partition("/formgrader")[0]
+        for book, buttons in (("double", ["Resolve", "Discard"]), ("essay", ["Resolve"])):
+            open_work(page, url, book, "ada")
+            for name in buttons:
+                with saving(page):
+                    page.get_by_role("button", name=name).click()
+        type_in(page, "#essay-why", "45")
+        assert "Not saved. Give a score from 0 to 5." in page.inner_text(".highcard-refused")
+        for box, text in (("#essay-why", "4,5"), ("#essay-why-comment", "Better.")):
+            with saving(page):
+                type_in(page, box, text)
+        with page.expect_navigation():
+            page.get_by_role("link", name="Next").click()
+        page.go_back()
+        page.wait_for_selector("textarea:enabled")
+        assert [page.input_value(box) for box in ("#essay-why", "textarea")] == ["4.5", "Better."]
+        lists = page.context.new_page()
+        for listing in ("manage_students", "manage_submissions/twice"):
+            lists.goto(f"{address}/formgrader/{listing}")
+            assert lists.locator("tbody td.name, tbody td.student-name").first.inner_text() == "ada"
+        process.send_signal(signal.SIGINT)
+        assert process.wait() == 0
+    page.wait_for_selector("#highcard-alarm")
+
+    with marking(tmp_path, "--port", address.rpartition(":")[2]) as (process, url):
+        lists.goto(url)  # so that the old tab has a cookie that works
+        type_in(page, "#essay-why", "1")
+        page.wait_for_selector("#highcard-alarm:has-text('Not saved')")
+    ada = term.grade()["ada"]
+    assert (ada.total, ada.review) == (9.5, ())

@@ -210,3 +210,13 @@ def test_someone_elses_folder_is_not_emptied(term):
 def test_a_port_in_use_is_named():
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(UsageError, match="Choose another --port"):
         free_port(taken.getsockname()[1])
+
+
+def test_a_markers_sheet_shows_in_the_formgrader_and_is_not_overruled_in_silence(term):
+    write_files(term.call.out, {"marks/ann.csv": "assignment,student,check,score\ntwice,ada,essay-why,4\n"})
+    with term.gradebook() as gradebook:
+        work = gradebook.find_submission("twice", "ada")
+        assert (work.score, work.needs_manual_grade) == (7, False)
+    term.give("ada", 2)
+    ada = term.grade()["ada"]
+    assert ada.status == "pending" and "2 in the formgrader and 4 in marks/ann.csv" in str(ada.review)

@@ -88,7 +88,7 @@ def _pairs_in(programs: list[Program], given: set[int], lowest: float) -> Iterat
     runs, numbers, counts = np.unique(np.concatenate(own), return_inverse=True, return_counts=True)
     holders = np.repeat(np.arange(len(programs), dtype=np.int32), sizes)[np.argsort(numbers, kind="stable")]
     starts, own = np.cumsum(counts) - counts, np.split(numbers, np.cumsum(sizes)[:-1])
-    # A run weighs 1 if at most two programs have it, and nothing if more than half do. In a tiny class, up to five count.
+    # A run weighs 1 if at most two programs have it, and nothing if more than five, and more than half, do.
     common = max(6, len(programs) // 2 + 1)
     weights = (np.log(common / np.clip(counts, 2, common)) / math.log(common / 2)) ** 2
     totals = np.array([weights[each].sum() for each in own])

@@ -6,8 +6,9 @@ import functools
 import random
 import re
 import string
+import traceback
 from collections.abc import Callable, Sequence
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from autograder.runtime.console import Screen, console_patches, patched
@@ -15,7 +16,8 @@ from autograder.runtime.facts import StaticFacts, static_facts
 from autograder.runtime.limiter import LoopLimiter, Stop
 from autograder.runtime.loader import Loader, Missing, Surroundings
 from autograder.runtime.messages import Answerer, Question, Reply, Request, Stacked, Typed
-from autograder.runtime.patches import Patches
+from autograder.runtime.patches import KnownResults, Patches
+from autograder.runtime.plain import TEST_LABEL, CellOutcome, Comparisons, score_of
 from autograder.runtime.source import Place
 from autograder.runtime.values import decode_value, encode_value
 
@@ -32,6 +34,7 @@ class Driver:
         self.screen = Screen(self.program.plan.output_mb * 2**20)
         self.names: dict[str, Any] = {}  # what the text of a call can see
         self.patched_for: object = None
+        self.known: KnownResults = {}
 
     def __call__(self, requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
         if len(requests) == 1:
@@ -61,6 +64,7 @@ class Driver:
         value, problem = "null", None
         with patched(self.loader.around.attributes):
             try:
+                self.loader.refuse_forbidden(request.part if request.verb not in ("facts", "prompts") else "")
                 limiter.running = True
                 value = encode_value(getattr(self, f"_{request.verb}")(request))
                 problem = limiter.problem  # a `finally` can swallow a Stop
@@ -84,7 +88,8 @@ class Driver:
         def input(prompt: object = "") -> str:
             return self.dialogue.input(prompt)
 
-        patches = Patches(request, lambda question: self.dialogue.ask(question), self.limiter)
+        known = None if request.ask_always else self.known
+        patches = Patches(request, lambda question: self.dialogue.ask(question), self.limiter, known)
         attributes = console_patches(self.screen, input) + patches.attributes()
         self.loader = self.new_loader(Surroundings(self.limiter, self.screen, self.helper, input, patches, attributes))
         self.names = dict(vars(self.helper))
@@ -135,6 +140,35 @@ class Driver:
         except SystemExit as leaving:
             if isinstance(leaving.code, str):  # Python shows this text as it ends
                 self.screen.write(f"{leaving.code}\n")
+
+    def _test(self, request: Request) -> CellOutcome:
+        """A plain nbgrader test, which sees the names of the part's file."""
+        self._bind(request.text)
+        file, comparisons = self.program.parts.get(request.part), Comparisons()
+        names = {**self.names, **(vars(self.loader.load(file)) if file else {}), Comparisons.NAME: comparisons}
+        names |= {name: self._timed(self.names[name]) for name in self.program.plan.functions if name in self.names}
+        tree = comparisons.visit(ast.parse(request.text))
+        last = tree.body.pop().value if tree.body and isinstance(tree.body[-1], ast.Expr) else ast.Constant(None)
+        self.limiter.resume()
+        try:
+            exec(request.arguments, names)
+            exec(compile(tree, TEST_LABEL, "exec"), names)
+            value = eval(compile(ast.fix_missing_locations(ast.Expression(last)), TEST_LABEL, "eval"), names)
+        except Exception as error:
+            frames = traceback.walk_tb(error.__traceback__)
+            line = [0, *(line for frame, line in frames if frame.f_code.co_filename == TEST_LABEL)][-1]
+            return CellOutcome(self.loader.explain(error), line, compared=comparisons.shown(error, line))
+        return CellOutcome(score=score_of(value))
+
+    def _timed(self, function: Any) -> Any:
+        """Each call that a test makes gets the whole time limit."""
+
+        @functools.wraps(function)
+        def call(*arguments: Any, **keywords: Any) -> Any:
+            self.limiter.step += 1
+            return function(*arguments, **keywords)
+
+        return call if isinstance(function, FunctionType) else function
 
     def _facts(self, request: Request) -> StaticFacts:
         return static_facts(self.program)

@@ -92,6 +92,14 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def fold_id(text: str) -> str:
+    """Like `fold`, and the same for an id that a spreadsheet took for a number: 007, 7.0 and 7E+00 are all 7."""
+    text = fold(text)
+    if re.fullmatch(r"\d+(\.\d+)?e\+\d\d?|\d+[.,]00?", text, re.ASCII):
+        text = f"{Decimal(text.replace(',', '.')).normalize():f}"
+    return text.lstrip("0") or "0" if text.isdigit() else text
+
+
 def read_number(text: str) -> Decimal | None:
     """`2`, `+2`, `-1.5`, `1,5`, `5E+01` or `(2)`. None for anything else, including the ambiguous `1,500`."""
     text = re.sub(r"^\((.*)\)$", r"-\1", fold(text)).lstrip("'").replace("−", "-").replace("–", "-")

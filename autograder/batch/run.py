@@ -7,9 +7,9 @@ from dataclasses import replace
 from autograder.batch import output
 from autograder.batch.cache import Cache, grader_version
 from autograder.batch.call import Call, Run, input_digests, last_run, signature, source_signature
-from autograder.batch.runner import Batch, BatchRunner, Graders, OnGraded
+from autograder.batch.runner import Batch, BatchRunner, Graders, OnGraded, Progress
 from autograder.batch.store import open_store
-from autograder.batch.work import Progress, Work, take_in_earlier_work
+from autograder.batch.work import Work, take_in_earlier_work
 from autograder.batch.workers import start_workers, usable_cores
 from autograder.course.load import BUILT_IN, assignment_names, load_course
 from autograder.errors import UsageError
@@ -34,6 +34,8 @@ def grade_batch(
         raise UsageError("Submissions are only read, so --out must be another folder.")
     for path in (path for path in (*call.times, *call.against) if not path.exists()):
         raise UsageError(f"{path} does not exist.")
+    if call.path.resolve() in call.to_repeat().against:
+        raise UsageError("The class is always compared with itself, so --against must name other work.")
     return _run(call, True, say, progress, on_graded)
 
 
@@ -121,7 +123,7 @@ def _grade_into_folder(
     with open_store(out) as store:
         if not call.add:
             store.set_aside()
-        work = Work(call, assignments, hand_ins, store, say, progress)
+        work = Work(call, assignments, hand_ins, store, say)
         known = store.remember(_names(earlier)) | work.people.listed.keys()
         present_key = key_finder(work.hand_ins)
         absent = set() if call.add else {(present_key(each.student), each.assignment) for each in earlier}

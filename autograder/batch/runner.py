@@ -9,7 +9,7 @@ from typing import Protocol
 
 from autograder.batch.cache import Cache
 from autograder.batch.kept import with_kept_results
-from autograder.batch.work import Progress, Work
+from autograder.batch.work import Work
 from autograder.batch.workers import grade_and_time, our_fault
 from autograder.errors import UsageError
 from autograder.marks.adjustments import Adjustments
@@ -23,6 +23,7 @@ from autograder.reports.feedback import write_feedback
 from autograder.sandbox.box import Protections
 from autograder.similarity.programs import Program, program_of
 
+Progress = Callable[[int, int], None]
 OnGraded = Callable[[Submission, Findings, Mapping[str, Mark]], None]
 
 

@@ -150,11 +150,18 @@ class Store:
         return {json.loads(name) for (name,) in self._run("SELECT name FROM known")}
 
     def _follow_new_name(self, author: HandIn, assignment: str) -> None:
-        """A student's key holds their name, which can change. Moodle's number holds for one assignment only."""
-        if author.lms_id and author.student.endswith(f"-{author.lms_id}"):
-            same = "lms = :lms AND lms_id = :id AND (lms != 'Moodle' OR assignment = :assignment)"
-            values = {"key": json.dumps(author.student), "id": json.dumps(author.lms_id), "assignment": assignment}
-            self._run(f"UPDATE work SET student = :key WHERE {same} AND student != :key", values | {"lms": author.lms})
+        """A student's key holds their name, which can change.
+
+        Moodle's number holds for one assignment only, and can be a team's too. So there, part of the name must stay.
+        """
+        if not (author.lms_id and author.student.endswith(f"-{author.lms_id}")):
+            return
+        same = "lms = ? AND lms_id = ? AND (lms != 'Moodle' OR assignment = ?) AND student != ?"
+        key = json.dumps(author.student)
+        values, words = (author.lms, json.dumps(author.lms_id), assignment, key), set(author.student.split("-")[:-1])
+        for batch, old in self._run(f"SELECT batch, student FROM work WHERE {same}", values).fetchall():
+            if author.lms != "Moodle" or words & set(json.loads(old).split("-")[:-1]):
+                self._run("UPDATE work SET student = ? WHERE batch = ?", (key, batch))
 
 
 def _parts(assignment: Assignment | None) -> str:

@@ -18,8 +18,6 @@ from autograder.marks.time_sheets import read_times
 from autograder.model import Assignment, Result, Submission
 from autograder.spreadsheet import fold
 
-Progress = Callable[[int, int], None]
-
 
 class Work:
     """Grading can start while the batch is still being read, unless one student's mark may depend on other work."""
@@ -31,7 +29,6 @@ class Work:
         hand_ins: Sequence[HandIn],
         store: Store,
         say: Callable[[str], None],
-        progress: Progress,
     ) -> None:
         self.course, self.store = course, store
         self.hand_ins = hand_ins
@@ -41,7 +38,7 @@ class Work:
         self._unread = _read_into(store, hand_ins, wanted, call.path)
         joins_work = self.people.listed or self.people.links or any(each.slip_days for each in course.values())
         if call.add or call.times or joins_work or store.has_times():
-            self._read_all(call, say, progress)
+            self._read_all(call, say)
 
     def __len__(self) -> int:
         return len(self.entries or self.hand_ins)
@@ -55,11 +52,8 @@ class Work:
             if not adjustments.is_replaced(author.student, name):
                 yield submission
 
-    def _read_all(self, call: Call, say: Callable[[str], None], progress: Progress) -> None:
-        names = set()
-        for number, (_, name, _) in enumerate(self._unread):
-            progress(0, max(number, len(self.hand_ins)))
-            names.add(name)
+    def _read_all(self, call: Call, say: Callable[[str], None]) -> None:
+        names = {name for _, name, _ in self._unread}
         self.entries = [(author, name) for author, name in self.store.entries() if name in ("", *self.course)]
         self.hand_ins = authors_of(self.entries)
         for sheet in call.times if names else ():

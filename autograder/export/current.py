@@ -7,7 +7,7 @@ from pathlib import Path
 from autograder.batch.call import DECISIONS, Run, input_digests, source_signature
 from autograder.batch.output import EARLIER_PAGES, STATE
 from autograder.batch.run import course_of, repeat
-from autograder.batch.work import Progress
+from autograder.batch.runner import Progress
 from autograder.errors import UsageError
 from autograder.export.report import ExportReport
 from autograder.intake import HandIn, find_hand_ins, read_hand_in

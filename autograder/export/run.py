@@ -6,8 +6,8 @@ from pathlib import Path
 
 from autograder.batch.call import Run, last_run
 from autograder.batch.output import STATE, STORE, lock
+from autograder.batch.runner import Progress
 from autograder.batch.store import open_store
-from autograder.batch.work import Progress
 from autograder.course.load import load_course
 from autograder.errors import UsageError
 from autograder.export.columns import choose_columns, known_titles, other_assignment

@@ -12,7 +12,7 @@ from autograder.marks.adjustment_rows import EVERYONE, Adjustment, read_adjustme
 from autograder.marks.people import People
 from autograder.marks.review import Kind
 from autograder.model import Result, Submission
-from autograder.spreadsheet import fold
+from autograder.spreadsheet import fold, fold_id
 
 TEAM_REASON = "Granted for your team's work."
 
@@ -132,7 +132,7 @@ class Adjustments:
 
     def _joined_work(self, row: Adjustment, text: str) -> list[Entry]:
         """What the row covers of the work that a roster or a worksheet gives to this id."""
-        return [(author, name) for author, name in self._joined.get(fold(text), ()) if name and row.covers(name)]
+        return [(author, name) for author, name in self._joined.get(fold_id(text), ()) if name and row.covers(name)]
 
     def _find_teammate(self, row: Adjustment) -> HandIn:
         named = re.fullmatch(r"(.+?) *\((.+)\)", row.value)

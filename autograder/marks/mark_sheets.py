@@ -11,7 +11,7 @@ from autograder.intake.hand_in import HandIn, key_finder
 from autograder.marks.answers import Answers, is_same_answer
 from autograder.marks.review import Kind
 from autograder.model import Assignment, Check, Mark, Result, Submission
-from autograder.spreadsheet import fold, from_text, read_number, read_table
+from autograder.spreadsheet import fold, fold_id, from_text, read_number, read_table
 
 MARKS = "marks/"  # within the output folder
 
@@ -44,14 +44,14 @@ class MarkSheets:
         retyped = defaultdict(set)
         for person in hand_ins:
             for key in filter(None, (person.student, person.lms_id)):
-                retyped[_as_retyped(key)].add(person.student)
+                retyped[fold_id(key)].add(person.student)
         for path in sheets_in(out):
             table = read_table(path, ["assignment", "student", "check", "score"], ["comment", "answer"])
             for number, cells in table:
                 where = f"{path.relative_to(out).as_posix()}, row {number}"
                 row = MarkRow(where, **{title: from_text(text) for title, text in cells.items()})
                 student = present_key(row.student)
-                if student not in students and len(fits := retyped[_as_retyped(student)]) == 1:
+                if student not in students and len(fits := retyped[fold_id(student)]) == 1:
                     (student,) = fits
                 if row.score or row.comment:
                     self._rows[fold(row.assignment), student].append(row)
@@ -80,11 +80,6 @@ class MarkSheets:
             notes = _unused(rows, None if index is None else results[index])
             noted[index or 0] = replace(noted[index or 0], review=(*noted[index or 0].review, *notes))
         return noted
-
-
-def _as_retyped(key: str) -> str:
-    """A spreadsheet drops the zeros in front of a number."""
-    return key.lstrip("0") if key.isdigit() else fold(key)
 
 
 def _unused(rows: list[MarkRow], result: Result | None) -> Iterator[str]:

@@ -9,7 +9,7 @@ from autograder.errors import UsageError
 from autograder.intake.hand_in import Author, Entry
 from autograder.intake.sheet_rows import RowIndex
 from autograder.intake.sheets import Layout
-from autograder.spreadsheet import fold, read_table
+from autograder.spreadsheet import fold, fold_id, read_table
 
 ROSTER = "roster.csv"  # within the output folder
 ID_COLUMNS = ("student", "id", "lms_id", "email", "login", "username")
@@ -61,18 +61,18 @@ class People:
         work = defaultdict(list)
         for author, assignment in entries:
             for person in self._joined(author, assignment):
-                work[fold(person.id)].append((author, assignment))
-        return {key: work[fold(person.id)] for (scope, key), person in self._by_id.items() if not scope} | work
+                work[fold_id(person.id)].append((author, assignment))
+        return {key: work[fold_id(person.id)] for (scope, key), person in self._by_id.items() if not scope} | work
 
     def _joined(self, author: Author, assignment: str) -> tuple[Person, ...]:
         linked = self.links.get((author.student, assignment), ())
         if not linked and author.lms != "Moodle":
             linked = self._by_login.get(author.student, ())
-        keys = [(scope, fold(key)) for scope in (fold(assignment), "") for key in (author.student, author.lms_id)]
+        keys = [(scope, fold_id(key)) for scope in (fold(assignment), "") for key in (author.student, author.lms_id)]
         listed = next((self._by_id[key] for key in keys if key in self._by_id), None)
         if listed and len(linked) < 2:  # a team's number can also be a person's
             return (listed,)
-        return tuple(self._by_id.get(("", person.id), person) for person in linked)
+        return tuple(self._by_id.get(("", fold_id(person.id)), person) for person in linked)
 
     def _read_roster(self, path: Path, assignments: set[str]) -> None:
         for number, cells in read_table(path, ["student"], [*ID_COLUMNS, "name", *assignments]):
@@ -81,6 +81,6 @@ class People:
             person = self.listed.setdefault(fold(cells["student"]), Person(cells["student"], cells["name"]))
             for title, text in cells.items():
                 if text and title != "name":
-                    key = "" if title in ID_COLUMNS else title, fold(text).removeprefix("participant ")
+                    key = "" if title in ID_COLUMNS else title, fold_id(fold(text).removeprefix("participant "))
                     if (other := self._by_id.setdefault(key, person)) != person:
                         raise UsageError(f'{path}, row {number}: the {title} "{text}" is also given for {other.id}.')

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from autograder.intake.sheets import Layout, read_lms_sheet
 from autograder.marks.deadlines import ORDERS, read_moment
 from autograder.marks.people import Links, People, links_in
 from autograder.selection.text import listed
-from autograder.spreadsheet import Rows, Sheet, fold, read_sheet
+from autograder.spreadsheet import Rows, Sheet, fold, fold_id, read_sheet
 
 EXPECTED = "Give Moodle's grading worksheet, or two columns titled student and time."
 STUDENT_TITLES = ("student", "id", "lms_id", "student id", "username", "login", "email", "name")
@@ -37,7 +38,7 @@ def read_times(path: Path, entries: Sequence[Entry], people: People, say: Callab
         found = _from_worksheet(path, *worksheet, entries)
     else:
         found = Times(_from_columns(path, entries, people, say), {})
-    if not found.times:
+    if not (found.times or found.links):
         raise UsageError(f"{path} gives a time for nobody in this batch. Is it the sheet of this assignment?")
     return found
 
@@ -71,14 +72,15 @@ def _from_columns(
     path: Path, entries: Sequence[Entry], people: People, say: Callable[[str], None]
 ) -> dict[tuple[str, str], datetime]:
     sheet = read_sheet(path, _find_header, EXPECTED)
-    titles = list(map(fold, sheet.rows[sheet.header])) if sheet.header >= 0 else ["student", "time"]
+    titles = list(map(fold, sheet.rows[sheet.header]))
+    titles = titles if _are_titles(titles) else ["student", "time"]
     who, when = (next(titles.index(t) for t in wanted if t in titles) for wanted in (STUDENT_TITLES, TIME_TITLES))
     rows = [row for row in range(sheet.header + 1, len(sheet.rows)) if list(map(fold, sheet.rows[row])) != titles]
     for row in (row for row in rows if any(sheet.rows[row][len(titles) :])):
         raise UsageError(f"{path}, row {row + 1}: it has too many cells; put quotation marks round text with a comma.")
     by_id: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
-        for key in {fold(key) for key in (entry[0].student, entry[0].lms_id, entry[0].name) if key}:
+        for key in {fold_id(key) for key in (entry[0].student, entry[0].lms_id, entry[0].name) if key}:
             by_id[key].append(entry)
     joined = people.work_by_id(entries)
     found: dict[tuple[str, str], datetime] = {}
@@ -86,7 +88,7 @@ def _from_columns(
     for row, time in _read_column(path, sheet, rows, when).items():
         text = sheet.cell(row, who).removeprefix("'")
         wanted = fold(sheet.cell(row, titles.index("assignment"))) if "assignment" in titles else ""
-        candidates = by_id.get(fold(text)) or joined.get(fold(text), [])
+        candidates = by_id.get(fold_id(text)) or joined.get(fold_id(text), [])
         fits = [(author.student, name) for author, name in candidates if wanted in ("", fold(name))]
         fits = [fit for fit in fits if fit[0] == text] or fits
         if len(fits) > 1:
@@ -103,13 +105,14 @@ def _from_columns(
 
 
 def _find_header(rows: Rows) -> int | None:
-    """-1 for two columns with no titles."""
-    for index, cells in enumerate(rows):
-        titles = set(map(fold, cells))
-        if titles & set(STUDENT_TITLES) and titles & set(TIME_TITLES):
-            return index
-    first = next((cells for cells in rows if any(cells)), [])
-    return -1 if len(first) == 2 and not A_TIME.search(first[0]) and A_TIME.search(first[1]) else None
+    """Just two columns can have any titles. With none, the header is -1."""
+    titled = (index for index, cells in enumerate(rows) if _are_titles(list(map(fold, cells))))
+    plain = (index - 1 for index, cells in enumerate(rows[:2]) if len(cells) == 2 and A_TIME.search(cells[1]))
+    return next(chain(titled, plain), None)
+
+
+def _are_titles(cells: list[str]) -> bool:
+    return bool(set(cells) & set(STUDENT_TITLES) and set(cells) & set(TIME_TITLES))
 
 
 def _read_column(path: Path, sheet: Sheet, rows: Sequence[int], column: int) -> dict[int, datetime]:

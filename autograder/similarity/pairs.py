@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 from autograder.model import Assignment
@@ -14,6 +15,7 @@ from autograder.similarity.shapes import Scope, scopes
 RUN = 12  # nodes
 LOWEST_SCORE = 0.35
 LEAST_EVIDENCE = 35  # the weight that a pair must share, where a run that only they have weighs 1
+FEW = 5  # programs, which are never "much of the class"
 PARTNERS = 3  # listed for each program, so that a ring of copies does not fill the list with all its pairs
 CANDIDATES = 12  # scored in full for each program
 LOOKED_UP = 20_000  # entries of the index for each program, from its rarest runs up
@@ -88,8 +90,8 @@ def _pairs_in(programs: list[Program], given: set[int], lowest: float) -> Iterat
     runs, numbers, counts = np.unique(np.concatenate(own), return_inverse=True, return_counts=True)
     holders = np.repeat(np.arange(len(programs), dtype=np.int32), sizes)[np.argsort(numbers, kind="stable")]
     starts, own = np.cumsum(counts) - counts, np.split(numbers, np.cumsum(sizes)[:-1])
-    # A run weighs 1 if at most two programs have it, and nothing if more than five, and more than half, do.
-    common = max(6, len(programs) // 2 + 1)
+    # A run weighs 1 if at most two programs have it, and nothing if more than half do.
+    common = max(FEW, len(programs) // 2) + 1
     weights = (np.log(common / np.clip(counts, 2, common)) / math.log(common / 2)) ** 2
     totals = np.array([weights[each].sum() for each in own])
     scratch = np.zeros(len(runs))
@@ -114,6 +116,20 @@ def _pairs_in(programs: list[Program], given: set[int], lowest: float) -> Iterat
         for score, other in sorted(found)[:PARTNERS]:
             if -score >= lowest:
                 scores[min(index, other), max(index, other)] = -score
-    for (first, second), score in scores.items():
+    twins = set(_identical(programs, sizes))
+    for (first, second), score in (scores | dict.fromkeys(twins, 1.0)).items():
         both = np.intersect1d(own[first], own[second], assume_unique=True)
-        yield Pair(programs[first], programs[second], score, frozenset(runs[both[weights[both] > 0]].tolist()))
+        telling = both if (first, second) in twins else both[weights[both] > 0]
+        yield Pair(programs[first], programs[second], score, frozenset(runs[telling].tolist()))
+
+
+def _identical(programs: list[Program], sizes: list[int]) -> Iterator[tuple[int, int]]:
+    """A few with the same text, down to the comments, are copies even if the whole class has that structure."""
+    groups = defaultdict(list)
+    for index, program in enumerate(programs):
+        if sizes[index] >= 2 * LEAST_EVIDENCE:
+            groups[frozenset(code.text for code in program.code)].append(index)
+    for group in (group for group in groups.values() if len(group) <= FEW):
+        for first, second in combinations(group, 2):
+            if not programs[first].earlier and not programs[first].authors & programs[second].authors:
+                yield first, second

@@ -59,6 +59,13 @@ def test_a_new_name_in_canvas_is_the_same_student(folder):
     assert folder.add({"park_11_950_a.zip": work("thrice")}) == {("park-11", "thrice"): 10, ("park-11", "twice"): 11}
 
 
+def test_a_moodle_number_is_one_student_only_within_an_assignment_and_under_a_like_name(folder):
+    folder.add({f"{who}_12_assignsubmission_file/a.zip": WRONG for who in ("Ada Kim", "Team Red")})
+    folder.add({"Ada Park_12_assignsubmission_file/a.zip": RIGHT})
+    totals = folder.add({"Ada Lee_12_assignsubmission_file/a.zip": work("thrice")})
+    assert totals == {("ada-park-12", "twice"): 10, ("team-red-12", "twice"): 6, ("ada-lee-12", "thrice"): 10}
+
+
 def test_unreadable_work_replaces_only_the_assignment_that_it_came_with(folder):
     folder.add(CLASS)
     totals = folder.add({"ada.zip": b"cut short", "bo.zip": work("thrice")})

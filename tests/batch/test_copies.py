@@ -53,7 +53,7 @@ def test_the_release_what_most_share_and_short_answers_are_not_copies():
                 for name, files in AUTHORS.items()
                 if "dealcard.py" in files
             }
-            | dict.fromkeys("xyz", lecture)
+            | {name: lecture | {"own.py": [f"# By {name}"]} for name in "xyz"}
         )
         == {}
     )
@@ -61,6 +61,11 @@ def test_the_release_what_most_share_and_short_answers_are_not_copies():
         "dealcard.py": ["def dealcard(deck):\n    if not deck:\n        raise ValueError\n    return deck[0], deck[1:]"]
     }
     assert scores(AUTHORS | {"x": short, "y": short}) == {}
+
+
+def test_identical_text_stands_out_where_everyone_has_the_same_structure():
+    students = {f"s{number}": {"a.py": [f"{MAYA}# By s{number}"]} for number in range(8)}
+    assert scores(students | {"twin": students["s3"]}) == {("s3", "twin"): 1}
 
 
 def test_code_too_deep_to_walk_does_not_stop_the_search():

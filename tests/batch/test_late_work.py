@@ -143,7 +143,7 @@ def test_nobody_is_joined_by_name_until_a_roster_or_an_export_tells(slipping):
     assert slipping.term() == [["ada-kim-101", "Ada Kim", "10", "", "0"], ["ada-kim-207", "Ada Kim", "", "10", "1"]]
     assert "slip days are counted for each row" in slipping.batch.notices[0]
 
-    write_files(slipping.out, {"roster.csv": "student,name,twice,thrice\nakim,A. Kim,101,207\nbo,Bo,207,101\n"})
+    write_files(slipping.out, {"roster.csv": "student,name,twice,thrice\nakim,A. Kim,101.0,2.07E+02\nbo,Bo,207,101\n"})
     slipping.add()
     assert slipping.term() == [["akim", "A. Kim", "10", "8", "0"], ["bo", "Bo", "", "", "2"]]
     write_files(slipping.out, {"roster.csv": "student,twice\nakim,101\nbo,101\n"})

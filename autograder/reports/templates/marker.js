@@ -43,8 +43,8 @@ function scoreOf({ state, max }) {
 // The comments written on the same check for other students, the most used first.
 function reusable() {
   const uses = new Map();
-  for (const { assignment, check, state } of questions.filter((each) => each !== current)) {
-    if (assignment !== current.assignment || check !== current.check) continue;
+  for (const { check, state } of questions.filter((each) => each !== current)) {
+    if (check !== current.check) continue;
     for (const line of state.comment.split("\n").map((text) => text.trim()).filter(Boolean)) {
       uses.set(line, (uses.get(line) ?? 0) + 1);
     }

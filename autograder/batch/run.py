@@ -88,7 +88,8 @@ def _continuing(call: Call) -> Call:
         if not last.call.add and last.call.path == call.path.resolve():
             store.bring_back()  # as that run offered
         store.drop_aside()
-    return replace(call, course=call.course or last.call.course, against=call.against or last.call.against)
+        course = call.course or last.call.course or store.course()  # whoever forgot --add may have left this out too
+    return replace(call, course=course, against=call.against or last.call.against)
 
 
 def _grade_into_folder(

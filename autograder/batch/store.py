@@ -13,6 +13,7 @@ from datetime import datetime
 from pathlib import Path
 
 from autograder.batch.output import STORE
+from autograder.course.load import BUILT_IN
 from autograder.errors import UsageError
 from autograder.intake.attempts import Reading, in_order
 from autograder.intake.hand_in import Entry, HandIn
@@ -27,7 +28,7 @@ CREATE TABLE IF NOT EXISTS work (  -- one student's attempts at one assignment, 
     batch INTEGER PRIMARY KEY AUTOINCREMENT,
     student TEXT, assignment TEXT, source TEXT, digest TEXT,
     author TEXT, lms TEXT, lms_id TEXT, file_id REAL,
-    parts TEXT,  -- the rubric's items when it was read
+    course TEXT, parts TEXT,  -- the course's folder unless it is built in, and the rubric's items, when it was read
     listed_time TEXT,
     aside INTEGER DEFAULT 0,  -- left out by a run without --add, which the next run can undo
     readings BLOB
@@ -74,8 +75,9 @@ class Store:
         batch, time = before[1:] if before and before[0] == digest else (None, None)
         identity = [author.student, author.name, author.lms_id, author.lms, author.lms_file, author.former_keys]
         about = json.dumps(identity), author.lms, json.dumps(author.lms_id), float(max(r.file_id for r in readings))
-        row = (batch, *key, digest, *about, _parts(assignment), time, _packed(readings))
-        self._run("REPLACE INTO work VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?)", row)
+        course = json.dumps(str(assignment.course)) if assignment and assignment.course != BUILT_IN else None
+        row = (batch, *key, digest, *about, course, _parts(assignment), time, _packed(readings))
+        self._run("REPLACE INTO work VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?)", row)
 
     def entries(self) -> list[Entry]:
         """Each under the author's identity in the newest download from an LMS."""
@@ -118,6 +120,10 @@ class Store:
 
     def assignments(self) -> set[str]:
         return {name for (name,) in self._run("SELECT DISTINCT assignment FROM work")}
+
+    def course(self) -> Path | None:
+        found = self._run("SELECT course FROM work WHERE course IS NOT NULL ORDER BY batch DESC").fetchone()
+        return Path(json.loads(found[0])) if found else None
 
     def set_aside(self) -> None:
         self._run("UPDATE work SET aside = 1")

@@ -66,7 +66,7 @@ $(document).ajaxError((_, answer, { type }) => {
   const lost = type === "PUT" || $("#highcard-alarm").text().startsWith("Not saved");
   alarm(
     `${lost ? "Not saved: your last change is lost unless you copy it. " : ""}This page has lost touch with ` +
-      "`highcard mark`, so it saves nothing. Start that again if it has stopped, and open the address that it prints.",
+      "highcard mark, so it saves nothing. Start that again if it has stopped, and open the address that it prints.",
   );
   $(".save-icon").hide();
 });

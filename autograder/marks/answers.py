@@ -70,7 +70,10 @@ class Answers:
             for file in dict.fromkeys(self.files[slot.part] for slot in slots if slot.part in self.files):
                 own = [n for n, slot in enumerate(slots) if self.files.get(slot.part) == file]
                 targets = [n for n in own if slots[n].cell.answer or slots[n].cell.task]
+                tasks = {slots[n].cell.id: n for n in own if slots[n].cell.task}
                 for place, cell in _aligned(slots, file):
+                    above = [key for number, key in file.ids if number <= cell.number] if tasks else []
+                    place = tasks.get(above[-1], place) if above else place  # intake has taken the task cell out
                     fitting = [n for n in targets if slots[n].cell.task or slots[n].cell.kind == cell.kind]
                     if fitting and cell.text.strip() and cell.text.strip() not in given:
                         target = min(fitting, key=lambda n: abs(n - place))

@@ -86,6 +86,12 @@ def test_without_the_flag_the_results_are_replaced_and_the_offer_holds(folder):
     assert folder.add() == {ADA: 11, BO: 6, CY: 10}
 
 
+def test_the_folders_course_outlasts_a_run_that_forgot_it(folder):
+    folder.add(CLASS, at="first")
+    assert folder.grade({"cy.zip": RIGHT}, course=None) == {("cy", ""): None}
+    assert folder.add(course=None) == {ADA: 10, BO: 6, CY: 10}
+
+
 def test_a_class_that_was_replaced_does_not_come_back_with_another_download(folder):
     folder.grade(CLASS, at="trial")
     folder.grade({"cy.zip": RIGHT})

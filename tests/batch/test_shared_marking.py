@@ -144,14 +144,14 @@ def test_an_unreached_check_shows_its_dialogue_beside_the_code(page, tmp_path):
 def test_a_task_cell_shows_the_cells_written_under_it_and_its_mark_scheme(tmp_path):
     task = cell("Plot it.\nBEGIN MARK SCHEME\n- Axes\n- Title\nEND MARK SCHEME", "markdown", id="plot", points=4)
     task["metadata"]["nbgrader"] |= {"task": True, "grade": False}
-    course = write_files(tmp_path, {"source/Lab 1/lab.ipynb": notebook(task)})
+    course = write_files(tmp_path, {"source/Lab 1/lab.ipynb": notebook(cell("x = 0", id="x", answer=True), task)})
     lab = load_assignment(course, "Lab 1")
 
     def submission(text):
-        file = SourceFile("lab.ipynb", "lab", (Cell("markdown", "Plot it.", 1), Cell("code", text, 2)))
+        file = SourceFile("lab.ipynb", "lab", (Cell("code", "x = 1", 1), Cell("code", text, 3)), ((1, "x"), (2, "plot")))
         return Submission("ada", lab.name, (file,), {"lab": file.name})
 
     result = CheckResult("plot", "lab: plot", "lab", "open", Decimal(0), Decimal(4))
     (question,) = open_work(lab, submission("draw(1)"), [result]).questions
-    assert "draw(1)" in question.answer and [each.text for each in question.criteria] == ["Axes", "Title"]
+    assert question.answer.strip("`\n") == "python\ndraw(1)" and [each.text for each in question.criteria] == ["Axes", "Title"]
     assert not set(question.digest.split()) & set(Answers(lab, submission("draw(2)")).digest("plot").split())

@@ -148,10 +148,15 @@ def test_a_task_cell_shows_the_cells_written_under_it_and_its_mark_scheme(tmp_pa
     lab = load_assignment(course, "Lab 1")
 
     def submission(text):
-        file = SourceFile("lab.ipynb", "lab", (Cell("code", "x = 1", 1), Cell("code", text, 3)), ((1, "x"), (2, "plot")))
+        file = SourceFile(
+            "lab.ipynb", "lab", (Cell("code", "x = 1", 1), Cell("code", text, 3)), ((1, "x"), (2, "plot"))
+        )
         return Submission("ada", lab.name, (file,), {"lab": file.name})
 
     result = CheckResult("plot", "lab: plot", "lab", "open", Decimal(0), Decimal(4))
     (question,) = open_work(lab, submission("draw(1)"), [result]).questions
-    assert question.answer.strip("`\n") == "python\ndraw(1)" and [each.text for each in question.criteria] == ["Axes", "Title"]
+    assert question.answer.strip("`\n") == "python\ndraw(1)" and [each.text for each in question.criteria] == [
+        "Axes",
+        "Title",
+    ]
     assert not set(question.digest.split()) & set(Answers(lab, submission("draw(2)")).digest("plot").split())

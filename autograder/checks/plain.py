@@ -34,6 +34,11 @@ def is_plain(source: str, helper: ModuleType) -> bool:
     return True
 
 
+def empty_call(session: Session) -> Run:
+    """Its only possible problem is a forbidden name, for which any request is refused."""
+    return session.run(Script(Request("call", "0")))
+
+
 def run_plain(session: Session, source: str, earlier: Iterable[str]) -> Run:
     """The Run's value is a CellOutcome's fields. Of the `earlier` tests, only what this one needs is run first."""
     tree, python = parse_cell(source)

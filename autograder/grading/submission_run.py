@@ -11,7 +11,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from autograder.checks.deductions import find_prompts
-from autograder.checks.script import Script
+from autograder.checks.plain import empty_call
 from autograder.checks.session import Session, Student, Variant
 from autograder.checks.setups import Setups
 from autograder.grading.cells import TestCell
@@ -166,8 +166,7 @@ class SubmissionRun:
         return other if other.earned > found.earned or other.state == "error" else found
 
     def _forbidden(self, part: Part) -> Problem | None:
-        """Any request would be refused, so an empty one tells."""
-        return Session(self.plan.parts[part.name], self.child, self.student).run(Script(Request("call", "0"))).problem
+        return empty_call(Session(self.plan.parts[part.name], self.child, self.student)).problem
 
     def prompts(self) -> list[Place]:
         self.child.close()

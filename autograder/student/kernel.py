@@ -9,11 +9,14 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
+from autograder.checks.plain import empty_call
 from autograder.checks.runs import CheckFailed
-from autograder.checks.session import Session
+from autograder.checks.session import Session, active_session
 from autograder.runtime.driver import Driver
 from autograder.runtime.exits import last_name
 from autograder.runtime.loader import Loader, Surroundings
+from autograder.runtime.magics import parse_cell
+from autograder.runtime.plan import PartPlan
 from autograder.runtime.program import is_ours
 from autograder.student.folder import Folder, Saved
 from autograder.student.history import History
@@ -32,7 +35,7 @@ class Kernel:
         shell.events.register("pre_run_cell", self.before_cell)
         shell.events.register("post_run_cell", self.after_cell)
         shell.ast_transformers.append(self)
-        vars(folder.helper)["_run_test"] = self.run_test
+        vars(folder.helper).update(_run_test=self.run_test, _refuse_forbidden=self.refuse_forbidden)
         sys.meta_path.insert(0, self.importer)
 
     def before_cell(self, info: Any) -> None:
@@ -59,8 +62,15 @@ class Kernel:
             cell.body = [each for each in cell.body if isinstance(each, ast.FunctionDef) or not is_ours(each)]
         elif first is not None:
             self.test = cell.body[first:]
-            cell.body[first:] = ast.parse(f"__import__({self.plan.helper!r})._run_test()").body
+            cell.body[first:] = self._call("_run_test()")
+        else:  # a plain test runs as any other cell does, once its item's `forbid` has been applied
+            for number, test in enumerate(self.plan.tests):
+                if self.plan.parts[test.part].forbid and ast.dump(cell) == ast.dump(parse_cell(test.source)[0]):
+                    cell.body[:0] = self._call(f"_refuse_forbidden({number})")
         return cell
+
+    def _call(self, text: str) -> list[ast.stmt]:
+        return ast.parse(f"__import__({self.plan.helper!r}).{text}").body
 
     def _is_test(self, statement: ast.stmt) -> bool:
         if not (isinstance(statement, ast.With) and last_name(opening := statement.items[0].context_expr) == "check"):
@@ -78,9 +88,21 @@ class Kernel:
             eval(compile(ast.Expression(last.value), filename, "eval"), names) if isinstance(last, ast.Expr) else None
         )
 
+    def refuse_forbidden(self, number: int) -> None:
+        test = self.plan.tests[number]
+        with self._testing(self.plan.parts[test.part], test.title):
+            empty_call(active_session()).must_not_crash()
+
     @contextlib.contextmanager
     def check(self, title: str) -> Iterator[None]:
-        part, saved = self.plan.parts[title.partition(":")[0]], self.folder.read()
+        with self._testing(self.plan.parts[title.partition(":")[0]], title) as notes:
+            yield
+        print(f"Passed: {title}", *(f"  Note: {note}" for note in notes), sep="\n")
+
+    @contextlib.contextmanager
+    def _testing(self, part: PartPlan, title: str) -> Iterator[list[str]]:
+        """Gives the notes for the student."""
+        saved = self.folder.read()
         notes = [*self.history.not_run(saved, part, self.shell.user_ns)]
         live = LiveCode(self.shell, self.folder, saved.program, self.history.statements())
         notes += [f"{name} has changed since it was imported. Restart the kernel." for name in live.changed_files]
@@ -92,7 +114,7 @@ class Kernel:
         driver = Driver(MemoryLimiter(saved.program), self.folder.helper, new_loader)
         try:
             with Session(part, driver, saved.student).active():
-                yield
+                yield notes
         except CheckFailed as failure:
             failure.title = title
             failure.lines += [("Note", note) for note in (*notes, *self._unreadable(saved))]
@@ -101,7 +123,6 @@ class Kernel:
             self.importer.testing = None
             live.restore()
             unseed()
-        print(f"Passed: {title}", *(f"  Note: {note}" for note in notes), sep="\n")
 
     def _unreadable(self, saved: Saved) -> list[str]:
         """The syntax errors in the saved files that the test loaded."""

@@ -1,6 +1,6 @@
 """Markdown and Python as HTML that can neither run, load nor link to anything.
 
-The libraries are imported on first use: they are slow to load, and Gradescope's run has neither.
+The libraries are imported on first use: they are slow to load, and Gradescope's run needs neither.
 """
 
 import keyword

@@ -42,7 +42,7 @@ def add_notebooks(
     """Writes `site/lite/`. Python itself comes from the archive `pyodide`, or else from JupyterLite's usual source."""
     kernel = next((Path(each) for each in jupyter_path("labextensions", KERNEL) if Path(each).is_dir()), None)
     if not (kernel and importlib.util.find_spec("jupyterlite_core")):
-        raise UsageError('--browser needs JupyterLite: pip install "highcard[browser]"')
+        raise UsageError('--browser needs JupyterLite. In highcard\'s folder, run: pip install ".[browser]"')
     from autograder.handbook.lite.pyodide import missing_packages, unpack
 
     with temporary_folder() as scratch:

@@ -54,6 +54,9 @@ def restrict_files(scratch: Path, hidden: list[Path], calls_filtered: bool) -> b
     other_packages = {Path(sysconfig.get_path("stdlib"), "site-packages").resolve()} - libraries
     closed = {path.resolve() for path in hidden} | other_packages
     above_closed = {parent for path in closed for parent in path.parents}
+    # Nix, for one, fills site-packages with links to the libraries.
+    links = {child.resolve() for folder in libraries for child in folder.glob("*") if child.is_symlink()}
+    libraries |= {link for link in links if closed.isdisjoint(link.parents)}
     seen: set[Path] = set()
 
     def grant(path: Path) -> None:

@@ -170,7 +170,7 @@ def test_every_report_adds_up_and_only_the_instructor_sees_the_edit(graded, tmp_
     assert sum(test["score"] for test in gradescope["tests"]) == pytest.approx(92.5)
     write_feedback(tmp_path, result, *graded[:2])
     for shown in (str(gradescope), (tmp_path / result.feedback).read_text(encoding="utf-8")):
-        assert "calchand.py:21" in shown and "a wrong operator" in shown and "hand}) == 1" not in shown
+        assert "calchand.py:24" in shown and "a wrong operator" in shown and "hand}) == 1" not in shown
     assert "hand}) == 1" in slips(result)[0]
 
 
@@ -182,7 +182,7 @@ def test_a_hand_mark_replaces_the_points_given_back(graded):
 
 
 def test_a_game_that_suits_its_own_faulty_part_keeps_it_while_another_is_replaced():
-    files = changed("poker", calchand=(">= JACK", "> JACK"), poker=("card, deck = dealcard", "deck, card = dealcard"))
+    files = changed("poker", calchand=(">= LOW", "> LOW"), poker=("card, deck = dealcard", "deck, card = dealcard"))
     files["dealcard.py"] = edited(files["dealcard.py"], "deck[0], deck[1:]", "deck[1:], deck[0]")
     result = mark("poker", files)
     assert lost(result).keys() == {"calchand", "dealcard"} and "calchand-high-pairs" in failed(result)

@@ -62,10 +62,10 @@ def test_a_weak_test_leaves_a_survivor_until_it_is_explained(course):
     assert verify(course)[0] == 0
 
 
-def test_a_wrong_reference_and_points_that_do_not_add_up(course):
+def test_a_wrong_reference_and_points_that_make_no_sense(course):
     replace_in(course / "solutions/poker/dealcard.py", "deck[0]", "deck[-1]")
     status, said = verify(course, "--quick", "--sync")
     assert status == 1 and "the reference loses points" in said
-    replace_in(course / "assignments/poker/rubric.toml", "5", "6")
+    replace_in(course / "assignments/poker/rubric.toml", "points = 5", "points = -5")
     status, said = verify(course)
     assert status == 2 and "items.dealcard.points" in said

@@ -158,7 +158,7 @@ def test_a_later_run_removes_a_killed_runs_folder_but_no_living_ones(tmp_path, m
 
 @pytest.mark.parametrize("name", ["autograde", "highcard"])
 def test_ctrl_c_during_start_up_gives_no_traceback(name, tmp_path):
-    (tmp_path / "typer.py").write_text("import signal\nsignal.raise_signal(signal.SIGINT)")
+    (tmp_path / "typer.py").write_text("raise KeyboardInterrupt")
     done = subprocess.run(command(name), env=os.environ | {"PYTHONPATH": str(tmp_path)}, capture_output=True)
     assert (done.returncode, done.stderr.strip()) == (130, b"Stopped.")
 

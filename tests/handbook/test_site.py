@@ -13,7 +13,7 @@ from http.server import ThreadingHTTPServer
 
 import pytest
 
-from autograder.course.load import BUILT_IN, load_course
+from autograder.course.load import BUILT_IN, load_course, source_cells
 from autograder.handbook.build import QuietHandler
 from autograder.handbook.leaks import REGION, Secrets, readable, squeezed
 from tests.marking import write_files
@@ -35,6 +35,8 @@ def test_every_private_text_would_be_noticed_in_a_download(tmp_path, secrets):
     with zipfile.ZipFile(tmp_path / "starter.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         for path in [*BUILT_IN.glob("assignments/**/*.*"), *BUILT_IN.glob("solutions/**/*.py")]:
             archive.write(path, path.relative_to(BUILT_IN))
+        filled = [cell.source for each in COURSE for cells in source_cells(each).values() for cell in cells]
+        archive.writestr("filled.txt", "\n".join(filled))
     assert secrets.found_in(tmp_path).keys() == secrets.pieces.keys()
 
 

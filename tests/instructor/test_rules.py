@@ -28,7 +28,7 @@ GAMES = ("poker", "blackjack")
 # What the notebooks and pages say under the default rules, and must not say once those have changed.
 OLD = (
     r"\$(100|98|93|110)\b|(?i:\bjacks or|pair of jacks is|below jacks)|only high|\b7x|\| Flush \| 7 \|"
-    r"|(below|reached|every|on|from|past|up to|soft) 17\b|3 to 2|1\.5 (×|times)|\b1 to 7\b|(?i:to seven)"
+    r"|(below|reached|every|(?<!draws )on|from|past|up to|soft) 17\b|3 to 2|1\.5 (×|times)|\b1 to 7\b|(?i:to seven)"
     r"|Homework 7|Homework7\.zip|gives the bet back"
 )
 

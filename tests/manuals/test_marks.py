@@ -39,7 +39,10 @@ def laid_out(sections, form="## {heading}\n\n{text}\n", headings=None):
 def manuals_desk():
     """Runs only the manuals' checks."""
     whole = assignment("connect4")
-    parts = tuple(part if part.kind == "text" else replace(part, checks=()) for part in whole.parts)
+    parts = tuple(
+        part if part.kind == "text" else replace(part, checks=tuple(replace(c, manual=True) for c in part.checks))
+        for part in whole.parts
+    )
     worker = WorkerState([replace(whole, parts=parts)], [])
     atexit.register(lambda: worker.sandbox.close())
     return worker

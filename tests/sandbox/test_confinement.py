@@ -100,6 +100,20 @@ def test_work_that_lies_among_the_libraries_is_closed_too():
         assert run("import numpy\nreturn numpy.arange(3)", at).value == [0, 1, 2]
 
 
+@confined
+def test_a_link_among_the_libraries_is_followed_but_not_into_the_course(tmp_path, monkeypatch):
+    (packages := tmp_path / "site-packages").mkdir()
+    (tmp_path / "linked.py").write_text("VALUE = 7", encoding="utf-8")
+    (packages / "linked.py").symlink_to(tmp_path / "linked.py")
+    (packages / "answers").symlink_to(BUILT_IN / "solutions/poker")
+    monkeypatch.syspath_prepend(packages)
+    monkeypatch.setattr("site.getusersitepackages", lambda: str(packages))
+    at = WorkerState([assignment("poker")], [])
+    with contextlib.closing(at.sandbox):
+        assert run("import linked\nreturn linked.VALUE", at).value == 7
+        assert "PermissionError" in run(f"open({str(packages / 'answers/calchand.py')!r})", at).problem.errors
+
+
 def test_no_test_or_solution_is_in_the_students_process():
     modules = run("return list(sys.modules)").value
     assert not [name for name in modules if name.startswith(("solutions", "assignments", "autograder.grading"))]

@@ -141,8 +141,8 @@ class LoopLimiter:
     def _outwards(self) -> Iterator[tuple[FrameType, Place]]:
         frame: FrameType | None = sys._getframe().f_back
         while frame:
-            if place := self.program.place(frame.f_code.co_filename, frame.f_lineno or 1):
-                yield frame, place
+            if cell := self.program.cells.get(frame.f_code.co_filename):  # first, as a frame's line is slow to find
+                yield frame, Place(cell.file, cell.number, frame.f_lineno or 1)
             frame = frame.f_back
 
     def own(self, frames: Iterable[tuple[FrameType, int]]) -> Stack:

@@ -6,6 +6,7 @@ not matter when or how the function was defined, and outside tests it runs at fu
 
 import ast
 import contextlib
+import functools
 import gc
 import linecache
 import re
@@ -52,6 +53,8 @@ class LiveCode:
         self.snapshot = Snapshot([*self.originals], self.namespaces)
         self.changed_files: set[str] = set()  # since the kernel imported them
         self.ticked = dict(self._ticked())
+        # Once a test, as this takes far longer than a game does.
+        self.borrowing = functools.cache(functools.partial(borrowing, program.plan, self.helper, self.files))
 
     def restore(self) -> None:
         self.snapshot.restore()
@@ -108,7 +111,7 @@ class LiveLoader(Loader):
     def __init__(self, live: LiveCode, notebook: str, around: Surroundings) -> None:
         super().__init__(around)
         self.held, self.notebook = live.shell.user_ns, notebook
-        self.files = live.files
+        self.files, self.borrowing = live.files, live.borrowing
         live.snapshot.restore()
         for function, code in live.ticked.items():
             function.__code__ = code
@@ -137,7 +140,7 @@ class LiveLoader(Loader):
             return super().function(name, part)
         if not callable(found) or _is_stub(found):
             raise Missing(Problem("missing", self._why_not_held(name, part)))
-        if problem := borrowing(self.program.plan, self.around.helper, self.files, LIVE_NOTEBOOK, name):
+        if problem := self.borrowing(LIVE_NOTEBOOK, name):
             raise Missing(problem)
         return found
 

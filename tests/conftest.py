@@ -1,5 +1,6 @@
-"""A real browser, for every test that opens a page."""
+"""A real browser, for every test that opens a page; and how the tests are shared among processes."""
 
+import os
 import shutil
 
 import pytest
@@ -14,7 +15,7 @@ QUIET = [
 ]
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")  # no longer, as Playwright keeps an event loop running, which stops `asyncio.run`
 def browser():
     program = next(filter(None, map(shutil.which, BROWSERS)), None)
     if program is None:
@@ -34,6 +35,11 @@ def page(browser):
 
 
 def pytest_collection_modifyitems(items):
-    """Files that use the browser go last: Playwright keeps an event loop running, which stops `asyncio.run`."""
+    """Files that use the browser are the slowest, so they go first."""
     browsing = {item.path for item in items if "browser" in getattr(item, "fixturenames", ())}
-    items.sort(key=lambda item: item.path in browsing)
+    items.sort(key=lambda item: item.path not in browsing)
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, as many tests wait for a kernel or a page."""
+    return min((os.cpu_count() or 1) + 1, 8)

@@ -111,7 +111,8 @@ def test_manual_points_lateness_and_unreadable_work(root, tmp_path):
 
 
 def test_a_fault_of_ours_is_said_to_be_no_mark(root, tmp_path):
-    install_small(root, tmp_path, double=[*DOUBLE_CELLS[:3], cell("1 / 0", id="broken", points=2)])
+    broken = cell('with check("double: broken"):\n    1 / 0', id="broken", points=2)
+    install_small(root, tmp_path, double=[*DOUBLE_CELLS[:3], broken])
     assert start(root, "--self-test").returncode == 1
     for settings in ({}, {"HIGHCARD_SANDBOX": "no such mode"}):
         found = submit(root, WORK, status=1, **settings)

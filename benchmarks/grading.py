@@ -26,6 +26,8 @@ from benchmarks.class_page import describe_page
 from benchmarks.made_up_class import loopers, whole_class
 
 Class = Iterable[tuple[str, dict[str, str]]]
+SCRIPTS = Path(sys.executable).parent
+ENVIRONMENT = os.environ | {"PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}  # nbgrader runs `alembic` by name
 
 
 class Cost(NamedTuple):
@@ -35,9 +37,12 @@ class Cost(NamedTuple):
 
 
 def measure(program: str, *arguments: object, cwd: Path) -> Cost:
-    command = [str(Path(sys.executable).with_name(program)), *map(str, arguments)]
+    command = [str(SCRIPTS / program), *map(str, arguments)]
     before, started, peak = os.times(), time.perf_counter(), 0
-    with tempfile.TemporaryFile() as log, subprocess.Popen(command, cwd=cwd, stdout=log, stderr=log) as process:
+    with (
+        tempfile.TemporaryFile() as log,
+        subprocess.Popen(command, cwd=cwd, env=ENVIRONMENT, stdout=log, stderr=log) as process,
+    ):
         while process.returncode is None:
             with contextlib.suppress(psutil.Error, subprocess.TimeoutExpired):
                 peak = max(peak, psutil.Process(process.pid).memory_info().rss)

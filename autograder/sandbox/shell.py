@@ -40,6 +40,7 @@ def warm_shell() -> Any:
     shell.showtraceback, shell.showsyntaxerror = note_error, lambda *_, **__: note_error()
     shell.getoutput, shell.system = refuse, lambda command: refuse(command) or None
     shell.enable_gui, shell.enable_matplotlib = do_nothing, lambda gui=None: enable_matplotlib("inline")
+    shell._format_exception_for_storage = lambda error: {}  # for its history, in colour: slower than a whole notebook
     shell.ask_exit, shell.loop_runner = leave, finish
     shell.compile.get_code_name = lambda *_, **__: shell.label
     shell.display_pub.publish = shell.display_pub.clear_output = do_nothing
@@ -49,7 +50,8 @@ def warm_shell() -> Any:
     site.sethelper()
     shell.label, shell.is_test = "<start>", False  # of the cell to run
     shell.error, shell.refused = None, ""  # the first error that Jupyter would have shown; a shell command not run
-    shell.run_cell("pass")  # the first is slow
+    shell.run_cell("%%capture\n%time pass")  # the first cell is slow, and magics are loaded on first use
+    shell.find_line_magic("matplotlib")
     return shell
 
 

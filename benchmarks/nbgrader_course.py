@@ -1,6 +1,6 @@
 """Times `autograde` beside nbgrader on an ordinary nbgrader course, in one run. Both write feedback.
 
-python -m benchmarks.nbgrader_course [--students 300] [--sample 5]
+python -m benchmarks.nbgrader_course [--students 300] [--sample 10]
 """
 
 import argparse
@@ -25,7 +25,7 @@ def nbgrader(course: Path) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=300)
-    parser.add_argument("--sample", type=int, default=5, help="how many of them nbgrader gets; at least 2")
+    parser.add_argument("--sample", type=int, default=10, help="how many of them nbgrader gets; at least 2")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         one, sample = (nbgrader(with_class(Path(scratch, f"theirs{n}"), n)) for n in (1, options.sample))

@@ -6,6 +6,7 @@ It forks one process a student, which compiles their work and runs none of it; t
 import contextlib
 import gc
 import importlib
+import io
 import json
 import marshal
 import os
@@ -25,6 +26,12 @@ from autograder.sandbox.wire import PRELOAD, frame, read_frame
 
 if TYPE_CHECKING:
     from autograder.sandbox.confine import CallFilter
+
+# A library's first use loads much more: matplotlib's backend and fonts, pandas's parser and formats.
+FIRST_USES = {
+    "matplotlib.pyplot": "library.plot([1, 2]); library.title('a'); library.close()",
+    "pandas": "repr(library.read_csv(io.StringIO('a,b\\nx,1\\ny,')).dropna().groupby('a').sum())",
+}
 
 
 def serve_spawned() -> None:
@@ -96,9 +103,9 @@ def _import_all(modules: list[str]) -> None:
     for name in modules:
         with contextlib.suppress(Exception):  # the notebook's own import will say what is wrong
             importlib.import_module(name)
-    if pyplot := sys.modules.get("matplotlib.pyplot"):  # the first figure loads the backend and the fonts
+    for name, code in FIRST_USES.items():
         with contextlib.suppress(Exception):
-            pyplot.close(pyplot.subplots()[0])
+            exec(code, {"library": sys.modules[name], "io": io})
     _empty_scratch()  # matplotlib, for one, leaves a cache
 
 

@@ -11,6 +11,8 @@ from typing import Any, NoReturn
 from autograder.runtime.console import do_nothing, leave
 from autograder.runtime.pauses import finish
 
+IPYTHON_SIGNS = re.compile(r"[%?!]|^\s*[,;/]")
+
 
 @functools.cache
 def warm_shell() -> Any:
@@ -37,6 +39,11 @@ def warm_shell() -> Any:
             shell.refused = command
         return SList([])
 
+    def expand_magics(lines: list[str], expand: Any = shell.input_transformer_manager.do_token_transforms) -> Any:
+        """IPython's tokenizer is slow, and most cells hold none of the signs that its syntax needs."""
+        return expand(lines) if any(map(IPYTHON_SIGNS.search, lines)) else lines
+
+    shell.input_transformer_manager.do_token_transforms = expand_magics
     shell.showtraceback, shell.showsyntaxerror = note_error, lambda *_, **__: note_error()
     shell.getoutput, shell.system = refuse, lambda command: refuse(command) or None
     shell.enable_gui, shell.enable_matplotlib = do_nothing, lambda gui=None: enable_matplotlib("inline")

@@ -77,11 +77,13 @@ class _Flow:
         local = arguments | {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
         gives = [node for node in nodes if isinstance(node, ast.Return | ast.Yield | ast.YieldFrom)]
         names = [name for node in (steps if self.is_game else gives) for name in _values(node)]
+        sets = {step: {*names_set(getattr(step, "target", step))} for step in steps}
+        imports = [node for node in nodes if isinstance(node, IMPORTS)]
         for name in names:  # which grows as it is walked
             first, _, attribute = name.partition(".")
-            sources = (step for step in steps if first in names_set(getattr(step, "target", step)))
+            sources = (step for step in steps if first in sets[step])
             names += {source for step in sources for source in _values(step)}.difference(names)
-            for node in (node for node in nodes if isinstance(node, IMPORTS) and first in names_set(node)):
+            for node in (node for node in imports if first in names_set(node)):
                 self._follow_import(file, node, first, attribute)
         self._wait_for(file, (name for name in names if name.partition(".")[0] not in local), None)
 

@@ -65,8 +65,9 @@ class LiveCode:
         file, package = space.get("__file__"), str(space.get("__name__")).partition(".")[0]
         if not isinstance(file, str) or package in INSTRUCTORS_PACKAGES or "__source__" in space:
             return False
-        inside = self.home in Path(file).absolute().parents and "site-packages" not in file and file.endswith(".py")
-        return inside and file != self.helper.__file__ and space is not self.shell.user_ns
+        if "site-packages" in file or not file.endswith(".py") or file == self.helper.__file__:
+            return False
+        return space is not self.shell.user_ns and Path(file).absolute().is_relative_to(self.home)
 
     def _ticked(self) -> Iterator[tuple[FunctionType, CodeType]]:
         for filename in {code.co_filename for code in self.originals.values()}:

@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 # Work is counted, not timed, so that a search ends at the same try on any machine. A unit is 1 to 2 milliseconds.
 BUDGET = 3000
-COSTS = {"trial": 4, "request": 1, "question": 0.3, "row": 0.015, "turn": 0.0005, "overrun": 300}
+COSTS = {"trial": 4, "request": 1, "question": 0.3, "row": 0.015, "turn": 0.0005, "frame": 0.01, "overrun": 300}
 STEP_SECONDS = 0.5
 BACKSTOP_SECONDS = 15  # of CPU, for code whose work no count sees, such as long comprehensions
 
@@ -129,7 +129,8 @@ class Trials:
             yield trial
         try:
             turns, seconds, lines = self.ask(tuple[int, float, list[Place]], "report")
-            self.spent += COSTS["trial"] + COSTS["turn"] * max(turns, 0)
+            too_deep = trial.problem and trial.problem.kind == "recursion"  # then each turn was a frame to look at
+            self.spent += COSTS["trial"] + COSTS["frame" if too_deep else "turn"] * max(turns, 0)
             self.seconds, trial.lines = self.seconds + seconds, frozenset(lines)
             self.child.next_check()
         except SearchOver:  # the edit ended its process, or left it in the middle of a request

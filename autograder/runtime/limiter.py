@@ -126,10 +126,13 @@ class LoopLimiter:
         return "slow", stack[-1][1] if stack else None, 0
 
     def _open_loops(self, stack: Stack) -> Iterable[tuple[FrameType, int, Loop]]:
-        for frame, place in stack:
-            for counter, loop in enumerate(self.program.loops, 1):
-                if loop.place[:2] == place[:2] and loop.place.line <= place.line <= loop.last_line:
-                    yield frame, counter, loop
+        loops = {place: [*self._loops_round(place)] for place in {place for _, place in stack}}  # it may be very deep
+        return ((frame, counter, loop) for frame, place in stack for counter, loop in loops[place])
+
+    def _loops_round(self, place: Place) -> Iterator[tuple[int, Loop]]:
+        for counter, loop in enumerate(self.program.loops, 1):
+            if loop.place[:2] == place[:2] and loop.place.line <= place.line <= loop.last_line:
+                yield counter, loop
 
     def here(self) -> Place | None:
         """The line of the student's that is running."""

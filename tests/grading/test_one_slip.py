@@ -12,6 +12,7 @@ from autograder.course.rules import rules_text
 from autograder.course.settings import Rubric, read_settings
 from autograder.errors import UsageError
 from autograder.gradescope.report import report
+from autograder.grading.trials import Trials
 from autograder.intake import find_hand_ins, read_hand_in
 from autograder.marks.settle import settle
 from autograder.model import Mark
@@ -156,6 +157,14 @@ def graded():
         with find_hand_ins(path, [poker]) as (hand_in,):
             (submission,) = read_hand_in(hand_in, [poker])
     return poker, submission, grade(worker("poker"), submission)
+
+
+def test_deep_recursion_uses_up_the_search_in_a_few_tries(monkeypatch):
+    tried, check = [], Trials.check
+    monkeypatch.setattr(Trials, "check", lambda *arguments: tried.append(arguments) or check(*arguments))
+    endless = "import sys\n    sys.setrecursionlimit(10**7)\n    calchand(hand)\n    scores = ["
+    assert lost(mark("poker", changed("poker", calchand=("scores = [", endless))))["calchand"] > 20
+    assert 0 < len(tried) < 30
 
 
 def test_the_search_is_repeatable(graded):

@@ -1,5 +1,6 @@
 """The sandbox's side of the search for a slip: it lists edits, and runs checks on the program with one made."""
 
+import contextlib
 import functools
 import json
 import sys
@@ -17,6 +18,7 @@ from autograder.runtime.source import Place
 MOST_TURNS = 25_000  # of one loop, in one call or between two prompts
 MOST_TURNS_OF_A_RANGE = 150_000
 MOST_TURNS_IN_ALL = 1_500_000  # in one check
+MOST_FRAMES = 3000  # for a program that has raised Python's own limit
 
 
 class TrialLimiter(LoopLimiter):
@@ -33,6 +35,9 @@ class TrialLimiter(LoopLimiter):
         counts = zip(self.turns, self.counted, self.most, strict=True)
         if any(now - before > most for now, before, most in counts) or sum(self.turns) > MOST_TURNS_IN_ALL:
             self.stop("spin", "", self.blame(self.stack())[1])
+        with contextlib.suppress(ValueError):  # which says that the stack is not so deep
+            sys._getframe(MOST_FRAMES)
+            self.stop("recursion")
         super().look()
 
 

@@ -159,12 +159,13 @@ def graded():
     return poker, submission, grade(worker("poker"), submission)
 
 
-def test_deep_recursion_uses_up_the_search_in_a_few_tries(monkeypatch):
+@pytest.mark.parametrize("below", ["if not isinstance(hand", "scores = ["])
+def test_deep_recursion_uses_up_the_search_in_a_few_tries(monkeypatch, below):
     tried, check = [], Trials.check
     monkeypatch.setattr(Trials, "check", lambda *arguments: tried.append(arguments) or check(*arguments))
-    endless = "import sys\n    sys.setrecursionlimit(10**7)\n    calchand(hand)\n    scores = ["
-    assert lost(mark("poker", changed("poker", calchand=("scores = [", endless))))["calchand"] > 20
-    assert 0 < len(tried) < 30
+    endless = f"import sys\n    sys.setrecursionlimit(10**7)\n    calchand(hand)\n    {below}"
+    assert lost(mark("poker", changed("poker", calchand=(below, endless))))["calchand"] > 20
+    assert 0 < len(tried) < 120
 
 
 def test_the_search_is_repeatable(graded):

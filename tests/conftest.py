@@ -1,6 +1,5 @@
-"""A real browser, for every test that opens a page; and how the tests are shared among processes."""
+"""A real browser, for every test that opens a page; and the order of the files."""
 
-import os
 import shutil
 
 import pytest
@@ -38,8 +37,3 @@ def pytest_collection_modifyitems(items):
     """Files that use the browser are the slowest, so they go first."""
     browsing = {item.path for item in items if "browser" in getattr(item, "fixturenames", ())}
     items.sort(key=lambda item: item.path not in browsing)
-
-
-def pytest_xdist_auto_num_workers():
-    """One more than the cores, as many tests wait for a kernel or a page."""
-    return min((os.cpu_count() or 1) + 1, 8)

@@ -53,6 +53,7 @@ def test_from_a_built_wheel(tmp_path):
 
 
 @pytest.mark.skipif(not (shutil.which("git") and (BUILT_IN / ".git").exists()), reason="needs a git checkout")
+@pytest.mark.slow
 def test_from_a_git_url(tmp_path):
     scripts = installed(f"git+{BUILT_IN.as_uri()}", tmp_path)
     said = succeed(scripts / "highcard", "verify", "--quick", cwd=tmp_path)

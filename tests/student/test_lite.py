@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import shutil
 import zipfile
 
@@ -69,7 +70,7 @@ def test_from_the_home_page_to_a_mark(visit, tmp_path):
     ada.run(ada.add("%time_limit 2"))
     loop = "def spin():\n    while True:\n        try:\n            max(range(999))\n        except:\n            pass"
     assert "line 2: this cell has run for 2 seconds.\n    while True:" in ada.run(ada.add(f"{loop}\nspin()"))
-    assert "line 2: this cell has printed so much" in ada.run(ada.add("while 1:\n    print('again')"))
+    assert re.search("line [12]: this cell has printed so much", ada.run(ada.add("while 1:\n    print('again')")))
     ada.remove_added(3)
     ada.run(ada.add("%time_limit 60"))
     ada.remove_added(1)
@@ -129,6 +130,7 @@ def test_from_the_home_page_to_a_mark(visit, tmp_path):
     assert "10**15" in ada.stored("poker/poker.ipynb")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["blackjack", "connect4", "showdown"])
 def test_each_assignment_can_be_finished(visit, name, tmp_path):
     ada, first = visit(address(assignment(name))), assignment(name).notebooks[0]

@@ -26,6 +26,7 @@ def cluster():
         yield client
 
 
+@pytest.mark.slow
 def test_the_marks_equal_a_local_runs_though_a_worker_is_killed(cluster, tmp_path):
     (secret := tmp_path / "secret.txt").write_text("4")
     changes = [{}, {"calchand": (">= 11", "> 11")}, {"poker": ("return []", "return [0]")}]

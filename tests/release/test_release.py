@@ -93,6 +93,7 @@ def test_stock_nbgrader_makes_the_same_release(stock, released):
     assert contents(stock / "release/poker") == contents(released / "poker")
 
 
+@pytest.mark.slow
 def test_stock_nbgrader_gives_the_same_test_points(stock):
     right = as_files(solved_notebooks("poker"))
     wrong = right | {"poker.ipynb": right["poker.ipynb"].replace("PAYS[rank] * bet", "rank * bet")}

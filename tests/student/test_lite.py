@@ -151,6 +151,7 @@ def test_each_assignment_can_be_finished(visit, name, tmp_path):
     assert sorted(zipfile.ZipFile(handed_in).namelist()) == sorted(notebooks)
 
 
+@pytest.mark.slow
 def test_work_survives_a_new_site_a_new_tab_and_a_new_computer(visit, site, tmp_path):
     def with_answer(name, text):
         notebook = json.loads((site / f"lite/files/poker/{name}.ipynb").read_bytes())

@@ -170,8 +170,9 @@ def expect_line(code: str) -> Run:
 
 def stacked_deck(deals: list[str], size: int) -> list[Card]:
     """The round's cards are on top, and at the bottom too, so that dealing from there fails only the test of that."""
-    top = deals[0].split()[: size // 2]
-    return [*map(card, top), *deck((size + 51) // 52)[: size - 2 * len(top)], *map(card, top[::-1])]
+    top = [CARDS[code] for code in deals[0].split()[: size // 2]]
+    middle = [*CARDS.values()] * (size // 52 + 1)
+    return top + middle[: size - 2 * len(top)] + top[::-1]
 
 
 def one_deck_for_all(deals: list[str], size: int) -> list[Card]:

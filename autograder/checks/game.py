@@ -30,6 +30,11 @@ class Sitting(NamedTuple):
     exact: str = ""
     deal: Fed | Stacked | None = None
 
+    @property
+    def key(self) -> tuple[object, ...]:
+        """The types count, since a BadAnswer equals its text."""
+        return *self.steps, *(type(step.answer) for step in self.steps), repr(self[1:])
+
 
 class Learnt(NamedTuple):
     reading: Reading
@@ -155,7 +160,10 @@ class Game:
 
     def _player(self, sitting: Sitting, reading: Reading) -> Player:
         deal = sitting.deal or (self.deals[reading.get(("deal",), 0)] if self.deals else None)
-        return Player(self.asks, deal, sitting.cards, Play(sitting.steps, self.asks, reading), sitting.exact)
+        player = Player(self.asks, deal, sitting.cards, Play(sitting.steps, self.asks, reading), sitting.exact)
+        if active_session().send_ahead:
+            player.send_ahead()
+        return player
 
     def _run(self, sitting: Sitting, reading: Reading) -> Play:
         active_session().run(player := self._player(sitting, reading))
@@ -181,10 +189,13 @@ class Game:
 
     def _play_all(self, sittings: list[Sitting]) -> Iterator[Play]:
         reading, samples, lost, blind, blocker = self._learn()
-        players = [self._player(sitting, reading) for sitting in sittings] if len(sittings) > 1 else []
-        ahead = len(active_session().run_batch(players))
-        for number, sitting in enumerate(sittings):
-            game = players[number].game if number < ahead else self._run(sitting, reading)
+        session, keys = active_session(), [(self, sitting.key) for sitting in sittings]
+        new = {key: sitting for key, sitting in zip(keys, sittings, strict=True) if key not in session.played}
+        if session.send_ahead and len(new) > 1:
+            batch = session.run_batch([self._player(sitting, reading) for sitting in new.values()])
+            session.played.update(zip(new, batch, strict=False))
+        for key, sitting in zip(keys, sittings, strict=True):
+            game = recall(session.played, key, functools.partial(self._run, sitting, reading))
             if game.trouble is not None and game.guesses and not lost:
                 best = self._search(sitting, reading, game)
                 game = best.game if best.trouble is None else game

@@ -43,11 +43,12 @@ class Player(Script):
         feed = {deal.function: self._feed(deal)} if isinstance(deal, Fed) else None
         super().__init__(Request("play", past_prints=True), iter(self._answer, None), stack, feed)
         self.run = game
-        sites = {key[1]: meaning for key, meaning in game.reading.items() if key[0] == "site"}
-        if not game.reading.get(("prompts",)) and not any(isinstance(meaning, Extra) for meaning in sites.values()):
-            self._send_ahead(sites)
 
-    def _send_ahead(self, sites: dict[str, str]) -> None:
+    def send_ahead(self) -> None:
+        """Puts the answers and cards into the request, if the program asks just what the rules do."""
+        sites = {key[1]: meaning for key, meaning in self.game.reading.items() if key[0] == "site"}
+        if self.game.reading.get(("prompts",)) or any(isinstance(meaning, Extra) for meaning in sites.values()):
+            return
         steps, deal, stacks = [self.game.steps[n] for n in self.game.pending], self.deal, []
         self.known = [self._spelt(step.question, step.answer) for step in steps]
         good = [n for n in self.game.pending if not isinstance(self.game.steps[n].answer, BadAnswer)]
@@ -115,7 +116,7 @@ class Player(Script):
     def _type_step(self, index: int) -> str:
         game, turn = self.game, len(self.game.answers)
         self.last, self.asides = (step := game.steps[index]), 0
-        for passed in [n for n in game.pending if n < index]:
+        for passed in game.pending[: game.pending.index(index)]:
             skipped = self._closes(index) or game.steps[passed].round < step.round
             game.departures.append(Departure("missing" if skipped else "moved", game.steps[passed].question, turn))
             if skipped:

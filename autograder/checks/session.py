@@ -57,6 +57,7 @@ class Session:
     reference: Transport | None = None  # runs the fallbacks
     send_ahead: bool = False  # batches and answers go in advance: quicker, but a child that dies takes them with it
     learnt: dict[object, Any] = field(default_factory=dict)  # about the program, by this check and earlier ones
+    played: dict[object, Any] = field(default_factory=dict)  # the games so far in this process, to play each only once
     setups: Setups | None = None  # without it, each check makes its own set-up calls
     memory: dict[object, Any] = field(default_factory=dict, init=False)  # of this check alone
     review: list[str] = field(default_factory=list, init=False)
@@ -115,7 +116,9 @@ class Session:
             answers=request.answers if self.send_ahead else None,
             stacks=request.stacks if self.send_ahead else (),
             feeds=request.feeds if self.send_ahead and not self.variant.fallback else {},  # a fallback may take some
-            **self.variant._asdict(),
+            fallback=self.variant.fallback,
+            lists=self.variant.lists,
+            main_only=self.variant.main_only,
         )
 
     def _answer(self, script: Script, question: Question) -> Any:

@@ -73,6 +73,7 @@ class SubmissionRun:
         self.attempts: dict[str, Try] = {}  # the one that counted, by check
         self.review: list[str] = []
         self.learnt: dict[tuple[str, Variant], dict[object, Any]] = {}  # by the robots, for each way of running a part
+        self.played: dict[object, Any] = {}  # the games that the child has played
 
     def _static_facts(self) -> StaticFacts:
         """Asked first, so that no student code has run in the child that answers."""
@@ -169,8 +170,11 @@ class SubmissionRun:
         return empty_call(Session(self.plan.parts[part.name], self.child, self.student)).problem
 
     def prompts(self) -> list[Place]:
-        self.child.close()
+        """As with a check, only what a new child finds can cost points."""
         self.child.read_as(AS_IT_STANDS)
+        if self.child.used and not find_prompts(self.plan, self.child, self.student):
+            return []
+        self.child.close()
         return find_prompts(self.plan, self.child, self.student)
 
     def _manual(self, part: Part, check: Check) -> CheckResult:
@@ -207,10 +211,11 @@ class SubmissionRun:
                 self.reference.transport(stack),
                 send_ahead=reused,
                 learnt={**self.learnt.get(key, {})},
+                played=self.played if reused else {},
                 setups=self.setups,
             )
             result = self.cells[check.id].run(session)
-        passed = result.state == "passed"
+        passed, self.played = result.state == "passed", session.played
         reused |= self.setups.end_check(passed)
         if not child.died and (passed or not reused):
             self.learnt[key] = session.learnt

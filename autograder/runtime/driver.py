@@ -22,6 +22,7 @@ from autograder.runtime.source import Place
 from autograder.runtime.values import decode_value, encode_value
 
 BATCH_SHARE = 0.1  # of its time limit that a request gets in a batch
+WORD = re.compile(r"\w+")
 
 
 class Driver:
@@ -98,7 +99,7 @@ class Driver:
     def _bind(self, text: str) -> None:
         """Loads the student's functions that the text names."""
         functions = self.program.plan.functions
-        for name in dict.fromkeys(re.findall(r"\w+", text)):
+        for name in dict.fromkeys(WORD.findall(text)):
             if name in functions and name not in self.names:
                 self.names[name] = self.loader.function(name, functions[name])
                 random.seed(0)
@@ -254,12 +255,12 @@ class Dialogue:
 
     def _site(self) -> str:
         """The student's lines that led here. A function that calls itself counts once, so depth makes no difference."""
-        lines: dict[CodeType, Place] = {}
+        lines: dict[int, str] = {}  # by the code's id, as hashing code is slow
         for frame, place in self.limiter.stack():
-            while frame.f_code in lines:
+            while id(frame.f_code) in lines:
                 lines.popitem()
-            lines[frame.f_code] = place
-        return " ".join(f"{place.cell}:{place.line}" for place in lines.values())
+            lines[id(frame.f_code)] = f"{place.cell}:{place.line}"
+        return " ".join(lines.values())
 
 
 @functools.lru_cache(256)

@@ -136,21 +136,20 @@ class LoopLimiter:
 
     def here(self) -> Place | None:
         """The line of the student's that is running."""
-        return next((place for _, place in self._outwards()), None)
+        return stack[-1][1] if (stack := self.stack()) else None
 
     def stack(self) -> Stack:
-        return [*self._outwards()][::-1]
-
-    def _outwards(self) -> Iterator[tuple[FrameType, Place]]:
         frame: FrameType | None = sys._getframe().f_back
+        cells, frames = self.program.cells, []
         while frame:
-            if cell := self.program.cells.get(frame.f_code.co_filename):  # first, as a frame's line is slow to find
-                yield frame, Place(cell.file, cell.number, frame.f_lineno or 1)
+            if frame.f_code.co_filename in cells:  # first, as a frame's line is slow to find
+                frames.append((frame, frame.f_lineno))
             frame = frame.f_back
+        return self.own(reversed(frames))
 
     def own(self, frames: Iterable[tuple[FrameType, int]]) -> Stack:
-        places = ((frame, self.program.place(frame.f_code.co_filename, line or 1)) for frame, line in frames)
-        return [(frame, place) for frame, place in places if place]
+        find = self.program.place
+        return [(frame, place) for frame, line in frames if (place := find(frame.f_code.co_filename, line or 1))]
 
 
 def _measure(loop: Loop, frame: FrameType) -> float:

@@ -84,6 +84,7 @@ class Patches:
             if name == "random.shuffle":  # it may be shuffling anything, such as positions or compliments
                 targets = [target for target in targets if isinstance(target[0], dict)]
             if targets and (content := self.ask(Question("stack", name, len(targets[-1])))):
+                content = [item.copy() if type(item) is dict else item for item in content]  # tests may share theirs
                 for target in targets:
                     target[:] = _own_items(content, target)
             return result

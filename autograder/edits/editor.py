@@ -49,7 +49,7 @@ class Editor:
         self.searching, self.cpu = False, 0.0
         self.made: Any = None
         self.trial: TrialLimiter | None = None
-        self.lines: set[tuple[str, int]] = set()
+        self.lines: dict[str, set[int]] = {}  # that have run, by cell
 
     @functools.cached_property
     def candidates(self) -> Candidates:
@@ -69,13 +69,10 @@ class Editor:
 
     def _trace(self) -> None:
         """The next check runs the program as it is, and its lines are noted."""
-        self.edited, self.made, cells, lines = self.program, None, self.program.cells, self.lines
-
-        def note(frame: FrameType, event: str, argument: object) -> Any:
-            lines.add((frame.f_code.co_filename, frame.f_lineno))
-            return note
-
-        sys.settrace(lambda frame, event, argument: note if frame.f_code.co_filename in cells else None)
+        self.edited, self.made = self.program, None
+        self.lines = {label: set() for label in self.program.cells}
+        tracers = {label: _line_tracer(lines) for label, lines in self.lines.items()}
+        sys.settrace(lambda frame, event, argument: tracers.get(frame.f_code.co_filename))
 
     def _make(self, candidate: Any) -> None:
         if candidate != self.made:
@@ -84,8 +81,8 @@ class Editor:
     def _report(self) -> tuple[int, float, list[Place | None]]:
         """The turns of the last check's loops, the CPU time since the last report, and any lines that were traced."""
         before, self.cpu = self.cpu, time.process_time()
-        places = [self.program.place(*line) for line in sorted(self.lines)]
-        self.lines.clear()
+        places = [self.program.place(label, line) for label, lines in self.lines.items() for line in lines]
+        self.lines = {}
         return sum(self.trial.turns) if self.trial else 0, self.cpu - before, places
 
     def _rank(self, suspicion: Any, stops: Any, others: list[str]) -> list[Candidate]:
@@ -94,6 +91,14 @@ class Editor:
 
     def _describe(self, candidate: Any) -> tuple[str, str, str]:
         return self.candidates.describe(_candidate(candidate))
+
+
+def _line_tracer(lines: set[int]) -> Any:
+    def note(frame: FrameType, event: str, argument: object) -> Any:
+        lines.add(frame.f_lineno)
+        return note
+
+    return note
 
 
 def _candidate(plain: Any) -> Candidate:

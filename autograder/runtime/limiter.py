@@ -35,6 +35,7 @@ class LoopLimiter:
         self.sampling = False  # so that the sandbox's timer does not break in
         self.overran = False  # something has been stopped for taking too long
         self.problem: Problem | None = None
+        self._caller: FrameType | None = None  # of `begin`; no student code runs outside it
         self._mask = 127
         self._timed_step = -1
         self._started = 0.0
@@ -50,7 +51,7 @@ class LoopLimiter:
 
     def begin(self, seconds: float, caught: dict[Place, ProblemKind]) -> None:
         """Starts a request."""
-        self.seconds, self.prompted = seconds, False
+        self.seconds, self.prompted, self._caller = seconds, False, sys._getframe(1)
         self.allowed += self.program.plan.extra_seconds(seconds)
         self.caught.update(caught)
         self.resume()
@@ -141,7 +142,7 @@ class LoopLimiter:
     def stack(self) -> Stack:
         frame: FrameType | None = sys._getframe().f_back
         cells, frames = self.program.cells, []
-        while frame:
+        while frame and frame is not self._caller:
             if frame.f_code.co_filename in cells:  # first, as a frame's line is slow to find
                 frames.append((frame, frame.f_lineno))
             frame = frame.f_back

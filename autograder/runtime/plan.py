@@ -39,6 +39,7 @@ class Plan:
         self.loop_points: str = data["loop_points"]
         self.style_points: str = data["style_points"]
         self.check_seconds: int = data["check_seconds"]
+        self.usual_seconds = min(self.check_seconds, max((part.seconds for part in self.parts.values()), default=0))
         self.memory_mb: int = data["memory_mb"]
         self.output_mb: int = data["output_mb"]
         # The text of each released cell, with its kind.
@@ -49,8 +50,7 @@ class Plan:
 
     def extra_seconds(self, seconds: float) -> float:
         """A call that is given longer than usual brings that time with it, on top of its check's."""
-        usual = any(seconds <= part.seconds for part in self.parts.values()) and seconds <= self.check_seconds
-        return 0 if usual else seconds
+        return 0 if seconds <= self.usual_seconds else seconds
 
     def own_text(self, file: SourceFile, kind: str) -> str:
         """The file's code or Markdown, without the cells that are as they were released."""

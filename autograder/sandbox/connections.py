@@ -1,7 +1,6 @@
 """The trusted end of the connection to a child, whether forked or spawned."""
 
 import contextlib
-import io
 import json
 import marshal
 import signal
@@ -9,13 +8,14 @@ import socket
 import subprocess
 import threading
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from autograder.runtime.messages import Answerer, Garbled, Problem, Question, Reply, Request
 from autograder.sandbox.backstop import LOOK_EVERY, Backstop, Patience
 from autograder.sandbox.wire import frame, read_frame
 from autograder.storage import from_plain
 
+T = TypeVar("T")
 MOST_QUESTIONS = 200_000
 STARVED = Problem("lacking", "a less busy machine: this one gave it no time to run")
 
@@ -94,51 +94,38 @@ class Connection:
         return "It ran out of memory." if status == 12 else "It ended Python itself before it gave an answer."
 
 
-class _PatientSocket(io.RawIOBase):
-    """Waits for as long as the backstop allows."""
-
-    def __init__(self, connection: socket.socket, backstop: Backstop) -> None:
-        self.connection, self.backstop = connection, backstop
-
-    def readable(self) -> bool:
-        return True
-
-    writable = readable
-
-    def readinto(self, buffer: Any) -> int:
-        return self._patiently(self.connection.recv_into, buffer)
-
-    def write(self, data: Any) -> int:
-        return self._patiently(self.connection.send, data)
-
-    def _patiently(self, transfer: Callable[[Any], int], data: Any) -> int:
-        while True:
-            try:
-                return transfer(data)
-            except TimeoutError:
-                self.backstop.waited()
-
-
 class ForkedConnection(Connection):
     def __init__(self, forker: Forker, patience: Patience) -> None:
         self.forker, (self.socket, pid) = forker, forker.fork()
         super().__init__(pid, patience)
         self.socket.settimeout(LOOK_EVERY)
-        patient = _PatientSocket(self.socket, self.backstop)
-        self.stream = io.BufferedRWPair(patient, patient)
+        self.unread = bytearray()
         self.status: int | None = None
 
     def exchange(self, payload: bytes) -> bytes:
-        self.stream.write(frame(payload))
-        self.stream.flush()
-        return read_frame(self.stream.read)
+        unsent = memoryview(frame(payload))
+        while unsent:
+            unsent = unsent[self._patiently(self.socket.send, unsent) :]
+        return read_frame(self._read)
+
+    def _read(self, size: int) -> bytes:
+        while len(self.unread) < size and (more := self._patiently(self.socket.recv, 2**16)):
+            self.unread += more
+        data, self.unread = self.unread[:size], self.unread[size:]
+        return bytes(data)
+
+    def _patiently(self, transfer: Callable[[Any], T], argument: object) -> T:
+        """Waits for as long as the backstop allows."""
+        while True:
+            try:
+                return transfer(argument)
+            except TimeoutError:
+                self.backstop.waited()
 
     def close(self) -> int:
         if self.status is None:
             self.status = self.forker.end(self.pid)
             self.socket.close()
-            with contextlib.suppress(OSError):
-                self.stream.close()
         return self.status
 
 

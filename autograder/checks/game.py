@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import marshal
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -31,9 +32,13 @@ class Sitting(NamedTuple):
     deal: Fed | Stacked | None = None
 
     @property
-    def key(self) -> tuple[object, ...]:
-        """The types count, since a BadAnswer equals its text."""
-        return *self.steps, *(type(step.answer) for step in self.steps), repr(self[1:])
+    def key(self) -> object:
+        """Equal only for games that must go alike. The types count, since a BadAnswer equals its text."""
+        rest: Any = self.cards, self.exact, self.deal
+        try:
+            return *self.steps, *(type(step.answer) for step in self.steps), marshal.dumps(rest, 2)
+        except ValueError:  # a deal of the test's own, or cards that are not plain data, cannot be compared
+            return object()
 
 
 class Learnt(NamedTuple):

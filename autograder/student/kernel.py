@@ -3,6 +3,7 @@
 import ast
 import builtins
 import contextlib
+import functools
 import inspect
 import re
 import sys
@@ -63,11 +64,15 @@ class Kernel:
         elif first is not None:
             self.test = cell.body[first:]
             cell.body[first:] = self._call("_run_test()")
-        else:  # a plain test runs as any other cell does, once its item's `forbid` has been applied
-            for number, test in enumerate(self.plan.tests):
-                if self.plan.parts[test.part].forbid and ast.dump(cell) == ast.dump(parse_cell(test.source)[0]):
-                    cell.body[:0] = self._call(f"_refuse_forbidden({number})")
+        elif self._forbidding and (number := self._forbidding.get(ast.dump(cell))) is not None:
+            cell.body[:0] = self._call(f"_refuse_forbidden({number})")  # then it runs as any other cell does
         return cell
+
+    @functools.cached_property
+    def _forbidding(self) -> dict[str, int]:
+        """The number of each test whose item forbids something, by its syntax."""
+        tests = ((number, test) for number, test in enumerate(self.plan.tests) if self.plan.parts[test.part].forbid)
+        return {ast.dump(parse_cell(test.source)[0]): number for number, test in tests}
 
     def _call(self, text: str) -> list[ast.stmt]:
         return ast.parse(f"__import__({self.plan.helper!r}).{text}").body

@@ -18,7 +18,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from autograder.runtime.borrowing import borrowing
-from autograder.runtime.forbidden import uses
+from autograder.runtime.forbidden import forbidden_in_files, uses
 from autograder.runtime.loader import HARMLESS, INSTRUCTORS_PACKAGES, Loader, Missing, Surroundings
 from autograder.runtime.messages import Problem
 from autograder.runtime.names import codes_in
@@ -53,13 +53,24 @@ class LiveCode:
         self.snapshot = Snapshot([*self.originals], self.namespaces)
         self.changed_files: set[str] = set()  # since the kernel imported them
         self.ticked = dict(self._ticked())
-        # Once a test, as this takes far longer than a game does.
+        # Once a test, as these take far longer than a game does.
         self.borrowing = functools.cache(functools.partial(borrowing, program.plan, self.helper, self.files))
+        self.forbidden = functools.cache(self._forbidden)
 
     def restore(self) -> None:
         self.snapshot.restore()
         for function, code in self.originals.items():
             function.__code__ = code
+
+    def _forbidden(self, part: PartPlan) -> Problem | None:
+        held = [node for node in self.files[LIVE_NOTEBOOK] if getattr(node, "name", None) in part.functions]
+        if not held:
+            return forbidden_in_files(self.program, part)
+        files = {file.partition(".")[0]: [*nodes] for file, nodes in self.files.items()}
+        for use in uses(self.program.plan, part, files, held):
+            lines = [line.strip() for line in ast.unparse(use.statement).split("\n") if ast.unparse(use.node) in line]
+            return Problem("missing", "\n".join([use.told, *lines[:1]]))
+        return None
 
     def _is_own_module(self, space: dict[str, Any]) -> bool:
         file, package = space.get("__file__"), str(space.get("__name__")).partition(".")[0]
@@ -111,8 +122,7 @@ class LiveLoader(Loader):
 
     def __init__(self, live: LiveCode, notebook: str, around: Surroundings) -> None:
         super().__init__(around)
-        self.held, self.notebook = live.shell.user_ns, notebook
-        self.files, self.borrowing = live.files, live.borrowing
+        self.live, self.held, self.notebook = live, live.shell.user_ns, notebook
         live.snapshot.restore()
         for function, code in live.ticked.items():
             function.__code__ = code
@@ -141,7 +151,7 @@ class LiveLoader(Loader):
             return super().function(name, part)
         if not callable(found) or _is_stub(found):
             raise Missing(Problem("missing", self._why_not_held(name, part)))
-        if problem := self.borrowing(LIVE_NOTEBOOK, name):
+        if problem := self.live.borrowing(LIVE_NOTEBOOK, name):
             raise Missing(problem)
         return found
 
@@ -153,17 +163,7 @@ class LiveLoader(Loader):
             finish(self.function("main", part)())
 
     def _forbidden(self, part: PartPlan) -> Problem | None:
-        held = [node for node in self.files[LIVE_NOTEBOOK] if getattr(node, "name", None) in part.functions]
-        if not held:
-            return super()._forbidden(part)
-        files = {file.partition(".")[0]: [*nodes] for file, nodes in self.files.items()}
-        use = next(uses(self.program.plan, part, files, held), None)
-        lines = (
-            [line.strip() for line in ast.unparse(use.statement).split("\n") if ast.unparse(use.node) in line]
-            if use
-            else []
-        )
-        return use and Problem("missing", "\n".join([use.told, *lines[:1]]))
+        return self.live.forbidden(part)
 
     def _why_not_held(self, name: str, part: str) -> str:
         file = self.program.parts.get(part, "")

@@ -5,8 +5,6 @@ It forks one process a student, which compiles their work and runs none of it; t
 
 import contextlib
 import gc
-import importlib
-import io
 import json
 import marshal
 import os
@@ -21,17 +19,11 @@ from typing import TYPE_CHECKING, NoReturn
 # A helper file may import these, and the kit cannot be read once this process is confined.
 from autograder.helper import errands, manuals, replays, robots, session, verbs  # noqa: F401
 from autograder.sandbox.child import CompiledWork, HelperFault
-from autograder.sandbox.shell import warm_shell
+from autograder.sandbox.preload import import_all
 from autograder.sandbox.wire import PRELOAD, frame, read_frame
 
 if TYPE_CHECKING:
     from autograder.sandbox.confine import CallFilter
-
-# A library's first use loads much more: matplotlib's backend and fonts, pandas's parser and formats.
-FIRST_USES = {
-    "matplotlib.pyplot": "library.plot([1, 2]); library.title('a'); library.close()",
-    "pandas": "repr(library.read_csv(io.StringIO('a,b\\nx,1\\ny,')).dropna().groupby('a').sum())",
-}
 
 
 def serve_spawned() -> None:
@@ -70,7 +62,8 @@ def serve_forked(descriptor: int) -> None:
 
     def preload() -> None:
         nonlocal preloaded_mb
-        _import_all(marshal.loads(read_frame(lambda size: control.recv(size, socket.MSG_WAITALL))))
+        import_all(marshal.loads(read_frame(lambda size: control.recv(size, socket.MSG_WAITALL))))
+        _empty_scratch()  # matplotlib, for one, leaves a cache
         if memory:
             preloaded_mb = int(os.pread(memory.fileno(), 100, 0).split()[0]) * os.sysconf("SC_PAGE_SIZE") // 2**20
         gc.freeze()
@@ -96,17 +89,6 @@ def serve_forked(descriptor: int) -> None:
         _fork_on_request(connection, child)
 
     _fork_on_request(control, student, preload)
-
-
-def _import_all(modules: list[str]) -> None:
-    warm_shell()
-    for name in modules:
-        with contextlib.suppress(Exception):  # the notebook's own import will say what is wrong
-            importlib.import_module(name)
-    for name, code in FIRST_USES.items():
-        with contextlib.suppress(Exception):
-            exec(code, {"library": sys.modules[name], "io": io})
-    _empty_scratch()  # matplotlib, for one, leaves a cache
 
 
 def _working_filter() -> "CallFilter | None":

@@ -14,7 +14,7 @@ QUIET = [
 ]
 
 
-@pytest.fixture(scope="module")  # no longer, as Playwright keeps an event loop running, which stops `asyncio.run`
+@pytest.fixture(scope="module")  # not "session": Playwright keeps an event loop running, which stops `asyncio.run`
 def browser():
     program = next(filter(None, map(shutil.which, BROWSERS)), None)
     if program is None:

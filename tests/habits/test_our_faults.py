@@ -158,8 +158,13 @@ def test_a_later_run_removes_a_killed_runs_folder_but_no_living_ones(tmp_path, m
 
 @pytest.mark.parametrize("name", ["autograde", "highcard"])
 def test_ctrl_c_during_start_up_gives_no_traceback(name, tmp_path):
-    (tmp_path / "typer.py").write_text("raise KeyboardInterrupt")
-    done = subprocess.run(command(name), env=os.environ | {"PYTHONPATH": str(tmp_path)}, capture_output=True)
+    (tmp_path / "typer.py").write_text("import signal\nsignal.raise_signal(signal.SIGINT)")
+    done = subprocess.run(
+        command(name),
+        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+        capture_output=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits SIG_IGN
+    )
     assert (done.returncode, done.stderr.strip()) == (130, b"Stopped.")
 
 

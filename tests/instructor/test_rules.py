@@ -28,7 +28,7 @@ GAMES = ("poker", "blackjack")
 # What the notebooks and pages say under the default rules, and must not say once those have changed.
 OLD = (
     r"\$(100|98|93|110)\b|(?i:\bjacks or|pair of jacks is|below jacks)|only high|\b7x|\| Flush \| 7 \|"
-    r"|(below|reached|every|(?<!draws )on|from|past|up to|soft) 17\b|3 to 2|1\.5 (×|times)|\b1 to 7\b|(?i:to seven)"
+    r"|(below|reached|every|on|from|past|up to|soft) 17\b|3 to 2|1\.5 (×|times)|\b1 to 7\b|(?i:to seven)"
     r"|Homework 7|Homework7\.zip|gives the bet back"
 )
 
@@ -106,8 +106,9 @@ def test_no_old_value_is_left_in_the_release_or_the_site(course, tmp_path):
     texts |= {path: re.sub("<.*?>", "", path.read_text(encoding="utf-8")) for path in tmp_path.rglob("*.html")}
     texts |= {path: " ".join(cell.text for cell in read_source(path).cells) for path in tmp_path.rglob("*.ipynb")}
     assert len(texts) > 30
+    last_draw = f"draws on {dict(load_assignment(course, 'blackjack').rules)['dealer_limit'] - 1}"  # it may be 17
     for path, text in texts.items():
-        assert not [found[0] for found in re.finditer(OLD + r"|\{\{(rules|points|rubric)", text)], path
+        assert not re.search(OLD + r"|\{\{(rules|points|rubric)", text.replace(last_draw, "")), path
     rules = dict(load_assignment(course, "poker").rules)
     assert f"You have ${rules['cash']}\n" in texts[tmp_path / "site/assignments/poker.html"]
     assert f"{rules['pays'][9]}x" in texts[tmp_path / "site/students/odds.html"]

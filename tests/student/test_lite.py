@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import re
 import shutil
 import zipfile
 
@@ -70,7 +69,7 @@ def test_from_the_home_page_to_a_mark(visit, tmp_path):
     ada.run(ada.add("%time_limit 2"))
     loop = "def spin():\n    while True:\n        try:\n            max(range(999))\n        except:\n            pass"
     assert "line 2: this cell has run for 2 seconds.\n    while True:" in ada.run(ada.add(f"{loop}\nspin()"))
-    assert re.search("line [12]: this cell has printed so much", ada.run(ada.add("while 1:\n    print('again')")))
+    assert "line 2: this cell has printed so much" in ada.run(ada.add("while 1:\n    print('again')"))
     ada.remove_added(3)
     ada.run(ada.add("%time_limit 60"))
     ada.remove_added(1)

@@ -54,7 +54,7 @@ class CellLimits:
         self.running = False
         self.lines: dict[FrameType, set[int]] = {}  # that each frame has run while watched, outermost first
         self.verdict = ""
-        self.output = Output(lambda: self.stop("this cell has printed so much that the page could freeze."))
+        self.output = Output(self.stop_printing)
 
     def install(self) -> None:
         pyodide, run_js = importlib.import_module("pyodide_js"), importlib.import_module("pyodide.code").run_js
@@ -136,6 +136,10 @@ class CellLimits:
             raise Stopped(self.verdict)
         self.lines.get(sys._getframe(1), set()).add(line)
         return None
+
+    def stop_printing(self) -> None:
+        self.lines = {}  # so that the line that prints is named, however near the time limit is
+        self.stop("this cell has printed so much that the page could freeze.")
 
     def stop(self, why: str, advice: str = "Is a loop stuck?") -> None:
         """Names the first line of the outermost loop that is still turning, or else the line that is running."""

@@ -174,6 +174,18 @@ class Game:
         active_session().run(player := self._player(sitting, reading))
         return player.game
 
+    def _run_all(self, sittings: list[Sitting], reading: Reading) -> Iterator[Play]:
+        """An earlier check's game is taken over only once, as a test that plays it twice may look for a difference."""
+        session = active_session()
+        keys = [(self, session.variant, sitting.key) for sitting in sittings]
+        ready = {n: session.played_before.pop(key) for n, key in enumerate(keys) if key in session.played_before}
+        new = [n for n in range(len(sittings)) if n not in ready]
+        if session.send_ahead and len(new) > 1:
+            ready.update(zip(new, session.run_batch([self._player(sittings[n], reading) for n in new]), strict=False))
+        for n, key in enumerate(keys):
+            game = session.played[key] = ready.get(n) or self._run(sittings[n], reading)
+            yield game
+
     def _search(self, sitting: Sitting, reading: Reading, first: Play, **options: Any) -> Trial:
         with _held_against_nobody():
             return Search(lambda changes: self._run(sitting, reading | changes), self.asks, **options).best(first)
@@ -194,13 +206,7 @@ class Game:
 
     def _play_all(self, sittings: list[Sitting]) -> Iterator[Play]:
         reading, samples, lost, blind, blocker = self._learn()
-        session, keys = active_session(), [(self, sitting.key) for sitting in sittings]
-        new = {key: sitting for key, sitting in zip(keys, sittings, strict=True) if key not in session.played}
-        if session.send_ahead and len(new) > 1:
-            batch = session.run_batch([self._player(sitting, reading) for sitting in new.values()])
-            session.played.update(zip(new, batch, strict=False))
-        for key, sitting in zip(keys, sittings, strict=True):
-            game = recall(session.played, key, functools.partial(self._run, sitting, reading))
+        for sitting, game in zip(sittings, self._run_all(sittings, reading), strict=True):
             if game.trouble is not None and game.guesses and not lost:
                 best = self._search(sitting, reading, game)
                 game = best.game if best.trouble is None else game

@@ -57,9 +57,10 @@ class Session:
     reference: Transport | None = None  # runs the fallbacks
     send_ahead: bool = False  # batches and answers go in advance: quicker, but a child that dies takes them with it
     learnt: dict[object, Any] = field(default_factory=dict)  # about the program, by this check and earlier ones
-    played: dict[object, Any] = field(default_factory=dict)  # the games so far in this process, to play each only once
+    played_before: dict[object, Any] = field(default_factory=dict)  # earlier checks' games in this process
     setups: Setups | None = None  # without it, each check makes its own set-up calls
     memory: dict[object, Any] = field(default_factory=dict, init=False)  # of this check alone
+    played: dict[object, Any] = field(default_factory=dict, init=False)  # this check's games
     review: list[str] = field(default_factory=list, init=False)
     unwritten: bool = field(default=False, init=False)  # the last request found its function missing
 

@@ -211,11 +211,11 @@ class SubmissionRun:
                 self.reference.transport(stack),
                 send_ahead=reused,
                 learnt={**self.learnt.get(key, {})},
-                played=self.played if reused else {},
+                played_before=self.played if reused else {},
                 setups=self.setups,
             )
             result = self.cells[check.id].run(session)
-        passed, self.played = result.state == "passed", session.played
+        passed, self.played = result.state == "passed", session.played_before | session.played
         reused |= self.setups.end_check(passed)
         if not child.died and (passed or not reused):
             self.learnt[key] = session.learnt

@@ -8,6 +8,7 @@ TAG = "\0"
 MOST_ITEMS = 2_000_000
 MOST_DEPTH = 40
 SIMPLE = frozenset({bool, float, type(None)})
+_TO_JSON = json.JSONEncoder(check_circular=False).encode  # MOST_DEPTH has seen to that
 
 
 class Opaque:
@@ -75,7 +76,7 @@ def encode_value(value: object) -> str:
         data = plain(value, 0)
         if budget < 0:
             raise TooBig
-        return json.dumps(data)
+        return _TO_JSON(data)
     except (TooBig, MemoryError, RecursionError):
         return json.dumps({TAG: ["opaque", "a value that is huge, or holds itself"]})
 

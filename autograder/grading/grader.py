@@ -71,10 +71,11 @@ class Grader:
             checks = tuple(result for part in self.assignment.parts for result in run.run_part(part))
             found = charges(self.plan, submission.files, run.student, run.prompts())
             checks, slips = cap_slips(run, checks)
-        for part in (part for part in self.assignment.parts if part.kind == "game" and not run.review):
+        progress = run.progress
+        for part in (part for part in self.assignment.parts if part.kind == "game" and not progress.review):
             lost = sum(c.max - c.earned for c in checks if c.part == part.name and c.state == "failed")
-            if lost > part.points / 2 and run.code.get(part.name) and part.name not in run.unwritten:
-                run.review.append(f"{part.name} lost over half its points; one early mistake may be behind many.")
+            if lost > part.points / 2 and run.code.get(part.name) and part.name not in progress.unwritten:
+                progress.note(f"{part.name} lost over half its points; one early mistake may be behind many.")
         accidents = stuck_loops(run.student) - {charge.places[0] for charge in found if charge.kind == "loop"}
         errors = run.student.facts.syntax_errors[:10]
         review = (
@@ -83,6 +84,6 @@ class Grader:
                 for at in sorted(accidents)
             ),
             *(f"Skipped code that Python cannot read, at {at}: {why}" for at, why in errors),
-            *run.review[:3],
+            *progress.review[:3],
         )
         return Findings(checks, tuple(Deduction(*charge) for charge in found), review, slips=slips)

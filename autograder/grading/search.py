@@ -76,8 +76,8 @@ class Search:
     def _variants(self) -> list[Variant]:
         """The ways to run a failing check. First comes one that this part has needed, or else the one that explains."""
         run = self.run
-        attempts = tries(run.assignment, self.part, run.failed_parts, run.student.facts)
-        needed = Counter(run.attempts[check.id].variant for check in self.passing)
+        attempts = tries(run.assignment, self.part, run.progress.failed_parts, run.student.facts)
+        needed = Counter(run.progress.attempts[check.id].variant for check in self.passing)
         del needed[Variant()]
         attempts.sort(key=lambda attempt: (-needed[attempt.variant], not attempt.explains))
         return [attempt.variant for attempt in attempts]
@@ -130,7 +130,7 @@ class Search:
         return self._run(probe.check, probe.edit, self.variants[: None if probe.thorough else 1], most)
 
     def _passed_with(self, check: Check) -> Variant:
-        return self.run.attempts[check.id].variant
+        return self.run.progress.attempts[check.id].variant
 
     def _run(self, check: Check, edit: Candidate, variants: Sequence[Variant], most: float = math.inf) -> Trial:
         """The variant that passes goes first from then on."""

@@ -27,7 +27,7 @@ def cap_slips(run: SubmissionRun, checks: Sequence[CheckResult]) -> tuple[tuple[
             continue
         with contextlib.closing(run.child), contextlib.suppress(SearchOver):
             run.child.close()
-            run.child.read_as(run.readings[part.name])
+            run.child.read_as(run.progress.readings[part.name])
             search = Search(run, part, results, cap)
             if (fix := search.find()) and fix.points > cap and fix.edit.kind in (SYNTAX, *KINDS):
                 line, before, after = map(_plain, search.trials.ask(tuple[str, str, str], "describe", fix.edit))

@@ -5,18 +5,18 @@ there is run again in a new process, so that leftover state cannot cost points.
 """
 
 import contextlib
-import copy
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from autograder.checks.deductions import find_prompts
 from autograder.checks.plain import empty_call
-from autograder.checks.session import Session, Student, Variant
+from autograder.checks.session import Session, Student
 from autograder.checks.setups import Setups
 from autograder.grading.cells import TestCell
 from autograder.grading.plain_results import judged, result
 from autograder.grading.plain_tests import PlainCell, PlainTests
+from autograder.grading.progress import Progress
 from autograder.grading.reference_calls import ReferenceCalls
 from autograder.grading.retries import Try, note_for, tries
 from autograder.model import Assignment, Check, CheckResult, CheckState, Part, Submission
@@ -29,8 +29,6 @@ from autograder.runtime.source import Place
 from autograder.runtime.values import decode_value
 from autograder.sandbox.box import Host, ReusedChild
 from autograder.storage import from_plain
-
-RECORDS = (dict, list, set)
 
 
 class Outcome(NamedTuple):
@@ -59,21 +57,18 @@ class SubmissionRun:
         self.assignment, self.plan, self.cells, self.reference = assignment, plan, cells, reference
         self.child, self.files = ReusedChild(host), submission.parts
         self.setups: Setups = Setups(lambda: host.child(self.setups.reading))
-        self.readings: dict[str, int] = {}  # the one that counted, by part
         files = {file.name: file for file in submission.files}
         self.sources = {part: files[name] for part, name in submission.parts.items()}
         self.plain = plain
-        self.notebooks: dict[tuple[str, str], tuple[dict[str, CheckResult], bool]] = {}  # by our name and theirs
         self.last_passed: Try | None = None
         self.code = {part: plan.own_text(files[name], "code") for part, name in submission.parts.items()}
         writing = {part: plan.own_text(files[name], "markdown") for part, name in submission.parts.items()}
-        self.student = Student(self._static_facts(), writing, {})
-        self.failed_parts: set[str] = set()
-        self.unwritten: set[str] = set()
-        self.attempts: dict[str, Try] = {}  # the one that counted, by check
-        self.review: list[str] = []
-        self.learnt: dict[tuple[str, Variant], dict[object, Any]] = {}  # by the robots, for each way of running a part
+        self.progress = Progress(Student(self._static_facts(), writing, {}))
         self.played: dict[object, Any] = {}  # the games that the child has played
+
+    @property
+    def student(self) -> Student:
+        return self.progress.student
 
     def _static_facts(self) -> StaticFacts:
         """Asked first, so that no student code has run in the child that answers."""
@@ -90,28 +85,21 @@ class SubmissionRun:
         readings = self.student.facts.readings[part.name]
         if len(readings) == 1 or part.kind == "text":
             return self._run_reading(part, AS_IT_STANDS)
-        tried: list[tuple[Decimal, SubmissionRun, list[CheckResult]]] = []
+        before = self.progress
+        tried: list[tuple[Decimal, Progress, list[CheckResult]]] = []
         for reading in readings:
-            run = self._branch()
-            results = list(run._run_reading(part, reading))
+            self.progress = before.copy()
+            results = list(self._run_reading(part, reading))
             # Points that the answer cells leave open may yet be earned. A draft's are no reason to prefer it.
             hoped = sum(each.max for each in results if each.state == "error" and not tried)
-            tried.append((sum((each.earned for each in results), Decimal(hoped)), run, results))
-            if part.name not in run.failed_parts:
+            tried.append((sum((each.earned for each in results), Decimal(hoped)), self.progress, results))
+            if part.name not in self.progress.failed_parts:
                 break
-        _, run, results = max(reversed(tried), key=lambda each: each[0])
-        vars(self).update(vars(run))
+        _, self.progress, results = max(reversed(tried), key=lambda each: each[0])
         return results
 
-    def _branch(self) -> "SubmissionRun":
-        """A copy with records of its own."""
-        run = copy.copy(self)
-        vars(run).update({name: copy.copy(value) for name, value in vars(self).items() if type(value) in RECORDS})
-        run.student, run.learnt = self.student._replace(caught={**self.student.caught}), {}
-        return run
-
     def _run_reading(self, part: Part, reading: int) -> Iterator[CheckResult]:
-        self.readings[part.name] = self.setups.reading = reading
+        self.progress.readings[part.name] = self.setups.reading = reading
         self.child.read_as(reading)
         self.last_passed = None
         if self.child.used:
@@ -120,35 +108,32 @@ class SubmissionRun:
             if check.manual:
                 yield self._manual(part, check)
                 continue
-            attempts = tries(self.assignment, part, self.failed_parts, self.student.facts)
+            attempts = tries(self.assignment, part, self.progress.failed_parts, self.student.facts)
             found = (
                 self._plain(part, check, attempts) if check.id in self.plain.checks else self._tried(check, attempts)
             )
             if found.state != "passed":
-                self.failed_parts.add(part.name)
+                self.progress.failed_parts.add(part.name)
             if found.state == "error" and found.lines:
-                self._note(
+                self.progress.note(
                     f"Some points are left open. {found.lines[0][1]} Grade again once it has that, or mark them."
                 )
             yield found
 
-    def _note(self, *notes: str) -> None:
-        self.review += [note for note in notes if note not in self.review]
-
     def _tried(self, check: Check, attempts: list[Try]) -> CheckResult:
         """The way that last passed goes first."""
         best = self._best(check, sorted(attempts, key=lambda attempt: attempt != self.last_passed))
-        self.attempts[check.id] = best.attempt
+        self.progress.attempts[check.id] = best.attempt
         if best.result.state == "passed":
             self.last_passed = best.attempt
         if best.session.unwritten:
-            self.unwritten.add(check.part)
-        self._note(*best.session.review)
+            self.progress.unwritten.add(check.part)
+        self.progress.note(*best.session.review)
         return note_for(best.result, best.attempt.variant)
 
     def _plain(self, part: Part, check: Check, attempts: list[Try]) -> CheckResult:
         """It runs in the notebook as that stands. In a highcard course it also gets the tries that can tell more."""
-        self.attempts[check.id] = attempts[0]
+        self.progress.attempts[check.id] = attempts[0]
         if (file := self.sources.get(part.name)) is None:
             missing = (
                 f"No file defines {part.functions[0]}." if part.functions else f"There is no {part.notebook}.ipynb."
@@ -156,10 +141,12 @@ class SubmissionRun:
             return result(check, "failed", Decimal(0), [("Problem", missing)])
         if part.forbid and (refused := self._forbidden(part)):
             return judged(check, CellOutcome(refused), file)
-        if (key := (part.notebook, file.name)) not in self.notebooks:
-            self.notebooks[key] = self.plain.run_notebook(self.child.host, part.notebook, file, self.student.caught)
-        results, clean = self.notebooks[key]
-        if clean and self.readings[part.name] == AS_IT_STANDS:
+        if (key := (part.notebook, file.name)) not in self.progress.notebooks:
+            self.progress.notebooks[key] = self.plain.run_notebook(
+                self.child.host, part.notebook, file, self.student.caught
+            )
+        results, clean = self.progress.notebooks[key]
+        if clean and self.progress.readings[part.name] == AS_IT_STANDS:
             attempts = [attempt for attempt in attempts if attempt.variant.fallback and attempt.variant.lists != "own"]
         if (found := results[check.id]).state == "passed" or part.kind == "notebook" or not attempts:
             return found
@@ -210,7 +197,7 @@ class SubmissionRun:
                 attempt.variant,
                 self.reference.transport(stack),
                 send_ahead=reused,
-                learnt={**self.learnt.get(key, {})},
+                learnt={**self.progress.learnt.get(key, {})},
                 played_before=self.played if reused else {},
                 setups=self.setups,
             )
@@ -218,7 +205,7 @@ class SubmissionRun:
         passed, self.played = result.state == "passed", session.played_before | session.played
         reused |= self.setups.end_check(passed)
         if not child.died and (passed or not reused):
-            self.learnt[key] = session.learnt
+            self.progress.learnt[key] = session.learnt
         if passed:
             child.next_check()
         else:

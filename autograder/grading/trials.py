@@ -63,7 +63,7 @@ class Trials:
         self.spent, self.budget, self.seconds = 0.0, float(BUDGET), 0.0
         # What the player knows of the program holds only until it is edited.
         self.learnt: dict[tuple[Candidate | None, str, Variant], dict[object, Any]] = {
-            (None, *key): {**known} for key, known in run.learnt.items()
+            (None, *key): {**known} for key, known in run.progress.learnt.items()
         }
 
     def ask(self, kind: type[T], action: str, *arguments: object) -> T:

@@ -4,20 +4,21 @@ import ast
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from autograder.edits import slips
 from autograder.edits.candidates import Candidate, Candidates
-from autograder.edits.slips import CERTAIN
+from autograder.edits.slips import CERTAIN, KINDS
 from autograder.runtime.names import names_set
 from autograder.runtime.source import Place
 
 MOST_CANDIDATES = 1500
 # The kinds of slip that an error points to.
 CAUSES = {
-    "NameError": ("name",),
-    "UnboundLocalError": ("name",),
-    "AttributeError": ("name", "called"),
-    "TypeError": ("conversion", "called", "order", "dropped"),
-    "KeyError": ("string", "conversion"),
-    "IndexError": ("number", "order", "operator"),
+    "NameError": (slips.wrong_name, slips.dropped),
+    "UnboundLocalError": (slips.wrong_name, slips.dropped),
+    "AttributeError": (slips.wrong_name, slips.dropped, slips.not_called),
+    "TypeError": (slips.conversion, slips.not_called, slips.swapped, slips.dropped),
+    "KeyError": (slips.string, slips.conversion),
+    "IndexError": (slips.number, slips.swapped, slips.operator),
 }
 
 
@@ -34,7 +35,7 @@ def ranked(candidates: Candidates, evidence: Evidence) -> list[Candidate]:
 
 def _scored(candidates: Candidates, evidence: Evidence) -> Iterator[Candidate]:
     suspicion, stops = dict(evidence.suspicion), dict(evidence.stops)
-    causes = [word for error in stops.values() for word in CAUSES.get(error, ())]
+    causes = {cause for error in stops.values() for cause in CAUSES.get(error, ())}
     involved = {name for stop in stops for name in _names_at(candidates, stop)}
     readers = _suspicion_of_names(candidates, suspicion)
     for at, top in candidates.tops.items():
@@ -61,8 +62,8 @@ def _scored(candidates: Candidates, evidence: Evidence) -> Iterator[Candidate]:
                 if involved & _names(statement) or any(statement in ast.walk(loop) for loop in loops):
                     score *= 4
                 scores[statement] = score
-            if score := scores[statement] * weight * (3 if any(word in kind for word in causes) else 1):
-                moved = replacement.body[-1] if "indented" in kind else slot.node  # type: ignore[attr-defined]
+            if score := scores[statement] * weight * (3 if KINDS[kind] in causes else 1):
+                moved = replacement.body[-1] if KINDS[kind] is slips.indentation else slot.node  # type: ignore[attr-defined]
                 place = at._replace(line=getattr(moved, "lineno", getattr(slot.parent, "lineno", statement.lineno)))
                 yield Candidate(place, kind, at.line, number, "", function, statement.lineno, score)
 

@@ -32,7 +32,7 @@ ENVIRONMENT = os.environ | {"PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"
 
 class Cost(NamedTuple):
     wall: float
-    cpu: float  # of the process and all that it waited for
+    cpu: float  # of the process and all that it waited for, which leaves out the sandboxes of a pool
     megabytes: float  # the most that the process itself held
 
 
@@ -64,8 +64,8 @@ def write_zips(folder: Path, students: Class) -> Path:
     return folder
 
 
-def autograde(folder: Path) -> Cost:
-    return measure("autograde", folder, "--out", f"{folder}-grades", "--require-sandbox", cwd=folder.parent)
+def autograde(folder: Path, *options: object) -> Cost:
+    return measure("autograde", folder, "--out", f"{folder}-grades", "--require-sandbox", *options, cwd=folder.parent)
 
 
 def median_run(folder: Path, students: Class, times: int) -> tuple[Cost, str]:

@@ -63,7 +63,7 @@ def time_class(size: int, sample: int, root: Path) -> None:
     print(f"{size} invented programs: {found} of {size // 50} copies listed, and {len(pairs) - found} other pairs")
     print(f"  the search and its pages: {cpu:.1f} s of CPU, {1000 * cpu / size:.1f} ms a student; {peak:.0f} MB")
 
-    one, many = (autograde(write_zips(root / f"class{n}", whole_class(n))).cpu for n in (1, sample))
+    one, many = (autograde(write_zips(root / f"class{n}", whole_class(n)), "--jobs", 1).cpu for n in (1, sample))
     each = (many - one) / (sample - 1)  # so that starting up is not counted
     print(f"  grading {sample}: {each:.3f} s of CPU a student, to which the search adds {cpu / size / each:.1%}")
 

@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import functools
+import inspect
 import random
 import re
 import string
@@ -22,6 +23,7 @@ from autograder.runtime.source import Place
 from autograder.runtime.values import decode_value, encode_value
 
 BATCH_SHARE = 0.1  # of its time limit that a request gets in a batch
+CHANGEABLE = (list, bytearray, dict, set)
 WORD = re.compile(r"\w+")
 
 
@@ -130,8 +132,12 @@ class Driver:
         """The other end of a fallback: here the program is the reference."""
         self._bind(request.text)
         arguments, keywords = decode_value(request.arguments)
-        before = random.getstate()
-        value = self.names[request.text](*arguments, *keywords.values())  # students name their own parameters
+        function, before = self.names[request.text], random.getstate()
+        try:
+            inspect.signature(function).bind(*arguments, **keywords)
+        except TypeError:  # the student has other names for the parameters, and Patches sent them in order
+            arguments, keywords = [*arguments, *keywords.values()], {}
+        value = function(*arguments, **keywords)
         self.repeatable = random.getstate() == before and "numpy" not in self.program.imports
         return value
 
@@ -276,5 +282,5 @@ def _compiled(text: str) -> list[CodeType]:
 
 def _snapshot(value: Any) -> Any:
     if type(value) is list or type(value) is tuple:
-        return type(value)([item[:] if type(item) in (list, bytearray) else item for item in value])
-    return value
+        return type(value)([item.copy() if type(item) in CHANGEABLE else item for item in value])
+    return value.copy() if type(value) in CHANGEABLE else value

@@ -91,13 +91,17 @@ class Loader:
         if (file := self.program.parts.get(part)) is None:
             raise Missing(self.why_missing("main", part))
         self._refuse_borrowed("main", file)
-        module = self.load(file) if main_only else self._run_as_main(file)
-        if not self.limiter.prompted:
-            if not callable(main := vars(module).get("main")):
-                raise Missing(self.why_missing("main", part))
-            self.around.screen.take()
-            self.limiter.resume()
-            finish(main())
+        real_main = sys.modules["__main__"]
+        try:
+            module = self.load(file) if main_only else self._run_as_main(file)
+            if not self.limiter.prompted:
+                if not callable(main := vars(module).get("main")):
+                    raise Missing(self.why_missing("main", part))
+                self.around.screen.take()
+                self.limiter.resume()
+                finish(main())
+        finally:
+            sys.modules["__main__"] = real_main
 
     def refuse_forbidden(self, part: str) -> None:
         rules = self.program.plan.parts.get(part)
@@ -114,7 +118,6 @@ class Loader:
     def load(self, file: str) -> ModuleType:
         if file not in self.modules:
             module = self._new_module(file, f"student_{self.program.files[file].module}")
-            sys.modules[module.__name__] = module  # dataclasses look their module up
             self.limiter.loading += 1
             try:
                 for statement in self.program.statements[file]:
@@ -136,7 +139,7 @@ class Loader:
         return module
 
     def _new_module(self, file: str, name: str) -> ModuleType:
-        module = self.modules[file] = ModuleType(name)
+        module = self.modules[file] = sys.modules[name] = ModuleType(name)  # dataclasses and pickle look it up there
         vars(module).update(__builtins__=self.builtins, __file__=self.program.files[file].path, __source__=file)
         return module
 

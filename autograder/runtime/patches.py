@@ -93,12 +93,14 @@ class Patches:
 
     def _reference_fallback(self, name: str, own: AnyFunction) -> AnyFunction:
         keeps_own = False
+        parameters = getattr(getattr(own, "__code__", None), "co_varnames", ())
 
         def fallback(*arguments: Any, **keywords: Any) -> Any:
             nonlocal keeps_own
             if keeps_own:
                 return own(*arguments, **keywords)
-            result = self._ask_reference(name, encode_value([arguments, keywords]))
+            in_order = {key: keywords[key] for key in parameters if key in keywords} | keywords
+            result = self._ask_reference(name, encode_value([arguments, in_order]))
             lists = [item for item in (result if isinstance(result, tuple) else [result]) if isinstance(item, list)]
             if lists and self.lists == "own":
                 keeps_own = True

@@ -170,7 +170,7 @@ class Program:
                 self._note_error(cell.file, cell.number, error)
                 continue
             acts = not isinstance(node, FunctionNode | ast.ClassDef | ast.Import | ast.ImportFrom)
-            calls_main = acts and any(re.search(r"\bmain\(", line) for line in lines[node.lineno - 1 : node.end_lineno])
+            calls_main = acts and "main" in _called(node)
             whole = place._replace(line=-place.line)
             statements.append(Statement(code, place, calls_main, acts, cell.given, whole, node))
             if isinstance(node, FunctionNode):
@@ -246,8 +246,11 @@ def is_ours(node: ast.stmt) -> bool:
 
 def _only_shows(node: ast.stmt) -> bool:
     """A lesson's `print` or bare name, which nobody would see as its notebook loads."""
-    calls = (last_name(inner) for inner in ast.walk(node) if isinstance(inner, ast.Call))
-    return isinstance(node, ast.Expr) and all(name in ("print", "isinstance") for name in calls)
+    return isinstance(node, ast.Expr) and _called(node) <= {"print", "isinstance"}
+
+
+def _called(node: ast.stmt) -> set[str]:
+    return {last_name(inner) for inner in ast.walk(node) if isinstance(inner, ast.Call)}
 
 
 def _statements(nodes: Iterable[ast.AST], without: Container[ast.AST]) -> Iterator[ast.stmt | ast.ExceptHandler]:

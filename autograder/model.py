@@ -1,7 +1,7 @@
 """The records that pass between packages: Assignment + Submission -> Findings -> Result."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
 from decimal import Decimal
 from pathlib import Path
@@ -253,3 +253,7 @@ class Result:
     def is_credited(self) -> bool:
         """Is this a teammate's work, credited by an adjustment?"""
         return any(change.action == "teammate" for change in self.adjustments)
+
+    def noted(self, *notes: str) -> "Result":
+        """With these added to its review."""
+        return replace(self, review=(*self.review, *notes))

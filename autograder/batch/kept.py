@@ -23,9 +23,7 @@ def with_kept_results(results: Sequence[Result], earlier: Sequence[Result], work
     kept = [_renoted(each) for each in lacking if (each.assignment, each.checks) in authors]
     outdated = {(key, each.name) for each in work.course.values() for key in work.store.read_under_other_rubric(each)}
     return kept + [
-        replace(each, review=(*each.review, Kind.KEPT.note(OTHER_RUBRIC)))
-        if (each.student, each.assignment) in outdated
-        else each
+        each.noted(Kind.KEPT.note(OTHER_RUBRIC)) if (each.student, each.assignment) in outdated else each
         for each in results
     ]
 

@@ -12,7 +12,6 @@ from autograder.marks.people import People
 from autograder.model import Assignment, Result
 from autograder.reports.class_page import write_class_page
 from autograder.reports.grades import write_grades
-from autograder.reports.notices import notices
 from autograder.reports.results import read_results, write_results
 from autograder.reports.similar import write_similar
 from autograder.reports.term import write_term
@@ -59,13 +58,12 @@ def write_reports(
     run: Mapping[str, str],
     people: People,
     pairs: Sequence[Pair],
+    notices: Sequence[str],
 ) -> None:
     write_results(out / "results.json", results, run)
     write_grades(out / "grades.csv", results)
     write_term(out / "term.csv", results, assignments, people)
-    write_class_page(
-        out, results, assignments, run, write_similar(out, pairs, assignments), notices(results, assignments, people)
-    )
+    write_class_page(out, results, assignments, run, write_similar(out, pairs, assignments), notices)
     current = {result.feedback for result in results}
     for page in list(out.glob("feedback/*.html")):
         if f"feedback/{page.name}" not in current:

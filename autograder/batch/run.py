@@ -27,16 +27,14 @@ __all__ = ["Call", "course_of", "grade_batch", "repeat"]
 Say = Callable[[str], None]
 
 
-def grade_batch(
-    call: Call, say: Say = print, progress: Progress = lambda done, total: None, on_graded: OnGraded | None = None
-) -> Batch:
+def grade_batch(call: Call, say: Say = print, progress: Progress = lambda done, total: None) -> Batch:
     if call.out.resolve() == call.path.resolve():
         raise UsageError("Submissions are only read, so --out must be another folder.")
     for path in (path for path in (*call.times, *call.against) if not path.exists()):
         raise UsageError(f"{path} does not exist.")
     if call.path.resolve() in call.to_repeat().against:
         raise UsageError("The class is always compared with itself, so --against must name other work.")
-    return _run(call, True, say, progress, on_graded)
+    return _run(call, True, say, progress, None)
 
 
 def repeat(
@@ -87,7 +85,6 @@ def _continuing(call: Call) -> Call:
     with open_store(call.out) as store:
         if not last.call.add and last.call.path == call.path.resolve():
             store.bring_back()  # as that run offered
-        store.drop_aside()
         course = call.course or last.call.course or store.course()  # whoever forgot --add may have left this out too
     return replace(call, course=course, against=call.against or last.call.against)
 
@@ -138,8 +135,8 @@ def _grade_into_folder(
         say(f"{len(absent)} earlier results are not in this batch. They are kept in {output.back_up(out)}. {offer}.")
     facts = {"course": course[0].course_name, "protections": protections}
     pairs = similar_pairs([*runner.programs, *others], assignments)
-    output.write_reports(out, batch.results, assignments, facts, work.people, pairs)
     batch.notices = notices(batch.results, assignments, work.people)
+    output.write_reports(out, batch.results, assignments, facts, work.people, pairs, batch.notices)
     Run(call, True, digests, "" if batch.our_faults else signature(written, inputs), source).save()
     return batch
 

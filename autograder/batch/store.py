@@ -119,10 +119,11 @@ class Store:
         return {json.loads(student) for student, parts, _ in rows if parts != _parts(assignment)}
 
     def assignments(self) -> set[str]:
-        return {name for (name,) in self._run("SELECT DISTINCT assignment FROM work")}
+        return {name for (name,) in self._run("SELECT DISTINCT assignment FROM work WHERE NOT aside")}
 
     def course(self) -> Path | None:
-        found = self._run("SELECT course FROM work WHERE course IS NOT NULL ORDER BY batch DESC").fetchone()
+        query = "SELECT course FROM work WHERE course IS NOT NULL AND NOT aside ORDER BY batch DESC"
+        found = self._run(query).fetchone()
         return Path(json.loads(found[0])) if found else None
 
     def set_aside(self) -> None:

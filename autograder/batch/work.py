@@ -12,6 +12,7 @@ from autograder.errors import UsageError
 from autograder.intake import HandIn, find_hand_ins
 from autograder.intake.attempts import Reading, choose_attempt, read_attempts
 from autograder.intake.hand_in import Entry, key_finder
+from autograder.marks.adjustment_rows import read_adjustments
 from autograder.marks.adjustments import Adjustments
 from autograder.marks.people import ROSTER, People
 from autograder.marks.time_sheets import read_times
@@ -37,7 +38,8 @@ class Work:
         wanted = [each for each in course.values() if call.assignment in (None, each.name)]
         self._unread = _read_into(store, hand_ins, wanted, call.path)
         joins_work = self.people.listed or self.people.links or any(each.slip_days for each in course.values())
-        if call.add or call.times or joins_work or store.has_times():
+        has_teams = any(row.action == "teammate" for row in read_adjustments(call.out / "adjustments.csv"))
+        if call.add or call.times or joins_work or has_teams or store.has_times():
             self._read_all(call, say)
 
     def __len__(self) -> int:

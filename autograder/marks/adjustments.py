@@ -20,8 +20,8 @@ TEAM_REASON = "Granted for your team's work."
 class Adjustments:
     """The file's rows, matched to the people of one batch. A row that fits nobody is a UsageError.
 
-    `entries` say who has work on which assignment, if that has been read by now. `known` holds the folded ids and
-    names of all whom the output folder has met, in this batch or not.
+    `entries` say who has work on which assignment, if that has been read by now; a teammate row needs them. `known`
+    holds the folded ids and names of all whom the output folder has met, in this batch or not.
     """
 
     def __init__(
@@ -74,17 +74,13 @@ class Adjustments:
 
     def is_replaced(self, student: str, assignment: str) -> bool:
         """Does a teammate's work count in place of this student's own?"""
-        return self.author(student, assignment) != student
-
-    def author(self, student: str, assignment: str) -> str:
-        """Whose work, and so whose marks, this student is credited with."""
-        return next((row.student for row in self._credits[student] if row.covers(assignment)), student)
+        return bool(self._credited(student, assignment))
 
     def rows_for(self, submission: Submission) -> list[Adjustment]:
         """What `settle` needs. Waivers and deadlines follow shared work, but their reasons stay with its author."""
         student, name = submission.student, submission.assignment
         rows = [row for row in self._covering(student, name) if row.action != "teammate"]
-        for credit in (row for row in self._credits[student] if row.covers(name)):
+        for credit in self._credited(student, name):
             theirs = [row for row in self._covering(credit.student, name) if row.action in ("waive", "extend", "late")]
             rows += [*(replace(row, reason=TEAM_REASON) for row in theirs), credit]
         rows += self._covering(EVERYONE, name)
@@ -93,7 +89,7 @@ class Adjustments:
 
     def note_unused(self, results: Sequence[Result]) -> list[Result]:
         """The results, with a review note for each row whose student was renamed, or that reached no result."""
-        noted = [replace(each, review=(*each.review, *self._renamed.get(each.student, ()))) for each in results]
+        noted = [each.noted(*self._renamed.get(each.student, ())) for each in results]
         places = defaultdict(list)
         for index, result in enumerate(results):
             places[result.student].append(index)
@@ -107,8 +103,13 @@ class Adjustments:
                 why = f'{row.student} has no result for "{row.assignment or "any assignment"}"'
             if not used:
                 index = next(iter(places[row.student]), 0)
-                noted[index] = replace(noted[index], review=(*noted[index].review, row.unused(why)))
+                noted[index] = noted[index].noted(row.unused(why))
         return noted
+
+    def _credited(self, student: str, assignment: str) -> list[Adjustment]:
+        """The teammate row that gives this student work, if its author has any to give."""
+        rows = self._credits[student]
+        return [row for row in rows if row.covers(assignment) and assignment in self._assignments[row.student]]
 
     def _covering(self, student: str, assignment: str) -> list[Adjustment]:
         return [row for row in self._rows[student] if row.covers(assignment)]

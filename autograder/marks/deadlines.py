@@ -40,8 +40,12 @@ def in_due_order(assignments: Iterable[Assignment]) -> list[Assignment]:
 
 
 def days_late(handed_in: datetime, due: datetime) -> int:
-    """Spans of 24 hours begun. In UTC, because Python subtracts times of one zone by their clock faces."""
-    return max(0, -((due.astimezone(UTC) - handed_in.astimezone(UTC)) // timedelta(days=1)))
+    """In UTC, because Python subtracts times of one zone by their clock faces."""
+    return days_begun(handed_in.astimezone(UTC) - due.astimezone(UTC))
+
+
+def days_begun(length: timedelta) -> int:
+    return max(0, -(-length // timedelta(days=1)))
 
 
 def read_length(text: str) -> timedelta | None:

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import NamedTuple
 
 from autograder.marks.adjustment_rows import Adjustment
-from autograder.marks.deadlines import days_late, deadline, in_course_zone, in_due_order
+from autograder.marks.deadlines import days_begun, days_late, deadline, in_course_zone, in_due_order
 from autograder.marks.review import Kind
 from autograder.model import Assignment, Deduction, Result, SlipDays, Submission
 
@@ -34,8 +34,8 @@ def lateness(assignment: Assignment, time: datetime | None, rows: Sequence[Adjus
     if due is None or assignment.due is None:
         return None
     if given := [row.lateness for row in rows if row.action == "late"]:
-        days = days_late(assignment.due.astimezone(UTC) + given[-1], due) if given[-1] else 0
-        return Lateness(days, f"due {due:{TIME}}")
+        extended = due - in_course_zone(assignment.due, assignment)  # by the clock's face, as an extension is added
+        return Lateness(days_begun(given[-1] - extended), f"due {due:{TIME}}")
     if time is None:
         return None
     time = in_course_zone(time, assignment)
@@ -46,7 +46,7 @@ def with_lateness(result: Result, assignment: Assignment, rows: Sequence[Adjustm
     if (late := lateness(assignment, result.time, rows)) is None:
         missing = "it gives no time" if result.time is None else "the assignment has no due time"
         note = Kind.LATE.note(f"the LMS marks it late, but {missing}. Nothing was deducted.")
-        return replace(result, review=(*result.review, note)) if result.late else result
+        return result.noted(note) if result.late else result
     result, free = replace(result, late=late.days > 0), result.slip_days.used if result.slip_days else 0
     if not (points := (late.days - free) * assignment.deductions.late_per_day):
         return result

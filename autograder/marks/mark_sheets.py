@@ -78,7 +78,7 @@ class MarkSheets:
             if index is None and fold(student) in known and (student not in students or name in known - assignments):
                 continue  # their work is not in this batch
             notes = _unused(rows, None if index is None else results[index])
-            noted[index or 0] = replace(noted[index or 0], review=(*noted[index or 0].review, *notes))
+            noted[index or 0] = noted[index or 0].noted(*notes)
         return noted
 
 

@@ -98,10 +98,6 @@ def _title(check: CheckResult) -> str:
     return f'"{check.title}"' if check.title.startswith(check.part) else f'"{check.part}: {check.title}"'
 
 
-def _noted(result: Result, *notes: str) -> Result:
-    return replace(result, review=(*result.review, *notes))
-
-
 def _with_checks(result: Result, assignment: Assignment, findings: Findings, marks: Mapping[str, Mark]) -> Result:
     found = {check.id: check for check in findings.checks}
     checks = [found.pop(check.id, _not_run(check)) for check in assignment.checks] + list(found.values())
@@ -114,7 +110,7 @@ def _with_checks(result: Result, assignment: Assignment, findings: Findings, mar
     status: Status = "pending" if waiting else "graded"
     result = replace(result, status=status, checks=tuple(checks), items=items, open=_sum(waiting))
     slips = [_slip_note(slip, checks) for slip in findings.slips]
-    return _noted(result, *map(Kind.MARK.note, _doubtful_marks(checks, marks)), *slips)
+    return result.noted(*map(Kind.MARK.note, _doubtful_marks(checks, marks)), *slips)
 
 
 def _slip_note(slip: Slip, checks: Sequence[CheckResult]) -> str:
@@ -177,14 +173,14 @@ def _adjusted(result: Result, row: Adjustment, assignment: Assignment | None, su
     elif row.action == "attempt" and row.number != submission.attempt:
         return _unused(result, row, f"attempt {submission.attempt} of {submission.attempts} was graded")
     elif row.action == "teammate":
-        result = _noted(result, Kind.TEAMMATE.note(f"credited with the work of {row.student} (row {row.row})."))
+        result = result.noted(Kind.TEAMMATE.note(f"credited with the work of {row.student} (row {row.row})."))
     change = Change(row.action, row.number if row.action == "points" else ZERO, row.reason)
     return replace(result, adjustments=(*result.adjustments, change))
 
 
 def _unused(result: Result, row: Adjustment, why: str) -> Result:
     """A row for the whole class is listed once, and only if it changed nobody's result."""
-    return result if row.is_for_everyone else _noted(result, row.unused(why))
+    return result if row.is_for_everyone else result.noted(row.unused(why))
 
 
 def _is_meant(deduction: Deduction, row: Adjustment) -> bool:

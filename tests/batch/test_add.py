@@ -11,6 +11,7 @@ from autograder.errors import UsageError
 from autograder.export.run import export
 from autograder.formgrader.session import last_call
 from tests.batch.kit import Folder, code, table, work
+from tests.instructor.kit import results, run
 from tests.intake.kit import zipped
 from tests.marking import write_files
 
@@ -96,6 +97,35 @@ def test_a_class_that_was_replaced_does_not_come_back_with_another_download(fold
     folder.grade(CLASS, at="trial")
     folder.grade({"cy.zip": RIGHT})
     assert folder.add({"di.zip": RIGHT}, at="late") == {CY: 10, ("di", "twice"): 10}
+
+
+@pytest.mark.parametrize("slip", [{"at": "downlaod"}, {"at": "first", "assignment": "twise"}])
+def test_a_mistyped_command_does_not_stop_the_class_coming_back(folder, slip):
+    folder.grade(CLASS, at="first")
+    folder.grade({"cy.zip": RIGHT})
+    with pytest.raises(UsageError):
+        folder.add(**slip)
+    assert folder.add() == {ADA: 10, BO: 6, CY: 10}
+
+
+@pytest.mark.parametrize("assignment", ["", "thrice"])
+@pytest.mark.parametrize("add", [False, True])
+def test_a_teammate_keeps_their_own_work_where_the_author_has_none(folder, assignment, add):
+    folder.adjust(f"ada,{assignment},teammate,bo,A pair.")
+    files = {"ada/twice.py": code("twice"), "bo/twice.py": code("twice", False), "bo/thrice.py": code("thrice")}
+    assert folder.grade(files, add=add) == {ADA: 10, BO: 6 if assignment else 10, ("bo", "thrice"): 10}
+    assert not folder.results["bo", "thrice"].is_credited
+
+
+@pytest.mark.parametrize("line", ["from assignments.thrice.shared import N", "from solutions.thrice.shared import N"])
+def test_a_change_to_a_module_of_another_assignment_is_followed(folder, line):
+    module = folder.call.course / f"{line.split()[1].replace('.', '/')}.py"
+    source = folder.call.course / "assignments/twice/twice.ipynb"
+    source.write_text(source.read_text().replace("assert twice(1) == 2", f"{line}\\nassert twice(1) == N"))
+    for number, total in (("2", 10), ("2 + 1", 4)):
+        module.write_text(f"N = {number}\n")
+        run("autograde", "download", "--course", "course", cwd=write_files(folder.root, {"download/ada.zip": RIGHT}))
+        assert results(folder.out)["ada"]["total"] == total
 
 
 def test_a_run_that_fails_loses_nothing_and_must_be_finished(folder):

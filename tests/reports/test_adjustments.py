@@ -21,7 +21,7 @@ def load(tmp_path):
     def load(*rows):
         path = tmp_path / "adjustments.csv"
         path.write_text(HEADER + "\n".join(rows), encoding="utf-8")
-        return Adjustments(path, PEOPLE)
+        return Adjustments(path, PEOPLE, [(person, "dice") for person in PEOPLE])
 
     return load
 
@@ -124,7 +124,6 @@ def test_teammate_gets_the_work_and_its_waivers_but_nothing_personal(load):
     cy, bo = adjustments.teammates(submission("akim7", problems=("akim7_notes.m is MATLAB.",), repairs=("Unpacked.",)))
     assert (cy.student, cy.name, cy.lms_id, cy.files, bo.name) == ("cy7", "Cy Oh", "cy7", ADA.files, "Bo Ruiz")
     assert adjustments.is_replaced("bruiz", "dice") and not adjustments.is_replaced("bruiz", "project")
-    assert (adjustments.author("cy7", "dice"), adjustments.author("akim7", "dice")) == ("akim7", "akim7")
     settled = settle(DICE, cy, findings(deductions=[LOOP]), {}, adjustments.rows_for(cy))
     assert settled.total == 101
     seen = repr((settled.adjustments, settled.deductions, settled.problems, settled.repairs))

@@ -95,6 +95,16 @@ def test_each_day_begun_is_charged(time, extension, days):
     assert (settled.total, settled.late, settled.review) == (100 - 5 * days, days > 0, ())
 
 
+@pytest.mark.parametrize("due", [DUE, DUE.replace(month=3, day=7)], ids=["clocks go back", "clocks go forward"])
+@pytest.mark.parametrize(
+    ("late", "extension", "days"),
+    [("2", "", 2), ("2", "2", 0), ("3", "2", 1), ("36 hours", "36 hours", 0), ("49 hours", "2", 1), ("1", "2", 0)],
+)
+def test_a_late_row_and_an_extension_of_one_length_cancel_out(due, late, extension, days):
+    rows = [row("late", late), *([row("extend", extension)] if extension else [])]
+    assert result(assignment=replace(TIMED, due=due), rows=rows).total == 100 - 5 * days
+
+
 def test_a_time_with_no_zone_is_on_the_course_clock_else_the_due_time_s():
     evening, due = datetime(2026, 10, 30, 20, 0), datetime(2026, 10, 30, 23, 0, tzinfo=UTC)
     assert result(assignment=replace(TIMED, due=due), time=evening).total == 95

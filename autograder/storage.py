@@ -34,13 +34,13 @@ def write_atomically(path: Path, data: str | bytes) -> None:
 
 def to_json(record: Any) -> str:
     """Pydantic's own JSON would not do: it writes a Decimal as text, and refuses a file name that is not UTF-8."""
-    return json.dumps(_adapter(cast(Any, type(record))).dump_python(record), default=_json_value)
+    return json.dumps(adapter(cast(Any, type(record))).dump_python(record), default=_json_value)
 
 
 def from_plain(cls: type[T], data: Any) -> T:
     """A record from parsed JSON. Unknown keys are ignored; a wrong shape is a ValueError."""
     try:
-        return cast(T, _adapter(cast(Any, cls)).validate_python(data))
+        return cast(T, adapter(cast(Any, cls)).validate_python(data))
     except ValidationError as invalid:
         error = invalid.errors()[0]
         raise ValueError(": ".join([*map(str, error["loc"]), error["msg"]])) from None
@@ -56,5 +56,5 @@ def _json_value(value: Decimal | datetime | Path) -> int | float | str:
 
 
 @cache  # building one is slow
-def _adapter(cls: Any) -> TypeAdapter[Any]:
+def adapter(cls: Any) -> TypeAdapter[Any]:
     return TypeAdapter(cls)

@@ -125,11 +125,10 @@ class Workers:
 
 @contextlib.contextmanager
 def start_workers(assignments: Sequence[Assignment], hidden: Sequence[Path], count: int) -> Iterator[Workers]:
-    with (
-        temporary_folder() as scratch,
-        contextlib.closing(Workers(assignments, hidden, count, _passable(scratch))) as workers,
-    ):
-        yield workers
+    with temporary_folder() as scratch:
+        scratch.chmod(0o711)  # student code may run as another user
+        with contextlib.closing(Workers(assignments, hidden, count, scratch)) as workers:
+            yield workers
 
 
 @contextlib.contextmanager
@@ -144,11 +143,6 @@ def _ctrl_c_held_back() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _passable(folder: Path) -> Path:
-    folder.chmod(0o711)  # student code may run as another user
-    return folder
 
 
 def usable_cores() -> int:

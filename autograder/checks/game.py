@@ -10,7 +10,7 @@ from autograder.checks.learning import Search, Trial, truths
 from autograder.checks.play import Play, Reading
 from autograder.checks.player import Player
 from autograder.checks.rules import Answers, Ask, Fed, Round, Sample, Stacked, Step
-from autograder.checks.runs import CheckFailed, FeedbackRow
+from autograder.checks.runs import CheckFailed, FeedbackRow, explained
 from autograder.checks.script import BadAnswer
 from autograder.checks.session import active_session, once_a_program, recall
 from autograder.runtime.messages import Problem
@@ -145,9 +145,8 @@ class Game:
 
     def _fail_on_print_errors(self, game: Play, forgiven: set[object]) -> None:
         for error in (error for error in game.print_errors if error.place not in forgiven):
-            told: list[FeedbackRow] = [("It raised", error.detail), ("At", f"{error.place}\n{error.line}")]
             hint = "This line stops your game. The test went on past it, to judge the rest."
-            raise CheckFailed([*game.setting, *told, ("Hint", hint)], error.place)
+            raise CheckFailed([*game.setting, *explained(error), ("Hint", hint)], error.place)
 
     def _sitting(self, rounds: Sequence[Round], once: dict[str, Answers]) -> Sitting:
         steps: list[Step] = []

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from autograder.runtime.messages import Problem
 from autograder.runtime.source import Place
-from autograder.runtime.values import shorten
+from autograder.runtime.values import encodable, shorten
 
 FeedbackRow = tuple[str, str]  # a label and a text
 ESCAPE_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x1bc")
@@ -27,9 +27,16 @@ EXPLANATIONS = {
 }
 
 
+def explained(problem: Problem) -> list[FeedbackRow]:
+    """What happened, and where if that is known."""
+    label, text, _ = EXPLANATIONS[problem.kind]
+    where = [("At", f"{problem.place}\n{problem.line}")] if problem.place else []
+    return [(label, text.format(problem.detail)), *where]
+
+
 class CheckFailed(AssertionError):
     def __init__(self, lines: list[FeedbackRow], place: Place | None = None) -> None:
-        self.lines = [(label, text.encode("utf-8", "replace").decode()) for label, text in lines if text]
+        self.lines = [(label, encodable(text)) for label, text in lines if text]
         self.place = place
         self.title = ""
 
@@ -115,10 +122,8 @@ class Run:
         problem = self.problem if upto == last and not (self.waiting and lines) else None
         if problem is None:
             fail(*told, *lines, hint=hint)
-        label, text, usual_hint = EXPLANATIONS[problem.kind]
-        told.append((label, text.format(problem.detail)))
-        if problem.place:
-            told.append(("At", f"{problem.place}\n{problem.line}"))
+        told += explained(problem)
+        usual_hint = EXPLANATIONS[problem.kind][2]
         expectations = [line for line in lines if line[0] == "Expected"]
         if self.called and problem.line.startswith("raise ") and {"ValueError", "TypeError"} & {*problem.errors}:
             usual_hint = "This call is a good one, so it must not be refused. Which of your conditions turns it away?"

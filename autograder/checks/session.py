@@ -13,6 +13,7 @@ from autograder.checks.script import Script
 from autograder.checks.setups import Setups
 from autograder.runtime.facts import StaticFacts
 from autograder.runtime.messages import (
+    INTERFERED,
     FallbackResult,
     Garbled,
     Problem,
@@ -24,7 +25,7 @@ from autograder.runtime.messages import (
 )
 from autograder.runtime.plan import PartPlan
 from autograder.runtime.source import Place
-from autograder.runtime.values import decode_value
+from autograder.runtime.values import decode_value, encodable
 
 Learnt = TypeVar("Learnt")
 RANDOM_FUNCTIONS = {f"random.{name}" for name in random.__all__ if name.islower() and name != "seed"}
@@ -74,7 +75,7 @@ class Session:
 
     def run(self, script: Script) -> Run:
         if not self._send([script]):
-            script.run.problem = Problem("died", "It interfered with the grader's connection to it.")
+            script.run.problem = INTERFERED
         return script.run
 
     def set_up(self, script: Script) -> Run:
@@ -152,7 +153,7 @@ class Session:
         run.problem, run.print_errors = problem and _cut(problem), [*map(_cut, reply.print_errors[:10])]
         self.unwritten = problem is not None and problem.kind == "missing"
         if run.problem and run.problem.kind == "lacking":
-            raise CannotRun(run.problem._replace(detail=run.problem.detail.encode("utf-8", "replace").decode()))
+            raise CannotRun(run.problem._replace(detail=encodable(run.problem.detail)))
         return run
 
 
@@ -162,7 +163,7 @@ def _cut(problem: Problem) -> Problem:
 
 
 def _printable(place: Place) -> Place:
-    return place._replace(file=place.file[:300].encode("utf-8", "replace").decode())
+    return place._replace(file=encodable(place.file, 300))
 
 
 def active_session() -> Session:

@@ -14,7 +14,8 @@ class Setup:
 
 
 class Setups:
-    def __init__(self, start: Callable[[], Transport]) -> None:
+    def __init__(self, start: Callable[[int], Transport]) -> None:
+        """`start` gives a fresh copy of the program, under one reading."""
         self.start = start
         self.reading = 0  # of the student's notebooks; each has set-ups of its own
         self.kept: dict[Hashable, Setup] = {}
@@ -23,7 +24,7 @@ class Setups:
 
     def get(self, key: Hashable) -> Setup:
         if (key := (key, self.reading)) not in self.kept:
-            self.kept[key] = Setup(self.start())
+            self.kept[key] = Setup(self.start(self.reading))
         elif key not in self.in_use:
             self.reused = True
         self.in_use.add(key)

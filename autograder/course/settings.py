@@ -8,14 +8,14 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, is_dataclass
 from datetime import datetime, tzinfo
 from decimal import Decimal
-from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, NoReturn, TypeVar, cast, get_args, get_type_hints
 
-from pydantic import Field, Strict, TypeAdapter, ValidationError
+from pydantic import Field, Strict, ValidationError
 
 from autograder.errors import UsageError
 from autograder.model import Amount, Deductions, ItemKind, Limits, UnreachedSetting
+from autograder.storage import adapter
 from autograder.text import decode
 
 T = TypeVar("T")
@@ -87,7 +87,7 @@ def read_settings(path: Path, schema: type[T]) -> T:
 def validate(path: Path, data: object, schema: type[T], *table: str) -> T:
     """`table` is where the data stands in the file, if it is not all of it."""
     try:
-        return cast(T, _adapter(cast(Hashable, schema)).validate_python(data, extra="forbid"))
+        return cast(T, adapter(cast(Hashable, schema)).validate_python(data, extra="forbid"))
     except ValidationError as invalid:
         # A misspelt key also leaves a required one missing, and the spelling is the cause.
         error = min(invalid.errors(), key=lambda error: error["type"] != UNKNOWN_KEY)
@@ -96,11 +96,6 @@ def validate(path: Path, data: object, schema: type[T], *table: str) -> T:
         refuse(path, ".".join([*table, *keys]), _suggestion(schema, keys))
     reason = REASONS[error["type"]].format(**error.get("ctx", {})) if error["type"] in REASONS else error["msg"]
     refuse(path, ".".join([*table, *keys]), reason)
-
-
-@lru_cache(16)
-def _adapter(schema: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(schema)
 
 
 def read_course_settings(course: Path) -> tuple[CourseSettings, tzinfo | None]:

@@ -7,10 +7,9 @@ from autograder.checks.deductions import HEADER_FIELDS
 from autograder.marks.answers import Answers, ReleasedCell
 from autograder.model import CheckResult
 from autograder.reports.feedback import check_text
-from autograder.reports.markup import markdown_html, without_pictures
+from autograder.reports.markup import clipped, markdown_html
 from autograder.reports.wording import visible
 
-LONGEST = 200_000  # characters of one answer
 NOTHING = "Nothing was written here."
 ELSEWHERE = "Nothing was found in this place. Look for it among the student's other answers from the same file."
 
@@ -41,8 +40,7 @@ def marker_copy(slots: list[ReleasedCell], answers: Answers, checks: Mapping[str
 
 def _escaped(kind: str, text: str) -> str:
     """The formgrader escapes code, but lets any HTML in Markdown through."""
-    text = without_pictures(text)
-    text = visible(text[:LONGEST]) + "\n\n[The rest is too long to show.]" * (len(text) > LONGEST)
+    text = visible(clipped(text))
     if kind == "code":
         return text
     # On one line, so that the formgrader takes all of it as finished HTML and reads no Markdown in it.

@@ -8,7 +8,7 @@ import zipfile
 from importlib.metadata import PackageNotFoundError, packages_distributions, version
 from pathlib import Path
 
-from autograder.course.files import course_files, files_behind
+from autograder.course.files import course_files, files_behind, files_in
 from autograder.course.load import source_cells
 from autograder.course.nbgrader import CONFIG
 from autograder.course.notebooks import AUTOTEST
@@ -42,9 +42,7 @@ def build_zip(assignment: Assignment, out: Path) -> None:
         raise UsageError(f"{out} exists and is not an autograder ZIP. Choose another name with --out.")
     files = {name: _script(name, assignment) for name in ("setup.sh", "run_autograder")}
     files["requirements.txt"] = _requirements(assignment).encode()
-    for path in sorted(KIT.rglob("*")):
-        if path.is_file() and "__pycache__" not in path.parts:
-            files[path.relative_to(KIT.parent).as_posix()] = path.read_bytes()
+    files |= {path.relative_to(KIT.parent).as_posix(): path.read_bytes() for path in files_in(KIT)}
     # The whole course, since one assignment's tests may import another's.
     whole = [*course_files(assignment.course), *assignment.course.glob("course.toml")]
     for path in files_behind(assignment) if assignment.nbgrader_source else whole:

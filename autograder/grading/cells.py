@@ -7,7 +7,6 @@ import traceback
 from collections.abc import Iterable
 from decimal import Decimal
 from types import ModuleType
-from typing import Any
 
 from autograder.checks.runs import CannotRun, CheckFailed, FeedbackRow, Run, Unreached
 from autograder.checks.session import Session
@@ -16,6 +15,7 @@ from autograder.grading.plain_results import scored
 from autograder.model import Check, CheckResult, CheckState
 from autograder.runtime.magics import parse_cell
 from autograder.runtime.plain import score_of
+from autograder.runtime.source import Place
 from autograder.runtime.values import shorten
 
 
@@ -34,7 +34,7 @@ class TestCell:
             with session.active(), contextlib.redirect_stdout(io.StringIO()):
                 exec(self.code, names)
         except CannotRun as cause:
-            return self._result("error", Decimal(0), cause.lines, place=cause.place)
+            return self._result("error", cause.lines, cause.place)
         except Exception as error:
             return self._failure(error, session, calls[-1] if calls else None)
         return scored(self.check, score_of(names.get("__score__")))
@@ -50,15 +50,15 @@ class TestCell:
             failure = CheckFailed([("Problem", str(error) or "The test did not pass.")])
         if isinstance(failure, CheckFailed):
             state: CheckState = "open" if self.leaves_open and isinstance(failure, Unreached) else "failed"
-            return self._result(state, Decimal(0), failure.lines, place=failure.place)
+            return self._result(state, failure.lines, failure.place)
         where = traceback.extract_tb(error.__traceback__)[-1]
         session.review.append(
             f"The test {self.check.id} broke at {where.filename}:{where.lineno}: {shorten(repr(error))}"
         )
-        return self._result("error", Decimal(0))
+        return self._result("error")
 
-    def _result(
-        self, state: CheckState, earned: Decimal, lines: Iterable[FeedbackRow] = (), **more: Any
-    ) -> CheckResult:
+    def _result(self, state: CheckState, lines: Iterable[FeedbackRow] = (), place: Place | None = None) -> CheckResult:
         check = self.check
-        return CheckResult(check.id, check.title, check.part, state, earned, check.points, tuple(lines), **more)
+        return CheckResult(
+            check.id, check.title, check.part, state, Decimal(0), check.points, tuple(lines), place=place
+        )

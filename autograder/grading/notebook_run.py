@@ -12,8 +12,9 @@ from collections.abc import Sequence
 
 from autograder.grading.notebook_order import Step
 from autograder.runtime.magics import parse_cell
-from autograder.runtime.messages import Garbled, Problem, ProblemKind, Request
+from autograder.runtime.messages import INTERFERED, Garbled, ProblemKind, Request
 from autograder.runtime.plain import CellOutcome
+from autograder.runtime.salvage import UNREADABLE
 from autograder.runtime.source import Place
 from autograder.sandbox.backstop import Patience
 from autograder.sandbox.box import Host
@@ -22,7 +23,6 @@ from autograder.storage import from_plain
 
 STOPS = ("spin", "slow", "memory", "died")
 SPARE_SECONDS = 5  # of CPU after its limit, before a cell is stopped from outside
-INTERFERED = Problem("died", "It interfered with the grader's connection to it.")
 
 
 class NotebookRun:
@@ -71,7 +71,7 @@ def _cut_short(text: str, statement: int) -> str:
         return "\n".join(lines[: statement - 1])
     try:
         body = parse_cell(text)[0].body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except UNREADABLE:
         return ""
     working = [node for node in body if not _only_defines(node)]
     for node in working:

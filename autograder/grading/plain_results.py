@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from autograder.checks.runs import EXPLANATIONS, CannotRun, FeedbackRow
+from autograder.checks.runs import EXPLANATIONS, CannotRun, FeedbackRow, explained
 from autograder.grading.notebook_order import Step
 from autograder.model import Check, CheckResult, CheckState
 from autograder.runtime.messages import Problem
 from autograder.runtime.plain import CellOutcome
 from autograder.runtime.source import Place, SourceFile
-from autograder.runtime.values import shorten
+from autograder.runtime.values import encodable, shorten
 
 Earlier = Sequence[tuple[Step, CellOutcome]]
 
@@ -27,13 +27,9 @@ def result(
     check: Check, state: CheckState, earned: Decimal, lines: Sequence[FeedbackRow] = (), place: Place | None = None
 ) -> CheckResult:
     """Student code may have chosen the texts."""
-    rows = tuple((label, _plain(text, 1500)) for label, text in lines if text)
-    place = place and place._replace(file=_plain(place.file, 300))
+    rows = tuple((label, encodable(text, 1500)) for label, text in lines if text)
+    place = place and place._replace(file=encodable(place.file, 300))
     return CheckResult(check.id, check.title, check.part, state, earned, check.points, rows, place)
-
-
-def _plain(text: str, most: int) -> str:
-    return text[:most].encode("utf-8", "replace").decode()
 
 
 def judged(check: Check, outcome: CellOutcome, file: SourceFile, earlier: Earlier = ()) -> CheckResult:
@@ -76,8 +72,7 @@ def _judged(check: Check, outcome: CellOutcome, file: SourceFile, earlier: Earli
 
 
 def _told(problem: Problem) -> FeedbackRow:
-    label, text, _ = EXPLANATIONS[problem.kind]
-    return label, text.format(problem.detail)
+    return explained(problem)[0]
 
 
 def _causes(outcome: CellOutcome, earlier: Earlier) -> Iterator[Problem]:

@@ -15,7 +15,7 @@ from autograder.grading.notebook_order import places_in, steps
 from autograder.grading.notebook_run import NotebookRun
 from autograder.grading.plain_results import judged, result
 from autograder.model import Assignment, Check, CheckResult, Part
-from autograder.runtime.messages import Problem, ProblemKind
+from autograder.runtime.messages import INTERFERED, ProblemKind
 from autograder.runtime.plain import CellOutcome
 from autograder.runtime.source import Place, SourceFile
 from autograder.sandbox.box import Host
@@ -95,5 +95,5 @@ class PlainCell:
         except CannotRun as cause:
             return result(self.check, "error", Decimal(0), cause.lines, cause.place)
         except ValueError:
-            outcome = CellOutcome(Problem("died", "It interfered with the grader's connection to it."))
+            outcome = CellOutcome(INTERFERED)
         return judged(self.check, outcome, SourceFile("", "", ()))

@@ -15,6 +15,7 @@ from autograder.grading.search import Search, losses
 from autograder.grading.submission_run import SubmissionRun
 from autograder.grading.trials import SearchOver
 from autograder.model import CheckResult, Slip
+from autograder.runtime.values import encodable
 
 CENT = Decimal("0.01")
 
@@ -30,17 +31,13 @@ def cap_slips(run: SubmissionRun, checks: Sequence[CheckResult]) -> tuple[tuple[
             run.child.read_as(run.progress.readings[part.name])
             search = Search(run, part, results, cap)
             if (fix := search.find()) and fix.points > cap and fix.edit.kind in (SYNTAX, *KINDS):
-                line, before, after = map(_plain, search.trials.ask(tuple[str, str, str], "describe", fix.edit))
-                place = fix.edit.place._replace(file=_plain(fix.edit.place.file))
+                texts = search.trials.ask(tuple[str, str, str], "describe", fix.edit)  # from where student code ran
+                line, before, after = (encodable(text, 300) for text in texts)
+                place = fix.edit.place._replace(file=encodable(fix.edit.place.file, 300))
                 slips.append(slip := Slip(part.name, place, fix.edit.kind, before, after))
                 mended = [check for check in checks if check.id in fix.mended]
                 results |= {check.id: check for check in _capped(mended, cap, slip, line)}
     return tuple(results.values()), tuple(slips)
-
-
-def _plain(text: str) -> str:
-    """Student code has run where this comes from."""
-    return text[:300].encode("utf-8", "replace").decode()
 
 
 def _capped(mended: Sequence[CheckResult], cap: Decimal, slip: Slip, line: str) -> Iterator[CheckResult]:

@@ -56,7 +56,7 @@ class SubmissionRun:
     ) -> None:
         self.assignment, self.plan, self.cells, self.reference = assignment, plan, cells, reference
         self.child, self.files = ReusedChild(host), submission.parts
-        self.setups: Setups = Setups(lambda: host.child(self.setups.reading))
+        self.setups = Setups(host.child)
         files = {file.name: file for file in submission.files}
         self.sources = {part: files[name] for part, name in submission.parts.items()}
         self.plain = plain

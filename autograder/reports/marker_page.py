@@ -8,11 +8,9 @@ from typing import NamedTuple
 from autograder.marks.answers import Answers, criteria_of
 from autograder.marks.criteria import Criterion, split_criteria
 from autograder.model import Assignment, CheckResult, Submission
-from autograder.reports.listing import MAX_FORMATTED, Listing
-from autograder.reports.markup import without_pictures
+from autograder.reports.listing import Listing
+from autograder.reports.markup import clipped
 from autograder.reports.pages import render
-
-LONGEST = 2 * MAX_FORMATTED  # characters of one answer
 
 
 class Question(NamedTuple):
@@ -41,8 +39,7 @@ def open_work(assignment: Assignment, submission: Submission, checks: Sequence[C
     for check in checks:
         slot, answer = slots[check.id], None
         if check.id in manual:
-            answer = without_pictures(answers.texts.get(check.id) or "\n\n".join(answers.beside(slot)))
-            answer = answer[:LONGEST] + "\n\n[The rest is too long to show.]" * (len(answer) > LONGEST)
+            answer = clipped(answers.texts.get(check.id) or "\n\n".join(answers.beside(slot)))
         # A task's own cell holds its mark scheme, which students never see.
         text = re.sub(r"(?m)^.*MARK SCHEME.*$", "", slot.cell.source) if slot.cell.task else None
         lead, criteria = split_criteria(text or criteria_of(assignment).get(check.id, ""), check.max)

@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from html import escape
 from typing import Any
 
+LONGEST_ANSWER = 200_000  # characters
 RESERVED = "|".join([*keyword.kwlist, "match", "case"])
 # Spaces, punctuation and words that are neither reserved nor a string's prefix. Not an indent, which Pygments needs.
 UNCOLOURED = rf"""(?!^ )(?:[ ()\[\],.:=+*<>-]|(?!(?:{RESERVED})\b)\w++(?!["']))+"""
@@ -22,6 +23,12 @@ def markdown_html(text: str) -> str:
 def without_pictures(text: str) -> str:
     """The data of a pasted picture would bury the words."""
     return re.sub(r"(?<=;base64,)[\w+/=]{40,}", "...", text)
+
+
+def clipped(answer: str) -> str:
+    """As much of an answer as a marker is shown."""
+    text = without_pictures(answer)
+    return text[:LONGEST_ANSWER] + "\n\n[The rest is too long to show.]" * (len(text) > LONGEST_ANSWER)
 
 
 def coloured_lines(code: str) -> list[str]:

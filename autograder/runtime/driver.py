@@ -31,13 +31,17 @@ class Driver:
     """Calling it is a Transport. Games get freshly loaded code; calls share theirs until the patches change."""
 
     def __init__(
-        self, limiter: LoopLimiter, helper: ModuleType, new_loader: Callable[[Surroundings], Loader] = Loader
+        self,
+        limiter: LoopLimiter,
+        helper: ModuleType,
+        new_loader: Callable[[Surroundings], Loader] = Loader,
+        known: KnownResults | None = None,
     ) -> None:
         self.program, self.limiter, self.helper, self.new_loader = limiter.program, limiter, helper, new_loader
         self.screen = Screen(self.program.plan.output_mb * 2**20)
         self.names: dict[str, Any] = {}  # what the text of a call can see
         self.patched_for: object = None
-        self.known: KnownResults = {}
+        self.known = {} if known is None else known  # the reference's results, which may outlast this check
 
     def __call__(self, requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
         if len(requests) == 1:

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from types import FrameType
 from typing import NoReturn
 
@@ -127,13 +127,11 @@ class LoopLimiter:
         return "slow", stack[-1][1] if stack else None, 0
 
     def _open_loops(self, stack: Stack) -> Iterable[tuple[FrameType, int, Loop]]:
-        loops = {place: [*self._loops_round(place)] for place in {place for _, place in stack}}  # it may be very deep
+        loops = {place: self._loops_round(place) for place in {place for _, place in stack}}  # it may be very deep
         return ((frame, counter, loop) for frame, place in stack for counter, loop in loops[place])
 
-    def _loops_round(self, place: Place) -> Iterator[tuple[int, Loop]]:
-        for counter, loop in enumerate(self.program.loops, 1):
-            if loop.place[:2] == place[:2] and loop.place.line <= place.line <= loop.last_line:
-                yield counter, loop
+    def _loops_round(self, place: Place) -> list[tuple[int, Loop]]:
+        return [(counter, loop) for counter, loop in enumerate(self.program.loops, 1) if loop.holds(place)]
 
     def here(self) -> Place | None:
         """The line of the student's that is running."""

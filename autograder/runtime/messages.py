@@ -94,3 +94,6 @@ Transport = Callable[[Sequence[Request], Answerer], list[Reply]]
 
 class Garbled(Exception):
     """A message makes no sense, so student code has written to the connection itself."""
+
+
+INTERFERED = Problem("died", "It interfered with the grader's connection to it.")  # what Garbled is reported as

@@ -18,7 +18,7 @@ from autograder.runtime.magics import parse_cell
 from autograder.runtime.pauses import cut_short, is_pause
 from autograder.runtime.plan import Plan
 from autograder.runtime.prints import guarded
-from autograder.runtime.salvage import readable_rest
+from autograder.runtime.salvage import UNREADABLE, readable_rest
 from autograder.runtime.source import Place, SourceFile
 
 GAP_NODES = (ast.Name, ast.Load, ast.Constant, ast.BinOp, ast.operator)
@@ -44,6 +44,9 @@ class Loop(NamedTuple):
     constant_true: bool
     way_out: bool
     gap: CodeType | None  # for `while a < b` or `if a == b: break`, how far a is from b
+
+    def holds(self, line: Place) -> bool:
+        return self.place[:2] == line[:2] and self.place.line <= line.line <= self.last_line
 
 
 class Definition(NamedTuple):
@@ -78,7 +81,6 @@ class Program:
         self.loops: list[Loop] = []
         self.handled: dict[Place, set[str]] = {}  # the errors that a `try` catches on each line; "" is any
         self.cells: dict[str, ParsedCell] = {}  # by the file name in its code objects
-        self._ways_out: WaysOut | None = None
         for file in self.files.values():
             self._parse(file)
         for label, cell in self.cells.items():
@@ -138,7 +140,7 @@ class Program:
                 continue  # most cells are tests, and need not even be parsed
             try:
                 tree, python = parse_cell(cell.text)
-            except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            except UNREADABLE as error:
                 rest, errors = readable_rest(cell, code, self.plan, file.name in self.files_of("game"))
                 for each in errors or [error]:
                     self._note_error(file.name, cell.number, each)
@@ -166,7 +168,7 @@ class Program:
                     self._instrument(inner, cell, lines)
                 with warnings.catch_warnings(action="ignore"):
                     code = compile(ast.Module([guarded(node, for_numba)], []), label, "exec", FLAGS, dont_inherit=True)
-            except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            except UNREADABLE as error:
                 self._note_error(cell.file, cell.number, error)
                 continue
             acts = not isinstance(node, FunctionNode | ast.ClassDef | ast.Import | ast.ImportFrom)
@@ -206,14 +208,13 @@ class Program:
             after_docstring = isinstance(node, FunctionNode) and ast.get_docstring(node, clean=False) is not None
             node.body.insert(after_docstring, ast.copy_location(ast.Expr(_call_node("__tick__", counter, node)), node))
 
+    @functools.cached_property
+    def _ways_out(self) -> WaysOut:
+        return WaysOut([parsed.tree for parsed in self.cells.values()], self.plan.functions)
+
     def _describe(self, node: LoopNode, cell: ParsedCell) -> Loop:
         constant_true = is_constant_true(node) and not cell.given
-        way_out = True
-        if constant_true:
-            self._ways_out = self._ways_out or WaysOut(
-                [parsed.tree for parsed in self.cells.values()], self.plan.functions
-            )
-            way_out = self._ways_out.exist_for(node)
+        way_out = not constant_true or self._ways_out.exist_for(node)
         counted = isinstance(node, ast.For) and last_name(node.iter) in ("range", "combinations", "product")
         place = Place(cell.file, cell.number, node.lineno)
         is_for = isinstance(node, ast.For)

@@ -110,5 +110,10 @@ def same(got: Any, expected: Any) -> bool:
     return bool(got == expected)
 
 
+def encodable(text: str, most: int | None = None) -> str:
+    """Student code can send a lone surrogate, which no file or page could hold."""
+    return text[:most].encode("utf-8", "replace").decode()
+
+
 def shorten(text: str, most: int = 300) -> str:
     return text if len(text) <= most else text[: most * 2 // 3] + " ... " + text[-(most // 3) :]

@@ -20,8 +20,8 @@ from autograder.runtime.messages import Answerer, Reply, Request
 from autograder.runtime.plan import Plan
 from autograder.runtime.readings import AS_IT_STANDS
 from autograder.sandbox.backstop import Patience
-from autograder.sandbox.connections import STARVED, Connection, ForkedConnection, Forker, SpawnedConnection
-from autograder.sandbox.wire import PRELOAD, Work, frame, read_frame
+from autograder.sandbox.connections import STARVED, Connection, ForkedConnection, SpawnedConnection
+from autograder.sandbox.wire import PRELOAD, Work, frame, receive
 from autograder.temporary import temporary_folder
 
 KIT = Path(__file__).resolve().parents[2]
@@ -59,7 +59,7 @@ class Sandbox:
         self.cleanup = contextlib.ExitStack()
         self.scratch = self.cleanup.enter_context(temporary_folder(scratch_in))
         self.protections = Protections()
-        self.forker: Forker | None = None
+        self.control: socket.socket | None = None  # to the server, where there is one
         if self.mode != "spawn":
             self._start([*hidden, *(KIT / name for name in ("autograder", "assignments", "solutions"))])
 
@@ -75,8 +75,8 @@ class Sandbox:
             self.process = self.python(f"serve_forked({theirs.fileno()})", pass_fds=[theirs.fileno()])
         settings = {"confine": self.mode == "full", "hidden": [str(path.resolve()) for path in hidden], "user": user}
         control.sendall(frame(marshal.dumps(settings)))
-        self.protections = Protections(**json.loads(read_frame(lambda size: control.recv(size, socket.MSG_WAITALL))))
-        self.forker = Forker(control)
+        self.protections = Protections(**json.loads(receive(control)))
+        self.control = control
 
     def python(self, entry: str, **options: Any) -> "subprocess.Popen[bytes]":
         """A Python that inherits none of our environment, and sees installed libraries but no working folder."""
@@ -95,9 +95,9 @@ class Sandbox:
 
     def preload(self, modules: Sequence[str]) -> None:
         """Has the server import IPython and these, once, so that every child starts with them."""
-        if self.forker:
-            (control := self.forker.control).sendall(PRELOAD + frame(marshal.dumps([*modules])))
-            read_frame(lambda size: control.recv(size, socket.MSG_WAITALL))
+        if self.control:
+            self.control.sendall(PRELOAD + frame(marshal.dumps([*modules])))
+            receive(self.control)
 
     @property
     def is_clean(self) -> bool:
@@ -105,8 +105,8 @@ class Sandbox:
         return not os.listdir(self.scratch)
 
     def close(self) -> None:
-        if self.forker:
-            self.forker.control.close()
+        if self.control:
+            self.control.close()
             self.process.wait()
         self.cleanup.close()
 
@@ -118,7 +118,7 @@ class Host:
         self.sandbox, self.work = sandbox, marshal.dumps(tuple(work))
         self.plan = plan = Plan(work.plan)
         self.patience = Patience(2 * plan.check_seconds + 5, 2 * plan.check_seconds + 10, plan.extra_seconds)
-        self.connection = ForkedConnection(sandbox.forker, self.patience) if sandbox.forker else None
+        self.connection = ForkedConnection(sandbox.control, self.patience) if sandbox.control else None
         self.unreadable = False
         try:
             fault = self.connection.exchange(self.work).decode() if self.connection else ""
@@ -137,12 +137,9 @@ class Host:
     def child(self, reading: int = 0) -> Connection:
         """A new one, which the caller must close."""
         if self.connection:
-            child: Connection = ForkedConnection(Forker(self.connection.socket), self.patience)
-        else:
-            process = self.sandbox.python("serve_spawned()", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-            child = SpawnedConnection(process, self.work, self.patience)
-        child.reading = reading
-        return child
+            return ForkedConnection(self.connection.socket, self.patience, reading)
+        process = self.sandbox.python("serve_spawned()", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        return SpawnedConnection(process, self.work, self.patience, reading)
 
     def close(self) -> None:
         if self.connection:

@@ -110,9 +110,8 @@ class CompiledWork:
             # The end of any other child empties the folder.
             write_data(file for file in self.data if not os.path.exists(file.path))
             if new_check:
-                driver = Driver(editor.limiter(), self.helper)
-                driver.known = known
-                watchdog = Watchdog(driver.limiter, self.memory_mb)
+                driver = Driver(editor.limiter(), self.helper, known=known)
+                watchdog = Watchdog(driver.limiter)
             requests = [*map(Request._make, requests)]
             watchdog.start(requests[0].seconds)
             replies = editor(requests[0]) if requests[0].verb == "edit" else driver(requests, exchange)
@@ -123,9 +122,9 @@ class CompiledWork:
 class Watchdog:
     """Catches what ticks cannot: a long comprehension, a blocked call, and one long step inside C."""
 
-    def __init__(self, limiter: LoopLimiter, memory_mb: int) -> None:
+    def __init__(self, limiter: LoopLimiter) -> None:
         self.limiter = limiter
-        self.memory_alarm = 0.8 * memory_mb * 1024  # in KB, as Linux counts
+        self.memory_alarm = 0.8 * limiter.program.plan.memory_mb * 1024  # in KB, as Linux counts
         self.cpu = 0.0
         self.idle_looks = 0
 

@@ -60,7 +60,4 @@ class CellClock:
             raise Stop
 
     def _open_loops(self, places: Sequence[Place]) -> Iterator[Place]:
-        for at in places:
-            for loop in self.program.loops:
-                if not loop.is_for and loop.place[:2] == at[:2] and loop.place.line <= at.line <= loop.last_line:
-                    yield loop.place
+        return (loop.place for at in places for loop in self.program.loops if not loop.is_for and loop.holds(at))

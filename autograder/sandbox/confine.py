@@ -27,16 +27,8 @@ ALLOWED_CALLS = """
     getpid gettid getuid geteuid getgid getegid getrandom getrusage getrlimit uname sysinfo sched_getaffinity
     sched_yield sendto recvfrom exit exit_group
 """.split()  # noqa: SIM905
-SAFE_FCNTLS = (
-    0,
-    1,
-    2,
-    3,
-    5,
-    6,
-    7,
-    1030,
-)  # duplicating, flags, and locks for sqlite3; F_SETOWN would be a way to send signals
+# Duplicating, flags, and locks for sqlite3. F_SETOWN would be a way to send signals.
+SAFE_FCNTLS = (0, 1, 2, 3, 5, 6, 7, 1030)
 SAFE_IOCTLS = (0x5401, 0x5413, 0x5451)  # TCGETS, TIOCGWINSZ, FIOCLEX
 CLONE_THREAD = 0x10000
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38

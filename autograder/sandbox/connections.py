@@ -27,34 +27,12 @@ class FromChild(NamedTuple):
     replies: list[Reply]
 
 
-class Forker:
-    """A sandbox process that forks when asked."""
-
-    def __init__(self, control: socket.socket) -> None:
-        self.control = control
-
-    def fork(self) -> tuple[socket.socket, int]:
-        ours, theirs = socket.socketpair()
-        with theirs:  # macOS may lose a socket that is closed before the other side has it
-            socket.send_fds(self.control, [bytes(4)], [theirs.fileno()])
-            return ours, self._number()
-
-    def end(self, pid: int) -> int:
-        self.control.sendall(pid.to_bytes(4, "big"))
-        return self._number()
-
-    def _number(self) -> int:
-        if len(data := self.control.recv(4)) < 4:
-            raise ConnectionError("the sandbox's own process has gone")
-        return int.from_bytes(data, "big", signed=True)
-
-
 class Connection:
     """Calling it is a Transport. Once the child is gone, every request gets the reason."""
 
-    def __init__(self, pid: int, patience: Patience) -> None:
+    def __init__(self, pid: int, patience: Patience, reading: int) -> None:
         self.pid, self.backstop = pid, Backstop(pid, patience)
-        self.reading = 0  # which reading of the student's notebooks the child runs
+        self.reading = reading  # which reading of the student's notebooks the child runs
         self.gone: Problem | None = None
         self.new_check = True  # the next request loads the student's code afresh
 
@@ -95,9 +73,12 @@ class Connection:
 
 
 class ForkedConnection(Connection):
-    def __init__(self, forker: Forker, patience: Patience) -> None:
-        self.forker, (self.socket, pid) = forker, forker.fork()
-        super().__init__(pid, patience)
+    def __init__(self, parent: socket.socket, patience: Patience, reading: int = 0) -> None:
+        """`parent` leads to the sandbox process that forks the child, and later ends it."""
+        self.parent, (self.socket, theirs) = parent, socket.socketpair()
+        with theirs:  # macOS may lose a socket that is closed before the other side has it
+            socket.send_fds(parent, [bytes(4)], [theirs.fileno()])
+            super().__init__(self._parents_answer(), patience, reading)
         self.socket.settimeout(LOOK_EVERY)
         self.unread = bytearray()
         self.status: int | None = None
@@ -124,14 +105,20 @@ class ForkedConnection(Connection):
 
     def close(self) -> int:
         if self.status is None:
-            self.status = self.forker.end(self.pid)
+            self.parent.sendall(self.pid.to_bytes(4, "big"))
+            self.status = self._parents_answer()
             self.socket.close()
         return self.status
 
+    def _parents_answer(self) -> int:
+        if len(data := self.parent.recv(4)) < 4:
+            raise ConnectionError("the sandbox's own process has gone")
+        return int.from_bytes(data, "big", signed=True)
+
 
 class SpawnedConnection(Connection):
-    def __init__(self, process: "subprocess.Popen[bytes]", work: bytes, patience: Patience) -> None:
-        super().__init__(process.pid, patience)
+    def __init__(self, process: "subprocess.Popen[bytes]", work: bytes, patience: Patience, reading: int) -> None:
+        super().__init__(process.pid, patience, reading)
         self.process, self.unsent = process, frame(work)
 
     def exchange(self, payload: bytes) -> bytes:

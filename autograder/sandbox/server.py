@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING, NoReturn
 from autograder.helper import errands, manuals, replays, robots, session, verbs  # noqa: F401
 from autograder.sandbox.child import CompiledWork, HelperFault
 from autograder.sandbox.preload import import_all
-from autograder.sandbox.wire import PRELOAD, frame, read_frame
+from autograder.sandbox.wire import PRELOAD, frame, read_frame, receive
 
 if TYPE_CHECKING:
     from autograder.sandbox.confine import CallFilter
@@ -44,7 +44,7 @@ def serve_spawned() -> None:
 
 def serve_forked(descriptor: int) -> None:
     control = socket.socket(fileno=descriptor)
-    settings = marshal.loads(read_frame(lambda size: control.recv(size, socket.MSG_WAITALL)))
+    settings = marshal.loads(receive(control))
     calls, files = None, False
     memory = open("/proc/self/statm") if sys.platform == "linux" else None  # noqa: SIM115
     preloaded_mb = 0
@@ -62,7 +62,7 @@ def serve_forked(descriptor: int) -> None:
 
     def preload() -> None:
         nonlocal preloaded_mb
-        import_all(marshal.loads(read_frame(lambda size: control.recv(size, socket.MSG_WAITALL))))
+        import_all(marshal.loads(receive(control)))
         _empty_scratch()  # matplotlib, for one, leaves a cache
         if memory:
             preloaded_mb = int(os.pread(memory.fileno(), 100, 0).split()[0]) * os.sysconf("SC_PAGE_SIZE") // 2**20
@@ -73,7 +73,7 @@ def serve_forked(descriptor: int) -> None:
         if calls:
             calls.die_with_parent()
         try:
-            work = CompiledWork(read_frame(lambda size: connection.recv(size, socket.MSG_WAITALL), 2**32), preloaded_mb)
+            work = CompiledWork(receive(connection, 2**32), preloaded_mb)
         except HelperFault as fault:
             return connection.sendall(frame(str(fault).encode(errors="replace")))
         gc.freeze()

@@ -1,5 +1,6 @@
 """Frames on a byte stream: marshal on the way in, JSON on the way out."""
 
+import socket
 from collections.abc import Callable
 from types import CodeType
 from typing import Any, NamedTuple
@@ -31,3 +32,7 @@ def read_frame(read: Callable[[int], bytes], largest: int = LARGEST_FRAME) -> by
     if len(header) < 4 or size > largest or len(payload := read(size)) < size:
         raise EOFError
     return payload
+
+
+def receive(connection: socket.socket, largest: int = LARGEST_FRAME) -> bytes:
+    return read_frame(lambda size: connection.recv(size, socket.MSG_WAITALL), largest)

@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from autograder.selection import names
@@ -63,10 +64,7 @@ class Document:
 
     def nearness(self, other: "Document") -> tuple[int, int]:
         """Greater for files that lie closer together."""
-        shared = 0
-        while shared < len(self.folders) and self.folders[: shared + 1] == other.folders[: shared + 1]:
-            shared += 1
-        return shared, -len(other.folders)
+        return len(commonprefix([self.folders, other.folders])), -len(other.folders)
 
 
 def parse_document(path: str, text: str, modified: float, repairs: list[str]) -> Document:

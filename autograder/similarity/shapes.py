@@ -14,6 +14,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from autograder.runtime.magics import parse_cell
+from autograder.runtime.salvage import UNREADABLE
 
 FUNCTIONS = frozenset(dir(builtins))
 METHODS = frozenset(name for kind in (str, list, dict, set) for name in dir(kind))
@@ -75,7 +76,7 @@ def _read(text: str) -> list[list[Statement]]:
     found: list[list[Statement]] = [[]]
     try:
         _read_block(parse_cell(text)[0].body, found[0], found)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except UNREADABLE:
         return [list(_read_words(text))]
     return found
 

@@ -38,13 +38,13 @@ class Folder:
     def read(self) -> Saved:
         """Only subfolders that the code names are opened, as the work may lie among a whole computer's files."""
         entries = dict(self._entries(self.path))
-        documents = [self._document(path) for path in entries if self._is_document(path, entries[path])]
+        documents = self._documents(entries)
         words = set(re.findall(r"[\w-]+", "\n".join(own_code(document, self.index) for document in documents)))
         waiting = [path for path in entries if words.issuperset(re.findall(r"[\w-]+", path))]
         for path in waiting:  # which grows as it is walked
             if entries[path].is_dir(follow_symlinks=False) and not (self.path / path / "pyvenv.cfg").exists():
                 entries |= (inside := dict(self._entries(self.path / path)))
-                documents += [self._document(each) for each in inside if self._is_document(each, inside[each])]
+                documents += self._documents(inside)
                 waiting += inside
         files = {path: self._other(path) for path, entry in entries.items() if entry.is_file()}
         work = assemble(documents, files, self.index)
@@ -63,8 +63,9 @@ class Folder:
             if not names.is_clutter(entry.name) and names.key(entry.name) not in ours:
                 yield Path(entry).relative_to(self.path).as_posix(), entry
 
-    def _is_document(self, path: str, entry: "os.DirEntry[str]") -> bool:
-        return entry.is_file() and may_hold_a_part(entry.name, self.index.file_names)
+    def _documents(self, entries: dict[str, "os.DirEntry[str]"]) -> list[Document]:
+        files = {path: entry.name for path, entry in entries.items() if entry.is_file()}
+        return [self._document(path) for path, name in files.items() if may_hold_a_part(name, self.index.file_names)]
 
     def _document(self, path: str) -> Document:
         status = (self.path / path).stat()

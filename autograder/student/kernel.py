@@ -7,6 +7,7 @@ import functools
 import inspect
 import re
 import sys
+import traceback
 from collections.abc import Iterator
 from typing import Any
 
@@ -59,7 +60,8 @@ class Kernel:
     def visit(self, cell: ast.Module) -> ast.Module:
         """IPython shows us each cell. A test is set apart, as the student's variables may hide names that it needs."""
         first = next((index for index, statement in enumerate(cell.body) if self._is_test(statement)), None)
-        if any(frame.f_code.co_name == "safe_execfile_ipy" for frame in _frames()):  # %run is after the functions
+        frames = traceback.walk_stack(inspect.currentframe())
+        if any(frame.f_code.co_name == "safe_execfile_ipy" for frame, _ in frames):  # %run is after the functions
             cell.body = [each for each in cell.body if isinstance(each, ast.FunctionDef) or not is_ours(each)]
         elif first is not None:
             self.test = cell.body[first:]
@@ -133,10 +135,3 @@ class Kernel:
         """The syntax errors in the saved files that the test loaded."""
         loaded = self.importer.testing.modules if self.importer.testing else ()
         return [f"Python cannot read {at}. {why}" for at, why in saved.student.facts.syntax_errors if at.file in loaded]
-
-
-def _frames() -> Iterator[Any]:
-    frame = inspect.currentframe()
-    while frame:
-        yield frame
-        frame = frame.f_back

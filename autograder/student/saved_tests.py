@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from autograder.checks.plain import is_plain, run_plain
-from autograder.checks.runs import EXPLANATIONS, CannotRun, CheckFailed, fail
+from autograder.checks.runs import EXPLANATIONS, CannotRun, CheckFailed, explained, fail
 from autograder.checks.session import Session, Student
 from autograder.checks.setups import Setups
 from autograder.checks.verbs import remote_function
@@ -43,12 +43,12 @@ class SavedTests:
         self.saved.student.caught.update(student.caught)
         return outcomes
 
-    def _driver(self) -> Driver:
-        return Driver(MemoryLimiter(readings(self.saved.program)[self.setups.reading]), self.folder.helper)
+    def _driver(self, reading: int) -> Driver:
+        return Driver(MemoryLimiter(readings(self.saved.program)[reading]), self.folder.helper)
 
     def _outcome(self, test: VisibleTest, reading: int, student: Student) -> str:
         self.setups.reading, outcome = reading, ""
-        session = Session(self.folder.plan.parts[test.part], self._driver(), student, setups=self.setups)
+        session = Session(self.folder.plan.parts[test.part], self._driver(reading), student, setups=self.setups)
         try:
             with scratch_folder(self.saved), session.active():
                 if is_plain(test.source, self.folder.helper):
@@ -74,9 +74,7 @@ class SavedTests:
             run.problem = problem and Problem(*problem)._replace(place=problem[2] and Place(*problem[2]))
             run.setting = [("Test", "".join(test.source.split("\n")[line - 1 : line])), ("It compared", compared)]
         if problem := run.problem:
-            label, text, hint = EXPLANATIONS[problem.kind]
-            where = f"{problem.place}\n{problem.line}" if problem.place else ""
-            fail(*run.setting, (label, text.format(problem.detail)), ("At", where), hint=hint)
+            fail(*run.setting, *explained(problem), hint=EXPLANATIONS[problem.kind][2])
 
 
 @contextlib.contextmanager

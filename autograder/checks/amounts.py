@@ -16,6 +16,8 @@ def amounts_on(screen: str, bare: bool = False) -> set[Decimal]:
 def _amounts(screen: str, bare: bool) -> set[Decimal]:
     if bare:
         screen = re.sub(r"(?<![\d.,$])(?<!\$[-+ ])(?=\d)", "$", screen)
+    if ":-$" in screen:  # some write `:-` for a colon, so the dash may or may not be a sign
+        screen += "\n" + screen.replace(":-$", ": $")
     return {
         round(Decimal(f"{'-' if '-' in before + after else ''}{whole[:20].replace(',', '')}{part}"), 2)
         for before, after, whole, part in MONEY.findall(re.sub(r"(?<=[\w-])-\$", " $", screen))

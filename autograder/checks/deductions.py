@@ -87,8 +87,8 @@ def empty_header_fields(file: SourceFile, plan: Plan) -> list[str]:
 def _is_filled(field: str, text: str) -> bool:
     """Takes `# Name: Ada`, `**Name:** Ada`, a table row, and several fields on a line; not code, nor a lesson."""
     label = field.replace("Email", "E-?mail")
-    start = r"(?:^[^\w\n]*(?:(?:student|your|full|\w+(?= e-?mail)) )?|:.*[,;|>]\W*)"
-    for match in re.finditer(rf"{start}{label}(?: \w+| ?#)?[*_ ]*[:|](.*)", text, re.IGNORECASE | re.MULTILINE):
+    start = r"(?:^[^\w\n]*(?:(?:student|your|full|\w+(?= e-?mail)) )?|:.*(?:[,;|>\t]|  )\W*)"
+    for match in re.finditer(rf"{start}{label}(?:[ /]\w+| ?#\d*)?[*_ ]*[:|](.*)", text, re.IGNORECASE | re.MULTILINE):
         value = re.split(r"<br|\b(?:Name|Course|Assignment|E-?mail)\W*:", match[1])[0]
         if re.search(r"[^\W_]", value):
             return True

@@ -28,9 +28,11 @@ MANUAL_HEADINGS = (
 LEAST_WORDS = 8
 STUB_TEXT = re.compile(r"(?i)your answer here|#{0,3} ?(?:BEGIN|END) SOLUTION|<!--[^<]{0,2000}?-->|data:[\w/+;,=-]+")
 FILLER = re.compile(
-    r"(?i)lorem|ipsum|\b(?:todo|tbd|tba|blah|bla|asdf\w*|qwerty\w*|xxx+|filler|placeholder|goes here|coming soon)\b"
+    r"(?i)lorem|ipsum|\b(?:todo|tbd|tba|(?:filler|placeholder) text|goes here|coming soon)\b"
     r"|\b(?:(?:i|we)(?: will|'ll) (?:write|fill)|to be (?:written|filled|added|done))\b.{0,80}\b(?:later|soon)\b"
 )
+# These count for nothing, but a real sentence may hold one: "If you type asdf, the game asks again."
+FILLER_WORD = re.compile(r"(?i)\b(?:blah?|asdf\w*|qwerty\w*|xxx+|filler|placeholder)\b")
 HEADING_MARKS = (  # each gives the heading, and any text after it on the line
     re.compile(r"#{1,6} ?([^#].*)()"),
     re.compile(r"(?i)<h[1-6][^>]*>(.*?)</h[1-6]>(.*)"),
@@ -129,13 +131,18 @@ def _said(text: str, elsewhere: str = "") -> list[str]:
 def _sentences(text: str, elsewhere: str) -> Iterator[tuple[str, tuple[str, ...], str]]:
     """Each with its words, and why they do not count, if they do not."""
     sentences, others = (re.split(r"(?<=[.!?])\s|\n", each) for each in (text, elsewhere))
-    seen = dict.fromkeys((tuple(prose_words(sentence)) for sentence in others), "is in another section too")
+    seen = dict.fromkeys((_own_words(sentence) for sentence in others), "is in another section too")
     for sentence in sentences:
-        if FILLER.search(sentence):
+        words = _own_words(sentence)
+        if FILLER.search(sentence) or (FILLER_WORD.search(sentence) and len(words) < LEAST_WORDS):
             yield sentence, (), "reads as filler"
-        elif words := tuple(prose_words(sentence)):
+        elif words:
             yield sentence, words, seen.get(words, "")
             seen.setdefault(words, "is here twice")
+
+
+def _own_words(sentence: str) -> tuple[str, ...]:
+    return tuple(prose_words(FILLER_WORD.sub(" ", sentence)))
 
 
 def _says_enough(name: str, text: str, elsewhere: str = "") -> bool:

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import pprint
 import subprocess
 import sys
 import time
@@ -58,20 +59,37 @@ class Keyboard(io.TextIOBase):
 
 
 class Harmless(ModuleType):
-    """Takes the place of IPython and its like: every attribute and call is accepted, and does nothing."""
+    """Takes the place of IPython and its like: every attribute and call is accepted. Only `display` has an effect."""
 
     def __getattr__(self, name: str) -> Any:
         if name == "__all__":
             return ["clear_output", "display", "HTML", "Markdown"]
         if name.startswith("__"):
             raise AttributeError(name)
-        return self
+        return {"display": DISPLAY, "Markdown": Markdown}.get(name, self)
 
     def __call__(self, *_: object, **__: object) -> "Harmless":
         return self
 
     def __str__(self) -> str:
         return ""
+
+
+class Display(Harmless):
+    """Both `IPython.display` and the function in it. What the player would see as text is printed."""
+
+    def __call__(self, *values: object, **_: object) -> Harmless:
+        for value in (value for value in values if not isinstance(value, Harmless)):
+            print(value.data if isinstance(value, Markdown) else pprint.pformat(value, sort_dicts=False))
+        return self
+
+
+class Markdown:
+    def __init__(self, data: object = "", *_: object, **__: object) -> None:
+        self.data = data
+
+
+DISPLAY = Display("IPython.display")
 
 
 def leave(code: object = None) -> NoReturn:

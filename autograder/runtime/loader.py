@@ -72,7 +72,7 @@ class Loader:
             "input": around.input,
             "exit": leave,
             "quit": leave,
-            "display": HARMLESS,
+            "display": HARMLESS.display,
             "get_ipython": HARMLESS,
         }
         self.builtins = {**vars(builtins), **self.own_builtins, "__import__": self._import}
@@ -140,13 +140,14 @@ class Loader:
 
     def _new_module(self, file: str, name: str) -> ModuleType:
         module = self.modules[file] = sys.modules[name] = ModuleType(name)  # dataclasses and pickle look it up there
-        vars(module).update(__builtins__=self.builtins, __file__=self.program.files[file].path, __source__=file)
+        path = f"./{self.program.files[file].path}"  # with a folder, for `dirname(__file__) + "/rules.txt"`
+        vars(module).update(__builtins__=self.builtins, __file__=path, __source__=file)
         return module
 
     def _try_statement(self, statement: Statement, module: ModuleType, must_work: Callable[[], bool] = bool) -> None:
         """Runs one top-level statement, and skips it if it fails, prompts or never ends."""
         limiter, screen, muted = self.limiter, self.around.screen, self.around.screen.muted
-        if limiter.caught and limiter.loading and statement.whole in limiter.caught:
+        if limiter.caught and statement.whole in limiter.caught and self._is_trial(statement):
             return  # it ran out of time when an earlier check loaded it
         limiter.resume()
         screen.muted = statement.given or limiter.loading > 0  # lessons and trials
@@ -201,16 +202,24 @@ class Loader:
         limiter = self.limiter
         if problem.kind == "spin" and any(earlier.kind == "input" for earlier in self.skipped):
             problem = problem._replace(kind="slow")  # it may only be waiting for the answer that we withheld
-        own = any(loop.place == problem.place == statement.place and loop.way_out for loop in self.program.loops)
-        if problem.kind == "spin" and own and limiter.loading:
-            problem = problem._replace(kind="slow")  # a trial, such as a simulation, may rightly take long
         if problem.kind == "input":
             problem = limiter.describe("input", "", statement.place)
-        self.skipped.append(problem)
-        limiter.note(problem)
-        if limiter.loading and problem.kind in ("spin", "slow", "blocked"):
+        stopped_trial = problem.kind in ("spin", "slow", "blocked") and self._is_trial(statement)
+        if stopped_trial:
             limiter.caught[statement.whole] = "slow"
+        if stopped_trial and any(loop.place == problem.place and loop.way_out for loop in self.program.loops):
+            problem = problem._replace(kind="slow")  # a simulation may rightly take long, so only a test can blame it
+        else:
+            limiter.note(problem)
+        self.skipped.append(problem)
         limiter.resume()
+
+    def _is_trial(self, statement: Statement) -> bool:
+        """Is it no part of the game that is being played?"""
+        if self.limiter.loading:
+            return True
+        has_main = "main" in self.program.defined_in(statement.place.file)
+        return has_main and not (statement.calls_main or self.limiter.prompted)
 
     def explain(self, error: BaseException) -> Problem:
         limiter = self.limiter

@@ -9,7 +9,7 @@ from autograder.runtime import newer
 PYTHON_CELL_MAGICS = ("time", "timeit", "capture", "prun", "writefile", "file", "python", "python3")
 MAGIC_LINES = (
     (r"%time\s+(.+)", r"\1"),
-    (r"%run\s+(?:-\w\s+)*[\"']?(?:\./)?(\w+)(?:\.py|\.ipynb)?[\"']?\s*", r"from \1 import *"),
+    (r"%run\s+(?:-\w\s+)*[\"']?(?:\./)?(\w+)(?:\.py|\.ipynb)?[\"']?\s*(?:#.*)?", r"from \1 import *"),
     (r"(\w+\s*=\s*)%time\s+(.+)", r"\1\2"),
     (r"(?:\w+\s*=\s*)?[%!].*|\?+[\w.]+|[\w.]+\?+|(?:pip|conda|cd) .*", "pass"),
 )

@@ -65,7 +65,7 @@ class ParsedCell(NamedTuple):
 
     @property
     def asks(self) -> bool:
-        return not self.given and "input(" in self.python
+        return not self.given and "input" in self.python and "input" in _called(self.tree)
 
 
 class Program:
@@ -250,7 +250,7 @@ def _only_shows(node: ast.stmt) -> bool:
     return isinstance(node, ast.Expr) and _called(node) <= {"print", "isinstance"}
 
 
-def _called(node: ast.stmt) -> set[str]:
+def _called(node: ast.AST) -> set[str]:
     return {last_name(inner) for inner in ast.walk(node) if isinstance(inner, ast.Call)}
 
 

@@ -153,10 +153,20 @@ class _Notebook:
                 chosen[name] = cells[-1] if latest else min(cells, key=lambda cell: cell not in self.marked)
         answers = set(chosen.values())
         if self.file in self.program.scripts():
-            asking = {cell.number for cell in self.program.cells.values() if cell.file == self.file and cell.asks}
-            answers |= asking if latest else asking & self.marked or asking
+            answers |= self._playing_cells(latest)
         steps = (step for step in self.steps if step.cell in answers)
         return [step for step in steps if all(chosen.get(name, step.cell) == step.cell for name in step.binds)]
+
+    def _playing_cells(self, every: bool) -> set[int]:
+        """Those of a script that ask questions. The game is in the answer cell, or else calls what that defines."""
+        own, askers = [step for step in self.steps if not step.statement.given], {"input"}
+        definitions = [step for step in own if isinstance(step.statement.node, DEFINITIONS)]
+        while more := {name for step in definitions if step.reads & askers for name in step.binds} - askers:
+            askers |= more
+        asking = [step for step in own if step.statement.acts and step.reads & askers]
+        answered = askers & {name for step in definitions if step.cell in self.marked for name in step.binds}
+        cells, callers = {step.cell for step in asking}, {step.cell for step in asking if step.reads & answered}
+        return cells if every else cells & self.marked or callers or cells
 
     def _binders(self, name: str, defining: bool) -> list[Step]:
         def defines(node: ast.stmt) -> bool:

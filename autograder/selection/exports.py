@@ -4,6 +4,8 @@ import ast
 import re
 from collections.abc import Iterator
 
+from autograder.selection.text import STRING_OR_COMMENT
+
 JUPYTER_MARK = re.compile(r"^# In\[[ \d*]*\]:[ \t]*$", re.MULTILINE)
 PERCENT_MARK = re.compile(r"^# %%(?: (.*))?$", re.MULTILINE)
 COLAB_TEXT = re.compile(r'(?:\A|(?<=\n\n))"""((?:(?!""").)*+)"""$', re.MULTILINE | re.DOTALL)
@@ -60,7 +62,7 @@ def _from_percent(text: str) -> Iterator[Found]:
 
 def _from_colab(text: str) -> Iterator[Found]:
     """Only text cells are marked, so the code between two of them is one cell."""
-    for number, piece in enumerate(COLAB_TEXT.split(text)):
+    for number, piece in enumerate(_split_at_texts(text)):
         if number % 2:
             yield "markdown", piece
             continue
@@ -69,6 +71,17 @@ def _from_colab(text: str) -> Iterator[Found]:
         for code in with_magic:
             cell, _, rest = code.partition("\n\n") if code.startswith("# %%") else ("", "", code)
             yield from [("code", _uncommented(cell)), ("code", _revived(rest))]
+
+
+def _split_at_texts(text: str) -> Iterator[str]:
+    """Code and text in turn. It steps from string to string, so that closing quotes never start a text cell."""
+    start = at = 0
+    while token := STRING_OR_COMMENT.search(text, at):
+        if cell := COLAB_TEXT.match(text, token.start()):
+            yield from (text[start : cell.start()], cell[1])
+            start = cell.end()
+        at = (cell or token).end()
+    yield text[start:]
 
 
 def _is_comments(block: str) -> bool:

@@ -141,7 +141,7 @@ class LiveLoader(Loader):
 
     def _patched(self, name: str, value: Any) -> Any:
         if str(getattr(value, "__module__", "")).startswith(JUPYTERS):
-            return self.own_builtins.get(name, HARMLESS)
+            return self.own_builtins.get(name, getattr(HARMLESS, name))
         patches = self.around.patches
         return patches.apply(name if name in patches.names else getattr(value, "__name__", name), value)
 

@@ -1,6 +1,7 @@
 """Scratch cells are not the answer: the better reading of a notebook counts, whole, for each part."""
 
 import json
+import textwrap
 
 import nbformat
 import pytest
@@ -129,3 +130,32 @@ AWAITS = {
 def test_asyncio(way):
     answer, below = AWAITS[way]
     assert not failed(mark("poker", program(poker=None) | notebook("poker", answer, below=below)))
+
+
+HUNT = (
+    "def hunt():\n    import random\n    while True:\n        if random.random() < 1e-12:\n            return\nhunt()"
+)
+ONE_SLIP = edited(PARTS["poker"], '"More? ").lower()', '"More? ")')
+
+
+@pytest.mark.parametrize("part", ["poker", "calchand"])
+def test_a_long_simulation_is_no_endless_loop(part):
+    files = program(poker=ONE_SLIP)
+    plain = mark("poker", files)
+    files[f"{part}.py"] += HUNT
+    assert plain.total < 100 and mark("poker", files).total == plain.total
+
+
+HELPERS, _, BODY = GAME.partition('def main():\n    """Play."""\n')
+ASKS_AGAIN = 'def ask_again():\n    return input ("More? ").lower()'
+BODY = edited(BODY, 'input("More? ").lower()', "ask_again()")
+
+
+@pytest.mark.parametrize(
+    ("answer", "below"),
+    [(textwrap.dedent(BODY), []), (f"def play():\n{BODY}", ["play()"])],
+    ids=["top level", "called"],
+)
+def test_a_script_that_asks_only_through_its_helpers_is_told_from_a_trial(answer, below):
+    book = notebook("poker", answer, [IMPORTS + HELPERS + ASKS_AGAIN, "ask_swap()"], below)
+    assert not failed(mark("poker", program(poker=None) | book))

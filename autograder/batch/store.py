@@ -70,9 +70,10 @@ class Store:
         digest = hashlib.sha256(json.dumps(texts).encode()).hexdigest()
         key = (json.dumps(author.student), name, json.dumps(str(source)))
         self._run(f"DELETE FROM work WHERE {OWN} AND source = ?", (key[0], "", key[2]))  # it may be recognised now
-        query = f"SELECT digest, batch, listed_time FROM work WHERE {OWN} AND source = ? ORDER BY batch DESC"
-        before = self._run(query, key).fetchone()
-        batch, time = before[1:] if before and before[0] == digest else (None, None)
+        columns = "batch, listed_time, digest, parts, readings"
+        before = self._run(f"SELECT {columns} FROM work WHERE {OWN} AND source = ? ORDER BY batch DESC", key).fetchone()
+        same = before and (before[2] == digest or (before[3] != _parts(assignment) and _nested(before[4], readings)))
+        batch, time = before[:2] if same else (None, None)
         identity = [author.student, author.name, author.lms_id, author.lms, author.lms_file, author.former_keys]
         about = json.dumps(identity), author.lms, json.dumps(author.lms_id), float(max(r.file_id for r in readings))
         course = json.dumps(str(assignment.course)) if assignment and assignment.course != BUILT_IN else None
@@ -102,12 +103,15 @@ class Store:
             found += readings
         return found
 
-    def set_time(self, student: str, assignment: str, source: Path, time: datetime) -> None:
-        """For the work from this source. Else for the newest, unless that has been given a time already."""
-        query = f"SELECT batch, source = ? AS own FROM work WHERE {OWN} AND NOT aside ORDER BY own DESC, batch DESC"
-        batch, own = self._run(query, (json.dumps(str(source)), json.dumps(student), assignment)).fetchone()
-        update = "UPDATE work SET listed_time = ? WHERE batch = ? AND (? OR listed_time IS NULL)"
-        self._run(update, (time.isoformat(), batch, own))
+    def set_time(self, student: str, assignment: str, source: Path, time: datetime) -> bool:
+        """For the work from this source. Else for the newest, unless that has another time already: then False."""
+        query = f"SELECT batch, listed_time, source = ? AS own FROM work WHERE {OWN} AND NOT aside"
+        values = json.dumps(str(source)), json.dumps(student), assignment
+        batch, held, own = self._run(f"{query} ORDER BY own DESC, batch DESC", values).fetchone()
+        if held and not own:
+            return datetime.fromisoformat(held) == time
+        self._run("UPDATE work SET listed_time = ? WHERE batch = ?", (time.isoformat(), batch))
+        return True
 
     def has_times(self) -> bool:
         return bool(self._run("SELECT 1 FROM work WHERE listed_time IS NOT NULL").fetchone())
@@ -157,17 +161,14 @@ class Store:
         return {json.loads(name) for (name,) in self._run("SELECT name FROM known")}
 
     def _follow_new_name(self, author: HandIn, assignment: str) -> None:
-        """A student's key holds their name, which can change.
-
-        Moodle's number holds for one assignment only, and can be a team's too. So there, part of the name must stay.
-        """
+        """A student's key holds their name, which can change."""
         if not (author.lms_id and author.student.endswith(f"-{author.lms_id}")):
             return
         same = "lms = ? AND lms_id = ? AND (lms != 'Moodle' OR assignment = ?) AND student != ?"
         key = json.dumps(author.student)
-        values, words = (author.lms, json.dumps(author.lms_id), assignment, key), set(author.student.split("-")[:-1])
+        values = author.lms, json.dumps(author.lms_id), assignment, key
         for batch, old in self._run(f"SELECT batch, student FROM work WHERE {same}", values).fetchall():
-            if author.lms != "Moodle" or words & set(json.loads(old).split("-")[:-1]):
+            if author.may_have_been(json.loads(old)):
                 self._run("UPDATE work SET student = ? WHERE batch = ?", (key, batch))
 
 
@@ -179,6 +180,12 @@ def _texts(reading: Reading) -> list[str]:
     work = reading.submission
     cells = [cell.text for file in work.files for cell in file.cells]
     return [*cells, *(hashlib.sha256(file.content).hexdigest() for file in work.data)] or [reading.label]
+
+
+def _nested(packed: bytes, readings: list[Reading]) -> bool:
+    """Under a rubric with other items, the same hand-in gives more files, or fewer."""
+    old, new = ({text for each in found for text in _texts(each)} for found in (_unpacked(packed), readings))
+    return old <= new or new <= old
 
 
 def _packed(readings: list[Reading]) -> bytes:

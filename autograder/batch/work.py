@@ -62,7 +62,11 @@ class Work:
             times, links = read_times(sheet, [each for each in self.entries if each[1] in names], self.people, say)
             self.store.add_links(links)
             for (student, name), time in times.items():
-                self.store.set_time(student, name, call.path, time)
+                if not self.store.set_time(student, name, call.path, time):
+                    say(
+                        f"{sheet}: the time for {student} was not used, as their work came in another download and "
+                        "has a time. To change it, add that download again with this sheet, or give a `late` row."
+                    )
         self.people = People(call.out / ROSTER, self.course, self.store.links())
 
 

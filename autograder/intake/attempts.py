@@ -102,7 +102,8 @@ def _reading(attempt: Attempt, submission: Submission) -> Reading:
 def in_order(readings: list[Reading], assignment: Assignment | None) -> list[Reading]:
     """Oldest first, by time, file id or download. Else what can be read comes last, and an upload after a folder.
 
-    Copies are one attempt, which keeps the time that a sheet gave to any of them.
+    Copies are one attempt, which keeps the time that a sheet gave to any of them. It also keeps its place when it comes
+    again in a later download, unless a new file id shows that the student sent it again.
     """
     timed, numbered = all(each.submission.time for each in readings), all(each.file_id for each in readings)
 
@@ -116,8 +117,9 @@ def in_order(readings: list[Reading], assignment: Assignment | None) -> list[Rea
     distinct: dict[object, Reading] = {}
     for reading in sorted(readings, key=age):
         same = distinct.pop(reading.content, reading)
-        distinct[reading.content] = replace(reading, listed_time=reading.listed_time or same.listed_time)
-    ordered = list(distinct.values())
+        batch = same.batch if same.file_id == reading.file_id else reading.batch
+        distinct[reading.content] = replace(reading, batch=batch, listed_time=reading.listed_time or same.listed_time)
+    ordered = sorted(distinct.values(), key=age)
     times = {id(each): _zoned(each.time, assignment) for each in ordered if each.time}
     return sorted(ordered, key=lambda each: times[id(each)]) if len(times) == len(ordered) else ordered
 

@@ -33,6 +33,10 @@ class HandIn:
     lms_file: str = ""  # its newest entry in that download, which a feedback upload is named after
     former_keys: tuple[str, ...] = ()  # what version 0.1 called this student, where it misread the name
 
+    def may_have_been(self, key: str) -> bool:
+        """For a key with this id. Moodle gives a number to others too, so there, part of the name must stay."""
+        return self.lms != "Moodle" or bool({*self.student.split("-")[:-1]} & {*key.split("-")[:-1]})
+
     def as_author_of(self, work: Submission) -> Submission:
         return replace(
             work, student=self.student, name=self.name, lms_id=self.lms_id, lms=self.lms, lms_file=self.lms_file
@@ -47,13 +51,14 @@ def key_finder(hand_ins: Sequence[HandIn]) -> Callable[[str], str]:
     """Gives today's key for a student's key that was stored earlier. In `kimada-48213`, only the id is lasting."""
     known = {key: each.student for each in hand_ins for key in each.former_keys}
     known |= {each.student: each.student for each in hand_ins}
-    by_id: dict[str, list[str]] = {}
+    by_id: dict[str, list[HandIn]] = {}
     for each in hand_ins:
         if each.lms_id.isdigit() and each.student.endswith(f"-{each.lms_id}"):
-            by_id.setdefault(each.lms_id, []).append(each.student)
+            by_id.setdefault(each.lms_id, []).append(each)
 
     def find(key: str) -> str:
         same_id = by_id.get(key.rpartition("-")[2], []) if "-" in key else []
-        return known.get(key) or (same_id[0] if len(same_id) == 1 else key)
+        fitting = [each.student for each in same_id if each.may_have_been(key)]
+        return known.get(key) or (fitting[0] if len(fitting) == 1 else key)
 
     return find

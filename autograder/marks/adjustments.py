@@ -36,6 +36,7 @@ class Adjustments:
         self._path, self._known = path, known
         self._present_key = key_finder(hand_ins)
         self._joined = people.work_by_id(entries) if people and rows else {}
+        self._teams = {(each.student, name) for each, name in entries if people and len(people.of(each, name)) > 1}
         self._assignments: dict[str, list[str]] = defaultdict(list)  # by student
         for author, assignment in entries:
             self._assignments[author.student].append(assignment)
@@ -50,6 +51,8 @@ class Adjustments:
         for row in rows:  # first, so that any row can name a teammate
             if row.action == "teammate":
                 self._teammates[row.row] = self._find_teammate(row)
+        if people and self._teammates:
+            self._joined = people.work_by_id([*entries, *self._only_credited(rows)])
         for row in rows:
             self._add(row)
         for student, credits in self._credits.items():
@@ -142,11 +145,24 @@ class Adjustments:
             return joined[0][0]
         return self._find(row, row.value) or self._find(row, key) or self._register(HandIn(key, name, key))
 
+    def _only_credited(self, rows: Iterable[Adjustment]) -> list[Entry]:
+        """The work that teammates are given, where they handed in none."""
+        found: dict[tuple[str, str], HandIn] = {}
+        for row in (row for row in rows if row.action == "teammate"):
+            teammate, names = self._teammates[row.row], [name for _, name in self._joined_work(row, row.student)]
+            if not names and (author := self._find(row, row.student)):
+                names = [*filter(row.covers, self._assignments[author.student])]
+            found |= {(teammate.student, name): teammate for name in names}
+        return [(each, name) for (key, name), each in found.items() if name not in self._assignments[key]]
+
     def _add(self, row: Adjustment) -> None:
         if row.is_for_everyone:
             return self._add_for_one(row)
         joined = self._joined_work(row, row.student)
         for author, assignment in joined:
+            if row.action == "points" and (author.student, assignment) in self._teams:
+                fault = f"points for {row.student} would go to the whole team in {assignment}"
+                raise self._error(row, f"{fault}; name {author.student} for that, or change the one mark in your LMS")
             self._add_for_one(replace(row, student=author.student, assignment=assignment))
         if person := self._find(row, row.student):
             if all(author.student != person.student for author, _ in joined):

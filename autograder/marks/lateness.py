@@ -1,6 +1,6 @@
 """How late a piece of work was, what that costs, and the slip days that pay for it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -69,11 +69,12 @@ def spend_slip_days(claims: Iterable[Claim]) -> dict[tuple[str, str], SlipDays]:
     claims = list(claims)
     assignments = in_due_order({claim.assignment.name: claim.assignment for claim in claims}.values())
     place = {assignment.name: number for number, assignment in enumerate(assignments)}
-    spent: Counter[str] = Counter()
+    spent: dict[str, Counter[str]] = defaultdict(Counter)  # by person, then by assignment: two hand-ins pay once
     found = {}
     for student, assignment, people, days in sorted(claims, key=lambda claim: place[claim.assignment.name]):
-        left = assignment.slip_days - max(spent[person] for person in people)
+        left = assignment.slip_days - max(spent[each].total() - spent[each][assignment.name] for each in people)
         used = min(days, left)
-        spent.update(dict.fromkeys(people, used))
+        for person in people:
+            spent[person] |= Counter({assignment.name: used})
         found[student, assignment.name] = SlipDays(used, left - used, assignment.slip_days)
     return found

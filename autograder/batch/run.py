@@ -27,14 +27,16 @@ __all__ = ["Call", "course_of", "grade_batch", "repeat"]
 Say = Callable[[str], None]
 
 
-def grade_batch(call: Call, say: Say = print, progress: Progress = lambda done, total: None) -> Batch:
+def grade_batch(
+    call: Call, say: Say = print, progress: Progress = lambda done, total: None, on_graded: OnGraded | None = None
+) -> Batch:
     if call.out.resolve() == call.path.resolve():
         raise UsageError("Submissions are only read, so --out must be another folder.")
     for path in (path for path in (*call.times, *call.against) if not path.exists()):
         raise UsageError(f"{path} does not exist.")
     if call.path.resolve() in call.to_repeat().against:
         raise UsageError("The class is always compared with itself, so --against must name other work.")
-    return _run(call, True, say, progress, None)
+    return _run(call, True, say, progress, on_graded)
 
 
 def repeat(

@@ -105,12 +105,13 @@ class Store:
 
     def set_time(self, student: str, assignment: str, source: Path, time: datetime) -> bool:
         """For the work from this source. Else for the newest, unless that has another time already: then False."""
-        query = f"SELECT batch, listed_time, source = ? AS own FROM work WHERE {OWN} AND NOT aside"
+        query = f"SELECT digest, listed_time, source = ? AS own FROM work WHERE {OWN} AND NOT aside"
         values = json.dumps(str(source)), json.dumps(student), assignment
-        batch, held, own = self._run(f"{query} ORDER BY own DESC, batch DESC", values).fetchone()
+        digest, held, own = self._run(f"{query} ORDER BY own DESC, batch DESC", values).fetchone()
         if held and not own:
             return datetime.fromisoformat(held) == time
-        self._run("UPDATE work SET listed_time = ? WHERE batch = ?", (time.isoformat(), batch))
+        update = f"UPDATE work SET listed_time = ? WHERE {OWN} AND digest = ?"  # its copies in other downloads too
+        self._run(update, (time.isoformat(), *values[1:], digest))
         return True
 
     def has_times(self) -> bool:

@@ -52,6 +52,13 @@ def test_a_time_that_is_not_used_is_named(folder):
     assert folder.add(at="first", times=sheet.format(10))[ADA] == 10
 
 
+def test_a_corrected_time_counts_although_a_later_download_has_a_copy(folder):
+    sheet = "student,time\nada,2026-09-{} 10:00\n"
+    for at in ("first", "again"):
+        assert folder.add({"ada.zip": RIGHT}, at=at, times=sheet.format(12))[ADA] == 6
+    assert folder.add(at="first", times=sheet.format(10))[ADA] == 10
+
+
 @pytest.mark.parametrize("roster", ["student\n", "student\nada\nbo\n", "student,login\nada,a1\nbo,b2\n"])
 def test_a_row_for_every_assignment_reaches_credited_work(folder, roster):
     folder.add({"ada.zip": RIGHT, "bo.zip": RIGHT}, at="first")

@@ -29,6 +29,7 @@ class Reading:
     saved: float = 0  # when its files were last changed, where that can tell two downloads apart
     batch: int = 0  # rises with each download that is added to an output folder
     listed_time: datetime | None = None  # from a sheet of times
+    beside: tuple[str, ...] = ()  # the other assignments that came in the same upload
 
     @property
     def time(self) -> datetime | None:
@@ -37,8 +38,15 @@ class Reading:
     @property
     def content(self) -> object:
         """The same for copies of one attempt."""
-        cells = [*sorted(file.cells for file in self.submission.files), *self.submission.data]
-        return self.submission.time, tuple(cells) or self.label
+        return self.submission.time, self.files or self.label
+
+    @property
+    def files(self) -> frozenset[object]:
+        return frozenset([*(file.cells for file in self.submission.files), *self.submission.data])
+
+    def is_left_over_from(self, earlier: "Reading") -> bool:
+        """Does it only repeat that attempt's files, in an upload that is for another assignment?"""
+        return bool({*self.beside} - {*earlier.beside}) and self.files <= earlier.files
 
 
 def read_hand_in(
@@ -85,7 +93,7 @@ def _readings(hand_in: HandIn, course: CourseIndex) -> list[Reading]:
         for attempt in separated(whole, course):
             with ExitStack() as stack:
                 submissions, recognised = read_attempt(hand_in.student, attempt, course, stack)
-            found = [_reading(attempt, submission) for submission in submissions]
+            found = [_reading(attempt, submission, submissions) for submission in submissions]
             if attempt.origin == "collected" and not recognised and not attempt.hint:
                 unrecognised += found  # most likely an assignment of the instructor's own
             else:
@@ -93,10 +101,11 @@ def _readings(hand_in: HandIn, course: CourseIndex) -> list[Reading]:
     return readings or unrecognised
 
 
-def _reading(attempt: Attempt, submission: Submission) -> Reading:
+def _reading(attempt: Attempt, submission: Submission, together: Sequence[Submission]) -> Reading:
     zipped = attempt.origin == "upload" and not submission.not_zipped
     saved = max((node.modified for node in attempt.nodes), default=0) if attempt.download else 0
-    return Reading(submission, attempt.label, attempt.download, attempt.file_id, zipped, saved)
+    beside = tuple(each.assignment for each in together if each is not submission)
+    return Reading(submission, attempt.label, attempt.download, attempt.file_id, zipped, saved, beside=beside)
 
 
 def in_order(readings: list[Reading], assignment: Assignment | None) -> list[Reading]:
@@ -116,6 +125,8 @@ def in_order(readings: list[Reading], assignment: Assignment | None) -> list[Rea
 
     distinct: dict[object, Reading] = {}
     for reading in sorted(readings, key=age):
+        if any(map(reading.is_left_over_from, distinct.values())):
+            continue
         same = distinct.pop(reading.content, reading)
         batch = same.batch if same.file_id == reading.file_id else reading.batch
         distinct[reading.content] = replace(reading, batch=batch, listed_time=reading.listed_time or same.listed_time)

@@ -48,6 +48,38 @@ def test_an_older_download_that_is_added_later_does_not_win(folder, names):
     assert list(folder.add({names[0]: WRONG}).values()) == [10]
 
 
+OLD, NEW = {"twice.py": code("twice")}, {"thrice.py": code("thrice")}
+ON_TIME_AND_LATE = [
+    ("bo_12_900_a.zip", "bo_LATE_12_950_a.zip"),
+    ("T_bo_attempt_2026-09-01-10-00-00_a.zip", "T_bo_attempt_2026-09-19-10-00-00_a.zip"),
+]
+
+
+@pytest.mark.parametrize("names", ON_TIME_AND_LATE)
+@pytest.mark.parametrize("order", [(0, 1, 1), (1, 0, 0)])
+def test_unchanged_files_that_lie_in_the_next_assignments_zip_are_no_new_attempt(folder, names, order):
+    zips = zipped(OLD), zipped(OLD | NEW)
+    for number in order:
+        folder.add({names[number]: zips[number]}, at=f"download{number}")
+    (old,) = (each for each in folder.batch.results if each.assignment == "twice")
+    assert (old.total, old.review) == (10, ())
+    assert len(folder.batch.results) == 2
+
+
+def test_some_of_the_files_left_over_do_not_replace_the_whole_hand_in(folder):
+    whole = {"fivefold.py": code("fivefold"), "essay.md": "It multiplies."}
+    folder.add({"bo_12_900_a.zip": zipped(whole)})
+    folder.add({"bo_12_950_a.zip": zipped({"fivefold.py": code("fivefold")} | NEW)})
+    assert [check.state for check in folder.results["bo-12", "fivefold"].checks] == ["passed", "passed", "open"]
+
+
+def test_changed_files_beside_another_assignment_are_an_attempt_and_so_is_going_back(folder):
+    wrong = {"twice.py": code("twice", right=False)}
+    uploads = [wrong | NEW, OLD | NEW, wrong | NEW]
+    totals = [folder.add({f"bo_12_9{n}00_a.zip": zipped(files)})["bo-12", "twice"] for n, files in enumerate(uploads)]
+    assert totals == [6, 10, 6]
+
+
 def test_work_by_email_replaces_work_that_has_a_time_and_keeps_its_identity(folder):
     folder.add({"T_bo_attempt_2026-09-01-10-00-00_a.zip": WRONG})
     assert folder.add({"bo.zip": RIGHT}) == {BO: 10}

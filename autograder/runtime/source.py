@@ -93,6 +93,6 @@ def writes_function(text: str, name: str) -> bool:
 
 
 def _is_stub(definition: str) -> bool:
-    code = re.sub(r'(?s:""".*?""")|#.*', "", definition)
+    code = re.sub(r'(?s:""".*?""")|""|#.*', "", definition)
     lines = [line.strip() for line in code.splitlines()[1:] if line.strip()]
     return lines in (["raise NotImplementedError()"], ["raise NotImplementedError"])

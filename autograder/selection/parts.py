@@ -11,6 +11,7 @@ from autograder.selection.documents import Document
 from autograder.selection.imports import Imports
 from autograder.selection.index import AssignmentIndex, part_names
 from autograder.selection.names import split, squeezed
+from autograder.selection.text import bare
 
 GAME_NAMES = frozenset({"main", "game", "play", "run"})
 Claim = tuple[int, ...]  # greater is stronger; empty for a file with no work on the part
@@ -63,8 +64,12 @@ class Claims:
         return self.documents if part.kind == "text" else self.programs
 
     def _function(self, document: Document, part: PartPlan) -> Claim:
-        written = code.written(document.code, part.functions)
-        return (not is_prose(document, self.index), len(written), name_rank(document, part)) if written else ()
+        if not (written := code.written(document.code, part.functions)):
+            return ()
+        # A draft may be put away in triple quotes. Cells are read apart, since a quote left open ends with its cell.
+        cells = (cell.text for cell in document.cells if cell.kind == "code" and code.written(cell.text, written))
+        unquoted = {name for text in cells for name in code.written(bare(text), written)}
+        return not is_prose(document, self.index), len(unquoted), len(written), name_rank(document, part)
 
     def _game(self, document: Document, part: PartPlan) -> Claim:
         """Any file may have a trial `main`, so a game is a program that asks questions and uses the other parts."""

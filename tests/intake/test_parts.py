@@ -11,6 +11,7 @@ from tests.intake.kit import (
     MANUALS,
     POKER,
     TWENTY_ONE,
+    cell,
     code_cells,
     function,
     game,
@@ -54,6 +55,19 @@ def test_the_named_file_wins_and_the_other_is_noted(tmp_path):
 def test_real_work_beats_a_stub_with_the_right_name(tmp_path):
     found = read_one(tmp_path, RELEASE | {"all.py": "".join(map(function, FUNCTIONS)) + GAME})
     assert set(found.parts.values()) == {"all.py"} == {file.name for file in found.files}
+
+
+@pytest.mark.parametrize("below", ["", stub("calchand")])
+def test_real_work_beats_a_draft_in_triple_quotes_with_the_right_name(tmp_path, below):
+    draft = f"'''\n{function('calchand', 9)}'''\n{below}"
+    found = read_one(tmp_path, SCRIPTS | {"calchand.py": draft, "poker.py": function("calchand") + GAME})
+    assert found.parts["calchand"] == "poker.py"
+
+
+def test_a_quote_left_open_in_another_cell_hides_no_work(tmp_path):
+    cells = [cell('"""'), cell(function("calchand"))]
+    found = read_one(tmp_path, {"calchand.ipynb": notebook(cells), "old.py": function("calchand", 9)})
+    assert found.parts["calchand"] == "calchand.ipynb"
 
 
 def test_equal_claims_are_a_problem_and_the_better_name_is_graded(tmp_path):

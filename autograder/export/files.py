@@ -1,6 +1,7 @@
 """Where an export's files go. It replaces only its own earlier version, and only if nobody has edited that.
 
-To tell, the comment of the ZIP of pages holds two digests: of what was exported where, and of the filled copy.
+To tell, the comment of the ZIP of pages holds digests: of what was exported where, of the filled copy, and of each
+column's title if several were filled.
 """
 
 import glob
@@ -55,13 +56,15 @@ class Destination:
         """The sheet goes first and comes last, so that none stands beside the pages of another export."""
         files, report = self.files, self.report
         try:
-            edited = files.sheet.exists() and _stored_digests(files)[1:] != [_digest(files.sheet.read_bytes())]
-            if edited or _stored_digests(files)[:1] != [self.identity] or self._is_for_other_export(files):
+            stored, columns = _stored_digests(files), [_digest(ascii(part.column).encode()) for part in report.parts]
+            edited = files.sheet.exists() and stored[1:2] != [_digest(files.sheet.read_bytes())]
+            covered = stored[:1] == [self.identity] and {*stored[2:]} <= {*columns}
+            if edited or not covered or self._is_for_other_export(files):
                 self._back_up()
             files.sheet.unlink(missing_ok=True)
             for path in (files.upload, *files.named_uploads()):
                 path.unlink(missing_ok=True)
-            write_atomically(files.feedback, zipped(pages, f"{self.identity} {_digest(sheet)}"))
+            write_atomically(files.feedback, zipped(pages, " ".join([self.identity, _digest(sheet), *columns])))
             for assignment, upload in uploads.items():
                 write_atomically(files.upload_for(assignment), zipped(upload))
             write_atomically(files.sheet, sheet)

@@ -236,6 +236,15 @@ def test_export_fills_the_columns_that_are_named_or_paired(folder):
             export(sheet, folder.out, assignment=["twice", "thrice"], column=columns)
 
 
+def test_an_export_of_several_assignments_into_other_columns_loses_nothing(folder):
+    folder.add({"ada.zip": zipped(OLD | NEW)})
+    sheet = write_files(folder.root, {"sheet.csv": "Student,ID,SIS Login ID,A (1),B (2),C (3)\nAda,11,ada,,,\n"})
+    for columns in ("AB", "AB", "AC"):
+        export(sheet / "sheet.csv", folder.out, assignment=["twice", "thrice"], column=[*columns])
+    filled = {path.name: [*table(path)[0].values()][3:] for path in folder.out.glob("sheet*.csv")}
+    assert filled == {"sheet-filled.earlier-1.csv": ["10", "10", ""], "sheet-filled.csv": ["10", "", "10"]}
+
+
 def test_the_term_sheet_has_only_final_totals_and_no_formulas(folder):
     folder.add({"=1+1/twice.py": code("twice"), "bo.zip": b"cut short"})
     folder.add({"bo.zip": work("tenfold")})

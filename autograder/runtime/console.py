@@ -3,12 +3,10 @@
 import contextlib
 import io
 import os
-import pprint
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from types import ModuleType
 from typing import Any, NoReturn
 
 Attribute = tuple[Any, str, object]  # an owner, a name, and the value to give it
@@ -56,40 +54,6 @@ class Keyboard(io.TextIOBase):
 
     def readline(self, size: int = -1) -> str:  # type: ignore[override]
         return self.ask() + "\n"
-
-
-class Harmless(ModuleType):
-    """Takes the place of IPython and its like: every attribute and call is accepted. Only `display` has an effect."""
-
-    def __getattr__(self, name: str) -> Any:
-        if name == "__all__":
-            return ["clear_output", "display", "HTML", "Markdown"]
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return {"display": DISPLAY, "Markdown": Markdown}.get(name, self)
-
-    def __call__(self, *_: object, **__: object) -> "Harmless":
-        return self
-
-    def __str__(self) -> str:
-        return ""
-
-
-class Display(Harmless):
-    """Both `IPython.display` and the function in it. What the player would see as text is printed."""
-
-    def __call__(self, *values: object, **_: object) -> Harmless:
-        for value in (value for value in values if not isinstance(value, Harmless)):
-            print(value.data if isinstance(value, Markdown) else pprint.pformat(value, sort_dicts=False))
-        return self
-
-
-class Markdown:
-    def __init__(self, data: object = "", *_: object, **__: object) -> None:
-        self.data = data
-
-
-DISPLAY = Display("IPython.display")
 
 
 def leave(code: object = None) -> NoReturn:

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple, NoReturn
 
 from autograder.runtime import replays
 from autograder.runtime.borrowing import borrowing_in_files
-from autograder.runtime.console import Attribute, Harmless, Screen, leave
+from autograder.runtime.console import Attribute, Screen, leave
+from autograder.runtime.display import Harmless
 from autograder.runtime.forbidden import forbidden_in_files
 from autograder.runtime.lacks import Unavailable, what_is_lacking
 from autograder.runtime.limiter import LoopLimiter, Stop

@@ -71,6 +71,12 @@ def test_the_reference_takes_keywords_in_any_order(column):
     assert items["c4_row_finder"].earned < 5 and items["connect4"].earned == 27
 
 
+TABLE = (
+    "'<style>td {width: 20px}</style><table>' + ''.join("
+    "'<tr>' + ''.join(f'\\n  <td class=c12>{coin}</td>' for coin in row) + '</tr>' for row in board)"
+)
+
+
 @pytest.mark.parametrize(
     ("top", "shows"),
     [
@@ -78,6 +84,8 @@ def test_the_reference_takes_keywords_in_any_order(column):
         ("from IPython.display import display", "display(*board)"),
         ("import IPython", "IPython.display.clear_output()\n    IPython.display.display(board)"),
         ("from IPython.display import *", "display(Markdown('\\n'.join(map(str, board))))"),
+        ("from IPython.display import HTML", f"display(HTML({TABLE}))"),
+        ("from IPython.display import *", "display(HTML('<br>'.join('&#160;'.join(map(str, row)) for row in board)))"),
     ],
 )
 def test_what_display_shows_is_seen(top, shows):

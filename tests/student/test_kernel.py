@@ -149,13 +149,14 @@ def test_each_game_starts_from_the_kernels_variables_and_leaves_them_alone(cell,
     assert cell("cash, rounds, sleep.__name__, '__tick__' in main.__code__.co_names") == "(100, [], 'sleep', False)"
 
 
-def test_what_display_shows_is_seen_as_the_grader_sees_it(cell, folder):
+@pytest.mark.parametrize(("kind", "text"), [("Markdown", "**${cash}**"), ("HTML", "$<b>{cash}</b>")])
+def test_what_display_shows_is_seen_as_the_grader_sees_it(cell, folder, kind, text):
     save_all(folder)
     cell(first_cell("poker"))
-    cell("from IPython.display import Markdown")
-    cell(edited(GAME, 'print(f"Cash: ${cash}")', 'display(Markdown(f"Cash: **${cash}**"))'))
+    cell(f"from IPython.display import {kind}")
+    cell(edited(GAME, 'print(f"Cash: ${cash}")', f'display({kind}(f"Cash: {text}"))'))
     assert cell(visible("poker-start")).startswith("Passed")
-    assert cell("display.__module__, Markdown.__module__").count("IPython") == 2
+    assert cell(f"display.__module__, {kind}.__module__").count("IPython") == 2
 
 
 def test_a_module_that_changed_after_its_import_is_named(cell, folder):

@@ -15,7 +15,7 @@ Board = list[list[int]]
 DRAWN = "323753577612131124161435356444745257672266"
 READY_MADE = ("board_after",)  # no answer may take its result from these
 QUICK_WINS = {1: ["1212121", "1122334"], 2: ["71212121", "71122334"]}
-WINNER = re.compile(r"player\W{0,3}([12])(?: \(\w+\))?[^\w#]{0,5}wins(?! *[:=] *#)")
+WINNER = re.compile(r"(?<!\bnor )player\W{0,3}([12])(?: \(\w+\))?[^\w#]{0,5}wins(?! *[:=] *#)")
 A_DRAW = re.compile(r"(?<!no )(?<!not a )(?<!n't a )(?<! or )(?<! or a )\bdrawn?\b(?!\W*(?:true|false))")
 ANY_ENDING = re.compile(r"\b(?:wins?|won|winner|victory|congrat\w+|drawn?|tied?|game over)\b")
 

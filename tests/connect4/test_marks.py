@@ -46,6 +46,7 @@ RIGHT = {
         '\nmain()\nprint("Win or draw! Player 2 wins: 0, Player 2: 0 wins")\n'
         'while input("Again? ") != "N":\n    main()\n',
     ),
+    "a draw that names both players": plain('"Draw"', '"Neither Player 1 nor Player 2 wins. It is a draw."'),
     "trials, debugging and stderr": plain(
         "ROW = 6",
         "import sys\nROW = 6",

@@ -51,6 +51,7 @@ TIE = solo("10 9", "stick", "10 9", 0)
 TWENTY_ONE = solo("10 6 5", "hit", "10 9", 1)
 BUST = solo("10 6 9", "hit", "10 8", -1)
 DEALER_DRAWS = solo("10 8", "stick", drawn_to(20), -1)
+DEALER_DRAWS_TWICE = solo("10 8", "stick", "2 3 4 10", -1)
 DEALER_STICKS = solo(ABOVE, "stick", f"10 {LIMIT - 10}", 1)
 DEALER_BUSTS = solo("10 8", "stick", f"{SHORT} 9", 1)
 BLACKJACK = solo("A K", "", "10 8", BLACKJACK_GAIN)
@@ -162,7 +163,7 @@ RULES = {
     ],
     "wagers": [
         Case(solo("10 10", "stick", "10 8", 1, wager), "Keep the cents. There is no lowest or highest wager.")
-        for wager in ("0.01", "0.10", "1", "1.1", "19.99", "2500", "1234.56")
+        for wager in ("0.01", "0.10", "1", "1.1", "19.99", "2500", "1234.56", "500000")
     ],
     "capitals": [Case(solo("5 6 9", "HIT Stick", "10 8", 1), "Ask for every move with hit_stick_double().", [HIT])],
     "several-aces": [
@@ -298,5 +299,8 @@ def check_cards_shown() -> None:
     _unless_broken([SOFT_HIT], lambda: expect_shown("A 2 7", "1 hit 1 stick", "10 9", face="7"))
     _unless_broken([DOUBLE], lambda: expect_shown("5 4 K", "double", "10 8"))
     _unless_broken([DEALER_DRAWS], lambda: expect_shown("10 9", "stick", "5 3 K"))
+    _unless_broken([DEALER_DRAWS_TWICE], lambda: expect_shown("10 9", "stick", "2 3 4 K"))
+    _unless_broken([PAIR], lambda: expect_shown("9 K", "stick", "10 8", after=WIN.seats))
+    _unless_broken([PAIR, HIT], lambda: expect_shown("5 4 K", "hit stick", "10 8", after=WIN.seats))
     _unless_broken([BLACKJACK], lambda: expect_shown("A K", "", "10 8"))
     _unless_broken([DEALER_BLACKJACK], lambda: expect_shown("10 9", "", "A K"))

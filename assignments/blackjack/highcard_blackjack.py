@@ -380,11 +380,16 @@ def mentions(word: str, text: str) -> int:
     return len(re.findall(rf"(?i)(?<![a-z\d]){word}(?![a-z\d])", text))
 
 
-def expect_shown(cards: str, typed: str, dealer: str, at_once: bool = False, face: str = "K") -> None:
-    """That card (K or 7) is named more often than when another takes its place, whatever a banner says."""
+def expect_shown(
+    cards: str, typed: str, dealer: str, at_once: bool = False, face: str = "K", after: Sequence[Seat] = ()
+) -> None:
+    """That card (K or 7) is named more often than when another takes its place, whatever a banner says.
+
+    `after` are the players who sit before this one.
+    """
     name, other = {"K": ("King", "10"), "7": ("7", "5")}[face]
-    game, *dealt = screens_of(solo(cards, typed, dealer, 0))
-    _, *without = screens_of(solo(cards.replace(face, other), typed, dealer.replace(face, other), 0))
+    game, *dealt = screens_of(Round([*after, Seat(cards, typed, 0)], dealer))
+    _, *without = screens_of(Round([*after, Seat(cards.replace(face, other), typed, 0)], dealer.replace(face, other)))
     if mentions(name, dealt[not at_once]) <= mentions(name, without[not at_once]):
         when = "before the first move" if at_once else "by the end of the round"
         hint = "Show every card by the name that player_card or dealer_card gives it."

@@ -61,6 +61,22 @@ WRONG = {
     "only an ace that comes first makes a blackjack": ("natural", "sorted(hand) ==", "hand =="),
     "the hole card is shown": ("face-down", 'print("Dealer:", up[0])', 'print("Dealer:", up[0], down[0])'),
     "the dealer's draws are not shown": ("cards", 'print("Dealer draws", name)', "pass"),
+    "the dealer's fourth card is not shown": (
+        "cards",
+        '"Dealer draws", name)',
+        '"Dealer draws", name * (len(dealer) < 3))',
+    ),
+    "only the first player's hits are shown": (
+        "cards",
+        "                    take(hand)\n",
+        "                    hand.append(player_card()[1]) if i else take(hand)\n",
+    ),
+    "only the first player's hand is shown": (
+        "cards",
+        DEAL,
+        DEAL.replace("take(hand)", "take(hand) if hand is hands[0] else hand.append(player_card()[1])"),
+    ),
+    "a wager has an upper limit": ("wagers", "if wager > 0:", "if 0 < wager <= 10000:"),
     "the dealer is dealt first": ("deal", DEAL + DEALER, DEALER + DEAL),
     "cards go round one at a time": ("deal", DEAL, "        for hand in hands + hands:\n            take(hand)\n"),
     "everyone's winnings go to one player": ("table", "money[i] += amount", "money[0] += amount"),

@@ -1,17 +1,20 @@
 """The screen and keyboard that student code sees."""
 
 import contextlib
+import inspect
 import io
 import os
 import subprocess
 import sys
 import time
+from _thread import get_ident
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
 Attribute = tuple[Any, str, object]  # an owner, a name, and the value to give it
 DEEPEST = 20_000  # calls; with no such bound, endless recursion would only run out of time or memory
 SPARE_SCREEN = 32_000  # characters still kept between two prompts, once the output limit is spent
+HOST_THREADS = frozenset(sys._current_frames()) - {get_ident()}  # running before we were imported, as Jupyter's are
 
 
 class Screen(io.TextIOBase):
@@ -71,13 +74,22 @@ def do_nothing(*_: object, **__: object) -> None:
 @contextlib.contextmanager
 def patched(changes: list[Attribute]) -> Iterator[None]:
     originals = [(owner, name, getattr(owner, name)) for owner, name, _ in changes]
+    others = HOST_THREADS - {get_ident()}
     try:
         for owner, name, value in changes:
-            setattr(owner, name, value)
+            if others and inspect.isroutine(value):
+                setattr(owner, name, _except_in(others, getattr(owner, name), value))
+            else:
+                setattr(owner, name, value)
         yield
     finally:
         for owner, name, value in originals:
             setattr(owner, name, value)
+
+
+def _except_in(threads: frozenset[int], real: Callable[..., Any], patch: Callable[..., Any]) -> Callable[..., Any]:
+    """Jupyter's own threads need the real function. One would spin without `sleep`, and starve the test."""
+    return lambda *arguments, **keywords: (real if get_ident() in threads else patch)(*arguments, **keywords)
 
 
 def console_patches(screen: Screen, ask: Callable[[], str]) -> list[Attribute]:

@@ -26,10 +26,11 @@ class MemoryLimiter(LoopLimiter):
 
     def tick(self, counter: int) -> None:
         super().tick(counter)
-        if (now := time.perf_counter()) > self.next_look:
+        if time.perf_counter() > self.next_look:
             used = self.in_use() - self.before
             steady_rise = min(used - self.used, 2 * self.rise)  # one large step, such as an import, is no trend
-            self.used, self.rise, self.next_look = used, used - self.used, now + LOOK_EVERY
+            self.used, self.rise = used, used - self.used
+            self.next_look = time.perf_counter() + LOOK_EVERY  # from now, as the look itself may take longer than that
             if used > self.limit / 2:
                 self.stop_if_spinning()
             if used + 6 * steady_rise > self.limit:

@@ -159,6 +159,38 @@ def test_what_display_shows_is_seen_as_the_grader_sees_it(cell, folder, kind, te
     assert cell(f"display.__module__, {kind}.__module__").count("IPython") == 2
 
 
+def test_a_thread_that_was_running_before_keeps_the_real_sleep(cell):
+    """Jupyter has one that sleeps in a loop. Without its sleep it spins, and the test may never end."""
+    cell("import time\nfrom concurrent.futures import ThreadPoolExecutor as Pool\nold = Pool(1)\nold.submit(int)")
+    cell(first_cell("initdeck"))
+    for id in ("faces", "suits", "scores"):
+        cell(VERSIONS[id][0])
+    sleeps = """
+    time.sleep(-1)
+    assert not Pool(1).submit(lambda: time.sleep(-1)).exception()
+    assert old.submit(lambda: time.sleep(-1)).exception()
+"""
+    cell(BUILDS.replace("\n", sleeps, 1))
+    assert cell(visible("initdeck-one")).startswith("Passed")
+
+
+def test_a_slow_memory_meter_still_leaves_the_code_time_to_run(cell):
+    cell(first_cell("initdeck"))
+    for id in ("faces", "suits", "scores"):
+        cell(VERSIONS[id][0])
+    cell("""
+import os, psutil
+def slow(process, real=psutil.Process.memory_info, sleep=__import__("time").sleep):
+    os.looks += 1
+    sleep(0.003)
+    return real(process)
+psutil.Process.memory_info, os.looks = slow, 0
+""")
+    cell(BUILDS.replace("\n", "\n    for turn in range(2000):\n        pass\n", 1))
+    assert cell(visible("initdeck-one")).startswith("Passed")
+    assert 0 < int(cell("os.looks")) < 1000
+
+
 def test_a_module_that_changed_after_its_import_is_named(cell, folder):
     write_files(folder, {"tools.py": IS_CARD, "word.txt": " of "})
     cell(first_cell("printcard"))

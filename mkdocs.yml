@@ -64,6 +64,7 @@ nav:
   - Instructors:
       - instructors/term.md
       - Grading:
+          - instructors/gradebook.md
           - instructors/submissions.md
           - instructors/marking.md
           - instructors/adjustments.md

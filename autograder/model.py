@@ -1,6 +1,6 @@
 """The records that pass between packages: Assignment + Submission -> Findings -> Result."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
 from decimal import Decimal
@@ -114,6 +114,26 @@ class Assignment:
 
 
 @dataclass(frozen=True)
+class Author:
+    """Whoever handed work in, as a download names them: a student, or a team."""
+
+    student: str  # the key in our reports
+    name: str = ""
+    lms_id: str = ""
+    lms: str = ""  # whose download it came in
+    lms_file: str = ""  # their newest entry in that download, which a feedback upload is named after
+    former_keys: tuple[str, ...] = ()  # what stored marks and adjustments may call them
+
+    def also_known_as(self, others: Iterable["Author"]) -> "Author":
+        """With the keys of those who are the same author, and a name if this one has none."""
+        name, keys = self.name, set(self.former_keys)
+        for other in others:
+            name = name or other.name
+            keys |= {other.student, *other.former_keys}
+        return replace(self, name=name, former_keys=tuple(sorted(keys - {self.student})))
+
+
+@dataclass(frozen=True)
 class Submission:
     """One student's work on one assignment, as text."""
 
@@ -133,6 +153,16 @@ class Submission:
     repairs: tuple[str, ...] = ()  # what was mended, for the student and the instructor
     problems: tuple[str, ...] = ()  # what could not be, each with its file and cause
     data: tuple[DataFile, ...] = ()  # the other files that the code names
+
+    def by(self, author: Author) -> "Submission":
+        return replace(
+            self,
+            student=author.student,
+            name=author.name,
+            lms_id=author.lms_id,
+            lms=author.lms,
+            lms_file=author.lms_file,
+        )
 
 
 @dataclass(frozen=True)
@@ -248,6 +278,7 @@ class Result:
     lms: str = ""  # whose download the work came in
     lms_file: str = ""  # the student's newest entry in that download
     slip_days: SlipDays | None = None  # None where the course gives none
+    section: str = ""  # from the roster
 
     @property
     def is_credited(self) -> bool:

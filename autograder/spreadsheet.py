@@ -1,4 +1,4 @@
-"""Delimited text as spreadsheets save it, read so that it can be written back with only chosen cells changed."""
+"""Sheets as spreadsheets save them, read so that text can be written back with only chosen cells changed."""
 
 import csv
 import io
@@ -12,6 +12,7 @@ from pathlib import Path
 from autograder.errors import UsageError
 from autograder.storage import write_atomically
 from autograder.text import Decoded, decode
+from autograder.workbook import is_workbook, workbook_as_csv
 
 Rows = list[list[str]]
 CELL_START, FORMULA = r"(^|[;\t\r\n])", r'(?=[\s"]*[=+\-@＝＋－＠])'
@@ -29,6 +30,10 @@ class Sheet:
     def cell(self, row: int, column: int) -> str:
         return self.rows[row][column] if column < len(self.rows[row]) else ""
 
+    def cells(self, row: int, columns: Sequence[int]) -> tuple[str, ...]:
+        """Those that are not empty."""
+        return tuple(text for column in columns if (text := self.cell(row, column)))
+
     def put(self, row: int, column: int, text: str) -> None:
         cells = self.raw[row]
         cells += [""] * (column + 1 - len(cells))
@@ -43,7 +48,16 @@ class Sheet:
 
 def read_sheet(path: Path, find_header: Callable[[Rows], int | None], expected: str) -> Sheet:
     """Read with whichever separator lets `find_header` find the titles. `expected` describes them, for the error."""
-    original = _read_text(path)
+    found = [sheet for text in _read_texts(path) if (sheet := _parse(path, text, find_header))]
+    if not found:
+        raise UsageError(f"{path}: found no row of column titles. {expected}")
+    filled = [sheet for sheet in found if any(map(any, sheet.rows[sheet.header + 1 :]))]
+    if len(filled) > 1:
+        raise UsageError(f"{path}: several of its tabs have such rows. Put them all in one tab.")
+    return (filled or found)[0]
+
+
+def _parse(path: Path, original: Decoded, find_header: Callable[[Rows], int | None]) -> Sheet | None:
     for separator in ",;\t|":
         raw, ends = map(list, zip(*_split(original.text, separator), strict=True))
         rows = [[_unquote(cell) for cell in cells] for cells in raw]
@@ -52,12 +66,12 @@ def read_sheet(path: Path, find_header: Callable[[Rows], int | None], expected: 
                 if any(cell.startswith('"') and cell.count('"') == 1 for cell in cells):
                     raise UsageError(f"{path}, row {number}: a quotation mark is opened and never closed.")
             return Sheet(rows, header, separator, raw, ends, original)
-    raise UsageError(f"{path}: found no row of column titles. {expected}")
+    return None
 
 
 def read_table(path: Path, needed: Sequence[str], optional: Sequence[str] = ()) -> list[tuple[int, dict[str, str]]]:
     """A sheet of ours that people edit: each row's number, and its cells by title. An empty file has no rows."""
-    if path.is_file() and not path.read_bytes().strip(b"\xef\xbb\xbf\xff\xfe\0\r\n\t ,;"):
+    if is_empty(path):
         return []
 
     def find_header(rows: Rows) -> int | None:
@@ -78,6 +92,13 @@ def read_table(path: Path, needed: Sequence[str], optional: Sequence[str] = ()) 
             raise UsageError(f"{path}, row {index + 1}: it has more cells than there are titles; {advice}.")
         table.append((index + 1, values))
     return table
+
+
+def is_empty(path: Path) -> bool:
+    """Has it not even titles?"""
+    if path.is_file() and not path.read_bytes().strip(b"\xef\xbb\xbf\xff\xfe\0\r\n\t "):
+        return True
+    return not any(each.text.strip('\r\n\t ,;"') for each in _read_texts(path))
 
 
 def write_table(path: Path, rows: Iterable[Sequence[str]]) -> None:
@@ -120,17 +141,18 @@ def from_text(cell: str) -> str:
     return re.sub(rf"{CELL_START}'{FORMULA}", r"\1", cell)
 
 
-def _read_text(path: Path) -> Decoded:
+def _read_texts(path: Path) -> list[Decoded]:
+    """A workbook gives one for each tab."""
     try:
         data = path.read_bytes()
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise UsageError(f"{path} is a workbook or an archive, not text. Save the sheet as CSV.")
+    if is_workbook(data):
+        return [Decoded(text, "utf_8", False, "") for text in workbook_as_csv(path, data)]
     decoded = decode(data)
     if "\0" in decoded.text[:4]:  # else its titles would be found, and the filled copy garbled
         raise UsageError(f"{path} is damaged, or is not plain text. Save it again as CSV in UTF-8.")
-    return decoded
+    return [decoded]
 
 
 def _split(text: str, separator: str) -> Iterator[tuple[list[str], str]]:

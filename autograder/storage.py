@@ -1,7 +1,10 @@
 """Whole-or-nothing writes, and the frozen records to and from JSON."""
 
+import io
 import json
 import os
+import zipfile
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
@@ -30,6 +33,15 @@ def write_atomically(path: Path, data: str | bytes) -> None:
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def zipped(files: Mapping[str, bytes], comment: str = "") -> bytes:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.comment = comment.encode()
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return data.getvalue()
 
 
 def to_json(record: Any) -> str:

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from autograder.batch.workers import WorkerState, grade
 from autograder.course.load import BUILT_IN, load_assignment
+from autograder.gradebook.settle import settle
 from autograder.intake import find_hand_ins, read_hand_in
-from autograder.marks.settle import settle
 from autograder.model import Assignment, CheckResult
 from autograder.reports.feedback import check_text
 

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from autograder.batch.workers import WorkerState, grade
 from autograder.course.load import BUILT_IN, load_assignment
+from autograder.gradebook.settle import settle
 from autograder.intake import find_hand_ins, read_hand_in
-from autograder.marks.settle import settle
 from autograder.release.bundle import student_files
 
 HEADER = "# Name: Ada Kim\n# Course: CS 1\n# Assignment: homework\n# Email: ada@example.org\n"

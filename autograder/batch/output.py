@@ -1,4 +1,4 @@
-"""The output folder: one run at a time, and nothing in it lost by accident."""
+"""The output folder: one run at a time, and the files that a run writes for the class."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -8,7 +8,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from autograder.errors import UsageError
-from autograder.marks.people import People
+from autograder.gradebook.folder import RESULTS, STATE
+from autograder.gradebook.roster import Roster
 from autograder.model import Assignment, Result
 from autograder.reports.class_page import write_class_page
 from autograder.reports.grades import write_grades
@@ -16,13 +17,8 @@ from autograder.reports.results import read_results, write_results
 from autograder.reports.similar import write_similar
 from autograder.reports.term import write_term
 from autograder.similarity.pairs import Pair
-from autograder.storage import write_atomically
 
-STATE = ".highcard"  # the lock, the cache, the work and the last call
 EARLIER_PAGES = "feedback.earlier"
-CACHE = f"{STATE}/cache"
-STORE = f"{STATE}/work.db"
-WRITTEN = ("results.json", "grades.csv", "term.csv", "similar.csv", "similar", "index.html", "feedback", CACHE, STORE)
 
 
 def lock(out: Path, say: Callable[[str], None]) -> AbstractContextManager[object]:
@@ -30,7 +26,7 @@ def lock(out: Path, say: Callable[[str], None]) -> AbstractContextManager[object
         (out / STATE).mkdir(parents=True, exist_ok=True)
     except (FileExistsError, NotADirectoryError, PermissionError) as error:
         raise UsageError(f"Cannot use {out} as the output folder: {error.strerror}") from None
-    file = FileLock((out / STATE / "lock").resolve(), is_singleton=True)  # so that a holder can start a run
+    file = FileLock((out / STATE / "lock").resolve())
     try:
         return file.acquire(blocking=False)
     except Timeout:
@@ -39,16 +35,9 @@ def lock(out: Path, say: Callable[[str], None]) -> AbstractContextManager[object
 
 
 def earlier_results(out: Path) -> list[Result]:
-    """Raises UsageError if `results.json` is damaged, before any work is done."""
-    path = out / "results.json"
+    """Raises UsageError if `results.json` is damaged."""
+    path = out / RESULTS
     return read_results(path) if path.exists() else []
-
-
-def back_up(out: Path) -> Path:
-    """Keeps a copy of `results.json`, under the first free number."""
-    copy = next(path for n in range(1, 10**6) if not (path := out / f"results.earlier-{n}.json").exists())
-    write_atomically(copy, (out / "results.json").read_bytes())
-    return copy
 
 
 def write_reports(
@@ -56,13 +45,13 @@ def write_reports(
     results: Sequence[Result],
     assignments: Mapping[str, Assignment],
     run: Mapping[str, str],
-    people: People,
+    roster: Roster,
     pairs: Sequence[Pair],
     notices: Sequence[str],
 ) -> None:
-    write_results(out / "results.json", results, run)
+    write_results(out / RESULTS, results, run)
     write_grades(out / "grades.csv", results)
-    write_term(out / "term.csv", results, assignments, people)
+    write_term(out / "term.csv", results, assignments, roster)
     write_class_page(out, results, assignments, run, write_similar(out, pairs, assignments), notices)
     current = {result.feedback for result in results}
     for page in list(out.glob("feedback/*.html")):

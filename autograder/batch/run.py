@@ -1,157 +1,251 @@
-"""One run of `autograde`, and its repeat by a later command."""
+"""What every command does to an output folder: import a download, if it was given one, grade, and settle."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, suppress
-from dataclasses import replace
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
 
 from autograder.batch import output
-from autograder.batch.cache import Cache, grader_version
-from autograder.batch.call import Call, Run, input_digests, last_run, signature, source_signature
+from autograder.batch.cache import Cache, digest, grader_version
+from autograder.batch.call import Call
 from autograder.batch.runner import Batch, BatchRunner, Graders, OnGraded, Progress
-from autograder.batch.store import open_store
-from autograder.batch.work import Work, take_in_earlier_work
 from autograder.batch.workers import start_workers, usable_cores
-from autograder.course.load import BUILT_IN, assignment_names, load_course
+from autograder.course.choice import choose_course, course_line, is_course, shown
+from autograder.course.files import files_behind
+from autograder.course.load import assignment_names, load_course
 from autograder.errors import UsageError
+from autograder.gradebook.adjustment_rows import ensure_template
+from autograder.gradebook.backups import back_up, keep_last_decisions
+from autograder.gradebook.folder import CACHE, is_output, require_output
+from autograder.gradebook.importing import Importer
+from autograder.gradebook.migration import Migration
+from autograder.gradebook.moves import moves, read_settled
+from autograder.gradebook.roster import WorkKey
+from autograder.gradebook.store import FORMAT, Import, Request, Store, open_store
+from autograder.gradebook.term import HAD_ADJUSTMENTS, Term
 from autograder.intake import HandIn, find_hand_ins
-from autograder.intake.hand_in import key_finder
-from autograder.marks.adjustment_rows import ensure_template
-from autograder.marks.people import ROSTER, People
 from autograder.model import Assignment, Result
+from autograder.reports.changes import change_lines
 from autograder.reports.notices import notices
+from autograder.reports.wording import count
 from autograder.similarity.pairs import similar_pairs
 from autograder.similarity.programs import earlier_programs
-from autograder.spreadsheet import fold
+from autograder.storage import to_json
 
-__all__ = ["Call", "course_of", "grade_batch", "repeat"]
+__all__ = ["Call", "Run", "grade_batch", "open_run", "undo"]
 Say = Callable[[str], None]
 
 
+def no_progress(done: int, total: int) -> None:
+    pass
+
+
 def grade_batch(
-    call: Call, say: Say = print, progress: Progress = lambda done, total: None, on_graded: OnGraded | None = None
+    call: Call, say: Say = print, progress: Progress = no_progress, on_graded: OnGraded | None = None
 ) -> Batch:
-    if call.out.resolve() == call.path.resolve():
-        raise UsageError("Submissions are only read, so --out must be another folder.")
-    for path in (path for path in (*call.times, *call.against) if not path.exists()):
-        raise UsageError(f"{path} does not exist.")
-    if call.path.resolve() in call.to_repeat().against:
-        raise UsageError("The class is always compared with itself, so --against must name other work.")
-    return _run(call, True, say, progress, on_graded)
+    with open_run(call, say) as run:
+        return run.update(progress, on_graded)
 
 
-def repeat(
-    call: Call, say: Say = print, progress: Progress = lambda done, total: None, on_graded: OnGraded | None = None
-) -> Batch:
-    """What `--add` took in is not read again: the same path may hold the next assignment's download by now."""
-    if not call.add:  # the folder remembers the times of a sheet that is gone
-        call = replace(call, times=tuple(path for path in call.times if path.exists()))
-    return _run(call, not call.add, say, progress, on_graded)
-
-
-def course_of(call: Call) -> list[Assignment]:
-    """With `--add`, the assignments that the folder holds are graded beside the one that is named."""
-    course = load_course(call.course, call.assignment)
-    if not (call.add and call.assignment and (call.out / output.STORE).exists()):
-        return course
-    with open_store(call.out) as store:
-        held = store.assignments() or {each.assignment for each in output.earlier_results(call.out)}
-    others = held & set(assignment_names(call.course or BUILT_IN)) - {call.assignment}
-    return sorted([*course, *(load_course(call.course, name)[0] for name in others)], key=lambda each: each.name)
-
-
-def _run(call: Call, reads: bool, say: Say, progress: Progress, on_graded: OnGraded | None) -> Batch:
+def undo(call: Call, say: Say = print, progress: Progress = no_progress) -> Batch:
+    """Takes back the last import, also one that was stopped."""
+    require_output(call.out)
     with ExitStack() as stack:
-        if call.add and (call.out / output.STATE).is_dir():
-            stack.enter_context(output.lock(call.out, say))
-            call = _continuing(call)
-        course = course_of(call)
-        wanted = [each for each in course if call.assignment in (None, each.name)]
-        hand_ins = stack.enter_context(find_hand_ins(call.path, wanted, skip=call.out)) if reads else []
-        workers = stack.enter_context(_workers(call, course, len(hand_ins)))
-        if call.require_sandbox and not workers.protections.complete:
+        run = Run(call, stack, say)
+        if run.store.format != FORMAT:
+            run.prepare()
+        if not (imports := run.store.imports()):
+            raise UsageError(f"{call.out} holds no import to take back.")
+        backup = back_up(call.out, "undo")
+        with run.store.transaction():
+            run.store.remove_import(imports[-1].id)
+        say(f"Took back the import of {_described(imports[-1].request)}. The folder as it was is kept in {backup}.")
+        try:
+            run = Run(call, stack, say, run.store)  # that import may have brought another course
+            run.prepare()
+            return run.update(progress)
+        except UsageError as error:
+            raise UsageError(f"{error} Then run `autograde`: a second undo would take back another import.") from None
+
+
+@contextmanager
+def open_run(call: Call, say: Say = print) -> Iterator["Run"]:
+    call.check()
+    if call.path is None:
+        require_output(call.out)
+    with ExitStack() as stack:
+        run = Run(call, stack, say)
+        run.prepare()
+        yield run
+
+
+class Run:
+    """Nothing is written until the call has proved sound, so that a mistyped command leaves no folder behind."""
+
+    def __init__(self, call: Call, stack: ExitStack, say: Say, store: Store | None = None) -> None:
+        self.call, self.out, self.say, self._stack = call, call.out, say, stack
+        self._is_new = not is_output(self.out)
+        if store:
+            self.store = store
+        self._students = 0
+
+    @cached_property
+    def store(self) -> Store:
+        self._stack.enter_context(output.lock(self.out, self.say))
+        return self._stack.enter_context(open_store(self.out))
+
+    @cached_property
+    def _migration(self) -> Migration:
+        return Migration(self.store, output.earlier_results(self.out))
+
+    @property
+    def _is_current(self) -> bool:
+        return not self._is_new and self.store.format == FORMAT
+
+    @cached_property
+    def _folder(self) -> Path:
+        """The course's. Only an import can move an output folder to the course of the current folder."""
+        if self._is_new:
+            return choose_course(self.call.course, None, self.call.path)
+        remembered = self.store.course() if self._is_current else self._migration.course()
+        if remembered and not (self.call.course or self.call.path) and is_course(remembered):
+            return remembered
+        return choose_course(self.call.course, remembered, self.call.path)
+
+    @cached_property
+    def course(self) -> dict[str, Assignment]:
+        """With --assignment, another that has no work here may be a draft, and need not load."""
+        if not self.call.assignment:
+            return {each.name: each for each in load_course(self._folder)}
+        needed = {self.call.assignment, *(self.store.first_imports() if self._is_current else ())}
+        found = load_course(self._folder, self.call.assignment)
+        for name in set(assignment_names(self._folder)) - {self.call.assignment}:
+            try:
+                found += load_course(self._folder, name)
+            except UsageError:
+                if name in needed:
+                    raise
+        return {each.name: each for each in sorted(found, key=lambda each: each.name)}
+
+    @cached_property
+    def _workers(self) -> Graders:
+        workers = self._stack.enter_context(self._start_workers())
+        remembered = self._is_current and not self.call.path and self.store.setting("require_sandbox")
+        if (self.call.require_sandbox or remembered) and not workers.protections.complete:
             raise UsageError(f"--require-sandbox: this system cannot confine student code. {workers.protections}")
-        stack.enter_context(output.lock(call.out, say))
-        return _grade_into_folder(call.to_repeat(), course, hand_ins, workers, say, progress, on_graded)
+        return workers
+
+    def prepare(self) -> None:
+        """Brings the store up to date: with its format, with an import that was stopped, and with this call's."""
+        call, hand_ins = self.call, self._list(self.call.request)
+        self._students = len(hand_ins)
+        if call.path:
+            self._workers  # noqa: B018 - it may refuse
+        folder, course = self._folder, self.course
+        is_current = self.store.format == FORMAT
+        self.say(course_line(next(iter(course.values()))))
+        if not is_current:
+            self._migration.run(folder, course, self.say)
+        self._is_new = False
+        for stopped in (each for each in self.store.imports() if not each.finished):
+            self._finish(stopped)
+        if request := call.request:
+            if request.replace and self.store.imports():
+                self.say(f"Starting afresh. The folder as it was is kept in {back_up(self.out, 'replace')}.")
+            self._import(self.store.begin_import(request, folder), request, hand_ins)
+        with self.store.transaction():
+            self.store.move_course(folder)
+            if call.path:
+                self.store.set("require_sandbox", call.require_sandbox)
+            if call.against or call.replace:
+                self.store.set("against", [*map(self.store.relative, call.against)])
+
+    def update(self, progress: Progress = no_progress, on_graded: OnGraded | None = None) -> Batch:
+        """Grades what has no findings, settles every result, and says which totals moved."""
+        store, out, course, workers = self.store, self.out, self.course, self._workers
+        term = Term(store, course, self._results_outside_course())
+        ensure_template(out)
+        held = [each for each in course.values() if each.name in term.roster.assignments]
+        digests = {each.name: digest(files_behind(each), each.course) for each in held}
+        cache = Cache(out / CACHE, grader_version(str(workers.protections), workers.environment), digests)
+        others = list(earlier_programs(self._against(), [*course.values()], out, self.say))
+        batch = BatchRunner(term, out, cache, workers, on_graded).run(progress)
+        batch.notices = notices(batch.results, course, term.roster, batch.on_time)
+        facts = {"course": next(iter(course.values())).course_name, "protections": batch.protections}
+        pairs = similar_pairs([*batch.programs, *others], course)
+        output.write_reports(out, batch.results, course, facts, term.roster, pairs, batch.notices)
+        told = batch.notices.copy()
+        if pairs:
+            told.append(f"Similar code: {count(len(pairs), 'pair')}, on the class page and in similar.csv.")
+        batch.new_notices = [text for text in told if text not in store.setting("notices", [])]
+        batch.before = read_settled(store.settled(), term.roster)
+        moved = moves(batch.before, batch.settled) if batch.before else []
+        batch.has_moves = bool(moved)
+        for line in change_lines(moved):
+            self.say(line)
+        with store.transaction():  # last, so that a run which is stopped lists the same moves again
+            store.set_settled({key: to_json(record) for key, record in batch.settled.items()})
+            store.remember(name for each in batch.results if each.is_credited for name in (each.student, each.name))
+            store.set("notices", told)
+            store.set(HAD_ADJUSTMENTS, term.has_adjustments)
+        keep_last_decisions(out)
+        return batch
+
+    def _list(self, request: Request | None) -> Sequence[HandIn]:
+        if not (request and request.path):
+            return []
+        wanted = [each for each in self.course.values() if request.assignment in (None, each.name)]
+        if not wanted:
+            raise UsageError(f"There is no assignment {request.assignment!r}.")
+        return self._stack.enter_context(find_hand_ins(request.path, wanted, skip=self.out))
+
+    def _import(self, number: int, request: Request, hand_ins: Sequence[HandIn]) -> None:
+        """Its row is in the store from the start, so that a later command can finish it, or take it back."""
+        importer = Importer(self.store, self.course, number, self.say)
+        try:
+            importer.run(request, hand_ins)
+        except Exception:  # it would stop every later command in the same way
+            self.store.remove_import(number)
+            raise
+        if any(each.id == number for each in self.store.imports()):
+            self.say(f"Imported {_described(request)}: {count(importer.added, 'new attempt')}.")
+        else:
+            self.say(f"Nothing is new in {_described(request)}.")
+
+    def _finish(self, stopped: Import) -> None:
+        self.say(f"Finishing the import of {_described(stopped.request)}, which was stopped.")
+        try:
+            self._import(stopped.id, stopped.request, self._list(stopped.request))
+        except UsageError as error:
+            self.store.remove_import(stopped.id)
+            text = f"That import cannot be finished, and none of it counts: {error}"
+            if not self.call.path:
+                raise UsageError(text) from None
+            self.say(text)
+
+    def _results_outside_course(self) -> dict[WorkKey, Result]:
+        if not (gone := self.store.first_imports().keys() - {"", *self.course}):
+            return {}
+        results = output.earlier_results(self.out)
+        return {(each.student, each.assignment): each for each in results if each.assignment in gone}
+
+    def _against(self) -> list[Path]:
+        return [*map(self.store.absolute, self.store.setting("against", []))]
+
+    def _start_workers(self) -> AbstractContextManager[Graders]:
+        call, course = self.call, list(self.course.values())
+        if call.scheduler:
+            from autograder.batch.cluster import connect
+
+            return connect(call.scheduler, course)
+        hidden = [call.path, call.out, *call.against]
+        if self._is_current:
+            hidden += [*self._against(), *(each.request.path for each in self.store.imports())]
+        jobs = call.jobs or usable_cores()
+        return start_workers(course, [*filter(None, hidden)], min(jobs, self._students) if self._is_new else jobs)
 
 
-def _last_run(call: Call) -> Run | None:
-    with suppress(UsageError):  # a damaged record is rewritten
-        return last_run(call.out)
-    return None
-
-
-def _continuing(call: Call) -> Call:
-    """The call with the folder's own course and earlier years, where it names none. It may change the store."""
-    if (last := _last_run(call)) is None:
-        return call
-    with open_store(call.out) as store:
-        if not last.call.add and last.call.path == call.path.resolve():
-            store.bring_back()  # as that run offered
-        course = call.course or last.call.course or store.course()  # whoever forgot --add may have left this out too
-    return replace(call, course=course, against=call.against or last.call.against)
-
-
-def _grade_into_folder(
-    call: Call,
-    course: list[Assignment],
-    hand_ins: Sequence[HandIn],
-    workers: Graders,
-    say: Say,
-    progress: Progress,
-    on_graded: OnGraded | None,
-) -> Batch:
-    out, protections, last = call.out, str(workers.protections), _last_run(call)
-    assignments = {each.name: each for each in course}
-    earlier = output.earlier_results(out)
-    ensure_template(out / "adjustments.csv")
-    # These are taken before the inputs are read, so that a change during this run is seen by the next.
-    grader, digests = grader_version(protections, workers.environment), input_digests(out, course)
-    inputs, written = signature(call.against, grader), [out / name for name in output.WRITTEN]
-    source = source_signature(call) if hand_ins or last is None else last.source
-    if not on_graded and last == Run(call, True, digests, signature(written, inputs), source):
-        with open_store(out) as store:
-            people = People(out / ROSTER, assignments, store.links())
-        return Batch(assignments, earlier, protections, len(earlier), notices(earlier, assignments, people))
-
-    if last is None or last.call.path != call.path:
-        with open_store(out) as store:
-            store.drop_aside()  # it could be brought back until another download came
-            if last and earlier and not store.assignments():
-                take_in_earlier_work(store, last.call, earlier)
-    if last is None or last.call != call:
-        Run(call, finished=False).save()
-    with open_store(out) as store:
-        if not call.add:
-            store.set_aside()
-        work = Work(call, assignments, hand_ins, store, say)
-        known = store.remember(_names(earlier)) | work.people.listed.keys()
-        present_key = key_finder(work.hand_ins)
-        absent = set() if call.add else {(present_key(each.student), each.assignment) for each in earlier}
-        earlier = earlier if call.add else []
-        runner = BatchRunner(work, out, known, Cache(out / output.CACHE, grader, digests), workers, on_graded)
-        others = list(earlier_programs(call.against, course, out, say))
-        Run(call, False, source=source).save()  # until the end, the pages and the results may disagree
-        batch, aside = runner.run(progress, earlier), store.aside()
-    if absent := absent - {(result.student, result.assignment) for result in batch.results}:
-        offer = "To have them back, run the same command with --add" if absent & aside else "--add would have kept them"
-        say(f"{len(absent)} earlier results are not in this batch. They are kept in {output.back_up(out)}. {offer}.")
-    facts = {"course": course[0].course_name, "protections": protections}
-    pairs = similar_pairs([*runner.programs, *others], assignments)
-    batch.notices = notices(batch.results, assignments, work.people)
-    output.write_reports(out, batch.results, assignments, facts, work.people, pairs, batch.notices)
-    Run(call, True, digests, "" if batch.our_faults else signature(written, inputs), source).save()
-    return batch
-
-
-def _names(results: Sequence[Result]) -> Iterator[str]:
-    for each in results:
-        yield from map(fold, filter(None, (each.student, each.name, each.lms_id, each.assignment)))
-
-
-def _workers(call: Call, course: list[Assignment], students: int) -> AbstractContextManager[Graders]:
-    if call.scheduler:
-        from autograder.batch.cluster import connect
-
-        return connect(call.scheduler, course)
-    jobs = call.jobs or usable_cores()
-    return start_workers(course, [call.path, call.out, *call.against], jobs if call.add else min(jobs, students))
+def _described(request: Request) -> str:
+    return (
+        " and ".join(shown(path) for path in (request.path, *request.times) if path) or "an earlier version's results"
+    )

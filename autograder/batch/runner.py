@@ -1,27 +1,25 @@
-"""Takes each hand-in from intake to its result and feedback page."""
+"""Takes each piece of work in the term to its result and feedback page."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
 
 from autograder.batch.cache import Cache
-from autograder.batch.kept import with_kept_results
-from autograder.batch.work import Work
 from autograder.batch.workers import grade_and_time, our_fault
 from autograder.errors import UsageError
-from autograder.marks.adjustments import Adjustments
-from autograder.marks.answers import criteria_of
-from autograder.marks.by_hand import marks_for, read_marks
-from autograder.marks.lateness import Claim, days_charged, spend_slip_days
-from autograder.marks.mark_sheets import MarkSheets
-from autograder.marks.settle import settle
+from autograder.gradebook.answers import criteria_of
+from autograder.gradebook.moves import Settled, settled, short_digest, with_basis
+from autograder.gradebook.roster import Roster, Work, WorkKey
+from autograder.gradebook.term import Term
+from autograder.intake.attempts import Attempt
 from autograder.model import Assignment, Findings, Mark, Result, Submission
 from autograder.reports.feedback import write_feedback
 from autograder.sandbox.box import Protections
 from autograder.similarity.programs import Program, program_of
+from autograder.storage import write_atomically
 
 Progress = Callable[[int, int], None]
 OnGraded = Callable[[Submission, Findings, Mapping[str, Mark]], None]
@@ -39,11 +37,21 @@ class Graders(Protocol):
 
 @dataclass
 class Batch:
+    """The whole term's results, after one run."""
+
     assignments: dict[str, Assignment]
+    roster: Roster
+    protections: str
     results: list[Result] = field(default_factory=list)
-    protections: str = ""
+    graded: int = 0
     reused: int = 0
+    programs: list[Program] = field(default_factory=list)  # each author's own code, to look for copies in
+    on_time: set[WorkKey] = field(default_factory=set)  # by the LMS's own word
     notices: list[str] = field(default_factory=list)  # about the class as a whole
+    settled: dict[WorkKey, Settled] = field(default_factory=dict)
+    before: dict[WorkKey, Settled] = field(default_factory=dict)  # as the last run left them
+    has_moves: bool = False
+    new_notices: list[str] = field(default_factory=list)
 
     @property
     def our_faults(self) -> int:
@@ -53,50 +61,42 @@ class Batch:
 class BatchRunner:
     """Streams submissions through the workers, so that only a few students' files are in memory at once."""
 
-    def __init__(
-        self, work: Work, out: Path, known: set[str], cache: Cache, workers: Graders, on_graded: OnGraded | None
-    ) -> None:
-        self.work, self.out, self.known = work, out, known
-        self.cache, self.workers, self.on_graded = cache, workers, on_graded
-        self.adjustments = Adjustments(out / "adjustments.csv", work.hand_ins, work.entries, work.people, known)
-        self.marks, self.sheets = read_marks(out, work.hand_ins), MarkSheets(out, work.hand_ins)
-        self.batch = Batch(dict(work.course), protections=str(workers.protections))
-        self.slip_days = spend_slip_days(self._claims())
-        self.programs: list[Program] = []  # each author's own code, to look for copies in
-        self.running: dict[Future[Findings], tuple[Submission, str]] = {}
+    def __init__(self, term: Term, out: Path, cache: Cache, workers: Graders, on_graded: OnGraded | None) -> None:
+        self.term, self.out, self.cache, self.workers, self.on_graded = term, out, cache, workers, on_graded
+        self.batch = Batch(dict(term.course), term.roster, str(workers.protections))
+        self.running: dict[Future[Findings], tuple[Work, Attempt, str]] = {}
 
-    def run(self, progress: Progress, earlier: Sequence[Result]) -> Batch:
-        """Those of the `earlier` results that are not made again are kept."""
-        total = len(self.work)
-        for started, submission in enumerate(self.work.submissions(self.adjustments)):
-            progress(max(0, min(started, total) - len(self.running)), total)
-            self._start(submission)
+    def run(self, progress: Progress) -> Batch:
+        batch, total = self.batch, len(self.term.to_grade)
+        for started, work in enumerate(self.term.to_grade):
+            progress(started - len(self.running), total)
+            self._start(work)
             self._collect(until=3 * self.workers.count)
         while self.running:
-            progress(max(0, total - len(self.running)), total)
+            progress(total - len(self.running), total)
             self._collect(until=len(self.running) - 1)
-        results = with_kept_results(self.batch.results, earlier, self.work)
-        results.sort(key=lambda result: (result.assignment, result.student))
-        self.batch.results = self.sheets.note_unused(self.adjustments.note_unused(results), self.known)
-        return self.batch
+        for key, (result, page) in self.term.kept.items():
+            batch.results.append(result)
+            batch.settled[key] = settled(result)
+            if page:
+                write_atomically(self.out / "feedback" / Path(result.feedback).name, page)
+        batch.results = self.term.with_unused_rows(sorted(batch.results, key=lambda r: (r.assignment, r.student)))
+        for result in batch.results:
+            key = result.student, result.assignment
+            batch.settled[key] = replace(batch.settled[key], notes=tuple(map(short_digest, result.review)))
+        return batch
 
-    def _claims(self) -> Iterator[Claim]:
-        if not any(each.slip_days for each in self.work.course.values()):
-            return
-        for submission in self.work.submissions(self.adjustments):
-            if assignment := self.work.course.get(submission.assignment):
-                for each in (submission, *self.adjustments.teammates(submission)):
-                    days = days_charged(assignment, each, self.adjustments.rows_for(each))
-                    yield Claim(each.student, assignment, self.work.people.ids(each, assignment.name), days)
-
-    def _start(self, submission: Submission) -> None:
+    def _start(self, work: Work) -> None:
+        attempt = self.term.attempt(work)
+        submission = attempt.submission
         if not submission.files or not submission.assignment:
-            self._finish(submission, Findings())
+            self._finish(work, attempt, Findings())
         elif findings := self.cache.get(key := self.cache.key(submission)):
             self.batch.reused += 1
-            self._finish(submission, findings)
+            self._finish(work, attempt, findings)
         else:
-            self.running[self.workers.submit(grade_and_time, submission)] = submission, key
+            self.batch.graded += 1
+            self.running[self.workers.submit(grade_and_time, submission)] = work, attempt, key
 
     def _collect(self, until: int) -> None:
         """Takes what is done, and waits until no more than `until` are still running."""
@@ -105,10 +105,10 @@ class BatchRunner:
             if not done:
                 return
             for future in done:
-                submission, key = self.running.pop(future)
-                findings = self._outcome(future, submission)
+                work, attempt, key = self.running.pop(future)
+                findings = self._outcome(future, attempt.submission)
                 self.cache.put(key, findings)
-                self._finish(submission, findings)
+                self._finish(work, attempt, findings)
 
     def _outcome(self, future: Future[Findings], submission: Submission) -> Findings:
         if isinstance(future.exception(), BrokenProcessPool):  # one worker's death fails every job in the pool
@@ -118,15 +118,18 @@ class BatchRunner:
             return future.result()
         return our_fault(self.batch.assignments[submission.assignment], error)
 
-    def _finish(self, submission: Submission, findings: Findings) -> None:
-        assignment = self.batch.assignments.get(submission.assignment)
-        marks = self.sheets.added_to(marks_for(self.marks, assignment, submission), assignment, submission)
+    def _finish(self, work: Work, attempt: Attempt, findings: Findings) -> None:
+        batch, submission = self.batch, attempt.submission
+        assignment, marks = batch.assignments.get(work.assignment), self.term.marks(submission)
+        findings = self.term.with_unread_parts_open(findings, attempt)
         if self.on_graded:
             self.on_graded(submission, findings, marks)
         if assignment and submission.files:
-            self.programs.append(program_of(assignment, submission, self.work.people.ids(submission, assignment.name)))
-        for credited in (submission, *self.adjustments.teammates(submission)):  # a teammate gets the author's marks
-            slip_days = self.slip_days.get((credited.student, credited.assignment))
-            result = settle(assignment, credited, findings, marks, self.adjustments.rows_for(credited), slip_days)
-            write_feedback(self.out, result, assignment, credited, criteria_of(assignment) if assignment else {})
-            self.batch.results.append(result)
+            batch.programs.append(program_of(assignment, submission, work.people_keys))
+        for result, shared in self.term.results(work, attempt, findings, marks):
+            write_feedback(self.out, result, assignment, shared, criteria_of(assignment) if assignment else {})
+            key = result.student, result.assignment
+            batch.results.append(result)
+            batch.settled[key] = with_basis(settled(result), submission.attempt, attempt.digest, findings, marks)
+            if attempt.on_time:
+                batch.on_time.add(key)

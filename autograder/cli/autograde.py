@@ -6,18 +6,20 @@ from typing import Annotated
 import typer
 
 from autograder.batch.run import Call, grade_batch
-from autograder.cli.shared import CourseOption, JobsOption, console, new_app, plain_errors, progress_bar
-from autograder.reports.terminal import print_summary, say
-from autograder.reports.wording import count, one_line
-from autograder.spreadsheet import read_table
+from autograder.cli.closing import print_closing
+from autograder.cli.shared import CourseOption, JobsOption, new_app, plain_errors, progress_bar, say
+from autograder.errors import UsageError
 
 main = new_app()
 
 
 @main.command()
 def autograde(
-    path: Annotated[Path, typer.Argument(help="A folder of submissions, an LMS download, or one student's work.")],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the results go.")] = Path("grades"),
+    path: Annotated[
+        Path | None,
+        typer.Argument(help="A folder of submissions, an LMS download or one student's work. Else nothing is added."),
+    ] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The term's output folder.")] = Path("grades"),
     assignment: Annotated[
         str | None, typer.Option(metavar="NAME", help="Else it is recognised from the files.")
     ] = None,
@@ -25,7 +27,8 @@ def autograde(
     jobs: JobsOption = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = None,
     require_sandbox: Annotated[bool, typer.Option("--require-sandbox", help="Refuse to run unconfined.")] = False,
-    add: Annotated[bool, typer.Option("--add", help="Keep what the output folder holds, and grade into it.")] = False,
+    add: Annotated[bool, typer.Option("--add", help="Add to what the output folder holds, as is the default.")] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="Start afresh with PATH, and keep a backup.")] = False,
     times: Annotated[
         list[Path] | None,
         typer.Option(metavar="FILE", help="Hand-in times: Moodle's worksheet, or columns of student and time."),
@@ -33,28 +36,27 @@ def autograde(
     against: Annotated[
         list[Path] | None, typer.Option(metavar="PATH", help="Earlier years' work, to look for copies of.")
     ] = None,
+    any_release: Annotated[
+        bool, typer.Option("--any-release", help="Grade work that was made under other rules or in another course.")
+    ] = False,
 ) -> None:
-    """Grade submissions, and write the marks, a feedback page for each student and a class page."""
+    """Add submissions to the term, and write the marks, a feedback page for each student and a class page."""
     call = Call(
-        path, out, assignment, course, jobs, require_sandbox, scheduler, add, (*(times or ()),), (*(against or ()),)
+        path,
+        out,
+        assignment,
+        course,
+        jobs,
+        require_sandbox,
+        scheduler,
+        replace,
+        times=tuple(times or ()),
+        against=tuple(against or ()),
+        any_release=any_release,
     )
     with plain_errors("Stopped. Run the same command to carry on from here."):
+        if add and replace:
+            raise UsageError("Give --add or --replace, not both.")
         with progress_bar("Grading") as progress:
-            batch = grade_batch(call, lambda text: print(one_line(text)), progress)
-        screen = console()
-        print_summary(screen, batch.results, batch.assignments)
-        if batch.reused:
-            say(screen, f"{batch.reused} had the same code as work already graded, and were not run again.")
-        for notice in batch.notices:
-            say(screen, notice, "yellow")
-        if pairs := len(read_table(out / "similar.csv", ["score"])):
-            say(screen, f"Similar code: {count(pairs, 'pair')}, on the class page and in similar.csv.", "yellow")
-        say(screen, batch.protections)
-        say(screen, f"Open {out / 'index.html'}")
-        if batch.our_faults:
-            say(
-                screen,
-                f"Some tests could not be run on {batch.our_faults}; those points stay open. See the review list.",
-            )
-        if any(check.broke for result in batch.results for check in result.checks):
-            raise typer.Exit(1)
+            batch = grade_batch(call, say, progress)
+        print_closing(batch, out)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from autograder.cli.shared import console, plain_errors, progress_bar, say
+from autograder.cli.shared import CourseOption, console, plain_errors, progress_bar, say
 
 Grades = Annotated[Path, typer.Option(metavar="DIR", help="The output folder of `autograde`.")]
 
@@ -17,20 +17,32 @@ def mark(
     split: Annotated[
         str | None, typer.Option(metavar="NAMES", help="Write a page for each of these markers, as in ann,bo,cy.")
     ] = None,
+    course: CourseOption = None,
 ) -> None:
     """Give marks and comments by hand in nbgrader's formgrader, or share the open work out among markers."""
+    from autograder.batch.run import Call
+    from autograder.cli.closing import print_closing
     from autograder.formgrader.session import mark
     from autograder.formgrader.split import split_marking
-    from autograder.reports.terminal import print_summary
 
+    call = Call(out=grades, course=course)
     if split is not None:
         with plain_errors():
-            return split_marking(grades, split, say)
+            return split_marking(call, split, say)
     with plain_errors("Stopped. Marks already given are saved, and the next `autograde` counts them."):
-        batch = mark(grades, port, not no_browser, say)
-        print_summary(console(), batch.results, batch.assignments)
-        say(f"Open {grades / 'index.html'}")
-    raise typer.Exit(1 if batch.our_faults else 0)
+        batch = mark(call, port, not no_browser, say)
+        print_closing(batch, grades)
+
+
+def undo(grades: Grades = Path("grades"), course: CourseOption = None) -> None:
+    """Take back the last import of a download. Run it again to take back the one before."""
+    from autograder.batch.run import Call, undo
+    from autograder.cli.closing import print_closing
+
+    with plain_errors("Stopped. Run `autograde` to finish: a second undo might take back another import."):
+        with progress_bar("Bringing the marks up to date") as progress:
+            batch = undo(Call(out=grades, course=course), say, progress)
+        print_closing(batch, grades)
 
 
 def export(
@@ -44,6 +56,8 @@ def export(
         list[str] | None,
         typer.Option(metavar="TITLE", help="Needed if the sheet leaves it unclear. One an assignment."),
     ] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Also fill cells that someone else wrote.")] = False,
+    course: CourseOption = None,
 ) -> None:
     """Bring the marks up to date, fill a copy of an LMS grade sheet, and pack the feedback pages."""
     from autograder.export.report import print_export
@@ -51,5 +65,5 @@ def export(
 
     with plain_errors():
         with progress_bar("Bringing the marks up to date") as progress:
-            report = export(sheet, grades, out, assignment, column, say, progress)
+            report = export(sheet, grades, out, assignment or (), column or (), overwrite, course, say, progress)
         print_export(console(), report)

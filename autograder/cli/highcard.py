@@ -10,6 +10,7 @@ import typer
 
 from autograder.cli import grades
 from autograder.cli.shared import CourseOption, JobsOption, new_app, plain_errors, progress_bar, say
+from autograder.course.choice import choose_course, course_line
 from autograder.course.load import load_course
 from autograder.errors import UsageError
 from autograder.model import Assignment
@@ -25,7 +26,13 @@ def highcard() -> None:
 
 
 def _assignments(course: Path | None, names: list[str] | None) -> list[Assignment]:
-    return [found for name in names or [""] for found in load_course(course, name)]
+    """Says which course they are from. The default output folder may remember one."""
+    from autograder.gradebook.store import remembered_course
+
+    folder = choose_course(course, None if course else remembered_course(Path("grades")))
+    assignments = [found for name in names or [""] for found in load_course(folder, name)]
+    say(course_line(assignments[0]))
+    return assignments
 
 
 @main.command()
@@ -33,13 +40,13 @@ def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
     name: Annotated[str | None, typer.Option(metavar="TEXT", help="The course's name; else the folder's.")] = None,
 ) -> None:
-    """Make an editable copy of the course, for use with --course."""
+    """Make an editable copy of the course. Commands use it when you run them in its folder."""
     from autograder.course.scaffold import make_course
 
     with plain_errors():
         make_course(folder, name)
         say(f"Made a course in {folder}. Check the name and time zone in {folder / 'course.toml'}.")
-        say("Due times and deductions are in each assignment's rubric.toml. Pass the folder as --course.")
+        say("Due times and deductions are in each assignment's rubric.toml. Run the other commands in that folder.")
 
 
 @main.command()
@@ -74,7 +81,9 @@ def handbook(
     from autograder.handbook.edition import Edition, in_order
 
     with plain_errors():
-        build.build_site(Edition(in_order(load_course(course)), staff, browser or bool(pyodide)), out, pyodide, say)
+        build.build_site(
+            Edition(in_order(_assignments(course, None)), staff, browser or bool(pyodide)), out, pyodide, say
+        )
         say(f"Built the handbook in {out}. A search of it found no solution or hidden test.")
         if serve:
             build.serve(out, port, say)
@@ -90,7 +99,7 @@ def play(
     from autograder.course.imports import use_course
 
     with plain_errors():
-        (assignment,) = load_course(course, name)
+        (assignment,) = _assignments(course, [name])
         if not any(part.kind == "game" for part in assignment.parts):
             raise UsageError(f"{name} has no game to play.")
         use_course(assignment.course)
@@ -115,9 +124,11 @@ def verify(
     from autograder.verify.proof import check_basics, check_mutants
 
     with plain_errors():
-        for assignment in _assignments(course, names) if sync else ():
-            sync_notebooks(assignment, write=True)
         assignments, sound = _assignments(course, names), True
+        if sync:
+            for assignment in assignments:
+                sync_notebooks(assignment, write=True)
+            assignments = [load_course(each.course, each.name)[0] for each in assignments]
         with start_workers(assignments, [], 1 if quick else jobs or usable_cores()) as workers:
             for assignment in assignments:
                 lines = list(check_basics(assignment, workers))
@@ -130,6 +141,7 @@ def verify(
     raise typer.Exit(0 if sound else 1)
 
 
+main.command()(grades.undo)
 main.command()(grades.mark)
 main.command()(grades.export)
 
@@ -145,7 +157,7 @@ def gradescope(
     from autograder.gradescope.report import manual_points
 
     with plain_errors():
-        assignment, *others = load_course(course, name)
+        assignment, *others = _assignments(course, [name])
         if others:
             raise UsageError("Name one assignment.")
         out = out or Path(f"{assignment.name}-gradescope.zip")

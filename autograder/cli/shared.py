@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 CourseOption = Annotated[
     Path | None,
-    typer.Option("--course", metavar="DIR", help="A course made by `highcard init`, or an nbgrader course."),
+    typer.Option("--course", metavar="DIR", help="Else the current folder if it is a course, or the one graded with."),
 ]
 JobsOption = Annotated[int | None, typer.Option("--jobs", min=1, metavar="N", help="Workers; one a core unless set.")]
 
@@ -59,7 +59,7 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
 
 
 def say(text: str) -> None:
-    print(one_line(text), flush=True)
+    print(" " * (len(text) - len(text.lstrip(" "))) + one_line(text), flush=True)
 
 
 def console() -> "Console":

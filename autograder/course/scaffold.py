@@ -49,13 +49,13 @@ A highcard course. Keep this folder private: it holds the solutions and the hidd
 In this folder:
 
 ```sh
-highcard verify --quick --course .   # after each edit
-highcard release --course .          # the students' copy, in release/
-highcard handbook --course .         # the students' web site, in site/
-autograde SUBMISSIONS --course .     # marks and feedback, in grades/
+highcard verify --quick   # after each edit
+highcard release          # the students' copy, in release/
+highcard handbook         # the students' web site, in site/
+autograde SUBMISSIONS     # marks and feedback, in grades/
 ```
 
-Without `--course`, the commands use the built-in course, not this one.
+From another folder, name this one with `--course`.
 """
 
 

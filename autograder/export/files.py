@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from autograder.errors import UsageError
-from autograder.export.pages import zipped
 from autograder.export.report import ExportReport
-from autograder.intake.sheets import Layout, read_lms_sheet
-from autograder.storage import write_atomically
+from autograder.lms.records import Layout
+from autograder.lms.sheets import read_lms_sheet
+from autograder.storage import write_atomically, zipped
 
 
 class Files(NamedTuple):
@@ -77,10 +77,10 @@ class Destination:
         if not (stamp := _stored_digests(files)):
             return False
         try:
-            ids = {student.id for student in read_lms_sheet(files.sheet)[1].students}
+            ids = {student.id for student in read_lms_sheet(files.sheet)[1].rows}
         except UsageError:
             ids = set()
-        return stamp[0] != self.identity or 2 * len(ids & {each.id for each in self.layout.students}) < len(ids)
+        return stamp[0] != self.identity or 2 * len(ids & {each.id for each in self.layout.rows}) < len(ids)
 
     def _back_up(self) -> None:
         sheet = self.files.sheet

@@ -1,26 +1,35 @@
 """Writes marks and comments into the sheet's cells, and says which need a second look."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from decimal import ROUND_HALF_UP, Decimal
 
 from autograder.errors import UsageError
 from autograder.export.report import ExportReport, label
 from autograder.export.rows import Matches
+from autograder.export.written import WrittenCells, is_same_mark, scaled
+from autograder.gradebook.review import Kind, split_note
 from autograder.intake.attempts import UNDECIDED
-from autograder.intake.sheets import Column, Layout
-from autograder.marks.review import Kind, split_note
+from autograder.lms.records import Column, Layout, Row
 from autograder.model import Result
 from autograder.reports.notices import CANVAS_POLICY
 from autograder.reports.wording import adjusted, deducted, display_name, points, signed
+from autograder.selection.text import listed
 from autograder.spreadsheet import Sheet, read_number
 
 OUR_COMMENT = re.compile(r"Total [\d.]+/[\d.]+(: .*)?\. See your feedback page\.")
 
 
 def fill(
-    table: Sheet, layout: Layout, column: Column, results: list[Result], matches: Matches, report: ExportReport
-) -> None:
+    table: Sheet,
+    layout: Layout,
+    column: Column,
+    results: list[Result],
+    matches: Matches,
+    written: WrittenCells,
+    report: ExportReport,
+) -> list[tuple[Row, Result]]:
+    """Returns the rows that now hold their result's mark."""
     ours = max(result.max for result in results)
     maximum = ours if column.maximum is None else read_number(column.maximum)
     if ours and not maximum:
@@ -36,27 +45,48 @@ def fill(
         report.notes.append(CANVAS_POLICY)
     point = _decimal_point(table, layout)
     report.notes += [f"{_author(result)}: {doubt}" for result in results for doubt in _warnings(result)]
-    report.missing += [label(student.label, student.id) for student in matches.missing]
+    outdated = defaultdict(list)  # often the whole class, so each cause is told once
+    for result in results:
+        for kind, text in map(split_note, result.review):
+            if kind == Kind.KEPT:
+                outdated[text].append(display_name(result))
+    report.outdated = [f"{listed(names)}: {text}" for text, names in outdated.items()]
+    report.missing += [label(student.name, student.id) for student in matches.missing]
     for result, why in matches.unplaced:
         scale = f"out of {points(maximum)}" if result.max else "points"
-        outcome = f"{points(_scaled(result, maximum))} {scale}" if result.status == "graded" else result.status
+        outcome = (
+            f"{points(scaled(result.total, result.max, maximum))} {scale}"
+            if result.status == "graded"
+            else result.status
+        )
         report.unmatched.append(f"{_author(result)}, {outcome}: {why}")
+    filled = []
     for student, result in matches.placed:
-        who = label(student.label, student.id)
+        who = label(student.name, student.id)
         if result.total is None or result.status == "pending":
             (report.unreadable if result.total is None else report.pending).append(who)
             continue
-        mark = _scaled(result, maximum)
+        mark = scaled(result.total, result.max, maximum)
         if layout.lms == "Moodle" and maximum and mark > maximum:
             report.notes.append(f"{who}: {points(mark)} is capped at {points(maximum)}, the most Moodle takes.")
             mark = maximum
-        old = table.cell(student.row, column.position)
-        if read_number(old) not in (None, mark) or old.upper() == "EX":  # Canvas's "excused"
+        old = written.held(student)
+        if not written.claim(student, mark, result, maximum):
+            report.left.append(f"{who}: the sheet has {old}, and the mark here is {points(mark)}")
+            continue
+        if old and not is_same_mark(old, mark):
             report.notes.append(f"{who}: {points(mark)} replaces the sheet's {old}.")
-        table.put(student.row, column.position, points(mark).replace(".", point))
-        report.filled += 1
-        if layout.comments is not None and not _put_comment(table, student.row, layout.comments, result):
+        table.put(student.position, column.position, points(mark).replace(".", point))
+        filled.append((student, result))
+        if layout.comments is not None and not _put_comment(table, student.position, layout.comments, result):
             report.notes.append(f"{who}: the comment already in the sheet was kept.")
+    report.filled = len(filled)
+    for student in written.outdated():
+        who = label(student.name, student.id)
+        report.notes.append(
+            f"{who}: the sheet still has our earlier {written.held(student)}, but no final mark stands."
+        )
+    return filled
 
 
 def _is_charged(result: Result) -> bool:
@@ -67,16 +97,9 @@ def _author(result: Result) -> str:
     return label(display_name(result), result.lms_id if result.name else "")
 
 
-def _scaled(result: Result, maximum: Decimal | None) -> Decimal:
-    total = result.total or Decimal(0)
-    if maximum and result.max and maximum != result.max:
-        return (total * maximum / result.max).quantize(Decimal("0.01"), ROUND_HALF_UP)
-    return total
-
-
 def _warnings(result: Result) -> Iterator[str]:
     for kind, text in map(split_note, result.review):
-        if kind in (Kind.MARK, Kind.UNUSED, Kind.KEPT, Kind.RENAMED) or UNDECIDED in text:
+        if kind in (Kind.MARK, Kind.UNUSED, Kind.PASSED_OVER, Kind.RELEASE, Kind.RENAMED) or UNDECIDED in text:
             yield text
     if result.total is not None and result.total > result.max:
         yield f"the total, {points(result.total)}/{points(result.max)}, is above the maximum."
@@ -94,7 +117,7 @@ def _put_comment(table: Sheet, row: int, column: int, result: Result) -> bool:
 
 def _decimal_point(table: Sheet, layout: Layout) -> str:
     """As the sheet's own numbers have it."""
-    cells = [table.cell(student.row, column.position) for column in layout.columns for student in layout.students]
+    cells = [table.cell(student.position, column.position) for column in layout.columns for student in layout.rows]
     numbers = [column.maximum or "" for column in layout.columns] + cells
     return next((match[1] for text in numbers if (match := re.fullmatch(r"\d+([.,])(?!\d{3}$)\d+", text))), ".")
 

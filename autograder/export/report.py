@@ -11,6 +11,10 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 UPLOAD_PAGES = {"Canvas": "Re-Upload Submissions", "Moodle": "Upload multiple feedback files in a zip"}
+NOT_UPLOADED = {
+    "Canvas": "it needs a ZIP, notebook or text file of theirs from Canvas, to be named after",
+    "Moodle": "in a team assignment, Moodle takes feedback only for a numbered group",
+}
 
 
 @dataclass
@@ -22,11 +26,12 @@ class ExportReport:
     upload: Path | None = None  # the ZIP of pages that the LMS takes
     filled: int = 0
     pages: int = 0
-    changed: list[str] = field(default_factory=list)  # totals that differ from the last run's
+    left: list[str] = field(default_factory=list)  # cells that hold what a person put there
     unmatched: list[str] = field(default_factory=list)  # graded, but with no one row in the sheet
     missing: list[str] = field(default_factory=list)  # in the sheet, but with no result
     pending: list[str] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)
+    outdated: list[str] = field(default_factory=list)
     not_uploaded: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # marks that are in doubt, or were scaled, capped or replaced
     kept: list[str] = field(default_factory=list)  # files that were in the way
@@ -49,12 +54,13 @@ def print_export(console: "Console", report: ExportReport) -> None:
 
 def _print_lists(console: "Console", report: ExportReport) -> None:
     lists = {
-        "Changed since the last run": report.changed,
+        "Kept (we did not write these cells, so they are left, with no page; --overwrite fills them)": report.left,
         "Unmatched (graded, but not placed in the sheet)": report.unmatched,
         "Missing (in the sheet, but no work was graded; left as it was)": report.missing,
         "Pending (marks are still to be given; left as it was, with no page)": report.pending,
         "Unreadable (left as it was, with no page)": report.unreadable,
-        "Not in the ZIP to upload (no file of theirs came from Canvas)": report.not_uploaded if report.upload else [],
+        f"Not in the ZIP to upload ({NOT_UPLOADED.get(report.lms)})": report.not_uploaded,
+        "Not up to date": report.outdated,
         "Check before you upload": report.notes,
     }
     for title, lines in lists.items():

@@ -1,84 +1,121 @@
 """One run of `highcard export`."""
 
+import time
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext, suppress
 from pathlib import Path
 
-from autograder.batch.call import Run, last_run
-from autograder.batch.output import STATE, STORE, lock
-from autograder.batch.runner import Progress
-from autograder.batch.store import open_store
-from autograder.course.load import load_course
+from autograder.batch.run import Call, Run, no_progress, open_run
+from autograder.batch.runner import Batch, Progress
+from autograder.course.titles import known_titles
 from autograder.errors import UsageError
-from autograder.export.columns import choose_columns, known_titles, other_assignment
-from autograder.export.current import current_results, read_page
+from autograder.export.columns import choose_columns
 from autograder.export.files import Destination
 from autograder.export.fill import fill
 from autograder.export.pages import named_by_id, named_for_upload
 from autograder.export.report import ExportReport
 from autograder.export.rows import match_rows
-from autograder.intake.sheets import Layout, read_lms_sheet
-from autograder.marks.people import links_in
+from autograder.export.written import WrittenCells
+from autograder.gradebook.folder import RESULTS
+from autograder.gradebook.roster import Roster
+from autograder.gradebook.store import Cell
+from autograder.gradebook.term import roster_of
+from autograder.gradebook.time_sheets import check_extensions
+from autograder.gradebook.worksheets import keep_worksheet
+from autograder.lms.records import Column, Feedback, Layout
+from autograder.lms.sheets import read_lms_sheet
 from autograder.model import Result
+from autograder.reports.feedback import feedback_text
 from autograder.reports.notices import missing_times
 from autograder.reports.wording import display_name
+from autograder.spreadsheet import Sheet
+from autograder.workbook import is_workbook
 
 
 def export(
     sheet: Path,
     grades: Path,
     out: Path | None = None,
-    assignment: str | Sequence[str] | None = None,
-    column: str | Sequence[str] | None = None,
+    assignments: Sequence[str] = (),
+    columns: Sequence[str] = (),
+    overwrite: bool = False,
+    course: Path | None = None,
     say: Callable[[str], None] = print,
-    progress: Progress = lambda done, total: None,
+    progress: Progress = no_progress,
 ) -> ExportReport:
     """`grades` is the output folder of `autograde`, or its results.json. The copy goes there, or to `out`."""
-    is_file = grades.is_file() or (grades.suffix == ".json" and not grades.exists())
-    source = grades if is_file else grades / "results.json"
+    if grades.is_file() and grades.name != RESULTS:
+        raise UsageError(f"--grades takes an output folder, as marks are brought up to date first. {grades} is a file.")
+    grades = grades.parent if grades.name == RESULTS else grades
     table, layout = read_lms_sheet(sheet)
+    if is_workbook(sheet.read_bytes()):
+        raise UsageError(f"{sheet} is a workbook, and {layout.lms} takes text. Save the sheet as CSV.")
     report = ExportReport(layout.lms)
-    with lock(source.parent, say) if (source.parent / STATE).is_dir() else nullcontext():
-        run = last_run(source.parent)
-        everything = current_results(source, run, report, say, progress)
-        titles = known_titles(run.call.course if run else None, {each.assignment for each in everything} - {""})
-        columns = choose_columns(sheet, layout, everything, _listed(assignment), _listed(column), titles, report)
-        if run and _learn_people(source.parent, layout, everything, next(iter(columns))):
-            everything = current_results(source, last_run(source.parent), report, say, progress)  # slip days may move
+    with open_run(Call(out=grades, course=course), say) as run:
+        roster = roster_of(run.store, run.course)
+        titles = known_titles(run.course.values(), roster.assignments)
+        chosen = choose_columns(sheet, layout, roster, assignments, columns, titles, report)
+        if layout.lms == "Moodle":
+            _learn_from(sheet, layout, run, roster, next(iter(chosen)))
+        batch = run.update(progress)
         # Each filled column has a report of its own, and a folder of its own in the ZIP of pages.
-        several = len(columns) > 1
-        parts = {name: ExportReport(layout.lms) if several else report for name in columns}
-        pages, uploads, faults = {}, {}, []
-        for name, part in parts.items():
-            results, part.column = _of_one_assignment(everything, name), columns[name].title
-            if layout.lms == "Moodle" and (other := other_assignment(sheet.stem, name, titles)):  # no named column
-                part.notes.append(f"The worksheet's file is named for {other}, but these marks are for {name}.")
-            matches = match_rows(results, layout)
-            faults += [] if matches.placed else matches.unplaced[:1]
-            fill(table, layout, columns[name], results, matches, part)
-            part.notes += _missing_times(run, name, results)
-            finished = [each for each in results if each.status == "graded" and each.assignment]
-            content = {each.student: read_page(source, each) for each in finished}
-            for file, result in named_by_id(finished, matches.placed).items():
-                pages[f"{name}/{file}" if several else file] = content[result.student]
-            if upload := named_for_upload(matches.placed, part):
-                uploads[name * several] = {file: content[result.student] for file, result in upload.items()}
-        if len(faults) == len(parts):
+        several = len(chosen) > 1
+        parts = {name: ExportReport(layout.lms) if several else report for name in chosen}
+        filled = {}
+        for name, column in chosen.items():
+            written = WrittenCells(table, layout, column, run.store.cells(name), sheet.stat().st_mtime, overwrite)
+            filled[name] = FilledColumn(grades, batch, name, table, layout, column, written, parts[name])
+        if not any(each.matches.placed for each in filled.values()):
+            result, why = next(fault for each in filled.values() for fault in each.matches.unplaced)
             raise UsageError(
-                f"No row of {sheet} can take a mark ({display_name(faults[0][0])}: {faults[0][1]}). "
+                f"No row of {sheet} can take a mark ({display_name(result)}: {why}). "
                 "Is it the sheet of this class and assignment?"
             )
-        report.pages, report.parts = len(pages), list(parts.values()) * several
+        pages = {
+            f"{name}/{file}" if several else file: page for name in filled for file, page in filled[name].pages.items()
+        }
+        uploads = {name if several else "": each.upload for name, each in filled.items() if each.upload}
+        report.pages, report.parts = len(pages), list(parts.values()) if several else []
         report.notes = list(dict.fromkeys(report.notes))
-        destination = Destination(sheet, layout, source, "term" if several else next(iter(columns)), out, report)
+        destination = Destination(sheet, layout, grades / RESULTS, "term" if several else min(chosen), out, report)
         destination.write(table.to_bytes(), pages, uploads)
-        for name, part in parts.items():
-            part.upload = destination.files.upload_for(name * several) if name * several in uploads else None
+        now = time.time()
+        with run.store.transaction():
+            for name, each in filled.items():
+                run.store.add_cells(name, (Cell(now, row, str(mark)) for row, mark in each.written.new.items()))
+                parts[name].upload = destination.files.upload_for(name if several else "") if each.upload else None
     return report
 
 
-def _listed(option: str | Sequence[str] | None) -> list[str]:
-    return [option] if isinstance(option, str) else list(option or ())
+class FilledColumn:
+    """One assignment's marks, put in the sheet, with the feedback that goes with them."""
+
+    def __init__(
+        self,
+        grades: Path,
+        batch: Batch,
+        name: str,
+        table: Sheet,
+        layout: Layout,
+        column: Column,
+        written: WrittenCells,
+        report: ExportReport,
+    ) -> None:
+        results, assignment = _of_one_assignment(batch.results, name), batch.assignments.get(name)
+        if not results:
+            raise UsageError(f"The course has no assignment {name}, and {grades / RESULTS} holds no results for it.")
+        report.column, self.written = column.title, written
+        self.matches = match_rows(results, layout, batch.roster, name)
+        filled = fill(table, layout, column, results, self.matches, written, report)
+        if assignment:
+            report.notes += missing_times(assignment, results, batch.on_time)
+        # Where a person's mark stands, our page would give the student another.
+        overruled = {each.student for _, each in self.matches.placed} - {each.student for _, each in filled}
+        finished = [each for each in results if each.status == "graded" and each.assignment]
+        finished = [each for each in finished if each.student not in overruled]
+        title = assignment.title if assignment else name
+        feedback = {each.student: Feedback(_page(grades, each), feedback_text(each, title)) for each in finished}
+        self.pages = {file: feedback[each.student].page for file, each in named_by_id(finished, filled).items()}
+        self.upload = named_for_upload(filled, feedback, self.matches.has_teams, report)
 
 
 def _of_one_assignment(results: list[Result], name: str) -> list[Result]:
@@ -88,15 +125,16 @@ def _of_one_assignment(results: list[Result], name: str) -> list[Result]:
     return own + [result for result in results if not result.assignment and result.student not in students]
 
 
-def _learn_people(out: Path, layout: Layout, results: list[Result], name: str) -> bool:
-    """Keeps who is behind the numbers of a Moodle worksheet. Was any of that new?"""
-    if layout.lms != "Moodle" or not (out / STORE).exists() or all(each.lms != "Moodle" for each in results):
-        return False
-    with open_store(out) as store:
-        return store.add_links(links_in(layout, [each for each in results if each.assignment == name], name))
+def _page(grades: Path, result: Result) -> bytes:
+    path = grades / "feedback" / Path(result.feedback).name
+    if not path.is_file():
+        raise UsageError(f"{path} is missing, and its result cannot be made again. Import its download again.")
+    return path.read_bytes()
 
 
-def _missing_times(run: Run | None, name: str, results: list[Result]) -> list[str]:
-    with suppress(UsageError):  # the course may be gone
-        return list(missing_times(load_course(run.call.course, name)[0], results)) if run else []
-    return []
+def _learn_from(sheet: Path, layout: Layout, run: Run, roster: Roster, assignment: str) -> None:
+    """A worksheet says who is behind its numbers, and who has an extension. Either can move a total."""
+    if any(found.sure for found in roster.rows_in(layout, assignment).values()):
+        check_extensions(sheet, layout)
+        with run.store.transaction():
+            keep_worksheet(run.store, run.store.first_imports()[assignment], assignment, layout)

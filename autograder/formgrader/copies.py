@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from autograder.checks.deductions import HEADER_FIELDS
-from autograder.marks.answers import Answers, ReleasedCell
+from autograder.gradebook.answers import Answers, ReleasedCell
 from autograder.model import CheckResult
 from autograder.reports.feedback import check_text
 from autograder.reports.markup import clipped, markdown_html

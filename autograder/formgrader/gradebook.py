@@ -17,8 +17,9 @@ from sqlalchemy import create_engine
 
 from autograder.errors import UsageError
 from autograder.formgrader.copies import marker_copy
-from autograder.marks.answers import Answers, ReleasedCell, is_same_answer, released_cells
-from autograder.marks.by_hand import GRADEBOOK, OUR_TABLE, StoredMark, StoredMarks
+from autograder.gradebook.answers import Answers, ReleasedCell, is_same_answer, released_cells
+from autograder.gradebook.by_hand import OUR_TABLE, StoredMark, StoredMarks
+from autograder.gradebook.folder import GRADEBOOK
 from autograder.model import Assignment, CheckResult, Findings, Mark, Submission
 from autograder.reports.wording import one_line
 from autograder.storage import write_atomically

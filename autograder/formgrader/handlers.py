@@ -10,8 +10,9 @@ from nbgrader.server_extensions.formgrader import apihandlers, handlers
 from nbgrader.server_extensions.formgrader.base import BaseApiHandler, check_xsrf
 from tornado import web
 
-from autograder.marks.answers import is_same_answer
-from autograder.marks.by_hand import GRADEBOOK, stored_rows
+from autograder.gradebook.answers import is_same_answer
+from autograder.gradebook.by_hand import stored_rows
+from autograder.gradebook.folder import GRADEBOOK
 
 ROWS_OF_PAGE = "SELECT id FROM grade WHERE notebook_id = :page UNION SELECT id FROM comment WHERE notebook_id = :page"
 REMOVED = "id NOT IN (SELECT id FROM grade) AND id NOT IN (SELECT id FROM comment)"

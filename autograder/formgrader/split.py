@@ -4,12 +4,10 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from autograder.batch.output import lock
-from autograder.batch.run import course_of, repeat
+from autograder.batch.run import Call, open_run
 from autograder.errors import UsageError
-from autograder.formgrader.session import last_call
-from autograder.marks.mark_sheets import MARKS
-from autograder.marks.settle import settle
+from autograder.gradebook.folder import MARKS
+from autograder.gradebook.settle import settle
 from autograder.model import Findings, Mark, Submission
 from autograder.reports.marker_page import OpenWork, marker_page, open_work
 from autograder.reports.wording import count
@@ -20,23 +18,22 @@ PAGES = "markers"  # within the output folder
 OURS = b'<div id="marking" '
 
 
-def split_marking(out: Path, names: str, say: Callable[[str], None]) -> None:
-    markers, call = _markers(names), last_call(out)
+def split_marking(call: Call, names: str, say: Callable[[str], None]) -> None:
+    markers, out = _markers(names), call.out
     found: list[OpenWork] = []
     disputed = 0
-    with lock(out, say):
-        course = {each.name: each for each in course_of(call)}
+    with open_run(call, say) as run:
 
         def collect(submission: Submission, findings: Findings, marks: Mapping[str, Mark]) -> None:
             nonlocal disputed
-            if assignment := course.get(submission.assignment):
+            if assignment := run.course.get(submission.assignment):
                 held = {key for key, mark in marks.items() if mark.disputed}
                 checks = settle(assignment, submission, findings, marks, []).checks
                 disputed += len(held)
                 if waiting := [each for each in checks if each.state in ("open", "error") and each.id not in held]:
                     found.append(open_work(assignment, submission, waiting))
 
-        repeat(call, say, on_graded=collect)
+        run.update(on_graded=collect)
         shares = {marker: share for marker, share in deal(found, markers).items() if found}
         _write(out, shares)
     for marker, share in shares.items():

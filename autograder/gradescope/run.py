@@ -11,12 +11,12 @@ from typing import Any
 from autograder.batch.workers import grade_and_time, start_workers
 from autograder.course.load import load_course
 from autograder.course.reference import reference_submission
+from autograder.gradebook.settle import settle
 from autograder.gradescope.report import report, unfinished
 from autograder.intake import HandIn, read_hand_in
-from autograder.intake.hand_in import Attempt
+from autograder.intake.hand_in import Upload
 from autograder.intake.nodes import on_disk
-from autograder.marks.settle import settle
-from autograder.model import Assignment, Findings, Submission
+from autograder.model import Assignment, Author, Findings, Submission
 from autograder.storage import write_atomically
 
 METADATA = "submission_metadata.json"
@@ -27,8 +27,8 @@ def run(root: Path, name: str) -> int:
     results = root / "results" / "results.json"
     write_atomically(results, json.dumps(unfinished()))  # stands if this run is cut short
     (assignment,) = load_course(root / "source" / "course", name)
-    attempt = Attempt("your submission", (on_disk(root / "submission", None),), "folder", hint=name)
-    (submission,) = read_hand_in(HandIn("student", attempts=(attempt,)), [assignment])
+    upload = Upload("your submission", (on_disk(root / "submission", None),), "folder", hint=name)
+    (submission,) = read_hand_in(HandIn(Author("student"), (upload,)), [assignment])
     time, due = _times(root / METADATA, assignment)
     findings, protections = _grade(root, assignment, submission)
     # Gradescope has unzipped the work, and a time among the student's own files proves nothing.

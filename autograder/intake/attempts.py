@@ -1,25 +1,21 @@
-"""One student's hand-in -> the attempt that counts for each assignment."""
+"""One student's attempts at one assignment: their order, and the one that counts."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from types import MappingProxyType
 
 from autograder.errors import UsageError
-from autograder.intake.course import CourseIndex, course_index
-from autograder.intake.hand_in import Attempt, HandIn
-from autograder.intake.reading import read_attempt, separated
-from autograder.model import Assignment, Submission
+from autograder.intake.blank import is_blank
+from autograder.model import Assignment, Author, Submission
 from autograder.selection.text import listed
 
 UNDECIDED = "nothing tells which is the latest"
 
 
 @dataclass(frozen=True)
-class Reading:
-    """One attempt at one assignment, as plain data."""
+class Attempt:
+    """What one upload holds for one assignment, as plain data."""
 
     submission: Submission
     label: str
@@ -27,9 +23,14 @@ class Reading:
     file_id: int = 0
     zipped: bool = False
     saved: float = 0  # when its files were last changed, where that can tell two downloads apart
-    batch: int = 0  # rises with each download that is added to an output folder
+    on_time: bool = False  # by the LMS's own word
+    empty: bool = False  # nothing for the assignment was in it, readable or not
+    release: str = ""  # the mark of the release that its notebooks were made from
+    # The gradebook fills in the rest.
+    place: int = 0  # rises with each import
     listed_time: datetime | None = None  # from a sheet of times
-    beside: tuple[str, ...] = ()  # the other assignments that came in the same upload
+    digest: str = ""
+    items: str = ""  # the rubric's, when its files were picked
 
     @property
     def time(self) -> datetime | None:
@@ -44,127 +45,105 @@ class Reading:
     def files(self) -> frozenset[object]:
         return frozenset([*(file.cells for file in self.submission.files), *self.submission.data])
 
-    def is_left_over_from(self, earlier: "Reading") -> bool:
-        """Does it only repeat that attempt's files, in an upload that is for another assignment?"""
-        return bool({*self.beside} - {*earlier.beside}) and self.files <= earlier.files
-
-
-def read_hand_in(
-    hand_in: HandIn, assignments: Sequence[Assignment], attempts: Mapping[str, int] = MappingProxyType({})
-) -> list[Submission]:
-    """One Submission an assignment. Work that can't be read gives one with no files, and the cause in `problems`.
-
-    The latest attempt counts, unless `attempts` maps the assignment's name (or "") to another, counted from 1.
-    """
-    by_name = {assignment.name: assignment for assignment in assignments}
-    return [
-        choose_attempt(hand_in, readings, by_name.get(name), attempts.get(name, attempts.get("")))
-        for name, readings in read_attempts(hand_in, assignments).items()
-    ]
-
-
-def read_attempts(hand_in: HandIn, assignments: Sequence[Assignment]) -> dict[str, list[Reading]]:
-    """By assignment, or all under "" if none is recognised."""
-    readings = _readings(hand_in, course_index(*assignments))
-    found = {reading.submission.assignment for reading in readings}
-    # An attempt that tells nothing is still an attempt: an earlier one must not take its place unseen.
-    return {
-        name: [reading for reading in readings if reading.submission.assignment in (name, "")]
-        for name in [each.name for each in assignments if each.name in found] or found
-    }
+    def is_blank(self, assignment: Assignment | None) -> bool:
+        """Is there nothing of the student's in it? Work that cannot be read is not blank."""
+        if self.submission.files and assignment:
+            return is_blank(self.submission, assignment)
+        return self.empty
 
 
 def choose_attempt(
-    hand_in: HandIn, readings: list[Reading], assignment: Assignment | None, choice: int | None
-) -> Submission:
-    own, name = in_order(readings, assignment), assignment.name if assignment else ""
+    author: Author, attempts: Sequence[Attempt], assignment: Assignment | None, choice: int | None = None
+) -> Attempt:
+    """The latest that is not blank, unless `choice` is another's number. Its Submission is ready to grade."""
+    own, name = in_order(attempts, assignment), assignment.name if assignment else ""
     if choice is not None and not 1 <= choice <= len(own):
-        count = f"{len(own)} attempt{'s' * (len(own) > 1)}{f' at {name}' * bool(name)}"
-        raise UsageError(f"{hand_in.student} has {count}, so attempt {choice} can't be graded.")
-    number = choice or len(own)
-    work = replace(hand_in.as_author_of(own[number - 1].submission), time=own[number - 1].time)
-    problems = (*work.problems, *(() if choice else _warnings(own, assignment)))
-    return replace(work, assignment=name, attempt=number, attempts=len(own), problems=problems)
+        count = "1 attempt" if len(own) == 1 else f"{len(own)} attempts"
+        raise UsageError(f"{author.student} has {count} at {name or 'it'}, so attempt {choice} can't be graded.")
+    number = choice or _latest_with_work(own, assignment)
+    chosen = own[number - 1]
+    warnings = () if choice else (*_warnings(own[:number], assignment), *_blanks_after(number, own))
+    submission = replace(
+        chosen.submission.by(author),
+        assignment=name,
+        time=chosen.time,
+        attempt=number,
+        attempts=len(own),
+        problems=(*chosen.submission.problems, *warnings),
+    )
+    return replace(chosen, submission=submission)
 
 
-def _readings(hand_in: HandIn, course: CourseIndex) -> list[Reading]:
-    readings, unrecognised = [], []
-    for whole in hand_in.attempts:
-        for attempt in separated(whole, course):
-            with ExitStack() as stack:
-                submissions, recognised = read_attempt(hand_in.student, attempt, course, stack)
-            found = [_reading(attempt, submission, submissions) for submission in submissions]
-            if attempt.origin == "collected" and not recognised and not attempt.hint:
-                unrecognised += found  # most likely an assignment of the instructor's own
-            else:
-                readings += found
-    return readings or unrecognised
+def _latest_with_work(attempts: Sequence[Attempt], assignment: Assignment | None) -> int:
+    """Where all are blank, the latest that has files."""
+    if len(attempts) == 1:
+        return 1
+    numbered = list(enumerate(attempts, 1))
+    with_work = [number for number, each in numbered if not each.is_blank(assignment)]
+    return max(with_work or [number for number, each in numbered if each.submission.files] or [len(attempts)])
 
 
-def _reading(attempt: Attempt, submission: Submission, together: Sequence[Submission]) -> Reading:
-    zipped = attempt.origin == "upload" and not submission.not_zipped
-    saved = max((node.modified for node in attempt.nodes), default=0) if attempt.download else 0
-    beside = tuple(each.assignment for each in together if each is not submission)
-    return Reading(submission, attempt.label, attempt.download, attempt.file_id, zipped, saved, beside=beside)
-
-
-def in_order(readings: list[Reading], assignment: Assignment | None) -> list[Reading]:
-    """Oldest first, by time, file id or download. Else what can be read comes last, and an upload after a folder.
+def in_order(attempts: Sequence[Attempt], assignment: Assignment | None) -> list[Attempt]:
+    """Oldest first, by time, file id or import. Else what can be read comes last, and an upload after a folder.
 
     Copies are one attempt, which keeps the time that a sheet gave to any of them. It also keeps its place when it comes
     again in a later download, unless a new file id shows that the student sent it again.
     """
-    timed, numbered = all(each.submission.time for each in readings), all(each.file_id for each in readings)
+    timed, numbered = all(each.submission.time for each in attempts), all(each.file_id for each in attempts)
 
-    def age(reading: Reading) -> tuple[object, ...]:
-        work = reading.submission
+    def age(attempt: Attempt) -> tuple[object, ...]:
+        work = attempt.submission
         time = _zoned(work.time, assignment) if work.time else datetime.min.replace(tzinfo=UTC)
-        copy = [int(number) for number in re.findall(r"\((\d+)\)", reading.download)]  # a browser's count
-        guesses = copy, work.late, bool(work.files), reading.zipped, reading.saved, _label(reading)
-        return timed and time, numbered and reading.file_id, reading.batch, time, reading.file_id, guesses
+        copy = [int(number) for number in re.findall(r"\((\d+)\)", attempt.download)]  # a browser's count
+        guesses = copy, work.late, bool(work.files), attempt.zipped, attempt.saved, _label(attempt)
+        return timed and time, numbered and attempt.file_id, attempt.place, time, attempt.file_id, guesses
 
-    distinct: dict[object, Reading] = {}
-    for reading in sorted(readings, key=age):
-        if any(map(reading.is_left_over_from, distinct.values())):
-            continue
-        same = distinct.pop(reading.content, reading)
-        batch = same.batch if same.file_id == reading.file_id else reading.batch
-        distinct[reading.content] = replace(reading, batch=batch, listed_time=reading.listed_time or same.listed_time)
+    distinct: dict[object, Attempt] = {}
+    for attempt in sorted(attempts, key=age):
+        same = distinct.pop(attempt.content, attempt)
+        place = same.place if same.file_id == attempt.file_id else attempt.place
+        distinct[attempt.content] = replace(attempt, place=place, listed_time=attempt.listed_time or same.listed_time)
     ordered = sorted(distinct.values(), key=age)
     times = {id(each): _zoned(each.time, assignment) for each in ordered if each.time}
     return sorted(ordered, key=lambda each: times[id(each)]) if len(times) == len(ordered) else ordered
 
 
-def _warnings(readings: list[Reading], assignment: Assignment | None) -> Iterator[str]:
+def _blanks_after(number: int, attempts: Sequence[Attempt]) -> Iterator[str]:
+    for later, attempt in enumerate(attempts[number:], number + 1):
+        cause = " ".join(attempt.submission.problems) if attempt.empty else ""
+        yield f"Attempt {later} is blank, so attempt {number} was graded. {cause}".strip()
+
+
+def _warnings(attempts: Sequence[Attempt], assignment: Assignment | None) -> Iterator[str]:
     """What the instructor should know about the choice of the last attempt."""
-    *earlier, last = readings
+    *earlier, last = attempts
     if not earlier:
         return
-    submission, rivals = last.submission, [each for each in readings if each.batch == last.batch]
+    submission, rivals = last.submission, [each for each in attempts if each.place == last.place]
     if rivals[1:] and not all(each.submission.time for each in rivals) and not all(each.file_id for each in rivals):
-        labels = listed(f"{_label(each)} (attempt {number})" for number, each in enumerate(readings, 1))
+        labels = listed(f"{_label(each)} (attempt {number})" for number, each in enumerate(attempts, 1))
         yield f"{labels} differ, and {UNDECIDED}; {_label(last)} was graded."
     on_time = [number for number, each in enumerate(earlier, 1) if not _is_late(each, assignment)]
     if on_time and _is_late(last, assignment):
-        yield f"Attempt {len(readings)} is late, and was graded in place of attempt {on_time[-1]}, which was on time."
+        yield f"Attempt {len(attempts)} is late, and was graded in place of attempt {on_time[-1]}, which was on time."
     lacking = [[part for part in each.submission.parts if part not in submission.parts] for each in earlier]
     most, number = max((len(parts), number) for number, parts in enumerate(lacking, 1))
     if most:
         yield (
-            f"Attempt {len(readings)}, the latest, holds {len(submission.parts)} parts that can be read, "
+            f"Attempt {len(attempts)}, the latest, holds {len(submission.parts)} parts that can be read, "
             f"and attempt {number} holds {len(earlier[number - 1].submission.parts)}, "
             f"including {listed(lacking[number - 1])}; attempts are never mixed."
         )
 
 
-def _label(reading: Reading) -> str:
-    return f"{reading.label} in {reading.download}" if reading.download else reading.label
+def _label(attempt: Attempt) -> str:
+    return f"{attempt.label} in {attempt.download}" if attempt.download else attempt.label
 
 
-def _is_late(reading: Reading, assignment: Assignment | None) -> bool:
-    if reading.submission.late or not (reading.time and assignment and assignment.due):
-        return reading.submission.late
-    return _zoned(reading.time, assignment) > assignment.due
+def _is_late(attempt: Attempt, assignment: Assignment | None) -> bool:
+    if attempt.submission.late or not (attempt.time and assignment and assignment.due):
+        return attempt.submission.late
+    return _zoned(attempt.time, assignment) > assignment.due
 
 
 def _zoned(time: datetime, assignment: Assignment | None) -> datetime:

@@ -8,13 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.errors import UsageError
-from autograder.intake import gradescope, lms
+from autograder.intake import downloads
 from autograder.intake.archives import open_archive
 from autograder.intake.classify import CLASS_NAME, holds_work, is_impersonal, is_one_student, is_part_file, is_work
 from autograder.intake.course import CourseIndex, course_index
-from autograder.intake.hand_in import Attempt, HandIn
+from autograder.intake.hand_in import HandIn, Upload
 from autograder.intake.nodes import Node, Unreadable, on_disk
-from autograder.model import Assignment
+from autograder.model import Assignment, Author
 from autograder.selection import names
 
 FEW = 16  # among so few, one entry may be a whole section's download
@@ -45,26 +45,16 @@ def find_hand_ins(path: Path, assignments: Sequence[Assignment], skip: Path | No
 
 
 def _merged(found: list[HandIn]) -> list[HandIn]:
-    by_student = defaultdict(list)
-    for each in found:  # a Canvas id outlasts a change of name; a Moodle number may be a group's or a person's
-        by_student[(each.lms, each.lms_id) if each.lms == "Canvas" and each.lms_id else each.student].append(each)
-    by_key: dict[str, list[HandIn]] = defaultdict(list)  # work that came by email may bear a student's key
-    for same in by_student.values():
-        by_key[_newest(same).student] += same
-    return [
-        replace(
-            _newest(same),
-            student=student,
-            name=max(each.name for each in same),
-            attempts=tuple(attempt for each in same for attempt in each.attempts),
-            former_keys=tuple(key for each in same for key in each.former_keys),
-        )
-        for student, same in sorted(by_key.items())
-    ]
-
-
-def _newest(same: list[HandIn]) -> HandIn:
-    return max(same, key=lambda each: (each.attempts[0].file_id, each.lms_id, each.lms))
+    """One for each key, as work that came by email may bear a student's."""
+    by_key = defaultdict(list)
+    for each in found:
+        by_key[each.author.student].append(each)
+    merged = []
+    for _, same in sorted(by_key.items()):
+        newest = max(same, key=lambda each: (each.uploads[0].file_id, each.author.lms_id, each.author.lms))
+        author = newest.author.also_known_as(each.author for each in same)
+        merged.append(HandIn(author, tuple(upload for each in same for upload in each.uploads)))
+    return merged
 
 
 class _Lister:
@@ -74,8 +64,8 @@ class _Lister:
         self.causes: dict[Node, str] = {}  # why an archive could not be opened
 
     def hand_ins(self, root: Node) -> list[HandIn]:
-        if lms.match(root):
-            return list(lms.hand_ins([root], ""))
+        if entries := downloads.entries_in([root], self.course):
+            return list(downloads.hand_ins(entries, ""))
         hint = self.course.titled(root.name)
         if (found := self._class(root, hint, 0)) is not None:
             return found
@@ -84,7 +74,7 @@ class _Lister:
             return []
         if len(work) == 1 and self._names_the_student(work[0], root):
             return self._plain(work, hint, _student(root))
-        return [HandIn(_student(root), attempts=(_attempt([root], hint),))]
+        return [HandIn(Author(_student(root)), (_upload([root], hint),))]
 
     def _names_the_student(self, inner: Node, outer: Node) -> bool:
         """Is this `submissions/ada.zip`, rather than `ada/Homework.zip` or `ada.zip/My work`?"""
@@ -110,12 +100,13 @@ class _Lister:
             rest = [child for child in inside if is_work(child, self.course) and child not in submitted]
             if all(child.is_folder for child in rest) and any(each.is_folder for each in submitted[0].contents()):
                 return self._class(submitted[0], hint, level + 1)
-        uploads = [*lms.hand_ins(inside, hint, unpacked=node.is_folder), *gradescope.hand_ins(inside, hint)]
-        exported = set(gradescope.submission_folders(inside))
-        inside = [child for child in inside if child not in exported]
+        entries = downloads.entries_in(inside, self.course)
+        uploads = [*downloads.hand_ins(entries, hint, node.is_folder), *downloads.gradescope_hand_ins(inside, hint)]
+        taken = {*entries, *downloads.gradescope_folders(inside)}
+        inside = [child for child in inside if child not in taken]
         if any(child.name == "results.json" for child in inside):  # the output was once written here
             inside = [child for child in inside if child.name != "feedback"]
-        work = [child for child in inside if not lms.match(child) and is_work(child, self.course)]
+        work = [child for child in inside if is_work(child, self.course)]
         if node.name == "submitted" and work and all(child.is_folder for child in work):
             return uploads + self._plain(work, hint, node.name, collected=True)
         sections, rest = [], []
@@ -150,34 +141,34 @@ class _Lister:
     def _is_download(self, node: Node) -> bool:
         inside = self._inside(node)
         layers = [inside, inside[0].contents()] if len(inside) == 1 else [inside]  # Gradescope adds a folder
-        students = {each.student for each in lms.hand_ins(inside, "")}
-        return len(students) > 1 or any(map(gradescope.submission_folders, layers))
+        students = {entry.author.student for entry in downloads.entries_in(inside, self.course).values()}
+        return len(students) > 1 or any(map(downloads.gradescope_folders, layers))
 
     def _plain(self, nodes: list[Node], hint: str, folder: str, collected: bool = False) -> list[HandIn]:
-        """Each folder and archive is an attempt, and so are the loose files that share a name."""
+        """Each folder and archive is an upload, and so are the loose files that share a name."""
         found, loose = [], defaultdict(list)
         for node in nodes:
             if node.is_folder or names.kind(node.name) == "archive":
-                attempt = _attempt([node], hint)
-                attempt = replace(attempt, origin="collected") if collected else attempt
-                found.append(HandIn(_student(node), attempts=(attempt,)))
+                upload = _upload([node], hint)
+                upload = replace(upload, origin="collected") if collected else upload
+                found.append(HandIn(Author(_student(node)), (upload,)))
             else:
                 loose[folder if is_part_file(node, self.course) else _student(node)].append(node)
         for student, files in loose.items():
-            attempt = _attempt(files, hint)
+            upload = _upload(files, hint)
             unpacked_here = student == folder and len(files) > 1
-            found.append(HandIn(student, attempts=(replace(attempt, origin="folder") if unpacked_here else attempt,)))
+            found.append(HandIn(Author(student), (replace(upload, origin="folder") if unpacked_here else upload,)))
         return found
 
 
 def _from_download(hand_in: HandIn, download: Node) -> HandIn:
-    attempts = (replace(each, download=f"{download.name}/{each.download}".rstrip("/")) for each in hand_in.attempts)
-    return replace(hand_in, attempts=tuple(attempts))
+    uploads = (replace(each, download=f"{download.name}/{each.download}".rstrip("/")) for each in hand_in.uploads)
+    return replace(hand_in, uploads=tuple(uploads))
 
 
-def _attempt(nodes: list[Node], hint: str) -> Attempt:
+def _upload(nodes: list[Node], hint: str) -> Upload:
     folder = nodes[0].is_folder
-    return Attempt(nodes[0].name + "/" * folder, tuple(nodes), "folder" if folder else "upload", hint=hint)
+    return Upload(nodes[0].name + "/" * folder, tuple(nodes), "folder" if folder else "upload", hint=hint)
 
 
 def _is_class(node: Node) -> bool:

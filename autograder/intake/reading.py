@@ -1,78 +1,115 @@
-"""One attempt -> a Submission for each assignment in it."""
+"""One upload -> an Attempt for each assignment in it."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from autograder.intake.archives import archive_format
+from autograder.intake.attempts import Attempt, choose_attempt
 from autograder.intake.classify import holds_work
-from autograder.intake.course import CourseIndex
-from autograder.intake.hand_in import Attempt
+from autograder.intake.course import CourseIndex, course_index
+from autograder.intake.hand_in import HandIn, Upload
 from autograder.intake.nodes import Node, Unreadable
 from autograder.intake.recognise import recognise
-from autograder.intake.times import stamped_time
 from autograder.intake.unpack import Unpacked, unpack
-from autograder.model import Submission
-from autograder.selection import names
+from autograder.lms.times import stamped_time
+from autograder.model import Assignment, Submission
+from autograder.selection import code, names
 from autograder.selection.assemble import STAMP, assemble, faults
+from autograder.selection.documents import Document
 from autograder.selection.text import listed, printable
 from autograder.text import decode
 
 READ_LIMITS = ("file_mb", "submission_mb", "archive_depth")
 
 
-def separated(attempt: Attempt, course: CourseIndex) -> Iterator[Attempt]:
-    """nbgrader's layout has a folder for each assignment, with a time of its own. Any other attempt stays whole."""
-    if attempt.origin == "upload":
-        yield attempt
+def read_hand_in(hand_in: HandIn, assignments: Sequence[Assignment]) -> list[Submission]:
+    """The latest attempt at each assignment in it, for work that goes into no gradebook.
+
+    Work that can't be read gives a Submission with no files, and the cause in `problems`.
+    """
+    course = course_index(*assignments)
+    attempts = [attempt for _, found in read_uploads(hand_in, course, course) for attempt in found]
+    names = {attempt.submission.assignment for attempt in attempts}
+    submissions = []
+    for name in [name for name in course.assignments if name in names] or names:
+        # An attempt that tells nothing is still an attempt: an earlier one must not take its place unseen.
+        own = [attempt for attempt in attempts if attempt.submission.assignment in (name, "")]
+        submissions.append(choose_attempt(hand_in.author, own, course.assignments.get(name)).submission)
+    return submissions
+
+
+def read_uploads(hand_in: HandIn, wanted: CourseIndex, course: CourseIndex) -> list[tuple[Upload, list[Attempt]]]:
+    """Files are recognised within the whole course, so that another assignment's are not taken for a wanted one's."""
+    found, unrecognised = [], []
+    for whole in hand_in.uploads:
+        for upload in separated(whole, wanted):
+            if len(wanted.indexes) == 1 < len(course.indexes) and upload.origin != "collected":
+                upload = replace(upload, hint=wanted.indexes[0].name)
+            with ExitStack() as stack:
+                attempts, recognised = read_upload(hand_in.author.student, upload, course, stack)
+            if upload.origin == "collected" and not recognised and not upload.hint:
+                unrecognised.append((upload, attempts))  # most likely an assignment of the instructor's own
+            else:
+                found.append((upload, attempts))
+    return found or unrecognised
+
+
+def separated(upload: Upload, course: CourseIndex) -> Iterator[Upload]:
+    """nbgrader's layout has a folder for each assignment, with a time of its own. Any other upload stays whole."""
+    if upload.origin == "upload":
+        yield upload
         return
-    inside = attempt.nodes[0].contents()
+    inside = upload.nodes[0].contents()
     folders = [node for node in inside if node.is_folder]
-    stamped = attempt.origin == "collected" or all(_stamp(folder) for folder in folders)
+    stamped = upload.origin == "collected" or all(_stamp(folder) for folder in folders)
     if not folders or not stamped or any(holds_work(node) for node in inside if not node.is_folder):
-        yield _timed(attempt, course)
+        yield _timed(upload, course)
         return
     for folder in folders:
         if names.squeezed(folder.name) not in course.others:
-            label, hint = f"{attempt.label}{folder.name}/", course.titled(folder.name)
-            yield _timed(Attempt(label, (folder,), "collected", hint=hint), course)
+            label, hint = f"{upload.label}{folder.name}/", course.titled(folder.name)
+            yield _timed(Upload(label, (folder,), "collected", hint=hint), course)
 
 
 def _stamp(folder: Node) -> Node | None:
     return next((node for node in folder.contents() if node.name == STAMP), None)
 
 
-def _timed(attempt: Attempt, course: CourseIndex) -> Attempt:
-    stamp = _stamp(attempt.nodes[0])
+def _timed(upload: Upload, course: CourseIndex) -> Upload:
+    stamp = _stamp(upload.nodes[0])
     if stamp is None:
-        return attempt
-    zones = [each.timezone for each in course.assignments.values() if attempt.hint in ("", each.name)]
+        return upload
+    zones = [each.timezone for each in course.assignments.values() if upload.hint in ("", each.name)]
     try:
         text = printable(decode(stamp.head(200)).text.strip())
         time, fault = stamped_time(text, next(filter(None, zones), None))
     except Unreadable as cause:
         time, fault = None, str(cause)
-    return replace(attempt, time=time, problems=(f"{attempt.label}{STAMP} {fault}.",) if fault else ())
+    return replace(upload, time=time, problems=(f"{upload.label}{STAMP} {fault}.",) if fault else ())
 
 
-def read_attempt(
-    student: str, attempt: Attempt, course: CourseIndex, stack: ExitStack
-) -> tuple[list[Submission], bool]:
-    """At least one Submission, and whether its assignment was recognised from the files themselves."""
-    unpacked = unpack(attempt.nodes, course, stack)
-    hint = attempt.hint or _titled(unpacked, course)
+def read_upload(student: str, upload: Upload, course: CourseIndex, stack: ExitStack) -> tuple[list[Attempt], bool]:
+    """At least one Attempt, and whether its assignment was recognised from the files themselves."""
+    unpacked = unpack(upload.nodes, course, stack)
+    hint = upload.hint or _titled(unpacked, course)
     found = recognise(unpacked.documents, course, hint)
     recognised = bool(found)
-    if not recognised:
-        found = {each: unpacked.documents for each in course.indexes if each.name == hint or len(course.indexes) == 1}
+    for index in course.indexes:
+        if index not in found and (index.name == hint or len(course.indexes) == 1):
+            # One file may hold an earlier assignment's functions too, and more of those.
+            writes = upload.hint and any(code.written(each.code, index.functions) for each in unpacked.documents)
+            if writes or not recognised:
+                found[index] = unpacked.documents
     if not found:
         unknown = Submission(student, "", problems=tuple(faults(unpacked.documents)))
-        return [_with_notes(unknown, attempt, unpacked)], False
-    submissions = []
+        return [_attempt(unknown, upload, unpacked, unpacked.documents)], False
+    attempts = []
     for index, documents in found.items():
         within, limits = unpacked, course.assignments[index.name].limits  # only now is it known whose limits apply
         if any(getattr(limits, name) != getattr(course.limits, name) for name in READ_LIMITS):
-            within = unpack(attempt.nodes, replace(course, limits=limits), stack)
+            within = unpack(upload.nodes, replace(course, limits=limits), stack)
             paths = {document.path for document in documents}
             documents = [document for document in within.documents if document.path in paths]
         ours = tuple(f"/{path}" for path in course.assignments[index.name].files) * index.is_nbgraders
@@ -88,8 +125,27 @@ def read_attempt(
             repairs=work.repairs,
             problems=work.problems,
         )
-        submissions.append(_with_notes(submission, attempt, within))
-    return submissions, recognised
+        used = [document for document in documents if document.path in work.files]
+        attempts.append(_attempt(submission, upload, within, used or documents))
+    return attempts, recognised
+
+
+def _attempt(submission: Submission, upload: Upload, unpacked: Unpacked, documents: Sequence[Document]) -> Attempt:
+    submission = _with_notes(submission, upload, unpacked)
+    marks = Counter(document.release for document in documents if document.release)
+    no_bytes = all(node.opener and not node.size for node in upload.nodes)
+    no_files = not unpacked.problems and not any(file.size for file in unpacked.files.values())
+    return Attempt(
+        submission,
+        upload.label,
+        upload.download,
+        upload.file_id,
+        zipped=upload.origin == "upload" and not submission.not_zipped,
+        saved=max((node.modified for node in upload.nodes), default=0) if upload.download else 0,
+        on_time=upload.late is False,
+        empty=no_bytes or no_files,
+        release=max(marks, key=marks.__getitem__, default=""),
+    )
 
 
 def _titled(unpacked: Unpacked, course: CourseIndex) -> str:
@@ -98,32 +154,32 @@ def _titled(unpacked: Unpacked, course: CourseIndex) -> str:
     return titles.pop() if len(titles) == 1 else ""
 
 
-def _with_notes(submission: Submission, attempt: Attempt, unpacked: Unpacked) -> Submission:
+def _with_notes(submission: Submission, upload: Upload, unpacked: Unpacked) -> Submission:
     problems = [*unpacked.problems, *submission.problems]
     if not submission.files and (not problems or any(document.code for document in unpacked.documents)):
-        problems.append(_nothing_found(submission.assignment, attempt, unpacked))
+        problems.append(_nothing_found(submission.assignment, upload, unpacked))
     return replace(
         submission,
-        time=attempt.time,
-        late=attempt.late,
-        not_zipped=_not_zipped(attempt),
+        time=upload.time,
+        late=bool(upload.late),
+        not_zipped=_not_zipped(upload),
         repairs=(*unpacked.repairs, *submission.repairs) if submission.files else (),
-        problems=(*problems, *attempt.problems),
+        problems=(*problems, *upload.problems),
     )
 
 
-def _nothing_found(assignment: str, attempt: Attempt, unpacked: Unpacked) -> str:
-    if code := [document.path for document in unpacked.documents if document.code]:
-        return f"Nothing in {listed(code)} defines or is named for a part of {assignment or 'any assignment'}."
+def _nothing_found(assignment: str, upload: Upload, unpacked: Unpacked) -> str:
+    if programs := [document.path for document in unpacked.documents if document.code]:
+        return f"Nothing in {listed(programs)} defines or is named for a part of {assignment or 'any assignment'}."
     if others := [path for path in unpacked.paths if names.kind(path) != "archive"]:
-        return f"There is no notebook or Python file of the student's in {attempt.label}, only {listed(others)}."
-    return f"There are no files in {listed(unpacked.paths) or attempt.label}."
+        return f"There is no notebook or Python file of the student's in {upload.label}, only {listed(others)}."
+    return f"There are no files in {listed(unpacked.paths) or upload.label}."
 
 
-def _not_zipped(attempt: Attempt) -> str:
+def _not_zipped(upload: Upload) -> str:
     """What came instead of one ZIP. A folder says nothing, since someone else may have unpacked it."""
-    files = {node.name: node for node in attempt.nodes if node.opener and not node.is_clutter}
-    if attempt.origin != "upload" or not files:
+    files = {node.name: node for node in upload.nodes if node.opener and not node.is_clutter}
+    if upload.origin != "upload" or not files:
         return ""
     if len(files) > 1:
         return f"{len(files)} separate files ({listed(files)})"

@@ -11,7 +11,9 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 
 from autograder.course.load import load_assignment, load_course, source_cells
 from autograder.course.notebooks import blank_header
+from autograder.course.release_mark import release_mark
 from autograder.release.bundle import student_files
+from autograder.selection.documents import RELEASE_KEY
 
 
 class AddHelper(NbGraderPreprocessor):  # type: ignore[misc]
@@ -23,6 +25,7 @@ class AddHelper(NbGraderPreprocessor):  # type: ignore[misc]
             cell.source = filled.source if cell.cell_type == "code" else blank_header(filled.source)
             if filled.points is not None and float(filled.points) != float(cell.metadata.nbgrader.points):
                 cell.metadata.nbgrader.points = float(filled.points)
+        nb.metadata[RELEASE_KEY] = release_mark(assignment)
         resources["outputs"] = {name: text.encode() for name, text in student_files(assignment).items()}
         return nb, resources
 

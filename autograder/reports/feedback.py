@@ -1,4 +1,4 @@
-"""One student's feedback, as a page, and one check's as plain text. Neither shows the review notes."""
+"""One student's feedback, as a page and as plain text. Neither shows the review notes."""
 
 from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
@@ -7,7 +7,7 @@ from types import MappingProxyType
 from autograder.model import Assignment, CheckResult, Result, Submission
 from autograder.reports.listing import Listing, Remark
 from autograder.reports.pages import render
-from autograder.reports.wording import check_title, deducted
+from autograder.reports.wording import change_title, check_title, deducted, display_name, points, signed, visible
 from autograder.runtime.source import Place
 from autograder.storage import write_atomically
 
@@ -39,6 +39,26 @@ def write_feedback(
         texts={"open": OPEN, "error": ERROR, "unreadable": UNREADABLE},
     )
     write_atomically(out / result.feedback, page)
+
+
+def feedback_text(result: Result, title: str) -> str:
+    """All that the page says but the student's own code, for where a page cannot go."""
+    blocks = [f"{title}: feedback for {display_name(result)}\nTotal: {points(result.total)} / {points(result.max)}"]
+    blocks.append(
+        "\n".join(f"{name}: {points(item.earned)} / {points(item.max)}" for name, item in result.items.items())
+    )
+    for check in result.checks:
+        if check.state != "passed" or check.comment:
+            blocks.append(f"{check_title(check)}: {points(check.earned)} / {points(check.max)}\n{check_text(check)}")
+    for each in result.deductions:
+        cost = f"waived ({each.waived})" if each.waived else signed(-each.points)
+        blocks.append(f"Deduction, {each.kind}, {each.where}: {cost}\n  {each.reason}")
+    for change in result.adjustments:
+        blocks.append(f"{change_title(change)} {signed(change.points) if change.points else ''}\n  {change.reason}")
+    if days := result.slip_days:
+        blocks.append(f"Slip days: {days.used} used here, and {days.left} of your {days.allowed} left.")
+    blocks.append("\n".join([*result.problems, *result.repairs]))
+    return visible("\n\n".join(block.rstrip() for block in blocks if block)) + "\n"
 
 
 def check_text(check: CheckResult) -> str:

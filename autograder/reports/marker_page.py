@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from autograder.marks.answers import Answers, criteria_of
-from autograder.marks.criteria import Criterion, split_criteria
+from autograder.gradebook.answers import Answers, criteria_of
+from autograder.gradebook.criteria import Criterion, split_criteria
 from autograder.model import Assignment, CheckResult, Submission
 from autograder.reports.listing import Listing
 from autograder.reports.markup import clipped

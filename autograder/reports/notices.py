@@ -1,9 +1,10 @@
 """What the instructor should know about the class as a whole, where marks would otherwise be wrong in silence."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from autograder.marks.deadlines import in_due_order
-from autograder.marks.people import ROSTER, People
+from autograder.gradebook.deadlines import in_due_order
+from autograder.gradebook.roster import Roster, WorkKey
 from autograder.model import Assignment, Result
 from autograder.reports.term import conflicts
 from autograder.selection.text import listed
@@ -14,10 +15,12 @@ CANVAS_POLICY = (
 )
 
 
-def notices(results: Sequence[Result], assignments: Mapping[str, Assignment], people: People) -> list[str]:
+def notices(
+    results: Sequence[Result], assignments: Mapping[str, Assignment], roster: Roster, on_time: Collection[WorkKey]
+) -> list[str]:
     graded = {result.assignment for result in results}
     charging = [each for each in in_due_order(assignments.values()) if each.deductions.late_per_day]
-    found = [text for each in charging for text in missing_times(each, results)]
+    found = [text for each in charging for text in missing_times(each, results, on_time)]
     if any(result.lms == "Canvas" and result.assignment == each.name for each in charging for result in results):
         found.append(CANVAS_POLICY)
     spent_on = [
@@ -27,24 +30,38 @@ def notices(results: Sequence[Result], assignments: Mapping[str, Assignment], pe
     if lacking := [each.name for each in before if each.name not in graded]:
         found.append(
             f"Slip days are counted over this folder, which lacks {listed(lacking)}. "
-            "Grade the whole term into one folder, with --add."
+            "Grade the whole term into one folder."
         )
-    unjoined = [each for each in results if people.is_unjoined(each, each.assignment)]
+    unjoined = [each for each in results if roster.is_unjoined(roster.works[each.student, each.assignment])]
     if unjoined and len(graded - {""}) > 1:
         slip_days = ", and slip days are counted for each row" * any(each.slip_days for each in unjoined)
         found.append(
             f"Moodle gives people another id in each assignment, and nothing tells who is behind {len(unjoined):,} of "
             f"the ids in {listed(each.assignment for each in unjoined if each.assignment)}. Each has a row of its own "
-            f"in term.csv{slip_days}. Give each worksheet to --times or to `highcard export`, or add {ROSTER}."
+            f"in term.csv{slip_days}. Give each worksheet to --times or to `highcard export`, or add roster.csv."
         )
-    for person, assignment, students in conflicts(results, people):
+    for person, assignment, students in conflicts(results, roster):
         found.append(f"{person} has several results for {assignment} ({listed(students)}), so term.csv gives none.")
+    for name in (name for name in roster.assignments if _looks_like_group_work(roster, name)):
+        found.append(
+            f"At most one member of each group handed in {name}, and the uploads do not bear the groups' names. "
+            f'If the others share that work, give roster.csv a column titled "{name} group".'
+        )
     return found
 
 
-def missing_times(assignment: Assignment, results: Sequence[Result]) -> Iterator[str]:
+def _looks_like_group_work(roster: Roster, assignment: str) -> bool:
+    sizes = Counter(person.group_in(assignment) for person in roster.listed)
+    handed_in = Counter(person.group_in(assignment) for work in roster.of(assignment) for person in work.people)
+    counts = [number for group, number in handed_in.items() if group and sizes[group] > 1]
+    return len(counts) > 1 and max(counts) == 1
+
+
+def missing_times(assignment: Assignment, results: Sequence[Result], on_time: Collection[WorkKey]) -> Iterator[str]:
+    """Work that the LMS says was on time needs none."""
     own = [result for result in results if result.assignment == assignment.name and result.items]
     untimed = [each for each in own if not each.time and all(change.action != "late" for change in each.adjustments)]
+    untimed = [each for each in untimed if (each.student, each.assignment) not in on_time]
     if untimed and assignment.deductions.late_per_day:
         flagged = sum(each.late for each in untimed)
         yield (

@@ -8,7 +8,7 @@ from decimal import Decimal
 from statistics import mean, median
 from typing import NamedTuple
 
-from autograder.marks.review import Kind, split_note
+from autograder.gradebook.review import Kind, split_note
 from autograder.model import Assignment, CheckResult, Result
 from autograder.reports.wording import short_title
 

@@ -31,4 +31,6 @@ def read_results(path: Path) -> list[Result]:
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
-        raise UsageError(f"{path} is damaged ({error}). Delete it, then run autograde again.") from None
+        raise UsageError(
+            f"{path} is damaged ({error}). Restore it, or move it away and grade each download again."
+        ) from None

@@ -5,54 +5,62 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder.marks.deadlines import in_due_order
-from autograder.marks.people import People
+from autograder.gradebook.deadlines import in_due_order
+from autograder.gradebook.roster import Roster
 from autograder.model import Assignment, Result
 from autograder.reports.wording import cell_text, points
 from autograder.spreadsheet import write_table
 
-OWN_TITLES = ("student", "name", "slip_days_left")
+OWN_TITLES = ("student", "name", "slip_days_left", "section")
 
 
 @dataclass
 class Row:
     student: str
     name: str
+    section: str
     results: dict[str, list[Result]] = field(default_factory=lambda: defaultdict(list))  # by assignment
 
 
-def write_term(path: Path, results: Sequence[Result], assignments: Mapping[str, Assignment], people: People) -> None:
+def write_term(path: Path, results: Sequence[Result], assignments: Mapping[str, Assignment], roster: Roster) -> None:
     graded = {result.assignment for result in results} - {""}
     names = [each.name for each in in_due_order(assignments.values()) if each.name in graded]
     names += sorted(graded - set(names))
     allowed = max((each.slip_days for each in assignments.values()), default=0)
     titles = [f"{name} (assignment)" if name in OWN_TITLES else cell_text(name) for name in names]
-    table = [["student", "name", *titles, *["slip_days_left"] * bool(allowed)]]
-    for row in _rows(results, people):
-        used = sum(each.slip_days.used for own in row.results.values() for each in own if each.slip_days)
-        cells = [_cell(row.results[name]) for name in names]
-        table.append([cell_text(row.student), cell_text(row.name), *cells, *[str(allowed - used)] * bool(allowed)])
+    header = ["student", "name", *titles]
+    if allowed:
+        header.append("slip_days_left")
+    if has_sections := any(person.section for person in roster.listed):
+        header.append("section")
+    table = [header]
+    for row in _rows(results, roster):
+        cells = [cell_text(row.student), cell_text(row.name), *(_cell(row.results[name]) for name in names)]
+        if allowed:
+            used = sum(each.slip_days.used for own in row.results.values() for each in own if each.slip_days)
+            cells.append(str(allowed - used))
+        if has_sections:
+            cells.append(cell_text(row.section))
+        table.append(cells)
     write_table(path, table)
 
 
-def conflicts(results: Sequence[Result], people: People) -> Iterator[tuple[str, str, list[str]]]:
+def conflicts(results: Sequence[Result], roster: Roster) -> Iterator[tuple[str, str, list[str]]]:
     """Each person who has several results for one assignment, with its name and their ids in it."""
-    for row in _rows(results, people):
+    for row in _rows(results, roster):
         for name, own in row.results.items():
             if name and own[1:]:
                 yield row.student, name, [each.student for each in own]
 
 
-def _rows(results: Sequence[Result], people: People) -> list[Row]:
-    rows = {key: Row(*person) for key, person in people.listed.items()}
-    for result in sorted(results, key=lambda each: not each.is_credited):
-        team = people.of(result, result.assignment)
-        for key, person in zip(people.ids(result, result.assignment), team, strict=True):
-            row = rows.setdefault(key, Row(*person))
+def _rows(results: Sequence[Result], roster: Roster) -> list[Row]:
+    rows = {person.key: Row(person.id, person.name, person.section) for person in roster.listed}
+    for result in results:
+        team = roster.works[result.student, result.assignment].people
+        for person in team:
+            row = rows.setdefault(person.key, Row(person.id, person.name, person.section))
             row.name = row.name or (result.name if len(team) == 1 else "")
-            # A `teammate` row is the instructor's own word, so it wins over Moodle's groups.
-            if len(team) == 1 or not any(each.is_credited for each in row.results[result.assignment]):
-                row.results[result.assignment].append(result)
+            row.results[result.assignment].append(result)
     return sorted(rows.values(), key=lambda row: (row.student.casefold(), row.student))
 
 

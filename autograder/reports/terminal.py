@@ -1,9 +1,13 @@
 """The summary that ends a run. Everything goes through `Text`, so that no name is read as markup."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from autograder.marks.review import Kind
+from autograder.gradebook.moves import Settled, short_digest
+from autograder.gradebook.review import Kind
+from autograder.gradebook.roster import WorkKey
 from autograder.model import Assignment, Result
 from autograder.reports.overview import Overview, overviews, review_list, students_in
 from autograder.reports.wording import adjusted, count, deducted, display_name, one_line, points, signed
@@ -13,11 +17,34 @@ if TYPE_CHECKING:
 
 MAX_ROWS = 40  # a larger class gets its distribution instead
 MAX_NOTES = 5
-SPELLED_OUT = (Kind.FAULT, Kind.UNREADABLE, Kind.UNUSED, Kind.KEPT, Kind.MARK)
+SPELLED_OUT = (Kind.FAULT, Kind.UNREADABLE, Kind.UNUSED, Kind.KEPT, Kind.PASSED_OVER, Kind.RELEASE, Kind.MARK)
 COLOURS = {"graded": "", "pending": "yellow", "unreadable": "red"}
 
 
-def print_summary(console: "Console", results: Sequence[Result], assignments: Mapping[str, Assignment]) -> None:
+def print_summary(
+    console: "Console",
+    results: Sequence[Result],
+    assignments: Mapping[str, Assignment],
+    before: Mapping[WorkKey, Settled],
+) -> None:
+    """The summary of an assignment that is mostly new, and the notes that the last run did not have."""
+    is_new = Counter((each.assignment, (each.student, each.assignment) not in before) for each in results)
+    mostly_new = [each for each in results if is_new[each.assignment, True] > is_new[each.assignment, False]]
+    _print_totals(console, mostly_new, assignments)
+    new, old = [], []
+    for result in results:
+        record = before.get((result.student, result.assignment))
+        seen = [note for note in result.review if record and short_digest(note) in record.notes]
+        new.append(replace(result, review=tuple(note for note in result.review if note not in seen)))
+        old.append(replace(result, review=tuple(seen)))
+    _print_review(console, new)
+    if standing := [
+        f"{kind} ({students_in(notes):,})" for kind, notes in review_list(old).items() if kind != Kind.REPAIR
+    ]:
+        say(console, f"Still to review: {', '.join(standing)}")
+
+
+def _print_totals(console: "Console", results: Sequence[Result], assignments: Mapping[str, Assignment]) -> None:
     for overview in overviews(results, assignments):
         console.line()
         say(console, f"{overview.title}: {count(len(overview.results), 'submission')}", "bold")
@@ -30,7 +57,6 @@ def print_summary(console: "Console", results: Sequence[Result], assignments: Ma
             say(
                 console, ", ".join(f"{name} {points(value)}" for name, value in overview.figures().items()).capitalize()
             )
-    _print_review(console, results)
 
 
 def say(console: "Console", text: str, style: str = "", indent: int = 0) -> None:

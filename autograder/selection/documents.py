@@ -16,6 +16,7 @@ MAX_CELLS = 5000
 MAX_LINES = 200_000  # searching code takes far more memory for each line than the line itself does
 MAX_CODE_MB = 5  # searching it holds up the whole batch
 EMPTY = "is empty"
+RELEASE_KEY = "highcard"  # in a notebook's metadata
 
 
 class Unreadable(Exception):
@@ -37,6 +38,7 @@ class Document:
     cells: tuple[RawCell, ...] = ()
     repairs: tuple[str, ...] = ()  # each worded to follow the file's name, as `fault` is
     fault: str = ""
+    release: str = ""  # the mark of the release that a notebook was made from
 
     @cached_property
     def name(self) -> str:
@@ -69,15 +71,17 @@ class Document:
 
 def parse_document(path: str, text: str, modified: float, repairs: list[str]) -> Document:
     """Raises Unreadable."""
-    form, cells = _cells(text.lstrip("\ufeff").rstrip("\0\x1a"), names.split(path.rpartition("/")[2])[1], repairs)
+    form, cells, release = _cells(
+        text.lstrip("\ufeff").rstrip("\0\x1a"), names.split(path.rpartition("/")[2])[1], repairs
+    )
     if sum(cell.text.count("\n") for cell in cells) > MAX_LINES:
         raise Unreadable(f"has more than {MAX_LINES:,} lines")
     if sum(len(cell.text) for cell in cells if cell.kind == "code") > MAX_CODE_MB * MB:
         raise Unreadable(f"has more than {MAX_CODE_MB} MB of code")
-    return Document(path, modified, form, tuple(cells), tuple(dict.fromkeys(repairs)))
+    return Document(path, modified, form, tuple(cells), tuple(dict.fromkeys(repairs)), release=release)
 
 
-def _cells(text: str, extensions: list[str], repairs: list[str]) -> tuple[str, list[RawCell]]:
+def _cells(text: str, extensions: list[str], repairs: list[str]) -> tuple[str, list[RawCell], str]:
     start = text.lstrip()[:1000]
     if not start:
         raise Unreadable(EMPTY)
@@ -88,10 +92,10 @@ def _cells(text: str, extensions: list[str], repairs: list[str]) -> tuple[str, l
     if len(re.findall("[\x00-\x08\x0e-\x1a]", start)) > 5 + len(start) // 50:
         raise Unreadable("is not a text file")
     if start.startswith(("{", "[")) and ("ipynb" in extensions or '"cell_type"' in text):
-        cells = _notebook_cells(text, repairs)
+        cells, release = _notebook_cells(text, repairs)
         if len(text) - sum(len(cell.text) for cell in cells) > MB:
             repairs.append("holds over a megabyte of saved output, which was left out")
-        return "notebook", cells
+        return "notebook", cells, release
     if "\r" in text:
         repairs.append("has Windows line endings; they were converted")
     text = _clean(text, repairs)
@@ -101,13 +105,13 @@ def _cells(text: str, extensions: list[str], repairs: list[str]) -> tuple[str, l
             raise Unreadable("is not a notebook")
         repairs.append("holds plain Python, not a notebook; it was read as a .py file")
     elif not names.CODE.intersection(extensions) and (not has_code or {"md", "markdown"} & set(extensions)):
-        return "text", [RawCell("markdown", text)]
+        return "text", [RawCell("markdown", text)], ""
     if cells := [RawCell(kind, source, n) for n, (kind, source) in enumerate(exported_cells(text)[:MAX_CELLS], 1)]:
         repairs.append("was exported from a notebook; it was read cell by cell")
-    return "script", cells or [RawCell("code", with_magics(text))]
+    return "script", cells or [RawCell("code", with_magics(text))], ""
 
 
-def _notebook_cells(text: str, repairs: list[str]) -> list[RawCell]:
+def _notebook_cells(text: str, repairs: list[str]) -> tuple[list[RawCell], str]:
     try:
         notebook = json.loads(text, strict=False)
     except RecursionError:
@@ -128,7 +132,9 @@ def _notebook_cells(text: str, repairs: list[str]) -> list[RawCell]:
         raise Unreadable(f"has more than {MAX_CELLS:,} cells")
     if not cells:
         raise Unreadable(EMPTY)
-    return [_cell(cell, number, repairs) for number, cell in enumerate(cells, 1)]
+    mark = _field(notebook, "metadata", RELEASE_KEY)
+    release = printable(mark[:10_000]) if isinstance(mark, str) else ""
+    return [_cell(cell, number, repairs) for number, cell in enumerate(cells, 1)], release
 
 
 def _cell(cell: Any, number: int, repairs: list[str]) -> RawCell:

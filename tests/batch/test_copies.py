@@ -14,7 +14,7 @@ from autograder.similarity.pairs import similar_pairs
 from autograder.similarity.programs import program_of
 from benchmarks.copies import disguised, independent_programs
 from benchmarks.similarity import programs_of
-from tests.batch.kit import Folder, table, work
+from tests.gradebook.kit import Folder, table, work
 from tests.marking import write_files
 
 POKER, AUTHORS = load_assignment(BUILT_IN, "poker"), independent_programs("poker")
@@ -97,7 +97,7 @@ def test_teammates_are_left_out_and_earlier_years_are_added(tmp_path):
     last_year = write_files(tmp_path / "2025", {"di.zip": students["cy.zip"], "ed.zip": students["cy.zip"]})
     assert len(folder.grade(against=(last_year,))) == 3
     assert pairs() == [("cy", "2025/di"), ("cy", "2025/ed")]
-    folder.add({"ada.zip": work("thrice")})
+    folder.grade({"ada.zip": work("thrice")})
     assert len(pairs()) == 2
 
 

@@ -146,15 +146,6 @@ def test_a_damaged_results_file_is_reported_and_left(tmp_path):
     assert (tmp_path / "out/results.json").read_text() == '{"format": 1, "resu'
 
 
-def test_grading_fewer_students_keeps_the_earlier_results(tmp_path):
-    work = write_files(tmp_path / "class", student(0) | student(1))
-    grade_batch(Call(work, tmp_path / "out", jobs=1))
-    before, said = (tmp_path / "out/results.json").read_bytes(), []
-    grade_batch(Call(work / "s0", tmp_path / "out", jobs=1), said.append)
-    assert (tmp_path / "out/results.earlier-1.json").read_bytes() == before
-    assert "results.earlier-1.json" in said[0]
-
-
 def test_a_broken_test_is_not_charged_to_the_student(tmp_path):
     course = tmp_path / "course"
     for folder in ("assignments/poker", "solutions/poker"):

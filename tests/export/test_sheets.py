@@ -1,6 +1,7 @@
 import codecs
 import csv
 import io
+import shutil
 import zipfile
 from dataclasses import replace
 from decimal import Decimal
@@ -11,7 +12,7 @@ from rich.console import Console
 from autograder.errors import UsageError
 from autograder.export.report import print_export
 from autograder.export.run import export
-from autograder.marks.settle import settle
+from autograder.gradebook.settle import settle
 from autograder.model import Findings, Mark
 from autograder.reports.results import write_results
 from autograder.storage import write_atomically
@@ -45,7 +46,12 @@ def ada(**changes):
 
 @pytest.fixture
 def run(tmp_path):
-    def run(sheet, *results, **options):
+    def run(sheet, *results, column=None, assignment=None, **options):
+        """Exports stored results, as of a folder that has nothing else."""
+        for state in (".highcard", "backups"):
+            shutil.rmtree(tmp_path / "grades" / state, ignore_errors=True)
+        options |= {"columns": [column] if column else [], "assignments": [assignment] if assignment else []}
+        write_atomically(tmp_path / "grades/adjustments.csv", "student,action,value,reason")
         write_results(tmp_path / "grades" / "results.json", results, {})
         for each in results:
             write_atomically(tmp_path / "grades" / each.feedback, f"page of {each.student}")
@@ -97,7 +103,7 @@ def test_everyone_left_out_is_listed_and_their_cells_stay(run):
     assert report.sheet.read_text(encoding="utf-8") == sheet
     assert (report.pending, report.missing) == (["Pending Oh (pending)"], ["Absent Oh (absent)"])
     assert report.unreadable == ["Broken Oh (broken)", "Unknown Oh (unknown)"]
-    assert report.unmatched[:2] == [
+    assert report.unmatched[2:] == [
         "twin, pending: rows 6 and 7 both match",
         "two, pending: other work also matches row 8, Two Oh (two)",
     ]
@@ -109,19 +115,19 @@ def test_everyone_left_out_is_listed_and_their_cells_stay(run):
 
 
 def test_another_maximum_is_scaled_and_a_replaced_mark_is_listed(run):
-    report = run(CANVAS.format(""), ada(lms_id="48213"), column="HW 6")
+    report = run(CANVAS.format(""), ada(lms_id="48213"), column="HW 6", overwrite=True)
     assert ",A,7.95,," in report.sheet.read_text(encoding="utf-8")
-    assert "out of 10" in report.notes[1] and "7.95 replaces the sheet's 9.00" in report.notes[2]
+    assert "out of 10" in report.notes[0] and "7.95 replaces the sheet's 9.00" in report.notes[1]
 
 
 def test_moodle_gets_no_more_than_its_maximum_and_keeps_the_instructor_s_comment(run):
     report = run(MOODLE.format("", "Well done"), ada(rows=[row("points", "30")]))
     assert report.sheet.read_text(encoding="utf-8") == MOODLE.format("100", "Well done")
-    assert "109.5 is capped" in report.notes[2] and "kept" in report.notes[3]
+    assert "109.5 is capped" in report.notes[1] and "kept" in report.notes[2]
 
 
 def test_our_own_earlier_comment_is_brought_up_to_date(run):
-    report = run(MOODLE.format("79.5", f'"{COMMENT}"'), result("akim7"))
+    report = run(MOODLE.format("79.5", f'"{COMMENT}"'), result("akim7"), overwrite=True)
     assert "Total 100/100" in report.sheet.read_text(encoding="utf-8")
 
 
@@ -154,7 +160,7 @@ def test_a_mixed_batch_needs_the_assignment_named(run):
     both = ada(), result("akim7", assignment=PROJECT)
     with pytest.raises(UsageError, match="--assignment"):
         run(BLACKBOARD, *both)
-    assert run(BLACKBOARD, *both, assignment="dice").filled == 1
+    assert run(BLACKBOARD.format(""), *both, assignment="dice").filled == 1
 
 
 @pytest.mark.parametrize("name", ["sheet.csv", "grades/../sheet.csv", "grades/results.json"])
@@ -177,7 +183,8 @@ def worksheet(*people, titles="Identifier,Full name,Username,Group,Grade,Maximum
 
 
 def from_moodle(name, id, *failed):
-    return result(f"{name}-{id}", *failed, name=name, lms_id=id, lms="Moodle")
+    folder = f"{name}{id and '_'}{id}_assignsubmission_file"
+    return result(f"{name}-{id}", *failed, name=name, lms_id=id, lms="Moodle", lms_file=folder)
 
 
 TEAMS = [
@@ -196,11 +203,10 @@ def test_a_teams_mark_and_page_go_to_its_members_and_nobody_else(run, titles):
     assert report.unmatched == ["Team Blue (15), 100 out of 100: no group has that name, and participant 15 is Ed Blue"]
     assert "in no group, or in several" in report.notes[-1]
     assert names_in(report.upload) == {
-        "Ada Kim_11_assignsubmission_file/feedback.html": "page of Team Red-12",
-        "Cy Oh_13_assignsubmission_file/feedback.html": "page of Team Red-12",
-        "Bo Ruiz_12_assignsubmission_file/feedback.html": "page of RD 2-13",
-        "Di Wu_14_assignsubmission_file/feedback.html": "page of Default group-",
+        "Team Red_12_assignsubmission_file/feedback.html": "page of Team Red-12",
+        "RD 2_13_assignsubmission_file/feedback.html": "page of RD 2-13",
     }
+    assert report.not_uploaded == ["Di Wu (14)"]  # the default group has no id
     assert "15.html" not in names_in(report.feedback)
 
 
@@ -245,7 +251,7 @@ def test_a_column_named_for_another_assignment_needs_to_be_chosen(run, title):
 
 def test_doubtful_marks_are_listed_to_check(run):
     doubtful = result("akim7", marks={"range": Mark(Decimal(30), stale=True)}, rows=[row("points", "6")])
-    assert run(BLACKBOARD, doubtful).notes[1:] == [
+    assert run(BLACKBOARD.format(""), doubtful).notes == [
         'akim7: "roll: stays in range" was marked before the answer changed. The mark is kept.',
         "akim7: the total, 106/100, is above the maximum.",
     ]
@@ -259,7 +265,9 @@ def test_unmatched_work_has_its_name_and_scaled_mark(run):
 def test_the_zip_for_canvas_names_the_user_and_their_file(run):
     theirs = ada(lms_id="48213", lms="Canvas", lms_file="team_1_LATE_48213_9917345_2_a.zip")
     report = run(CANVAS.format(""), theirs, result("bruiz"), column="HW 7")
-    assert names_in(report.upload) == {"team1_48213_9917345_feedback.html": "page of akim7"}
+    with zipfile.ZipFile(report.upload) as upload:
+        assert upload.namelist() == ["team1_48213_9917345_feedback.zip"]
+        assert names_in(upload.open(upload.namelist()[0])) == {"feedback.html": "page of akim7"}
     assert report.not_uploaded == ["Ruiz, Bo (48377)"]
 
 
@@ -292,7 +300,7 @@ def test_a_group_that_the_first_release_misread_stays_out_of_a_strangers_row(run
 
 def test_points_for_work_of_no_known_assignment_go_in_no_column(run):
     unknown = settle(None, submission("bruiz", assignment="", files=()), Findings(), {}, [row("points", "80")])
-    report = run(CANVAS.format(""), ada(), unknown, column="HW 6")
+    report = run(CANVAS.format(""), ada(), unknown, column="HW 6", overwrite=True)
     assert grades_in(report, "HW 6 (77119)")[2:] == ["7.95", ""]
     assert report.unmatched == ["bruiz, 80 points: nothing tells which assignment this work is for"]
     assert report.missing == [] and list(names_in(report.feedback)) == ["48213.html"]

@@ -37,13 +37,13 @@ def term(tmp_path_factory):
 @pytest.fixture(scope="module")
 def regraded(term, tmp_path_factory):
     """A copy of the frozen output folder, after today's `autograde` has run every hand-in again."""
-    out = shutil.copytree(term / "grades", tmp_path_factory.mktemp("regraded") / "grades")
-    with (term / "course" / "course.toml").open("a") as settings:
+    copy = shutil.copytree(term, tmp_path_factory.mktemp("regraded") / "term")
+    with (copy / "course" / "course.toml").open("a") as settings:
         settings.write("# An edit, so that nothing in the cache can be used.\n")
-    done = run("autograde", term / "submissions", "--out", out, "--course", term / "course")
+    done = run("autograde", "submissions", "--add", cwd=copy)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "not run again" not in done.stdout
-    return out
+    assert "Nothing is new" in done.stdout and "No total moved." in done.stdout
+    return copy / "grades"
 
 
 @pytest.fixture(scope="module")
@@ -139,8 +139,14 @@ def test_right_work_keeps_its_points_under_the_built_in_course(term, tmp_path):
     assert totals == {"poker": (100, 0), "blackjack": (88, 12), "connect4": (88, 12)}
 
 
-@pytest.mark.parametrize("graded_again", [False, True])
-def test_export_fills_the_sheet_as_before(term, request, tmp_path, graded_again):
-    grades = request.getfixturevalue("regraded") if graded_again else term / "grades"
-    highcard("export", term / "canvas.csv", "--grades", grades, "--assignment", "poker", "--out", tmp_path / "new.csv")
+@pytest.mark.parametrize("has_downloads", [False, True])
+def test_export_fills_the_sheet_as_before_but_for_a_cell_that_a_person_wrote(term, request, tmp_path, has_downloads):
+    if has_downloads:
+        grades = request.getfixturevalue("regraded")
+    else:
+        grades = shutil.copytree(term, tmp_path / "term", ignore=shutil.ignore_patterns("submissions")) / "grades"
+    export = ["export", term / "canvas.csv", "--grades", grades, "--assignment", "poker", "--out", tmp_path / "new.csv"]
+    assert "Wu, Chen (48455): the sheet has 12.00" in highcard(*export)
+    highcard(*export, "--overwrite")
     assert (tmp_path / "new.csv").read_bytes() == (term / "grades" / "canvas-filled.csv").read_bytes()
+    assert marks(grades) == marks(term / "grades")

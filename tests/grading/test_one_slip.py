@@ -11,10 +11,10 @@ from autograder.batch.workers import WorkerState, grade
 from autograder.course.rules import rules_text
 from autograder.course.settings import Rubric, read_settings
 from autograder.errors import UsageError
+from autograder.gradebook.settle import settle
 from autograder.gradescope.report import report
 from autograder.grading.trials import Trials
 from autograder.intake import find_hand_ins, read_hand_in
-from autograder.marks.settle import settle
 from autograder.model import Mark
 from autograder.reports.feedback import write_feedback
 from tests.marking import (

@@ -14,8 +14,8 @@ from autograder.batch.run import Call, grade_batch
 from autograder.errors import UsageError
 from autograder.formgrader.gradebook import folder_name
 from autograder.formgrader.server import free_port
-from autograder.formgrader.session import fill_gradebook, last_call
-from autograder.marks.by_hand import GRADEBOOK
+from autograder.formgrader.session import fill_gradebook, mark
+from autograder.gradebook.folder import GRADEBOOK
 from tests.instructor.kit import DOUBLE, DOUBLE_CELLS, ESSAY_CELLS, RUBRIC, cell, notebook, small_course
 from tests.marking import write_files
 
@@ -191,13 +191,13 @@ def test_a_damaged_gradebook_stops_both_commands_and_is_left_alone(term, damage)
     assert (term.call.out / GRADEBOOK).read_bytes() == damage
 
 
-def test_mark_needs_an_earlier_run_and_its_submissions(term):
+def test_mark_needs_an_earlier_run_but_not_its_download(term):
     with pytest.raises(UsageError, match="Run autograde first"):
-        last_call(term.call.out)
+        mark(Call(out=term.call.out), None, False, print)
     term.grade()
     shutil.rmtree(term.call.path)
-    with pytest.raises(UsageError, match="no longer at"):
-        last_call(term.call.out)
+    fill_gradebook(Call(out=term.call.out), print)
+    assert term.copy("ada", "double")["cells"][1]["source"] == WRONG.strip()
 
 
 def test_someone_elses_folder_is_not_emptied(term):

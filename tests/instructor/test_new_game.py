@@ -7,7 +7,7 @@ from nbgrader.api import Gradebook
 
 from autograder.batch.run import Call, grade_batch
 from autograder.formgrader.session import fill_gradebook
-from autograder.marks.by_hand import GRADEBOOK
+from autograder.gradebook.folder import GRADEBOOK
 from tests.instructor.kit import results
 from tests.instructor.test_own_course import DOCS, follow
 from tests.marking import edited, failed, told, write_files

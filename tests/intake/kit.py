@@ -8,6 +8,9 @@ from decimal import Decimal
 from pathlib import Path
 
 from autograder.intake import find_hand_ins, read_hand_in
+from autograder.intake.attempts import choose_attempt
+from autograder.intake.course import course_index
+from autograder.intake.reading import read_uploads
 from autograder.model import Assignment, Check, Part
 from autograder.runtime.source import Cell, Notebook
 
@@ -162,9 +165,16 @@ def write(folder, files):
     return folder
 
 
-def read_all(path, assignments=COURSE, attempts=None, skip=None):
+def read_all(path, assignments=COURSE, skip=None):
     with find_hand_ins(path, assignments, skip) as hand_ins:
-        return [each for hand_in in hand_ins for each in read_hand_in(hand_in, assignments, attempts or {})]
+        return [each for hand_in in hand_ins for each in read_hand_in(hand_in, assignments)]
+
+
+def read_chosen(path, number):
+    """The one student's attempt at poker with that number."""
+    with find_hand_ins(path, COURSE) as (hand_in,):
+        uploads = read_uploads(hand_in, course_index(*COURSE), course_index(*COURSE))
+    return choose_attempt(hand_in.author, [each for _, found in uploads for each in found], POKER, number).submission
 
 
 def read_one(folder, files, assignments=COURSE):

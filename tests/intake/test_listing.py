@@ -16,6 +16,7 @@ from tests.intake.kit import (
     poker_scripts,
     project_notebooks,
     read_all,
+    read_chosen,
     tarred,
     under,
     write,
@@ -150,7 +151,7 @@ def test_a_zip_and_a_folder_that_differ_are_both_kept(tmp_path):
     [ada] = read_all(tmp_path)
     assert has_all_of_poker(ada)
     assert "ada/ (attempt 1) and ada.zip (attempt 2) differ" in ada.problems[0]
-    assert has_all_of_poker(read_all(tmp_path, attempts={"": 1})[0], 2)
+    assert has_all_of_poker(read_chosen(tmp_path, 1), 2)
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from tests.intake.kit import (
     poker_release,
     project_notebooks,
     read_all,
+    read_chosen,
     tarred,
     under,
     write,
@@ -140,14 +141,12 @@ def test_an_unreadable_attempt_is_not_replaced_unseen(tmp_path):
 
 def test_the_instructor_may_choose_an_attempt(tmp_path):
     write(tmp_path, TWO_ATTEMPTS)
-    for choice in ({"": 1}, {"poker": 1, "": 2}):
-        [found] = read_all(tmp_path, attempts=choice)
-        assert has_all_of_poker(found, 2)
-        assert (found.attempt, found.attempts, found.time.hour) == (1, 2, 9)
-    assert read_all(tmp_path, attempts={"blackjack": 9})[0].attempt == 2
+    found = read_chosen(tmp_path, 1)
+    assert has_all_of_poker(found, 2)
+    assert (found.attempt, found.attempts, found.time.hour) == (1, 2, 9)
     for number in (0, 3):
         with pytest.raises(UsageError, match="a_kim has 2 attempts at poker"):
-            read_all(tmp_path, attempts={"poker": number})
+            read_chosen(tmp_path, number)
 
 
 def test_a_late_attempt_that_displaces_one_on_time_is_listed(tmp_path):
@@ -214,17 +213,17 @@ def test_a_timestamp_in_a_students_zip_is_not_believed(tmp_path):
 def test_a_large_download_is_listed_without_its_contents(tmp_path):
     write(tmp_path, {"all.zip": zipped({f"student_{n}_9{n}_a.zip": b"not read" for n in range(3000)})})
     with find_hand_ins(tmp_path / "all.zip", COURSE) as hand_ins:
-        assert len({each.student for each in hand_ins}) == 3000
+        assert len({each.author.student for each in hand_ins}) == 3000
 
 
 @pytest.mark.parametrize(
     ("old", "new"), [("submissions.zip", "submissions (1).zip"), ("submissions (1).zip", "submissions.zip")]
 )
 def test_of_two_canvas_downloads_the_higher_file_id_counts_whatever_the_name(tmp_path, old, new):
-    write(tmp_path, {old: zipped({"kimada_48213_900_a.zip": OLD_ZIP}), new: zipped({"parkada_48213_1000_a.zip": ZIP})})
+    write(tmp_path, {old: zipped({"kimada_48213_900_a.zip": OLD_ZIP}), new: zipped({"kimada_48213_1000_a.zip": ZIP})})
     [found] = read_all(tmp_path)
-    assert (found.student, found.attempt, found.problems) == ("parkada-48213", 2, ())
-    assert has_all_of_poker(found) and found.lms_file == "parkada_48213_1000_a.zip"
+    assert (found.student, found.attempt, found.problems) == ("kimada-48213", 2, ())
+    assert has_all_of_poker(found) and found.lms_file == "kimada_48213_1000_a.zip"
 
 
 @pytest.mark.parametrize("name", ["Ada Kim_1_assignsubmission_file/a.zip", "ada.zip"])

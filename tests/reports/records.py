@@ -4,8 +4,8 @@ from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 
-from autograder.marks.adjustment_rows import Adjustment
-from autograder.marks.settle import settle
+from autograder.gradebook.adjustment_rows import Adjustment
+from autograder.gradebook.settle import settle
 from autograder.model import Assignment, Check, CheckResult, Deduction, Findings, Part, Submission
 from autograder.runtime.source import Cell, Notebook, Place, SourceFile
 

@@ -7,8 +7,8 @@ import pytest
 from pygments.lexers.python import PythonLexer
 
 from autograder.course.load import BUILT_IN, load_assignment
-from autograder.marks.answers import criteria_of
-from autograder.marks.settle import settle
+from autograder.gradebook.answers import criteria_of
+from autograder.gradebook.settle import settle
 from autograder.model import Findings, Mark
 from autograder.reports.class_page import write_class_page
 from autograder.reports.feedback import write_feedback

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.marks.review import Kind, split_note
-from autograder.marks.settle import feedback_path, settle
+from autograder.gradebook.review import Kind, split_note
+from autograder.gradebook.settle import feedback_path, settle
 from autograder.model import Deductions, Findings, Item, Mark
 from tests.reports.records import DICE, LOOP, PROJECT, STYLE, findings, result, row, submission
 

@@ -104,10 +104,10 @@ def test_results_file_keeps_its_contract(tmp_path):
     ("content", "advice"),
     [
         (None, "Run autograde first"),
-        (b'{"format": 1, "results": [', "Delete it"),
-        (b"\xff\x00\xfe", "Delete it"),
-        (b"[]", "Delete it"),
-        (b'{"format": 1, "results": [{"student": "ada"}]}', "Delete it"),
+        (b'{"format": 1, "results": [', "Restore it"),
+        (b"\xff\x00\xfe", "Restore it"),
+        (b"[]", "Restore it"),
+        (b'{"format": 1, "results": [{"student": "ada"}]}', "Restore it"),
         (b'{"format": 2}', "Upgrade"),
     ],
 )

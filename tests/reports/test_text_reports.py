@@ -16,7 +16,7 @@ from tests.reports.records import DICE, LOOP, PROJECT, STYLE, result, row
 
 def summary(results, width=100):
     console = Console(file=io.StringIO(), width=width)
-    print_summary(console, results, {"dice": DICE, "project": PROJECT})
+    print_summary(console, results, {"dice": DICE, "project": PROJECT}, {})
     return console.file.getvalue()
 
 
@@ -57,7 +57,7 @@ def test_narrow_terminal_drops_columns_and_keeps_the_total(width):
 
 def test_summary_survives_output_that_is_not_unicode():
     file = io.TextIOWrapper(io.BytesIO(), encoding="ascii", write_through=True)
-    print_summary(Console(file=file), [result("Zoë 李" * 9, files=())], {"dice": DICE})
+    print_summary(Console(file=file), [result("Zoë 李" * 9, files=())], {"dice": DICE}, {})
     assert rb"Zo\xeb" in file.buffer.getvalue()
 
 

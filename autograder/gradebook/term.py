@@ -1,0 +1,183 @@
+"""The store and people's sheets together: whose work there is, which attempt counts, and what was decided about it."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from datetime import datetime
+from decimal import Decimal
+
+from autograder.course.release_mark import difference
+from autograder.gradebook.adjustment_rows import read_adjustments
+from autograder.gradebook.adjustments import Adjustments
+from autograder.gradebook.by_hand import marks_for, read_marks
+from autograder.gradebook.digests import rubric_items
+from autograder.gradebook.lateness import Claim, days_charged, spend_slip_days
+from autograder.gradebook.mark_sheets import MarkSheets
+from autograder.gradebook.review import Kind, split_note
+from autograder.gradebook.roster import Roster, Work, WorkKey
+from autograder.gradebook.roster_file import read_roster
+from autograder.gradebook.settle import settle
+from autograder.gradebook.store import Store
+from autograder.intake.attempts import Attempt, choose_attempt
+from autograder.model import Assignment, Author, Findings, Mark, Result, Submission
+
+HAD_ADJUSTMENTS = "had_adjustments"  # the store's setting
+KEPT = (
+    "the result is kept as it was, since this folder lacks its files or the course lacks its assignment. "
+    "New marks and adjustments count once you import its download again."
+)
+OTHER_ITEMS = "the rubric's items have changed since the files were read. Import their download again."
+
+
+def roster_of(store: Store, course: Mapping[str, Assignment]) -> Roster:
+    kept = [(author_of(result), result.assignment) for result, _ in store.kept() if not result.is_credited]
+    authors = sorted([*kept, *store.authors()], key=lambda pair: bool(pair[0].lms))
+    names = {*course, *(name for _, name in authors)} - {""}
+    return Roster(authors, read_roster(store.out, names), store.worksheets(), store.known())
+
+
+def author_of(result: Result) -> Author:
+    return Author(result.student, result.name, result.lms_id, result.lms, result.lms_file)
+
+
+class Term:
+    """Reads every sheet as it is made, so that a mistake in one stops the run before any grading."""
+
+    def __init__(self, store: Store, course: Mapping[str, Assignment], earlier: Mapping[WorkKey, Result]) -> None:
+        """`earlier` are the last results of assignments that have left the course."""
+        self.store, self.course = store, course
+        self.roster = roster_of(store, course)
+        path, rows = read_adjustments(store.out, store.setting(HAD_ADJUSTMENTS, False))
+        self.has_adjustments = bool(rows)
+        self.adjustments = Adjustments(path, rows, self.roster)
+        self.hand_marks, self._sheets = read_marks(store.out, self.roster), MarkSheets(store.out, self.roster)
+        self._credited: dict[WorkKey, list[Work]] = defaultdict(list)  # by their source
+        for work in self.roster.works.values():
+            if work.source:
+                self._credited[work.source, work.assignment].append(work)
+        self._kept_times: dict[WorkKey, datetime] = {}
+        self.kept = self._kept_results(earlier)
+        self.to_grade = [
+            work
+            for key, work in sorted(self.roster.works.items())
+            if not work.source and key not in self.kept and work.assignment in ("", *course)
+        ]
+        self._slip_days = spend_slip_days(self._claims())
+        self._passed_over = self._passed_over_notes()
+
+    def attempt(self, work: Work) -> Attempt:
+        """The one that counts."""
+        attempts = self.store.attempts(work.uploaders, work.assignment)
+        if len(attempts) == 1 and not attempts[0].time and work.key in self._kept_times:  # its download came again
+            attempts = [replace(attempts[0], listed_time=self._kept_times[work.key])]
+        return choose_attempt(work.author, attempts, self.course.get(work.assignment), self.adjustments.attempt(work))
+
+    def marks(self, submission: Submission) -> Mapping[str, Mark]:
+        assignment = self.course.get(submission.assignment)
+        return self._sheets.added_to(marks_for(self.hand_marks, assignment, submission), assignment, submission)
+
+    def with_unread_parts_open(self, findings: Findings, attempt: Attempt) -> Findings:
+        """The student may well have handed in a part that the rubric did not yet ask for."""
+        read = {name for name, _ in json.loads(attempt.items)} | attempt.submission.parts.keys()
+        checks = (
+            check if check.part in read else replace(check, state="open", earned=Decimal(0), lines=(), place=None)
+            for check in findings.checks
+        )
+        return replace(findings, checks=tuple(checks))
+
+    def results(
+        self, work: Work, attempt: Attempt, findings: Findings, marks: Mapping[str, Mark]
+    ) -> Iterator[tuple[Result, Submission]]:
+        """The author's, and one for each teammate, who gets the author's marks."""
+        assignment, notes = self.course.get(work.assignment), []
+        if assignment and attempt.submission.files and attempt.items != rubric_items(assignment):
+            notes.append(Kind.KEPT.note(OTHER_ITEMS))
+        if why := difference(attempt.release, self.course):
+            notes.append(Kind.RELEASE.note(f"{why}."))
+        for each, submission in self._shares(work, attempt.submission):
+            rows = self.adjustments.rows_for(each, assignment)
+            result = settle(assignment, submission, findings, marks, rows, self._slip_days.get(each.key))
+            yield replace(result, section=each.section).noted(*notes, *self._passed_over[each.key]), submission
+
+    def with_unused_rows(self, results: list[Result]) -> list[Result]:
+        return self._sheets.note_unused(self.adjustments.note_unused(results), self.roster.known)
+
+    def _shares(self, work: Work, submission: Submission) -> Iterator[tuple[Work, Submission]]:
+        """A teammate gets the work without the history of its author's hand-ins."""
+        yield work, submission
+        if not (teammates := self._credited.get(work.key)):
+            return
+        # A file's name can hold its author's id.
+        ids = "|".join(re.escape(key) for key in (submission.student, submission.name, submission.lms_id) if key)
+        texts = (submission.not_zipped, *submission.problems)
+        not_zipped, *problems = (re.sub(rf"(?<![^\W_])(?:{ids})(?![^\W_])", "...", text) for text in texts)
+        shared = replace(submission, attempt=1, attempts=1, repairs=(), not_zipped=not_zipped, problems=tuple(problems))
+        for teammate in teammates:
+            yield teammate, shared.by(teammate.author)
+
+    def _claims(self) -> Iterator[Claim]:
+        if not any(each.slip_days for each in self.course.values()):
+            return
+        for key, (result, _) in self.kept.items():  # the days that these took stay spent
+            if result.slip_days and result.assignment in self.course and key in self.roster.works:
+                people = self.roster.works[key].people_keys
+                yield Claim(result.student, self.course[result.assignment], people, result.slip_days.used)
+        for work in self.to_grade:
+            if assignment := self.course.get(work.assignment):
+                for each, submission in self._shares(work, self.attempt(work).submission):
+                    days = days_charged(assignment, submission, self.adjustments.rows_for(each, assignment))
+                    yield Claim(each.author.student, assignment, each.people_keys, days)
+
+    def _kept_results(self, earlier: Mapping[WorkKey, Result]) -> dict[WorkKey, tuple[Result, bytes | None]]:
+        """Those that cannot be made again, each with its page if the store has that."""
+        stored = {(result.student, result.assignment): (result, page) for result, page in self.store.kept()}
+        found: dict[WorkKey, tuple[Result, bytes | None]] = {key: (each, None) for key, each in earlier.items()}
+        found |= stored
+        kept = {}
+        for work in self.roster.works.values():
+            names = ((key, work.assignment) for key in (work.author.student, *work.author.former_keys))
+            old = next((found[key] for key in names if key in found and not found[key][0].is_credited), None)
+            if old and old[0].time:
+                self._kept_times[work.key] = old[0].time
+            if old and not work.source and not self._can_be_graded(work):
+                kept[work.key] = self._as_kept(old[0], work), old[1]
+        authors = {(result.assignment, result.checks) for result, _ in kept.values()}
+        for key, (result, page) in found.items():
+            if result.is_credited and (result.assignment, result.checks) in authors:
+                if key not in self.roster.works:
+                    self.roster.add_kept(author_of(result), result.assignment)
+                kept[key] = self._as_kept(result, self.roster.works[key]), page
+        return kept
+
+    def _can_be_graded(self, work: Work) -> bool:
+        assignment = self.course.get(work.assignment)
+        attempts = self.store.attempts(work.uploaders, work.assignment)
+        return bool(assignment) and any(not attempt.is_blank(assignment) for attempt in attempts)
+
+    def _as_kept(self, result: Result, work: Work) -> Result:
+        applied = {(change.action, change.reason) for change in result.adjustments}
+        rows = self.adjustments.rows_for(work, None)
+        unused = [row.unused("the result is kept as it was") for row in rows if (row.action, row.reason) not in applied]
+        review = [note for note in result.review if split_note(note)[0] not in (Kind.KEPT, Kind.UNUSED)]
+        return replace(result, student=work.author.student, review=(*review, Kind.KEPT.note(KEPT), *unused))
+
+    def _passed_over_notes(self) -> dict[WorkKey, list[str]]:
+        """Each is shown until that assignment has a later attempt from the student."""
+        notes = defaultdict(list)
+        for number, files in self.store.passed_over():
+            student = self.roster.student_of(files.student, files.assignment)
+            work = self.roster.works.get((student, files.assignment))
+            latest = self.store.last_import_of(work.uploaders if work else (), files.assignment)
+            if not files.is_news or latest >= number:
+                continue
+            what = f"{'changed files' if work else 'files'} of {files.assignment}"
+            if files.answered:
+                cause = f"the upload for {files.answered} also holds {what}"
+            else:
+                cause = f"an upload holds {what}, but came among work on another assignment"
+            advice = f"If those should count, import that one upload with --assignment {files.assignment}."
+            key = work.key if work else (self.roster.student_of(files.student, files.answered), files.answered)
+            notes[key].append(Kind.PASSED_OVER.note(f"{cause}. {advice}"))
+        return notes

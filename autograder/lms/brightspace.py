@@ -1,0 +1,23 @@
+"""Brightspace: `USERID-FOLDERID - NAME - TIME - FILE`. Its grade sheet is not read."""
+
+import re
+from collections.abc import Sequence
+
+from autograder.lms.keys import student_key
+from autograder.lms.records import Entry
+from autograder.lms.times import spelled_time
+from autograder.model import Author
+
+NAME = re.compile(r"(?P<id>\d+)-\d+ - (?P<who>.+?) - (?P<time>(?:(?! - ).)*?\d{4}.*?)(?: ?- (?P<file>.+))?")
+
+
+def read_names(names: Sequence[str]) -> dict[str, Entry]:
+    return {name: _entry(found) for name in names if (found := NAME.fullmatch(name))}
+
+
+def _entry(found: re.Match[str]) -> Entry:
+    who, when = found["who"].strip(), found["time"]
+    author = Author(student_key(who, found["id"]), who, found["id"], "Brightspace", found[0])
+    time = spelled_time(when)
+    problem = "" if time else f'The time "{when}" in the download could not be read.'
+    return Entry(author, found["file"] or "", when, time, problem=problem)

@@ -1,1 +1,0 @@
-"""Findings and what people decided -> Result: marks given by hand, adjustments and lateness."""

@@ -47,10 +47,11 @@ class Cache:
         """`digests` has one for each assignment, by name."""
         self.folder, self.grader, self.digests = folder, grader, digests
 
-    def key(self, submission: Submission) -> str:
+    def key(self, submission: Submission, job: str = "") -> str:
+        """`job` keeps the control apart from a copy of it, which is also timed for the leaderboard."""
         name, data = submission.assignment, [*map(tuple, submission.data)]
         files = [(file.name, file.module, [*map(tuple, file.cells)], file.ids) for file in submission.files]
-        facts = (self.grader, self.digests[name], name, files, data, sorted(submission.parts.items()))
+        facts = (self.grader, job, self.digests[name], name, files, data, sorted(submission.parts.items()))
         return hashlib.sha256(marshal.dumps(facts, 2)).hexdigest()[:32]  # version 2 ignores object identity
 
     def get(self, key: str) -> Findings | None:

@@ -26,7 +26,7 @@ from autograder.gradebook.term import HAD_ADJUSTMENTS, Term
 from autograder.intake import HandIn, find_hand_ins
 from autograder.model import Assignment, Result
 from autograder.reports.changes import change_lines
-from autograder.reports.notices import notices
+from autograder.reports.notices import control_warnings, notices
 from autograder.reports.wording import count
 from autograder.similarity.pairs import similar_pairs
 from autograder.similarity.programs import earlier_programs
@@ -173,7 +173,10 @@ class Run:
         batch.notices = notices(batch.results, course, term.roster, batch.on_time)
         facts = {"course": next(iter(course.values())).course_name, "protections": batch.protections}
         pairs = similar_pairs([*batch.programs, *others], course)
-        output.write_reports(out, batch.results, course, facts, term.roster, pairs, batch.notices)
+        warnings = list(control_warnings(batch.unsound))
+        output.write_reports(out, batch.results, course, facts, term.roster, pairs, [*warnings, *batch.notices])
+        for warning in warnings:  # in every run, until the test is mended
+            self.say(warning)
         told = batch.notices.copy()
         if pairs:
             told.append(f"Similar code: {count(len(pairs), 'pair')}, on the class page and in similar.csv.")

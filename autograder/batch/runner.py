@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Protocol
 
 from autograder.batch.cache import Cache
-from autograder.batch.workers import grade_and_time, our_fault
+from autograder.batch.workers import grade, grade_and_time, our_fault
 from autograder.errors import UsageError
 from autograder.gradebook.answers import criteria_of
 from autograder.gradebook.moves import Settled, settled, short_digest, with_basis
 from autograder.gradebook.roster import Roster, Work, WorkKey
 from autograder.gradebook.term import Term
+from autograder.grading.control import control_submission, failed_by_control, with_checks_open
 from autograder.intake.attempts import Attempt
-from autograder.model import Assignment, Findings, Mark, Result, Submission
+from autograder.model import Assignment, CheckResult, Findings, Mark, Result, Submission
 from autograder.reports.feedback import write_feedback
 from autograder.sandbox.box import Protections
 from autograder.similarity.programs import Program, program_of
@@ -47,6 +48,7 @@ class Batch:
     reused: int = 0
     programs: list[Program] = field(default_factory=list)  # each author's own code, to look for copies in
     on_time: set[WorkKey] = field(default_factory=set)  # by the LMS's own word
+    unsound: dict[str, list[CheckResult]] = field(default_factory=dict)  # what each assignment's control fails
     notices: list[str] = field(default_factory=list)  # about the class as a whole
     settled: dict[WorkKey, Settled] = field(default_factory=dict)
     before: dict[WorkKey, Settled] = field(default_factory=dict)  # as the last run left them
@@ -65,9 +67,12 @@ class BatchRunner:
         self.term, self.out, self.cache, self.workers, self.on_graded = term, out, cache, workers, on_graded
         self.batch = Batch(dict(term.course), term.roster, str(workers.protections))
         self.running: dict[Future[Findings], tuple[Work, Attempt, str]] = {}
+        self.controls: dict[str, tuple[Future[Findings], Submission]] = {}  # by assignment, while they run
 
     def run(self, progress: Progress) -> Batch:
         batch, total = self.batch, len(self.term.to_grade)
+        for name in sorted({work.assignment for work in self.term.to_grade} - {""}):
+            self._start_control(batch.assignments[name])
         for started, work in enumerate(self.term.to_grade):
             progress(started - len(self.running), total)
             self._start(work)
@@ -85,6 +90,23 @@ class BatchRunner:
             key = result.student, result.assignment
             batch.settled[key] = replace(batch.settled[key], notes=tuple(map(short_digest, result.review)))
         return batch
+
+    def _start_control(self, assignment: Assignment) -> None:
+        if not (control := control_submission(assignment)):
+            return
+        if findings := self.cache.get(self.cache.key(control, "control")):
+            self.batch.unsound[assignment.name] = failed_by_control(assignment, findings)
+        else:
+            self.controls[assignment.name] = self.workers.submit(grade, control), control
+
+    def _unsound(self, name: str) -> set[str]:
+        """The ids of the checks that the control fails. It may have to wait for those."""
+        if name in self.controls:
+            future, control = self.controls.pop(name)
+            findings = self._outcome(future, control)
+            self.cache.put(self.cache.key(control, "control"), findings)
+            self.batch.unsound[name] = failed_by_control(self.batch.assignments[name], findings)
+        return {check.id for check in self.batch.unsound.get(name, ())}
 
     def _start(self, work: Work) -> None:
         attempt = self.term.attempt(work)
@@ -121,7 +143,7 @@ class BatchRunner:
     def _finish(self, work: Work, attempt: Attempt, findings: Findings) -> None:
         batch, submission = self.batch, attempt.submission
         assignment, marks = batch.assignments.get(work.assignment), self.term.marks(submission)
-        findings = self.term.with_unread_parts_open(findings, attempt)
+        findings = with_checks_open(self.term.with_unread_parts_open(findings, attempt), self._unsound(work.assignment))
         if self.on_graded:
             self.on_graded(submission, findings, marks)
         if assignment and submission.files:

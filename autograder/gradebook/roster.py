@@ -14,6 +14,7 @@ from autograder.gradebook.sheet_rows import Found, RowIndex, name_words
 from autograder.lms import canvas, moodle
 from autograder.lms.records import Layout, Row
 from autograder.model import Author
+from autograder.selection.names import squeezed
 from autograder.spreadsheet import fold, fold_id
 
 WorkKey = tuple[str, str]  # a student and an assignment
@@ -59,7 +60,13 @@ class Roster:
         self.listed, self.worksheets, self.known = listed, worksheets, known
         self.works: dict[WorkKey, Work] = {}
         self._listed_by_id = {key: person for person in listed for key in person.ids}
-        self._groups = {name for person in listed for _, name in person.groups}
+        groups = sorted({name for person in listed for _, name in person.groups})
+        self._groups = {("Moodle", moodle.as_folder(name)): name for name in groups}  # as each LMS spells them
+        self._groups |= {("Canvas", squeezed(name)): name for name in groups}
+        self._members: dict[str, list[Person]] = defaultdict(list)  # by folded group, in any assignment
+        for person in listed:
+            for group in {fold(name) for _, name in person.groups}:
+                self._members[group].append(person)
         self._by_key: dict[str, set[WorkKey]] = defaultdict(set)
         self._by_id: dict[str, set[WorkKey]] = defaultdict(set)
         self._by_name: dict[str, set[WorkKey]] = defaultdict(set)
@@ -177,7 +184,7 @@ class Roster:
         for author, keys in uploaders.items():
             work = Work(author, assignment, self._people(author, assignment), keys)
             if group := self._shared_in(work):
-                shared[group].append(work)
+                shared[fold(group)].append(work)
             else:
                 alone[work.people_keys].append(work)
         for works in alone.values():
@@ -186,8 +193,9 @@ class Roster:
                     self._add(work)
             else:
                 self._add(_pooled(works[-1], works))
-        for group, works in shared.items():
-            self._add_group(group, works, {key for keys in alone for key in keys})
+        with_own_work = {key for keys in alone for key in keys}
+        for works in shared.values():
+            self._add_group(self._shared_in(works[0]), works, with_own_work)
 
     def _add_group(self, group: str, works: list[Work], with_own_work: set[str]) -> None:
         """The first to upload stays its author, whichever member's name a later upload bears."""
@@ -242,11 +250,8 @@ class Roster:
 
     def _named_group(self, author: Author) -> str:
         """The roster's group whose name a Canvas or Moodle upload bears."""
-        if author.lms == "Moodle":
-            return min(
-                (name for name in self._groups if moodle.as_folder(name) == moodle.as_folder(author.name)), default=""
-            )
-        return min((name for name in self._groups if canvas.is_named_for(author, name)), default="")
+        spelling = moodle.as_folder(author.name) if author.lms == "Moodle" else canvas.name_in(author)
+        return self._groups.get((author.lms, spelling), "")
 
     def _shared_in(self, work: Work) -> str:
         """A group shares only what was handed in as a group's: the same people do other assignments alone."""
@@ -256,7 +261,7 @@ class Roster:
         return own_column or (self._named_group(work.author) if work.author.lms == "Canvas" else "")
 
     def _in_group(self, group: str, assignment: str) -> list[Person]:
-        return [person for person in self.listed if fold(person.group_in(assignment)) == fold(group)]
+        return [person for person in self._members[fold(group)] if fold(person.group_in(assignment)) == fold(group)]
 
     def _renamed(self, text: str) -> list[Work]:
         """In `kimada-48213`, only the number is lasting."""

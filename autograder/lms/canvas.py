@@ -100,9 +100,9 @@ def _entry(found: Parse) -> Entry:
     return Entry(author, found["file"], file_id=_file_id(found), late=bool(found["late"]))
 
 
-def is_named_for(author: Author, group: str) -> bool:
+def name_in(author: Author) -> str:
     """A group's file has the group's name, and the id of whichever member Canvas picked."""
-    return author.lms == "Canvas" and squeezed(author.student.removesuffix(author.lms_id)) == squeezed(group)
+    return squeezed(author.student.removesuffix(author.lms_id))
 
 
 def is_header(titles: Sequence[str]) -> bool:

@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from autograder.gradebook.deadlines import in_due_order
 from autograder.gradebook.roster import Roster, WorkKey
-from autograder.model import Assignment, Result
+from autograder.model import Assignment, CheckResult, Result
 from autograder.reports.term import conflicts
+from autograder.reports.wording import check_title, count, one_line
 from autograder.selection.text import listed
 
 CANVAS_POLICY = (
@@ -48,6 +49,18 @@ def notices(
             f'If the others share that work, give roster.csv a column titled "{name} group".'
         )
     return found
+
+
+def control_warnings(unsound: Mapping[str, Sequence[CheckResult]]) -> Iterator[str]:
+    for name, checks in unsound.items():
+        if checks:
+            titles = listed((f'"{check_title(check)}"' for check in checks), 8)
+            cause = " ".join(f"{label} {text}" for label, text in checks[0].lines if label != "Hint")
+            yield (
+                f"The course's own solution fails {count(len(checks), 'check')} of {name} here: {titles}. "
+                f"{one_line(cause)[:300].rstrip('.')}. Those points stay open for everyone who fails them. "
+                f"`highcard verify {name} --quick` shows more."
+            )
 
 
 def _looks_like_group_work(roster: Roster, assignment: str) -> bool:

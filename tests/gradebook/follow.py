@@ -14,7 +14,7 @@ STEP = re.compile(r'(?ms)^```(sh|text|csv|toml)(?: title="(.*?)")?\n(.*?)^```|^\
 
 
 def follow_term(folder):
-    """Runs its commands, saves its files and checks the output that it quotes. Yields each picture's name and folder."""
+    """Runs its commands, saves its files and checks what it quotes. Yields each picture's name and folder."""
     printed = ""
     for kind, name, text, picture in STEP.findall(TERM.read_text(encoding="utf-8")):
         if picture:

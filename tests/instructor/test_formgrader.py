@@ -96,6 +96,7 @@ def test_marking_in_the_browser(page, tmp_path):
     assert "Say &lt;more&gt;." in (tmp_path / "grades" / result["feedback"]).read_text(encoding="utf-8")
 
     write_files(work, {"essay.md": "A new answer."})
+    run(*regrade, cwd=tmp_path)
     with marking(tmp_path) as (process, url):  # this one is killed
         assert "before the answer changed" in str(results(tmp_path / "grades")[STUDENT]["review"])
         open_work(page, url, "essay")

@@ -1,0 +1,47 @@
+"""The course's own solution is graded first, so that a wrong test is not taken for the class's mistake."""
+
+import pytest
+
+from autograder.batch import runner
+from tests.gradebook.kit import Folder, work
+from tests.instructor.kit import run
+from tests.marking import edited
+from tests.nbgrader_course.kit import answer, earned, grade, plain
+
+
+def test_a_check_that_the_solution_fails_stays_open_and_heads_both_reports(tmp_path, monkeypatch):
+    folder = Folder(tmp_path)
+    source = folder.call.course / "assignments/twice/twice.ipynb"
+    source.write_text(edited(source.read_text(), "== -2", "== 2"))
+    folder.grade({"ada.zip": work("twice"), "bo.zip": work("twice", right=False)})
+    assert [(each.status, each.total, each.open) for each in folder.batch.results] == [
+        ("pending", 6, 4),
+        ("graded", 10, 0),
+    ]
+    warning = 'own solution fails 1 check of twice here: "twice: negative"'
+    assert warning in run("autograde", cwd=tmp_path).splitlines()[1]
+    page = (folder.out / "index.html").read_text()
+    assert page.index("own solution fails") < page.index("No test failed.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(runner, "grade", None)  # so it must come from the cache
+        assert folder.grade({"cy.zip": work("twice")})["cy", "twice"] == 6
+    source.write_text(edited(source.read_text(), "(-1) == 2", "(-1) == -2"))
+    assert [*folder.update().values()] == [10, 6, 10] and "own solution" not in folder.told()
+
+
+@pytest.mark.parametrize(
+    ("solution", "outcome"),
+    [
+        ("def f():\n    ### BEGIN SOLUTION\n    return 1\n    ### END SOLUTION", "open"),
+        ("def f():\n    return 1", "open"),
+        ("def f():\n    ### BEGIN SOLUTION\n    pass\n    ### END SOLUTION", 0),
+        ("def f():\n    # YOUR CODE HERE\n    raise NotImplementedError()", 0),
+        ('import math\n\ndef f():\n    """To do."""\n    x = ...\n    return None', 0),
+        ("", 0),
+    ],
+)
+def test_a_source_notebook_with_no_solution_has_no_control(tmp_path, solution, outcome):
+    test = plain("assert f() == 2", "two")
+    results = grade(tmp_path, [answer(solution), test], {"ada": [answer("def f():\n    return 3"), test]})
+    assert earned(results["ada"]) == {"two": outcome}

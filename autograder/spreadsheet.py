@@ -74,24 +74,32 @@ def read_table(path: Path, needed: Sequence[str], optional: Sequence[str] = ()) 
     if is_empty(path):
         return []
 
+    wanted = set(map(_title, needed))
+
     def find_header(rows: Rows) -> int | None:
-        return next((index for index, cells in enumerate(rows) if set(needed) <= set(map(fold, cells))), None)
+        return next((index for index, cells in enumerate(rows) if wanted <= set(map(_title, cells))), None)
 
     sheet = read_sheet(path, find_header, f"They should include {', '.join(needed)}.")
-    titles, columns = [fold(title) for title in sheet.rows[sheet.header]], [*needed, *optional]
-    if twice := [column for column in columns if titles.count(column) > 1]:
+    titles, columns = list(map(_title, sheet.rows[sheet.header])), [*needed, *optional]
+    places = {column: titles.index(_title(column)) for column in columns if _title(column) in titles}
+    if twice := [column for column in columns if titles.count(_title(column)) > 1]:
         raise UsageError(f'{path}: two columns are titled "{twice[0]}".')
     width = max(index for index, title in enumerate(titles, 1) if title)
     table = []
     for index, cells in enumerate(sheet.rows[sheet.header + 1 :], sheet.header + 1):
-        values = {column: sheet.cell(index, titles.index(column)) if column in titles else "" for column in columns}
-        if not any(values.values()) or list(map(fold, cells)) == titles:
+        values = {column: sheet.cell(index, places[column]) if column in places else "" for column in columns}
+        if not any(values.values()) or list(map(_title, cells)) == titles:
             continue
         if any(cells[width:]):
             advice = "put quotation marks round text that holds a comma"
             raise UsageError(f"{path}, row {index + 1}: it has more cells than there are titles; {advice}.")
         table.append((index + 1, values))
     return table
+
+
+def _title(text: str) -> str:
+    """`lms_id` may be typed as "LMS ID"."""
+    return fold(re.sub("[_-]", " ", text))
 
 
 def is_empty(path: Path) -> bool:

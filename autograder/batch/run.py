@@ -22,7 +22,7 @@ from autograder.gradebook.migration import Migration
 from autograder.gradebook.moves import moves, read_settled
 from autograder.gradebook.roster import WorkKey
 from autograder.gradebook.store import FORMAT, Import, Request, Store, open_store
-from autograder.gradebook.term import HAD_ADJUSTMENTS, Term
+from autograder.gradebook.term import Term
 from autograder.intake import HandIn, find_hand_ins
 from autograder.model import Assignment, Result
 from autograder.reports.changes import change_lines
@@ -190,7 +190,7 @@ class Run:
             store.set_settled({key: to_json(record) for key, record in batch.settled.items()})
             store.remember(name for each in batch.results if each.is_credited for name in (each.student, each.name))
             store.set("notices", told)
-            store.set(HAD_ADJUSTMENTS, term.has_adjustments)
+            term.record()
         keep_last_decisions(out)
         return batch
 

@@ -72,7 +72,8 @@ def fill(
             mark = maximum
         old = written.held(student)
         if not written.claim(student, mark, result, maximum):
-            report.left.append(f"{who}: the sheet has {old}, and the mark here is {points(mark)}")
+            why = ". We wrote that once, but not last: was it put back?" if written.was_ours(student) else ""
+            report.left.append(f"{who}: the sheet has {old}, and the mark here is {points(mark)}{why}")
             continue
         if old and not is_same_mark(old, mark):
             report.notes.append(f"{who}: {points(mark)} replaces the sheet's {old}.")

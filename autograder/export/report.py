@@ -54,7 +54,7 @@ def print_export(console: "Console", report: ExportReport) -> None:
 
 def _print_lists(console: "Console", report: ExportReport) -> None:
     lists = {
-        "Kept (we did not write these cells, so they are left, with no page; --overwrite fills them)": report.left,
+        "Kept (not as we last wrote them; left with no page, unless you add --overwrite)": report.left,
         "Unmatched (graded, but not placed in the sheet)": report.unmatched,
         "Missing (in the sheet, but no work was graded; left as it was)": report.missing,
         "Pending (marks are still to be given; left as it was, with no page)": report.pending,

@@ -1,7 +1,6 @@
 """One run of `highcard export`."""
 
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from autograder.batch.run import Call, Run, no_progress, open_run
@@ -15,11 +14,11 @@ from autograder.export.pages import named_by_id, named_for_upload
 from autograder.export.report import ExportReport
 from autograder.export.rows import match_rows
 from autograder.export.written import WrittenCells
+from autograder.gradebook.deadlines import in_course_zone
 from autograder.gradebook.folder import RESULTS
 from autograder.gradebook.roster import Roster
-from autograder.gradebook.store import Cell
 from autograder.gradebook.term import roster_of
-from autograder.gradebook.time_sheets import check_extensions
+from autograder.gradebook.time_sheets import check_extensions, worksheet_times
 from autograder.gradebook.worksheets import keep_worksheet
 from autograder.lms.records import Column, Feedback, Layout
 from autograder.lms.sheets import read_lms_sheet
@@ -27,6 +26,7 @@ from autograder.model import Result
 from autograder.reports.feedback import feedback_text
 from autograder.reports.notices import missing_times
 from autograder.reports.wording import display_name
+from autograder.selection.text import listed
 from autograder.spreadsheet import Sheet
 from autograder.workbook import is_workbook
 
@@ -62,8 +62,10 @@ def export(
         parts = {name: ExportReport(layout.lms) if several else report for name in chosen}
         filled = {}
         for name, column in chosen.items():
-            written = WrittenCells(table, layout, column, run.store.cells(name), sheet.stat().st_mtime, overwrite)
+            written = WrittenCells(table, layout, column, run.store.cells(name), overwrite)
             filled[name] = FilledColumn(grades, batch, name, table, layout, column, written, parts[name])
+        if layout.lms == "Moodle":
+            report.notes += _time_notes(sheet, table, layout, batch, *filled.values())
         if not any(each.matches.placed for each in filled.values()):
             result, why = next(fault for each in filled.values() for fault in each.matches.unplaced)
             raise UsageError(
@@ -78,10 +80,9 @@ def export(
         report.notes = list(dict.fromkeys(report.notes))
         destination = Destination(sheet, layout, grades / RESULTS, "term" if several else min(chosen), out, report)
         destination.write(table.to_bytes(), pages, uploads)
-        now = time.time()
         with run.store.transaction():
             for name, each in filled.items():
-                run.store.add_cells(name, (Cell(now, row, str(mark)) for row, mark in each.written.new.items()))
+                run.store.add_cells(name, each.written.new)
                 parts[name].upload = destination.files.upload_for(name if several else "") if each.upload else None
     return report
 
@@ -130,6 +131,24 @@ def _page(grades: Path, result: Result) -> bytes:
     if not path.is_file():
         raise UsageError(f"{path} is missing, and its result cannot be made again. Import its download again.")
     return path.read_bytes()
+
+
+def _time_notes(sheet: Path, table: Sheet, layout: Layout, batch: Batch, column: FilledColumn) -> Iterator[str]:
+    """The worksheet's times may be those of work that we have not seen, so they are only compared."""
+    try:
+        times = worksheet_times(sheet, table, layout)
+    except UsageError:
+        return
+    late = []
+    for row, result in column.matches.placed:
+        if row.position in times and (assignment := batch.assignments.get(result.assignment)):
+            shown = in_course_zone(times[row.position].time, assignment)
+            if result.time and shown.timestamp() > result.time.timestamp():
+                yield f"{row.name}: Moodle has work of {shown:%Y-%m-%d %H:%M}, later than what was graded."
+            elif not result.time and assignment.deductions.late_per_day and assignment.due and shown > assignment.due:
+                late.append(row.name)
+    if late:
+        yield f"This worksheet shows {listed(late)} as late. To count that, run: autograde --times {sheet}"
 
 
 def _learn_from(sheet: Path, layout: Layout, run: Run, roster: Roster, assignment: str) -> None:

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
+from autograder.gradebook.moves import short_digest
 from autograder.gradebook.store import Cell
 from autograder.lms.records import Column, Layout, Row
 from autograder.model import Result
 from autograder.spreadsheet import Sheet, fold, read_number
 
 CENT = Decimal("0.01")
-NO_EXPORT = 0  # the time of a total from an earlier format, which is kept by student and not by row
+NO_EXPORT = 0  # the number for a total from an earlier format, which is kept by student and not by row
 
 
 def scaled(total: Decimal | None, out_of: Decimal, maximum: Decimal | None) -> Decimal:
@@ -28,10 +29,9 @@ def is_same_mark(text: str, mark: Decimal) -> bool:
 class WrittenCells:
     """One column's history. A cell is ours while it holds the mark that we last wrote there."""
 
-    def __init__(
-        self, table: Sheet, layout: Layout, column: Column, history: Sequence[Cell], saved: float, overwrite: bool
-    ) -> None:
-        """`saved` is when the sheet's file was."""
+    def __init__(self, table: Sheet, layout: Layout, column: Column, history: Sequence[Cell], overwrite: bool) -> None:
+        self._sheet = short_digest(table.rows)
+        self._export = 1 + max((cell.export for cell in history), default=NO_EXPORT)
         self._rows, self._overwrite = layout.rows, overwrite
         self._cells = {row: table.cell(row.position, column.position) for row in layout.rows}
         self._unmarked = ("", "-", *layout.unmarked)
@@ -40,9 +40,9 @@ class WrittenCells:
         for cell in history:
             if cell.export != NO_EXPORT:
                 self._history[cell.row].append(cell)
-        self._uploaded = self._last_uploaded(saved)
+        self._uploaded = self._last_uploaded()
         self._claimed: set[Row] = set()
-        self.new: dict[str, Decimal] = {}  # by row id, what this export changes
+        self.new: list[Cell] = []  # what this export changes
 
     def held(self, row: Row) -> str:
         """What the cell held. Empty if that was no mark."""
@@ -57,8 +57,12 @@ class WrittenCells:
         if held and not self._overwrite and not any(is_same_mark(held, each) for each in ours):
             return is_same_mark(held, mark)
         if not self._history[row.id] or Decimal(self._history[row.id][-1].mark) != mark:
-            self.new[row.id] = mark
+            self.new.append(Cell(self._export, self._sheet, row.id, str(mark)))
         return True
+
+    def was_ours(self, row: Row) -> bool:
+        """Is it a mark of an earlier export? Then either a person put it back, or a later export was not uploaded."""
+        return any(is_same_mark(self.held(row), Decimal(cell.mark)) for cell in self._history[row.id])
 
     def outdated(self) -> list[Row]:
         """The rows that this export leaves alone, although they hold a mark of ours."""
@@ -71,11 +75,11 @@ class WrittenCells:
         uploaded = [cell for cell in history if cell.export <= self._uploaded]
         return [Decimal(cell.mark) for cell in history[max(0, len(uploaded) - 1) :]]
 
-    def _last_uploaded(self, saved: float) -> float:
-        """An export was not, if the sheet is older than it, or shows none of the several marks that it changed."""
+    def _last_uploaded(self) -> int:
+        """An export was not, if it was given this very sheet, or if none of the several marks that it changed shows."""
         shown = defaultdict(list)
         for row in self._rows:
             for cell in self._history[row.id]:
-                shown[cell.export].append(is_same_mark(self.held(row), Decimal(cell.mark)))
-        likely = (export for export, own in shown.items() if any(own) or (export < saved and len(own) == 1))
-        return max(likely, default=NO_EXPORT)
+                if cell.sheet != self._sheet:
+                    shown[cell.export].append(is_same_mark(self.held(row), Decimal(cell.mark)))
+        return max((export for export, own in shown.items() if any(own) or len(own) == 1), default=NO_EXPORT)

@@ -8,12 +8,11 @@ from decimal import Decimal
 from pathlib import Path
 
 from autograder.errors import UsageError
-from autograder.gradebook.backups import LAST, offer
 from autograder.gradebook.deadlines import Extension, read_extension, read_length
 from autograder.gradebook.folder import ADJUSTMENTS, sheets_named
 from autograder.gradebook.own_sheets import read_own_sheet
 from autograder.gradebook.review import Kind
-from autograder.spreadsheet import fold, is_empty, read_number, read_table
+from autograder.spreadsheet import fold, read_number
 
 COLUMNS = ("student", "assignment", "action", "value", "reason")
 ACTIONS = ("waive", "extend", "attempt", "teammate", "points", "late")
@@ -75,11 +74,9 @@ def ensure_template(out: Path) -> None:
 
 
 def read_adjustments(out: Path, had_rows: bool = False) -> tuple[Path, list[Adjustment]]:
-    """The file, and its rows as written. Rows that once counted go only by being deleted from under their titles."""
+    """The file, and its rows as written."""
     needed = [column for column in COLUMNS if column != "assignment"]
-    path, table = read_own_sheet(out, ADJUSTMENTS, needed, ["assignment"])
-    if had_rows and not table:
-        _refuse_loss(out)
+    path, table = read_own_sheet(out, ADJUSTMENTS, needed, ["assignment"], had_rows)
     adjustments = []
     for number, cells in table:
         row = Adjustment(number, **cells | {"action": fold(cells["action"])})
@@ -87,19 +84,6 @@ def read_adjustments(out: Path, had_rows: bool = False) -> tuple[Path, list[Adju
             raise UsageError(f"{path}, row {row.row}: {fault}.")
         adjustments.append(replace(row, assignment="") if row.assignment == EVERYONE else row)
     return path, adjustments
-
-
-def _refuse_loss(out: Path) -> None:
-    """A workbook that has gone is missed too, though the untouched CSV of titles still lies there."""
-    last_good = [path for path in sheets_named(out / LAST, ADJUSTMENTS) if read_table(path, ["student"])]
-    titled = [path.name for path in sheets_named(out, ADJUSTMENTS) if not is_empty(path)]
-    name = last_good[0].name if last_good else next(iter(titled), f"{ADJUSTMENTS}.csv")
-    if name not in titled:
-        state = "empty" if (out / name).exists() else "missing"
-        raise UsageError(
-            f"{out / name} is {state}, but it had rows that counted. {offer(out, name) or 'Put it back.'} "
-            f"To do without those rows, leave just its titles: {','.join(COLUMNS)}"
-        )
 
 
 def _fault(row: Adjustment) -> str:

@@ -107,7 +107,8 @@ def _decide_for_lms(together: list[Arrival], guesser: Guesser, lms: str) -> None
         return
     earlier = Counter(name for each in together if each.is_repeat for name in each.answers)
     settled = {name for name in earlier if earlier[name] == max(earlier.values())}
-    names = guesser.latest(settled) if earlier.total() > len(new) else guesser.of_download([e.evidence for e in new])
+    names = guesser.latest(settled) if earlier.total() >= len(new) else guesser.of_download([e.evidence for e in new])
+    names |= _rivals(names, new, settled, guesser)
     if len(names) > 1:
         raise UsageError(
             f"The uploads from {lms} hold work on {listed(sorted(names))}, and nothing tells which of those they "
@@ -122,6 +123,14 @@ def _decide_for_lms(together: list[Arrival], guesser: Guesser, lms: str) -> None
     for arrival in new:
         found = arrival.evidence.found
         arrival.answers = set(found if len(found) == 1 and found <= also else names)
+
+
+def _rivals(names: set[str], new: list[Arrival], settled: set[str], guesser: Guesser) -> set[str]:
+    """Where no upload is plainly for the guess, any that is plainly for something else leaves it in doubt."""
+    plain = {name for each in new if len(each.evidence.worked) == 1 for name in each.evidence.worked}
+    if names & (plain | settled) or any(names & each.evidence.named for each in new):
+        return set()
+    return settled | (plain - guesser.first_imports.keys())
 
 
 def _decide_for_folder(new: list[Arrival], guesser: Guesser) -> None:

@@ -21,7 +21,7 @@ def is_output(out: Path) -> bool:
 
 def require_output(out: Path) -> None:
     if not is_output(out):
-        raise UsageError(f"{out} holds no results. Run autograde first, or name its folder with --grades.")
+        raise UsageError(f"{out} holds no results. Run autograde first, or name the folder that it wrote.")
 
 
 def sheets_named(out: Path, name: str) -> list[Path]:

@@ -20,11 +20,11 @@ from autograder.errors import UsageError
 from autograder.gradebook.accounts import may_have_been
 from autograder.gradebook.backups import back_up
 from autograder.gradebook.digests import rubric_items, with_digest
-from autograder.gradebook.folder import STATE
+from autograder.gradebook.folder import ADJUSTMENTS, STATE
 from autograder.gradebook.moves import settled
 from autograder.gradebook.sheet_rows import name_words
 from autograder.gradebook.store import SCHEMA, Cell, Request, Store, unpack_attempt
-from autograder.gradebook.term import HAD_ADJUSTMENTS
+from autograder.gradebook.term import HAD_ROWS
 from autograder.intake import find_hand_ins
 from autograder.intake.attempts import Attempt, in_order
 from autograder.intake.course import course_index
@@ -219,9 +219,9 @@ class Migration:
         for result in self.results:
             store.remember([result.student, result.name, result.lms_id, result.assignment])
             if result.status == "graded":  # nothing recorded what export wrote, but this is what it would have
-                store.add_cells(result.assignment, [Cell(0, result.student, str(result.total))])
+                store.add_cells(result.assignment, [Cell(0, "", result.student, str(result.total))])
         store.set_settled({(each.student, each.assignment): to_json(settled(each)) for each in self.results})
-        store.set(HAD_ADJUSTMENTS, any(each.adjustments for each in self.results))
+        store.set(HAD_ROWS, [ADJUSTMENTS] if any(each.adjustments for each in self.results) else [])
 
 
 def _without_left_overs(packed: bytes, earlier: list[Earlier]) -> Iterator[Attempt]:

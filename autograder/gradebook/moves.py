@@ -78,7 +78,7 @@ def moves(before: Mapping[WorkKey, Settled], after: Mapping[WorkKey, Settled]) -
 
 def _reasons(old: Settled, new: Settled) -> Iterator[str]:
     if old.files and new.files and old.files != new.files:
-        yield f"attempt {new.attempt} counts now"
+        yield "its files changed" if old.attempt == new.attempt else f"attempt {new.attempt} counts now"
     elif old.tests and new.tests and old.tests != new.tests:
         yield "the tests or the grader changed"
     elif bool(old.files) != bool(new.files):

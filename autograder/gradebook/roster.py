@@ -60,12 +60,12 @@ class Roster:
         self.listed, self.worksheets, self.known = listed, worksheets, known
         self.works: dict[WorkKey, Work] = {}
         self._listed_by_id = {key: person for person in listed for key in person.ids}
-        groups = sorted({name for person in listed for _, name in person.groups})
+        groups = sorted({name for person in listed for _, name in (*person.groups, *person.past_groups) if name})
         self._groups = {("Moodle", moodle.as_folder(name)): name for name in groups}  # as each LMS spells them
         self._groups |= {("Canvas", squeezed(name)): name for name in groups}
         self._members: dict[str, list[Person]] = defaultdict(list)  # by folded group, in any assignment
         for person in listed:
-            for group in {fold(name) for _, name in person.groups}:
+            for group in {fold(name) for _, name in (*person.groups, *person.past_groups)}:
                 self._members[group].append(person)
         self._by_key: dict[str, set[WorkKey]] = defaultdict(set)
         self._by_id: dict[str, set[WorkKey]] = defaultdict(set)
@@ -200,7 +200,9 @@ class Roster:
     def _add_group(self, group: str, works: list[Work], with_own_work: set[str]) -> None:
         """The first to upload stays its author, whichever member's name a later upload bears."""
         first, assignment = works[0], works[0].assignment
-        newest = replace(first.author, lms_file=works[-1].author.lms_file)
+        newest = replace(
+            first.author, name=first.author.name or first.people[0].name, lms_file=works[-1].author.lms_file
+        )
         self._add(source := replace(first, author=newest, uploaders=_pooled(first, works).uploaders, group=group))
         members = {person: Author(person.id, person.name) for person in self._in_group(group, assignment)}
         members |= {work.people[0]: work.author for work in works}

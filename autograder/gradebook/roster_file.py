@@ -19,6 +19,7 @@ class Person:
     section: str = ""
     ids: tuple[tuple[str, str], ...] = ()  # each is an assignment ("" for any) and a folded id in it
     groups: tuple[tuple[str, str], ...] = ()  # each is an assignment ("" for any) and a group's name
+    past_groups: tuple[tuple[str, str], ...] = ()  # in the assignments that are over
 
     @property
     def key(self) -> str:
@@ -27,13 +28,13 @@ class Person:
 
     def group_in(self, assignment: str) -> str:
         groups = dict(self.groups)
-        return groups.get(assignment) or groups.get("", "")
+        return groups.get(assignment) or dict(self.past_groups).get(assignment, groups.get("", ""))
 
 
-def read_roster(out: Path, assignments: Iterable[str]) -> list[Person]:
+def read_roster(out: Path, assignments: Iterable[str], had_rows: bool) -> list[Person]:
     id_columns = dict.fromkeys(ID_COLUMNS, "") | {fold(name): name for name in assignments}
     group_columns = {"group": ""} | {f"{title} group": name for title, name in id_columns.items() if name}
-    path, table = read_own_sheet(out, ROSTER, ["student"], [*id_columns, *group_columns, "name", "section"])
+    path, table = read_own_sheet(out, ROSTER, ["student"], [*id_columns, *group_columns, "name", "section"], had_rows)
     owners: dict[tuple[str, str], Person] = {}
     for number, cells in table:
         if not cells["student"]:

@@ -42,7 +42,7 @@ SCHEMA = [
     f"CREATE TABLE passed_over ({IMPORT}, record TEXT)",
     f"CREATE TABLE worksheet ({IMPORT}, assignment TEXT, rows TEXT)",
     f"CREATE TABLE kept ({IMPORT}, result TEXT, page BLOB)",  # results of an earlier format, whose files are gone
-    "CREATE TABLE cell (export REAL, assignment TEXT, row TEXT, mark TEXT)",
+    "CREATE TABLE cell (export INT, sheet TEXT, assignment TEXT, row TEXT, mark TEXT)",
     "CREATE TABLE settled (work TEXT PRIMARY KEY, record TEXT)",
     "CREATE TABLE IF NOT EXISTS known (name TEXT PRIMARY KEY)",
     "CREATE TABLE setting (name TEXT PRIMARY KEY, value TEXT)",
@@ -82,7 +82,8 @@ class PassedOver:
 class Cell(NamedTuple):
     """A mark that export wrote."""
 
-    export: float  # when
+    export: int  # counted from 1, within the assignment
+    sheet: str  # a digest of the sheet that it was given
     row: str
     mark: str
 
@@ -326,12 +327,12 @@ class Store:
                 self.run("REPLACE INTO settled VALUES (?, ?)", (json.dumps(work), record))
 
     def cells(self, assignment: str) -> list[Cell]:
-        rows = self.run("SELECT export, row, mark FROM cell WHERE assignment = ? ORDER BY rowid", (assignment,))
-        return [Cell(export, json.loads(row), mark) for export, row, mark in rows]
+        rows = self.run("SELECT export, sheet, row, mark FROM cell WHERE assignment = ? ORDER BY rowid", (assignment,))
+        return [Cell(export, sheet, json.loads(row), mark) for export, sheet, row, mark in rows]
 
     def add_cells(self, assignment: str, cells: Iterable[Cell]) -> None:
-        for export, row, mark in cells:
-            self.run("INSERT INTO cell VALUES (?, ?, ?, ?)", (export, assignment, json.dumps(row), mark))
+        for export, sheet, row, mark in cells:
+            self.run("INSERT INTO cell VALUES (?, ?, ?, ?, ?)", (export, sheet, assignment, json.dumps(row), mark))
 
 
 def unpack_attempt(plain: object, files: list[list[str]]) -> Attempt:

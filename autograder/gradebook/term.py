@@ -13,8 +13,10 @@ from autograder.gradebook.adjustment_rows import read_adjustments
 from autograder.gradebook.adjustments import Adjustments
 from autograder.gradebook.by_hand import marks_for, read_marks
 from autograder.gradebook.digests import rubric_items
+from autograder.gradebook.folder import ADJUSTMENTS, ROSTER
 from autograder.gradebook.lateness import Claim, days_charged, spend_slip_days
 from autograder.gradebook.mark_sheets import MarkSheets
+from autograder.gradebook.past_groups import keep_groups, with_past_groups
 from autograder.gradebook.review import Kind, split_note
 from autograder.gradebook.roster import Roster, Work, WorkKey
 from autograder.gradebook.roster_file import read_roster
@@ -23,7 +25,7 @@ from autograder.gradebook.store import Store
 from autograder.intake.attempts import Attempt, choose_attempt
 from autograder.model import Assignment, Author, Findings, Mark, Result, Submission
 
-HAD_ADJUSTMENTS = "had_adjustments"  # the store's setting
+HAD_ROWS = "had_rows"  # the store's setting: which of people's sheets did
 KEPT = (
     "the result is kept as it was, since this folder lacks its files or the course lacks its assignment. "
     "New marks and adjustments count once you import its download again."
@@ -35,7 +37,8 @@ def roster_of(store: Store, course: Mapping[str, Assignment]) -> Roster:
     kept = [(author_of(result), result.assignment) for result, _ in store.kept() if not result.is_credited]
     authors = sorted([*kept, *store.authors()], key=lambda pair: bool(pair[0].lms))
     names = {*course, *(name for _, name in authors)} - {""}
-    return Roster(authors, read_roster(store.out, names), store.worksheets(), store.known())
+    listed = read_roster(store.out, names, ROSTER in store.setting(HAD_ROWS, []))
+    return Roster(authors, with_past_groups(listed, store), store.worksheets(), store.known())
 
 
 def author_of(result: Result) -> Author:
@@ -49,8 +52,8 @@ class Term:
         """`earlier` are the last results of assignments that have left the course."""
         self.store, self.course = store, course
         self.roster = roster_of(store, course)
-        path, rows = read_adjustments(store.out, store.setting(HAD_ADJUSTMENTS, False))
-        self.has_adjustments = bool(rows)
+        path, rows = read_adjustments(store.out, ADJUSTMENTS in store.setting(HAD_ROWS, []))
+        self._with_rows = [name for name, held in ((ADJUSTMENTS, rows), (ROSTER, self.roster.listed)) if held]
         self.adjustments = Adjustments(path, rows, self.roster)
         self.hand_marks, self._sheets = read_marks(store.out, self.roster), MarkSheets(store.out, self.roster)
         self._credited: dict[WorkKey, list[Work]] = defaultdict(list)  # by their source
@@ -103,6 +106,11 @@ class Term:
 
     def with_unused_rows(self, results: list[Result]) -> list[Result]:
         return self._sheets.note_unused(self.adjustments.note_unused(results), self.roster.known)
+
+    def record(self) -> None:
+        """Keeps what later runs must know of the sheets as they counted now."""
+        self.store.set(HAD_ROWS, self._with_rows)
+        keep_groups(self.roster, self.store)
 
     def _shares(self, work: Work, submission: Submission) -> Iterator[tuple[Work, Submission]]:
         """A teammate gets the work without the history of its author's hand-ins."""
@@ -177,7 +185,10 @@ class Term:
                 cause = f"the upload for {files.answered} also holds {what}"
             else:
                 cause = f"an upload holds {what}, but came among work on another assignment"
-            advice = f"If those should count, import that one upload with --assignment {files.assignment}."
+            advice = (
+                f"If those should count, import that one upload with --assignment {files.assignment}. "
+                "If the whole download was for that, first run `highcard undo`."
+            )
             key = work.key if work else (self.roster.student_of(files.student, files.answered), files.answered)
             notes[key].append(Kind.PASSED_OVER.note(f"{cause}. {advice}"))
         return notes

@@ -60,11 +60,16 @@ def check_extensions(path: Path, layout: Layout) -> None:
             raise UsageError(f'{path}, row {row.position + 1}: the extension "{row.extension}" {error}.') from None
 
 
+def worksheet_times(path: Path, sheet: Sheet, layout: Layout) -> dict[int, Time]:
+    """By row."""
+    return _read_column(path, sheet, [row.position for row in layout.rows], _time_column(path, sheet, layout))
+
+
 def _from_worksheet(
     path: Path, sheet: Sheet, layout: Layout, roster: Roster, assignment: str, say: Callable[[str], None]
 ) -> Times:
     check_extensions(path, layout)
-    times = _read_column(path, sheet, [row.position for row in layout.rows], _time_column(path, sheet, layout))
+    times = worksheet_times(path, sheet, layout)
     rows = {student: found.sure for student, found in roster.rows_in(layout, assignment).items() if found.sure}
     found = {}
     for student, own in rows.items():

@@ -53,7 +53,8 @@ def _agreement(layout: Layout, roster: Roster, assignment: str) -> int:
         if found.sure and not found.team:
             count += bool(name_words(found.sure[0].name) & name_words(author.name))
         elif found.doubt and not index.has_teams:
-            count -= 1
+            is_named = any(row.name not in ("", row.identifier) for row in index.by_id.get(author.lms_id, ()))
+            count += -1 if is_named else 1
     numbers = {fold(row.logins[0]): row.id for row in roster.worksheets.get(assignment, ()) if row.logins and row.id}
     for row in layout.rows:
         if row.logins and (number := numbers.get(fold(row.logins[0]))):

@@ -1,23 +1,27 @@
 """Tells a template that nobody has worked on."""
 
+import re
 from functools import lru_cache
 
 from autograder.checks.deductions import HEADER_FIELDS
 from autograder.model import Assignment, Submission
 
 HEADER = tuple(f"{field}:" for field in HEADER_FIELDS)
+PLACEHOLDER = re.compile(r"pass|\.\.\.")
+PLACEHOLDER_OR_TRIAL = re.compile(r"pass|\.\.\.|\w+\(.*\)")  # where functions are asked for, a call alone is none
 
 
 def is_blank(submission: Submission, assignment: Assignment) -> bool:
-    """Has it no line of the student's own? A filled header is no work, nor are comments and saved output."""
+    """Has it no line of the student's own? A filled header is no work, nor are comments, `pass` and saved output."""
     released, answer_ids = _released(assignment)
+    idle = PLACEHOLDER if assignment.nbgrader_source else PLACEHOLDER_OR_TRIAL
     for file in submission.files:
         answers = {number for number, cell_id in file.ids if cell_id in answer_ids}
         for cell in file.cells:
             if cell.kind != "code" and answers and cell.number not in answers:
                 continue  # a lesson, which may have been mended since the release
             own = (line for line in map(str.strip, cell.text.splitlines()) if line and line not in released)
-            if any(not line.startswith(("#", *HEADER)) for line in own):
+            if any(not line.startswith(("#", *HEADER)) and not idle.fullmatch(line) for line in own):
                 return False
     return True
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from autograder.gradebook.deadlines import in_due_order
+from autograder.gradebook.past_groups import regrouping_notices
 from autograder.gradebook.roster import Roster, WorkKey
 from autograder.model import Assignment, CheckResult, Result
 from autograder.reports.term import conflicts
@@ -43,6 +44,7 @@ def notices(
         )
     for person, assignment, students in conflicts(results, roster):
         found.append(f"{person} has several results for {assignment} ({listed(students)}), so term.csv gives none.")
+    found += regrouping_notices(roster)
     for name in (name for name in roster.assignments if _looks_like_group_work(roster, name)):
         found.append(
             f"At most one member of each group handed in {name}, and the uploads do not bear the groups' names. "

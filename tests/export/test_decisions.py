@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import tarfile
 import zipfile
 
@@ -10,7 +9,6 @@ import nbformat
 import pytest
 
 from autograder.errors import UsageError
-from autograder.export.run import export
 from tests.gradebook.kit import Folder, code, table, work
 from tests.instructor.kit import cell, notebook
 from tests.intake.kit import tarred
@@ -68,14 +66,12 @@ def test_a_persons_mark_stays_theirs_although_ours_was_once_the_same(folder):
 def test_an_export_that_was_never_uploaded_leaves_the_cells_ours(folder):
     folder.grade({"ada.zip": WRONG, "bo.zip": WRONG})
     folder.export(canvas("", ""))
-    for bonus in (1, 2):  # each time from a new download of the sheet
+    for bonus in (1, 2):  # each time from a new download of the sheet, in which something else has changed
         folder.adjust(f"*,,points,{bonus},A typo of mine.")
-        assert cells(folder.export(canvas("6", "6"))) == [str(6 + bonus)] * 2
-    folder.export(canvas("8", "8"))
-    os.utime(sheet := folder.root / "sheet.csv", (sheet.stat().st_mtime - 0.001,) * 2)
-    for bonus in (1, 2):  # each time from the same file
+        assert cells(folder.export(canvas("6", "6", bonus)))[:2] == [str(6 + bonus)] * 2
+    for bonus in (1, 2):  # one correction after another
         folder.adjust("*,,points,2,A typo of mine.", f"ada,,points,{bonus},Appeal")
-        assert cells(export(sheet, folder.out)) == [str(8 + bonus), "8"]
+        assert cells(folder.export(canvas("8", "8"))) == [str(8 + bonus), "8"]
 
 
 def test_our_mark_for_work_that_was_taken_back_is_listed(folder):
@@ -127,6 +123,14 @@ def test_moodles_extension_counts_whenever_a_worksheet_shows_it(folder):
     assert [*folder.grade(download, times=worksheet(1, granted.format(11), time=late)).values()] == [6, 6]
     assert cells(folder.export(worksheet(1, granted.format(18), time=late)), "Grade") == ["10", "10"]
     assert cells(folder.export(worksheet(1, time=late)), "Grade") == ["10", "10"]
+
+
+def test_a_worksheets_times_are_compared_with_the_work_that_was_graded(folder):
+    folder.grade({f"{who}_{n}_assignsubmission_file/a.zip": RIGHT for n, who in enumerate(STUDENTS[:2], 1)})
+    late = worksheet(1, time="11 September 2026, 9:00 AM")
+    assert "shows ada and bo as late. To count that, run: autograde --times" in folder.export(late).notes[-1]
+    assert [*folder.update(times=late).values()] == [8, 8]
+    assert "later than what was graded" in folder.export(worksheet(1, time="12 September 2026, 9:00 AM")).notes[-1]
 
 
 def test_a_moodle_teams_feedback_goes_under_the_groups_id_and_never_a_participants(folder):

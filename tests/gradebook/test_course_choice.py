@@ -62,7 +62,9 @@ def test_the_output_folder_remembers_its_course_and_a_copy_uses_its_own(tmp_path
     copy = shutil.copytree(term, tmp_path / "copy")
     source = copy / "course/assignments/twice/twice.ipynb"
     source.write_text(edited(source.read_text(), "== -2", "== 2"))
-    assert "was 10, now 6 (the tests or the grader changed)" in run("autograde", "--out", "copy/grades", cwd=tmp_path)
+    assert "was 10, now pending with 6 (the tests or the grader changed)" in run(
+        "autograde", "--out", "copy/grades", cwd=tmp_path
+    )
     assert run("highcard", "verify", "thrice", "--quick", cwd=copy).startswith("Course: Night class, in course")
     (term / "course").rename(term / "moved")
     assert "no longer at" in run("autograde", cwd=term, status=2)

@@ -150,7 +150,7 @@ def test_nobody_is_joined_by_name_until_a_roster_or_an_export_tells(slipping):
     with pytest.raises(UsageError, match='row 3: the twice "101" is also given for akim'):
         slipping.grade()
 
-    (slipping.out / "roster.csv").unlink()
+    write_files(slipping.out, {"roster.csv": "student"})
     for number, mark in ((101, "10"), (207, "8")):
         write_files(slipping.root, {"sheet.csv": f"{TITLES}Participant {number},Ada Kim,ak@example.edu,,,10,-,-\n"})
         assert f",{mark},10," in export(slipping.root / "sheet.csv", slipping.out).sheet.read_text()

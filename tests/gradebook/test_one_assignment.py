@@ -79,7 +79,9 @@ def test_a_folder_that_the_instructor_keeps_for_each_student_follows_an_edit(fol
     assert week(folder, "unpacked", 1, ada=MENDED | THRICE, bo=THRICE | FAULTY)["ada twice"] == 10
 
 
-@pytest.mark.parametrize("blank", [zipped(template("twice", "# Soon!")), zipped({}), zipped({"twice.py": ""}), b""])
+@pytest.mark.parametrize(
+    "blank", [zipped(template("twice", "    pass\n# Soon!\nprint(1)")), zipped({}), zipped({"twice.py": ""}), b""]
+)
 def test_a_blank_never_displaces_work_but_can_be_chosen(folder, blank):
     folder.grade({"ada_11_900_a.zip": work("twice")})
     assert folder.grade({"ada_11_950_a.zip": blank}, assignment="twice") == {("ada-11", "twice"): 10}
@@ -91,6 +93,19 @@ def test_a_blank_never_displaces_work_but_can_be_chosen(folder, blank):
 def test_a_file_that_holds_two_assignments_functions_is_for_the_one_that_is_named(folder):
     both = zipped({"twice.py": code("twice") + code("thrice")})
     assert folder.grade({"ada.zip": both}, assignment="thrice") == {("ada", "thrice"): 10}
+
+
+def test_uploads_that_contradict_the_likeliest_guess_stop_the_import(folder):
+    with pytest.raises(UsageError, match="--assignment"):  # most have begun next week's
+        week(folder, "Canvas", 1, ada=MENDED | THRICE, bo=MENDED | THRICE, cyril=MENDED)
+    week(folder, "Moodle", 1, ada=FAULTY, bo=FAULTY, cyril=OWN)
+    with pytest.raises(UsageError, match="--assignment"):  # and here most have handed in again
+        week(folder, "Moodle", 1, ada=MENDED | THRICE, bo=MENDED | THRICE, cyril=OWN)
+    assert week(folder, "Moodle", 1, ada=MENDED | THRICE, cyril=OWN) == {
+        "ada twice": 10,
+        "bo twice": 6,
+        "cyril twice": 10,
+    }
 
 
 def test_with_no_due_times_and_no_earlier_work_nothing_is_guessed(folder):

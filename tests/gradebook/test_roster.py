@@ -61,6 +61,24 @@ def test_a_canvas_group_needs_no_rows_and_shares_only_what_bears_its_name(folder
     assert folder.term()[1] == ["bruiz", "Bo Ruiz", "10", "", "A"]
 
 
+def test_new_groups_do_not_move_an_assignment_that_is_over(folder):
+    folder.grade({"teamred_11_900_a.zip": WRONG, "blue_15_901_a.zip": RIGHT})
+    write_files(folder.out, {"roster.csv": (corrected := ROSTER.replace("13,,B,Team Red", "13,,B,Blue"))})
+    assert folder.update()["coh", "twice"] == 10
+    write_files(folder.out, {"roster.csv": corrected.replace("12,,A,Team Red", "12,,A,Blue")})
+    totals = folder.grade({"teamred_11_950_a.zip": work("thrice", False), "blue_15_951_a.zip": work("thrice")})
+    assert (totals["bruiz", "twice"], totals["bruiz", "thrice"]) == (6, 10)
+    assert "for bruiz, but twice keeps" in folder.batch.notices[-1]
+    assert folder.undo()["bruiz", "twice"] == 6
+
+
+def test_a_lost_roster_stops_the_run(folder):
+    folder.grade({"teamred_11_900_a.zip": WRONG})
+    (folder.out / "roster.csv").unlink()
+    with pytest.raises(UsageError, match=r"roster\.csv is missing.*last good copy"):
+        folder.update()
+
+
 def test_a_column_for_one_assignment_shares_any_members_upload(folder):
     folder.grade({"akim.zip": WRONG, "dwu.zip": RIGHT})
     assert exported(folder) == ["6", "", "", "10", ""] and '"twice group"' in folder.batch.notices[-1]
@@ -111,7 +129,7 @@ def test_a_name_is_canvass_only_if_the_download_as_a_whole_is(tmp_path, names, s
 def test_each_sheet_may_be_a_workbook(tmp_path):
     folder = Folder(tmp_path)
     folder.grade({"x_7_900_a.zip": work("fivefold")})
-    workbook(folder.out / "roster.xlsx", ["Student", "lms_id"], ["ada", 7.0])
+    workbook(folder.out / "roster.xlsx", ["Student", "LMS ID"], ["ada", 7.0])
     titles = ["student", "assignment", "action", "value", "reason"]
     rows = [[7, None, "points", 0.1 + 0.2, "Appeal"], ["ada", "fivefold", "extend", date(2026, 10, 2), "Ill"]]
     workbook(folder.out / "Adjustments.xlsx", titles, *rows)

@@ -25,7 +25,7 @@ def choose_course(given: Path | None, remembered: Path | None, work: Path | None
         return here
     if remembered and not is_course(remembered):
         raise UsageError(f"The output folder's course is no longer at {remembered}. Name its new place with --course.")
-    above = (folder for folder in here.parents if (folder / SETTINGS).is_file() and not _is_graded(folder, work))
+    above = (folder for folder in here.parents if (folder / SETTINGS).is_file() and not work)  # it may be a student's
     return remembered or next(above, BUILT_IN)
 
 

@@ -193,6 +193,10 @@ class Instructor:
         self.record(uploads)
         self.rng.choice([self.update, self.export, self.undo, self.copy])()
 
+    def export_killed(self):
+        self.killed(self.export)
+        self.export()
+
     def undo(self):
         if self.model.imports:
             undo(Call(jobs=1), str)
@@ -289,7 +293,17 @@ class Instructor:
 def test_the_model_predicts_every_total_and_every_exported_cell(tmp_path, monkeypatch, lms, seed):
     me = Instructor(tmp_path, lms, f"{lms} {seed}", monkeypatch)
     imports = [me.import_one, me.import_one, me.import_mixed, me.import_again, me.import_another_courses]
-    steps = [*imports, me.import_killed, me.undo, me.adjust, me.mark, me.copy, me.export, me.decide_in_the_lms] * 2
+    steps = [
+        *imports,
+        me.import_killed,
+        me.export_killed,
+        me.undo,
+        me.adjust,
+        me.mark,
+        me.copy,
+        me.export,
+        me.decide_in_the_lms,
+    ] * 2
     me.rng.shuffle(steps)
     for step in (me.import_one, *steps, me.export):
         print(step.__name__)

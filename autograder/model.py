@@ -76,6 +76,34 @@ class Limits:
 
 
 @dataclass(frozen=True)
+class NbgraderSettings:
+    """What we follow of a course's nbgrader config, with nbgrader's defaults. Paths start at the course's folder."""
+
+    course_id: str = ""
+    root: str = ""
+    structure: str = "{nbgrader_step}/{student_id}/{assignment_id}"
+    source_directory: str = "source"
+    submitted_directory: str = "submitted"
+    ignore: tuple[str, ...] = (".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback")
+    exclude_overwriting: tuple[tuple[str, tuple[str, ...]], ...] = ()  # an assignment, and the students' own files
+    header: str = ""
+    footer: str = ""
+    timeout: Limit = 30
+    skip_tag: str = "skip-execution"
+    ignored_stderr: str = ""
+    # What opens and closes each kind of region, and what takes a solution's place.
+    solution: tuple[str, str] = ("BEGIN SOLUTION", "END SOLUTION")
+    hidden_tests: tuple[str, str] = ("BEGIN HIDDEN TESTS", "END HIDDEN TESTS")
+    mark_scheme: tuple[str, str] = ("BEGIN MARK SCHEME", "END MARK SCHEME")
+    code_stub: str = "# YOUR CODE HERE\nraise NotImplementedError()"
+    text_stub: str = "YOUR ANSWER HERE"
+    autotest_file: str = "autotests.yml"
+    autotest_word: str = "AUTOTEST"
+    hashed_word: str = "HASHED"
+    passed_over: tuple[str, ...] = ()  # the settings that could change a mark under nbgrader, and do not here
+
+
+@dataclass(frozen=True)
 class Assignment:
     name: str
     title: str
@@ -94,6 +122,7 @@ class Assignment:
     nbgrader_source: Path | None = None  # its folder, in an nbgrader course
     slip_days: int = 0  # the course's free late days, for each student and the whole term
     rules: tuple[tuple[str, object], ...] = ()  # the rubric's `[rules]`; pairs, since an Assignment is hashed
+    nbgrader: NbgraderSettings = NbgraderSettings()
 
     @property
     def folder(self) -> Path:

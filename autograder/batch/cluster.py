@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from autograder.batch.cache import environment, kit_digest
 from autograder.batch.workers import WorkerState
-from autograder.course.files import files_behind
+from autograder.course.files import packed
 from autograder.course.load import load_assignment
 from autograder.errors import UsageError
 from autograder.model import Assignment, Submission
@@ -67,11 +67,11 @@ def connect(address: str, assignments: Sequence[Assignment]) -> Iterator[Cluster
 
 
 def _pack(assignment: Assignment) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for path in files_behind(assignment):
-            archive.write(path, path.relative_to(assignment.course))
-    return packed.getvalue()
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, content in packed(assignment).items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)  # with no time, so runs match
+    return data.getvalue()
 
 
 def _other_version(who: str, missing: bool = False) -> UsageError:

@@ -6,12 +6,12 @@ from functools import cached_property
 from pathlib import Path
 
 from autograder.batch import output
-from autograder.batch.cache import Cache, digest, grader_version
+from autograder.batch.cache import Cache, grader_version
 from autograder.batch.call import Call
 from autograder.batch.runner import Batch, BatchRunner, Graders, OnGraded, Progress
 from autograder.batch.workers import start_workers, usable_cores
 from autograder.course.choice import choose_course, course_line, is_course, shown
-from autograder.course.files import files_behind
+from autograder.course.files import packed_digest
 from autograder.course.load import assignment_names, load_course
 from autograder.errors import UsageError
 from autograder.gradebook.adjustment_rows import ensure_template
@@ -166,7 +166,7 @@ class Run:
         term = Term(store, course, self._results_outside_course())
         ensure_template(out)
         held = [each for each in course.values() if each.name in term.roster.assignments]
-        digests = {each.name: digest(files_behind(each), each.course) for each in held}
+        digests = {each.name: packed_digest(each) for each in held}
         cache = Cache(out / CACHE, grader_version(str(workers.protections), workers.environment), digests)
         others = list(earlier_programs(self._against(), [*course.values()], out, self.say))
         batch = BatchRunner(term, out, cache, workers, on_graded).run(progress)

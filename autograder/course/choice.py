@@ -3,8 +3,9 @@
 import os
 from pathlib import Path
 
+from autograder.course.config import read_config, source_folders
+from autograder.course.config_files import CONFIG
 from autograder.course.load import BUILT_IN
-from autograder.course.nbgrader import CONFIG, assignment_names
 from autograder.errors import UsageError
 from autograder.model import Assignment
 
@@ -32,7 +33,7 @@ def choose_course(given: Path | None, remembered: Path | None, work: Path | None
 def is_course(folder: Path) -> bool:
     if (folder / SETTINGS).is_file() or any(any((folder / name).glob(files)) for name, files in SOURCES.items()):
         return True
-    return (folder / CONFIG).is_file() and bool(assignment_names(folder))
+    return (folder / CONFIG).is_file() and bool(source_folders(folder, read_config(folder)))
 
 
 def _is_graded(folder: Path, work: Path | None) -> bool:

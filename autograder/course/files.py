@@ -1,12 +1,19 @@
-"""Which files make up a course."""
+"""Which files make up a course. The cache's key, a Dask task and the Gradescope ZIP all come from `packed`."""
 
+import hashlib
+import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
-from autograder.course.nbgrader import CONFIG
-from autograder.model import Assignment
+from autograder.course.config import FROZEN
+from autograder.course.imports import PACKAGES
+from autograder.course.nbgrader import autotest_templates
+from autograder.model import Assignment, NbgraderSettings
+from autograder.storage import to_json
 
-IMPORTED = re.compile(rb"(?:assignments|solutions)(?:\.| import )(\w+)|from \.\.(?: import )?(\w+)")
+CODE = (".py", ".ipynb")
+BEFORE_A_NAME = re.compile(rb"""(?:[./\\"']|\bimport[ (][\w, (\n]*)\Z""")
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -17,25 +24,80 @@ def files_in(folder: Path) -> list[Path]:
 
 def course_files(course: Path) -> list[Path]:
     """Every file of a highcard course's assignments and solutions."""
-    return files_in(course / "assignments") + files_in(course / "solutions")
+    return [path for package in PACKAGES for path in files_in(course / package)]
 
 
-def files_behind(assignment: Assignment) -> list[Path]:
-    """All that its tests can depend on, with the modules that assignments share, and any other that they import."""
+def packed(assignment: Assignment) -> dict[str, bytes]:
+    """All that its marks depend on, as the files of a course that can be loaded on any machine."""
+    files = _nbgrader_files(assignment) if assignment.nbgrader_source else _highcard_files(assignment)
+    if (settings := assignment.course / "course.toml").is_file():
+        files[settings.name] = settings.read_bytes()
+    return dict(sorted(files.items()))
+
+
+def packed_digest(assignment: Assignment) -> str:
+    total = hashlib.sha256()
+    for name, content in packed(assignment).items():
+        total.update(os.fsencode(f"{name} {len(content)}\n") + content)
+    return total.hexdigest()
+
+
+def _nbgrader_files(assignment: Assignment) -> dict[str, bytes]:
+    """A config may rest on any file, library or variable of this machine. So what it came to is packed in its place."""
+    course, folder, config, usual = assignment.course, assignment.folder, assignment.nbgrader, NbgraderSettings()
+    names = {*assignment.files, *(path.relative_to(folder).as_posix() for path in files_in(folder))}
+    files = {f"source/{assignment.name}/{name}": (folder / name).read_bytes() for name in names}
+    frozen = replace(
+        config,
+        root="",
+        structure=usual.structure,
+        source_directory=usual.source_directory,
+        submitted_directory=usual.submitted_directory,
+        exclude_overwriting=tuple(pair for pair in config.exclude_overwriting if pair[0] == assignment.name),
+        header="header.ipynb" if config.header else "",
+        footer="footer.ipynb" if config.footer else "",
+        autotest_file="autotest templates.yml",
+        passed_over=(),
+    )
+    beside = {
+        frozen.header: course / config.header,
+        frozen.footer: course / config.footer,
+        frozen.autotest_file: autotest_templates(course, folder, config),
+    }
+    files |= {name: path.read_bytes() for name, path in beside.items() if path.is_file()}
+    return files | {FROZEN: to_json(frozen).encode()}
+
+
+def _highcard_files(assignment: Assignment) -> dict[str, bytes]:
+    """All of `assignments/` and `solutions/`. But another assignment, or a hidden file, only if the code names it."""
     course = assignment.course
-    if assignment.nbgrader_source:
-        settings = (path for name in ("course.toml", CONFIG, "autotests.yml") for path in course.glob(name))
-        return [*settings, *files_in(assignment.folder)]
-    found = sorted([*course.glob("assignments/*.py"), *course.glob("solutions/*.py"), *course.glob("course.toml")])
-    found += _files_of(course, assignment.name)
-    seen = {assignment.name}
-    for path in found:  # which grows as it is walked
-        text = path.read_bytes() if path.suffix in (".py", ".ipynb") else b""
-        names = {(absolute or relative).decode() for absolute, relative in IMPORTED.findall(text)} - seen
-        found += [file for name in sorted(names) for file in _files_of(course, name)]
-        seen |= names
-    return found
+    wanted = [course / package for package in PACKAGES]
+    others = {rubric.parent.name for rubric in course.glob("assignments/*/rubric.toml")} - {assignment.name}
+    their_folders = {package / name for package in wanted for name in others}
+    found = {assignment.folder / name: (assignment.folder / name).read_bytes() for name in assignment.files}
+    optional: list[Path] = []
+    while wanted:
+        path = wanted.pop()
+        if path.is_file():
+            found[path] = path.read_bytes()
+        elif path.is_dir() and path.name != "__pycache__" and not _is_within_itself(path):
+            for inner in path.iterdir():
+                (optional if inner in their_folders or inner.name.startswith(".") else wanted).append(inner)
+        if not wanted:
+            code = b"\n".join(content for file, content in found.items() if file.suffix in CODE)
+            wanted = [each for each in optional if _is_named(each.name, code)]
+            optional = [each for each in optional if each not in wanted]
+    return {path.relative_to(course).as_posix(): content for path, content in found.items()}
 
 
-def _files_of(course: Path, name: str) -> list[Path]:
-    return files_in(course / "assignments" / name) + files_in(course / "solutions" / name)
+def _is_within_itself(folder: Path) -> bool:
+    """Links are followed, and one may lead round in a circle."""
+    return folder.is_symlink() and folder.resolve() in (parent.resolve() for parent in folder.parents)
+
+
+def _is_named(name: str, code: bytes) -> bool:
+    """As a step of an import or of a path, or as a string."""
+    for use in re.finditer(re.escape(os.fsencode(name)) + rb"\b", code):
+        if BEFORE_A_NAME.search(code[max(use.start() - 200, 0) : use.start()]):
+            return True
+    return False

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 from autograder.course import nbgrader
+from autograder.course.config import read_config, source_folders
 from autograder.course.filled import read_notebooks, with_deductions, with_values
 from autograder.course.game_rules import read_rules
 from autograder.course.notebooks import SourceCell, read_source_notebook, released_notebook
@@ -17,30 +18,42 @@ from autograder.model import Assignment, Check, Part
 BUILT_IN = Path(__file__).resolve().parents[2]
 
 
+class Course:
+    """A course's folder, whose assignments are read one by one, so that a slip in one is no harm to the rest."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = (path or BUILT_IN).resolve()
+        self.folders = {each.parent.name: each.parent for each in sorted(self.path.glob("assignments/*/rubric.toml"))}
+        self.config = None if self.folders else read_config(self.path)  # None in a highcard course
+        if self.config:
+            self.folders = source_folders(self.path, self.config)
+        if not self.folders:
+            raise UsageError(
+                f"{self.path} is not a course: it has no assignments/NAME/rubric.toml, and no notebooks in source/NAME/"
+            )
+
+    def load(self, name: str) -> Assignment:
+        if name not in self.folders:
+            raise UsageError(f"There is no assignment {name!r}. The course has: {', '.join(self.folders)}")
+        if self.config:
+            return nbgrader.load_assignment(self.path, name, self.folders[name], self.config)
+        return _from_rubric(self.path, name)
+
+
 def assignment_names(course: Path) -> list[str]:
-    names = _rubrics(course) or nbgrader.assignment_names(course)
-    if not names:
-        raise UsageError(
-            f"{course} is not a course: it has no assignments/NAME/rubric.toml, and no notebooks in source/NAME/"
-        )
-    return names
-
-
-def _rubrics(course: Path) -> list[str]:
-    return sorted(rubric.parent.name for rubric in course.glob("assignments/*/rubric.toml"))
+    return list(Course(course).folders)
 
 
 def load_course(course: Path | None = None, only: str | None = None) -> list[Assignment]:
-    course = (course or BUILT_IN).resolve()
-    names = assignment_names(course)
-    if only and only not in names:
-        raise UsageError(f"There is no assignment {only!r}. The course has: {', '.join(names)}")
-    return [load_assignment(course, name) for name in ([only] if only else names)]
+    found = Course(course)
+    return [found.load(name) for name in ([only] if only else found.folders)]
 
 
 def load_assignment(course: Path, name: str) -> Assignment:
-    if not _rubrics(course):
-        return nbgrader.load_assignment(course, name)
+    return Course(course).load(name)
+
+
+def _from_rubric(course: Path, name: str) -> Assignment:
     folder = course / "assignments" / name
     if not name.isidentifier():
         raise UsageError(f"{folder}: an assignment's name may hold only letters, digits and underscores")
@@ -153,5 +166,5 @@ def _read_checks(cells: dict[str, list[SourceCell]], parts: list[Part]) -> list[
 def source_cells(assignment: Assignment) -> dict[str, list[SourceCell]]:
     """By notebook, with the rubric's values written in."""
     if assignment.nbgrader_source:
-        return nbgrader.source_cells(assignment.course, assignment.folder)
+        return nbgrader.source_cells(assignment.course, assignment.folder, assignment.nbgrader)
     return _filled(read_notebooks(assignment), assignment)

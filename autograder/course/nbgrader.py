@@ -7,18 +7,18 @@ from datetime import datetime
 from decimal import Decimal
 from fnmatch import fnmatch
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Strict
 
-from autograder.course.notebooks import Markers, SourceCell, read_cells, released_notebook
+from autograder.course.notebooks import SourceCell, read_cells, read_metadata, released_notebook
 from autograder.course.settings import Names, due_time, forbidden_names, read_course_settings, read_settings, refuse
 from autograder.errors import UsageError
-from autograder.model import Amount, Assignment, Deductions, Limit, Limits, Part
+from autograder.model import Amount, Assignment, Deductions, Limit, Limits, NbgraderSettings, Part
 
-CONFIG, RUBRIC = "nbgrader_config.py", "rubric.toml"
-IGNORED = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]  # nbgrader's default
-NO_TIMEOUT = 3600  # seconds for a cell, where the course sets no limit
+RUBRIC = "rubric.toml"
+# In a master notebook, of any version of that format, or in one that was made from it.
+OTTER = re.compile(r"(?m)^[# ]*(?:ASSIGNMENT CONFIG|BEGIN ASSIGNMENT|BEGIN QUESTION)\s*$|^\s*(?:import|from) otter\b")
 
 
 @dataclass(frozen=True)
@@ -48,35 +48,16 @@ class OptionalRubric:
     items: dict[str, NotebookItem] = field(default_factory=dict)
 
 
-def read_config(course: Path) -> Any:
-    """The course's own settings for nbgrader. They are Python, and are run as nbgrader runs them."""
-    from traitlets.config.loader import Config, PyFileConfigLoader
-
-    if not (course / CONFIG).is_file():
-        return Config()
-    try:
-        return PyFileConfigLoader(CONFIG, str(course)).load_config()
-    except Exception as error:
-        raise UsageError(f"{course / CONFIG}: {type(error).__name__}: {error}") from None
-
-
-def assignment_names(course: Path) -> list[str]:
-    return sorted({path.parent.name for path in _source(course, read_config(course)).glob("[!.]*/[!.]*.ipynb")})
-
-
-def _source(course: Path, config: Any) -> Path:
-    source: Path = (course / config.CourseDirectory.get("source_directory", "source")).resolve()
-    if not source.is_relative_to(course.resolve()):
-        raise UsageError(f"{course / CONFIG}: source_directory: must be a folder inside {course}")
-    return course / source.relative_to(course.resolve())
-
-
-def load_assignment(course: Path, name: str) -> Assignment:
-    config = read_config(course)
-    path = (folder := _source(course, config) / name) / RUBRIC
+def load_assignment(course: Path, name: str, folder: Path, config: NbgraderSettings) -> Assignment:
+    path = folder / RUBRIC
     rubric = read_settings(path, OptionalRubric) if path.exists() else OptionalRubric()
     settings, zone = read_course_settings(course)
-    cells, seconds = source_cells(course, folder), rubric.limits.check_seconds or _timeout(config)
+    cells, seconds = source_cells(course, folder, config), rubric.limits.check_seconds or config.timeout
+    for notebook, found in cells.items():
+        _refuse_other_formats(folder / f"{notebook}.ipynb", found)
+        for cell in found:
+            if cell.has_autotests(config) and not autotest_templates(course, folder, config).is_file():
+                raise UsageError(f"{cell.where}: AUTOTEST needs {config.autotest_file} in its folder or the course's")
     for item in rubric.items.keys() - cells.keys():
         refuse(path, f"items.{item}", f"an item is a notebook's name, one of {', '.join(cells)}")
     parts = []
@@ -88,7 +69,7 @@ def load_assignment(course: Path, name: str) -> Assignment:
     return Assignment(
         name=name,
         title=rubric.title.strip() or name,
-        course_name=settings.name.strip() or config.CourseDirectory.get("course_id") or course.name,
+        course_name=settings.name.strip() or config.course_id or course.name,
         course=course,
         zip_name=f"{name}.zip",
         parts=tuple(parts),
@@ -97,16 +78,17 @@ def load_assignment(course: Path, name: str) -> Assignment:
         limits=replace(rubric.limits, check_seconds=seconds),
         due=due_time(path, rubric.due, zone, rubric.deductions),
         timezone=zone,
-        files=_other_files(folder, config),
+        files=_other_files(name, folder, config),
         nbgrader_source=folder,
         slip_days=settings.slip_days,
+        nbgrader=config,
     )
 
 
-def source_cells(course: Path, folder: Path) -> dict[str, list[SourceCell]]:
+def source_cells(course: Path, folder: Path, config: NbgraderSettings) -> dict[str, list[SourceCell]]:
     """By notebook. Marks are kept by a cell's id, so one that two notebooks share gets its notebook's name in front."""
-    markers = _markers(read_config(course))
-    cells = {path.stem: read_cells(path, markers) for path in sorted(folder.glob("[!.]*.ipynb"))}
+    header, footer = (read_cells(course / path, config) if path else [] for path in (config.header, config.footer))
+    cells = {path.stem: [*header, *read_cells(path, config), *footer] for path in notebooks_in(folder)}
     for found in cells.values():
         for cell in (cell for n, cell in enumerate(found) if cell.id and cell.id in [c.id for c in found[:n]]):
             raise UsageError(f"{cell.where}: grade_id: {cell.id!r} is used twice in the notebook")
@@ -121,35 +103,30 @@ def shared_id(notebook: str, grade_id: str) -> str:
     return f"{re.sub(r'[^A-Za-z0-9_-]', '_', notebook)}--{grade_id}"
 
 
-def _markers(config: Any) -> Markers:
-    def pair(section: str, word: str, usual: tuple[str, str]) -> tuple[str, str]:
-        get = config[section].get  # "delimeter" is nbgrader's spelling
-        return get(f"begin_{word}_delimeter", usual[0]), get(f"end_{word}_delimeter", usual[1])
-
-    usual, stubs = Markers(), config.ClearSolutions.get("code_stub", {})
-    return Markers(
-        pair("ClearSolutions", "solution", usual.solution),
-        pair("ClearHiddenTests", "test", usual.hidden_tests),
-        pair("ClearMarkScheme", "mark_scheme", usual.mark_scheme),
-        _set_or(stubs, {}).get("python", usual.code_stub),
-        config.ClearSolutions.get("text_stub", usual.text_stub),
-    )
+def notebooks_in(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[!.]*.ipynb"))
 
 
-def _set_or(setting: Any, default: Any) -> Any:
-    """A config file may change a default in place, as in `c.CourseDirectory.ignore.append(...)`."""
-    return setting.get_value(default) if hasattr(setting, "get_value") else setting
+def autotest_templates(course: Path, folder: Path, config: NbgraderSettings) -> Path:
+    """The assignment's own file of them, or else the course's. It may not exist."""
+    own = folder / config.autotest_file
+    return own if own.is_file() else course / config.autotest_file
 
 
-def _timeout(config: Any) -> int:
-    seconds = config.Execute.get("timeout", config.ExecutePreprocessor.get("timeout", 30))
-    return int(seconds) if seconds and seconds > 0 else NO_TIMEOUT
+def _refuse_other_formats(path: Path, cells: list[SourceCell]) -> None:
+    metadata = read_metadata(path)
+    language = str(metadata.get("kernelspec", {}).get("language", "python"))
+    if language.lower() != "python":
+        raise UsageError(f"{path}: its language is {language}, and only Python can be graded")
+    is_graded = any(cell.points is not None for cell in cells)
+    if not is_graded and ("otter" in metadata or any(OTTER.search(cell.source) for cell in cells)):
+        raise UsageError(f"{path}: it is written for Otter, and only nbgrader's cells can be graded")
 
 
-def _other_files(folder: Path, config: Any) -> tuple[str, ...]:
+def _other_files(name: str, folder: Path, config: NbgraderSettings) -> tuple[str, ...]:
     """Those that nbgrader copies over a student's own."""
-    ignored = [*_set_or(config.CourseDirectory.get("ignore", IGNORED), IGNORED), "*.ipynb", RUBRIC]
-    theirs = _set_or(config.Autograde.get("exclude_overwriting", {}), {}).get(folder.name, ())
+    ignored = [*config.ignore, "*.ipynb", RUBRIC]
+    theirs = dict(config.exclude_overwriting).get(name, ())
     paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
     kept = (
         path.as_posix() for path in paths if not any(fnmatch(step, each) for step in path.parts for each in ignored)

@@ -2,29 +2,21 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from autograder.checks.deductions import HEADER_FIELDS
 from autograder.errors import UsageError
-from autograder.model import Check
+from autograder.model import Check, NbgraderSettings
 from autograder.runtime.magics import parse_cell
 from autograder.runtime.source import Cell, Notebook
 
-AUTOTEST = re.compile(r"(?m)^[ \t]*#+[ \t]*(?:HASHED[ \t]+)?AUTOTEST\b")
+USUAL = NbgraderSettings()
 NEAR_MARKER = re.compile(r"(?im)^[ \t]*##+[ \t]*(?:begin|end)[\W_]+(?:solutions?|hidden(?:[\W_]+tests?)?)[ \t#]*$")
-
-
-class Markers(NamedTuple):
-    """What opens and closes each kind of region, and what takes a solution's place. These are nbgrader's defaults."""
-
-    solution: tuple[str, str] = ("BEGIN SOLUTION", "END SOLUTION")
-    hidden_tests: tuple[str, str] = ("BEGIN HIDDEN TESTS", "END HIDDEN TESTS")
-    mark_scheme: tuple[str, str] = ("BEGIN MARK SCHEME", "END MARK SCHEME")
-    code_stub: str = "# YOUR CODE HERE\nraise NotImplementedError()"
-    text_stub: str = "YOUR ANSWER HERE"
 
 
 @dataclass(frozen=True)
@@ -38,6 +30,7 @@ class SourceCell:
     points: Decimal | None  # None unless it is a grade cell or a task
     locked: bool = False  # the instructor's copy is run, whatever a student has made of theirs
     task: bool = False
+    skipped: bool = False  # it is tagged so that nbgrader does not run it
 
     @property
     def is_test(self) -> bool:
@@ -48,6 +41,11 @@ class SourceCell:
         """From `with check("...")`, or else from the cell's id."""
         found = re.search(r"^with check\(([\"'])(.+)\1\):", self.source, re.MULTILINE)
         return found[2] if found else self.id
+
+    def has_autotests(self, settings: NbgraderSettings) -> bool:
+        hashed, autotest = re.escape(settings.hashed_word), re.escape(settings.autotest_word)
+        line = rf"(?m)^[ \t]*#+[ \t]*(?:{hashed}[ \t]+)?{autotest}\b"
+        return self.kind == "code" and bool(re.search(line, self.source))
 
     def as_check(self, title: str, part: str) -> Check:
         manual = self.answer or self.task
@@ -66,30 +64,43 @@ def released_notebook(name: str, cells: list[SourceCell]) -> Notebook:
 
 def read_source_notebook(path: Path) -> list[SourceCell]:
     """One of a highcard course, whose release we make, so that a slip in it must not get by."""
-    cells = read_cells(path, Markers())
+    cells = read_cells(path, USUAL)
     for cell in cells:
         _refuse_slips(cell)
     return [replace(cell, released=blank_header(cell.released)) if cell.kind == "markdown" else cell for cell in cells]
 
 
-def read_cells(path: Path, markers: Markers) -> list[SourceCell]:
-    try:
+def read_cells(path: Path, settings: NbgraderSettings) -> list[SourceCell]:
+    with _errors_named(path):
         cells = json.loads(path.read_bytes())["cells"]
-        return [_read_cell(f"{path}, cell {number}", cell, markers) for number, cell in enumerate(cells, 1)]
+        return [_read_cell(f"{path}, cell {number}", cell, settings) for number, cell in enumerate(cells, 1)]
+
+
+def read_metadata(path: Path) -> dict[str, Any]:
+    with _errors_named(path):
+        return dict(json.loads(path.read_bytes()).get("metadata", {}))
+
+
+@contextmanager
+def _errors_named(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise UsageError(f"{path}: not a notebook ({error})") from None
 
 
-def _read_cell(where: str, cell: dict[str, Any], markers: Markers) -> SourceCell:
+def _read_cell(where: str, cell: dict[str, Any], settings: NbgraderSettings) -> SourceCell:
     source, meta = "".join(cell["source"]), cell.get("metadata", {}).get("nbgrader", {})
     kind = "code" if cell["cell_type"] == "code" else "markdown"
     answer, graded, points = bool(meta.get("solution")), bool(meta.get("grade") or meta.get("task")), None
     locked = not answer and bool(graded or meta.get("locked"))
-    if (answer or graded) and not meta.get("grade_id"):
+    # A cell that was made an ordinary one again may keep its id, which nbgrader then ignores.
+    grade_id = (meta.get("grade_id") or "") if answer or locked else ""
+    if (answer or graded) and not grade_id:
         raise UsageError(f"{where}: grade_id: a graded or answer cell needs one")
-    if not re.fullmatch(r"[\w-]*", grade_id := meta.get("grade_id") or "", re.ASCII):
+    if not re.fullmatch(r"[\w-]*", grade_id, re.ASCII):
         raise UsageError(f"{where}: grade_id: may hold only letters, digits, - and _")
     if kind == "markdown" and meta.get("grade") and not answer and not meta.get("task"):
         raise UsageError(f"{where}: cell_type: a test must be a code cell")
@@ -100,15 +111,19 @@ def _read_cell(where: str, cell: dict[str, Any], markers: Markers) -> SourceCell
             points = Decimal(-1)
         if not points.is_finite() or points < 0:
             raise UsageError(f"{where}: points: must be a number, 0 or more")
-    stub = markers.code_stub if kind == "code" else markers.text_stub
-    released = stub if answer and markers.solution[0] not in source else source
-    released = _replace_regions(where, released, markers.solution, stub.split("\n"))
-    for marker in (markers.hidden_tests, markers.mark_scheme):
+    stub = settings.code_stub if kind == "code" else settings.text_stub
+    released = stub if answer and settings.solution[0] not in source else source
+    released = _replace_regions(where, released, settings.solution, stub.split("\n"))
+    for marker in (settings.hidden_tests, settings.mark_scheme):
         released = _replace_regions(where, released, marker, [])
-    return SourceCell(where, kind, source, released, grade_id, answer, points, locked, bool(meta.get("task")))
+    task, skipped = bool(meta.get("task")), settings.skip_tag in cell.get("metadata", {}).get("tags", ())
+    return SourceCell(where, kind, source, released, grade_id, answer, points, locked, task, skipped)
 
 
 def _refuse_slips(cell: SourceCell) -> None:
+    for begin, end in (USUAL.solution, USUAL.hidden_tests, USUAL.mark_scheme):
+        if cell.source.count(end) > cell.source.count(begin):  # nbgrader lets that by
+            raise UsageError(f"{cell.where}: {begin} and {end} do not pair up")
     for marker, allowed, cell_type in (
         ("SOLUTION", cell.answer, "an answer"),
         ("HIDDEN TESTS", cell.points is not None, "a test"),
@@ -120,7 +135,7 @@ def _refuse_slips(cell: SourceCell) -> None:
         if not re.search("(BEGIN|END) (SOLUTION|HIDDEN TESTS)", line):
             advice = "write BEGIN or END, then SOLUTION or HIDDEN TESTS, in capitals"
             raise UsageError(f"{cell.where}: {line.strip()}: {advice}")
-    if cell.kind == "code" and AUTOTEST.search(cell.source):
+    if cell.has_autotests(USUAL):
         raise UsageError(f"{cell.where}: AUTOTEST is expanded only in an nbgrader course; write this test out")
     for text in {cell.source, cell.released} if cell.is_test and not cell.task else ():
         try:
@@ -141,7 +156,7 @@ def blank_header(markdown: str) -> str:
 def _replace_regions(where: str, text: str, marker: tuple[str, str], replacement: list[str]) -> str:
     (begin, end), lines, inside = marker, [], False
     for line in text.split("\n"):
-        if (begin if inside else end) in line:
+        if inside and begin in line:
             raise UsageError(f"{where}: {begin} and {end} do not pair up")
         if begin in line:
             inside = True

@@ -1,6 +1,5 @@
 """Gets an assignment's notebooks ready for their plain cells to be run."""
 
-import json
 import logging
 import re
 import shutil
@@ -9,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.course.load import source_cells
-from autograder.course.nbgrader import read_config
-from autograder.course.notebooks import AUTOTEST, SourceCell
+from autograder.course.nbgrader import autotest_templates
+from autograder.course.notebooks import SourceCell, read_metadata
 from autograder.errors import UsageError
 from autograder.model import Assignment
 from autograder.selection.code import imported
@@ -25,32 +24,34 @@ ACTING = {"__hello__", "__phello__", "antigravity", "idlelib", "this", "tkinter"
 def runnable_cells(assignment: Assignment) -> dict[str, list[SourceCell]]:
     """By notebook, with each `### AUTOTEST` expanded. Raises UsageError for what we cannot run."""
     cells = source_cells(assignment)
-    for name, found in cells.items() if assignment.nbgrader_source else ():
-        path = assignment.folder / f"{name}.ipynb"
-        language = json.loads(path.read_bytes()).get("metadata", {}).get("kernelspec", {}).get("language", "python")
-        if language.lower() != "python":
-            raise UsageError(f"{path}: its language is {language}, and only Python can be graded")
-        if any(cell.kind == "code" and AUTOTEST.search(cell.source) for cell in found):
-            texts = _expanded(assignment, path)
+    for name, found in cells.items():
+        if any(cell.has_autotests(assignment.nbgrader) for cell in found):
+            texts = _expanded(assignment, assignment.folder / f"{name}.ipynb", found)
             cells[name] = [replace(cell, source=text) for cell, text in zip(found, texts, strict=True)]
     return cells
 
 
-def _expanded(assignment: Assignment, path: Path) -> list[str]:
+def _expanded(assignment: Assignment, path: Path, cells: list[SourceCell]) -> list[str]:
     """nbgrader runs the solutions to find each test's expected values. They may write files, so it gets a copy."""
     import nbformat
     from nbgrader.preprocessors import InstantiateTests
 
+    settings, metadata = assignment.nbgrader, read_metadata(path)
+    kernel = metadata.get("kernelspec", {}).get("name", "")
+    expander = InstantiateTests(
+        log=logging.Logger("nbgrader", logging.CRITICAL),
+        autotest_filename=str(autotest_templates(assignment.course, assignment.folder, settings)),
+        autotest_delimiter=settings.autotest_word,
+        hashed_delimiter=settings.hashed_word,
+        enforce_metadata=False,
+    )
+    expander.comment_strs = {kernel: "#"}  # it is Python, whatever the course calls it
+    expander.sanitizers = {kernel: expander.sanitizers["python3"]}
+    written = [{"cell_type": cell.kind, "source": cell.source, "metadata": {}} for cell in cells]
+    notebook = nbformat.from_dict({"metadata": metadata, "cells": written})  # type: ignore[no-untyped-call]
     with temporary_folder() as scratch:
         folder = shutil.copytree(assignment.folder, scratch / "source")
-        for templates in assignment.course.glob("autotests.yml") if not (folder / "autotests.yml").exists() else ():
-            shutil.copy(templates, folder)
-        quiet = logging.Logger("nbgrader", logging.CRITICAL)
-        expander = InstantiateTests(config=read_config(assignment.course), log=quiet)
         try:
-            if not (folder / expander.autotest_filename).exists():
-                raise FileNotFoundError(f"there is no {expander.autotest_filename} in its folder or the course's")
-            notebook = nbformat.read(path, as_version=4)  # type: ignore[no-untyped-call]
             notebook, _ = expander.preprocess(notebook, {"metadata": {"path": str(folder)}})
         except Exception as error:
             if expander.kc:

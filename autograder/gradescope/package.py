@@ -8,14 +8,11 @@ import zipfile
 from importlib.metadata import PackageNotFoundError, packages_distributions, version
 from pathlib import Path
 
-from autograder.course.files import course_files, files_behind, files_in
+from autograder.course.files import files_in, packed
 from autograder.course.load import source_cells
-from autograder.course.nbgrader import CONFIG
-from autograder.course.notebooks import AUTOTEST
 from autograder.course.plain import imports_of
 from autograder.errors import UsageError
 from autograder.model import Assignment
-from autograder.selection.code import imported
 from autograder.storage import write_atomically
 
 HERE = Path(__file__).parent
@@ -43,10 +40,7 @@ def build_zip(assignment: Assignment, out: Path) -> None:
     files = {name: _script(name, assignment) for name in ("setup.sh", "run_autograder")}
     files["requirements.txt"] = _requirements(assignment).encode()
     files |= {path.relative_to(KIT.parent).as_posix(): path.read_bytes() for path in files_in(KIT)}
-    # The whole course, since one assignment's tests may import another's.
-    whole = [*course_files(assignment.course), *assignment.course.glob("course.toml")]
-    for path in files_behind(assignment) if assignment.nbgrader_source else whole:
-        files[f"course/{path.relative_to(assignment.course).as_posix()}"] = path.read_bytes()
+    files |= {f"course/{name}": content for name, content in packed(assignment).items()}
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for name, content in files.items():
@@ -91,8 +85,6 @@ def _used_by(assignment: Assignment) -> list[str]:
         "solutions",
         "autograder",
     }
-    if assignment.nbgrader_source:
-        configs = [path.read_text(encoding="utf-8", errors="replace") for path in assignment.course.glob(CONFIG)]
-        modules |= {name.partition(".")[0] for text in configs for name in imported(text)}
-        modules |= {"nbgrader" for found in cells.values() for cell in found if AUTOTEST.search(cell.source)}
+    if any(cell.has_autotests(assignment.nbgrader) for found in cells.values() for cell in found):
+        modules.add("nbgrader")
     return sorted({library for module in modules for library in providers.get(module, ())})

@@ -8,7 +8,6 @@ from types import ModuleType
 from autograder.checks.plain import is_plain, run_plain
 from autograder.checks.runs import CannotRun
 from autograder.checks.session import Session
-from autograder.course.nbgrader import read_config
 from autograder.course.notebooks import SourceCell
 from autograder.course.plain import imports_of, runnable_cells, worth_preloading
 from autograder.grading.notebook_order import places_in, steps
@@ -31,8 +30,7 @@ class PlainTests:
         self.imports = imports_of(assignment, self.cells) if self.checks else []
         self.preloads = worth_preloading(self.imports)
         self.files = [(path, (assignment.folder / path).read_bytes()) for path in assignment.files if self.checks]
-        ignoring = read_config(assignment.course).IgnorePattern if assignment.nbgrader_source else {}
-        self.ignored_stderr: str = ignoring.get("pattern", "") if ignoring.get("enabled") else ""
+        self.ignored_stderr = assignment.nbgrader.ignored_stderr
 
     def run_notebook(
         self, host: Host, notebook: str, file: SourceFile, caught: dict[Place, ProblemKind]

@@ -19,6 +19,7 @@ from autograder.errors import UsageError
 from autograder.handbook import lite
 from autograder.handbook.edition import KIT, Edition
 from autograder.handbook.leaks import Secrets
+from autograder.selection.text import listed
 from autograder.temporary import temporary_folder
 
 SIGNS = ("handbook.css", "search/search_index.json")  # a folder that has both is an earlier build
@@ -43,6 +44,8 @@ def build_site(edition: Edition, out: Path, pyodide: Path | None, say: Callable[
         clean_directory(str(out))  # which keeps hidden files, such as .git
         for path in site.iterdir():
             shutil.move(path, out)
+    if unlinked := edition.unlinked():
+        say(f"Left out of the site, as no page links to them: {listed(unlinked, 10)}.")
 
 
 def _refuse_other_folders(out: Path, course: Path) -> None:

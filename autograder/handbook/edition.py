@@ -12,6 +12,7 @@ from autograder.course.files import files_in
 from autograder.course.load import BUILT_IN, load_course
 from autograder.course.placeholders import fill, label
 from autograder.errors import UsageError
+from autograder.handbook.attachments import pages_and_attachments
 from autograder.model import Assignment
 from autograder.text import decode
 
@@ -53,16 +54,21 @@ class Edition:
             own.setdefault("index.md", own.pop("README.md"))
         named = {each.name: each for each in self.assignments}
         deleted = self.built_in.keys() - named.keys()
-        own = {path: data for path, data in own.items() if self.staff or not path.startswith(FOR_STAFF)}
+        own = {path: data for path, data in own.items() if self.staff or not path.lower().startswith(FOR_STAFF)}
         kit = {path: data for path, data in _read(KIT / "docs").items() if self._wants(path, data)}
         files = {path: self._filled(path, data, self.described) for path, data in kit.items() if path not in own}
         for path, text in files.items():
             if isinstance(text, str):
                 text = self._with_own_example(text) if path.startswith("students/") else text
                 files[path] = self._without_dead_links(path, text, {*files, *own})
-        return files | {
-            path: self._filled(path, data, named) for path, data in own.items() if _about(path) not in deleted
-        }
+        files |= {path: self._filled(path, data, named) for path, data in own.items() if _about(path) not in deleted}
+        return pages_and_attachments(files)
+
+    def unlinked(self) -> list[str]:
+        """The course's own files that the site does not hold, since none of its pages links to them."""
+        own = (path.relative_to(self.own_folder).as_posix() for path in files_in(self.own_folder))
+        attachments = {path for path in own if not path.endswith(".md") and not path.lower().startswith(FOR_STAFF)}
+        return sorted(attachments - self.files().keys()) if self.assignments[0].course != BUILT_IN else []
 
     def _wants(self, path: str, data: str | bytes) -> bool:
         about = (get_data(data)[1].get("about") or _about(path).split()) if isinstance(data, str) else []

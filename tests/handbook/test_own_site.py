@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import urllib.request
+from urllib.parse import unquote
 
 import pytest
 
@@ -12,6 +13,10 @@ from autograder.course.scaffold import make_course
 from autograder.handbook.leaks import readable
 from tests.instructor.kit import DOUBLE_CELLS, RUBRIC, cell, command, notebook, run, small_course
 from tests.marking import edited, write_files
+
+LINKED = ["files/week 1.pdf", "pictures/café.png"]
+UNLINKED = ["syllabus.md~", "#syllabus.md#", "syllabus.md.orig", "files/week 1.pdf.bak", "files/old/week 1.pdf"]
+UNLINKED += ["files/answers.pdf", "pictures/plan.png"]
 
 
 def text_of(site, page):
@@ -33,9 +38,15 @@ def site(tmp_path_factory):
         "assignments/connect4/rubric.toml": edited(rubric, *changes),
         "docs/syllabus.md": "# Café hours\r\n\r\nSee [Twice](assignments/twice.md).".encode("cp1252"),
         "docs/assignments/twice.md": "# Twice\n\nDoubling earns {{points.double}} points.",
-        "docs/instructors/seating.md": "# Seating",
+        "docs/instructors/seating.md": "# Seating\n\n![Plan](../pictures/plan.png)",
+        "docs/students/week1.md": '# Week 1\n\n[Notes](<../files/week 1.pdf>) <a href="../demo.html">Demo</a>\n'
+        "<!-- [Answers](../files/answers.pdf) -->",
+        "docs/demo.html": '<img src="pictures/caf%C3%A9.png">',
+        **{f"docs/{name}": "linked" for name in LINKED},
+        **{f"docs/{name}": "Not for students" for name in UNLINKED},
     }
-    run("highcard", "handbook", "--course", write_files(course, files), cwd=course.parent)
+    said = run("highcard", "handbook", "--course", write_files(course, files), cwd=course.parent)
+    assert "syllabus.md~" in said.partition("no page links to them")[2]
     return course.parent / "site"
 
 
@@ -65,10 +76,15 @@ def test_it_has_nothing_that_they_deleted_and_no_page_for_staff(site):
     assert not [*site.glob("instructors"), *site.glob("maintainers"), *site.glob("not-tried*")]
 
 
+def test_it_holds_only_the_files_that_its_pages_link_to(site):
+    assert [name for name in (*LINKED, *UNLINKED) if (site / name).exists()] == LINKED
+
+
 def test_every_link_works_under_a_sub_path(site):
     for path in site.rglob("*.html"):
         for target in re.findall(r'(?:href|src)="(?!https?:)([^"#?]+)', path.read_text(encoding="utf-8")):
-            assert (path.parent / target).resolve().is_relative_to(site) and (path.parent / target).exists(), path
+            linked = (path.parent / unquote(target)).resolve()
+            assert linked.is_relative_to(site) and linked.exists(), path
 
 
 def test_a_leak_or_a_dead_link_stops_the_build_and_keeps_the_last_site(site, tmp_path):

@@ -50,7 +50,7 @@ class Cache:
     def key(self, submission: Submission, job: str = "") -> str:
         """`job` keeps the control apart from a copy of it, which is also timed for the leaderboard."""
         name, data = submission.assignment, [*map(tuple, submission.data)]
-        files = [(file.name, file.module, [*map(tuple, file.cells)], file.ids) for file in submission.files]
+        files = [(file.name, file.module, [*map(tuple, file.cells)], file.ids, file.tags) for file in submission.files]
         facts = (self.grader, job, self.digests[name], name, files, data, sorted(submission.parts.items()))
         return hashlib.sha256(marshal.dumps(facts, 2)).hexdigest()[:32]  # version 2 ignores object identity
 

@@ -10,7 +10,7 @@ from autograder.checks.runs import CannotRun
 from autograder.checks.session import Session
 from autograder.course.notebooks import SourceCell
 from autograder.course.plain import imports_of, runnable_cells, worth_preloading
-from autograder.grading.notebook_order import places_in, steps
+from autograder.grading.notebook_order import added_beside, places_in, steps
 from autograder.grading.notebook_run import NotebookRun
 from autograder.grading.plain_results import judged, result
 from autograder.model import Assignment, Check, CheckResult, Part
@@ -30,13 +30,13 @@ class PlainTests:
         self.imports = imports_of(assignment, self.cells) if self.checks else []
         self.preloads = worth_preloading(self.imports)
         self.files = [(path, (assignment.folder / path).read_bytes()) for path in assignment.files if self.checks]
-        self.ignored_stderr = assignment.nbgrader.ignored_stderr
+        self.ignored_stderr, self.skip_tag = assignment.nbgrader.ignored_stderr, assignment.nbgrader.skip_tag
 
     def run_notebook(
         self, host: Host, notebook: str, file: SourceFile, caught: dict[Place, ProblemKind]
     ) -> tuple[dict[str, CheckResult], bool]:
         """The results of the notebook's plain tests, and whether every other cell ran without trouble."""
-        ordered = [step for step in steps(file, notebook, self.cells[notebook]) if self._runs(step.ours)]
+        ordered = [step for step in steps(file, notebook, self.cells[notebook], self.skip_tag) if self._runs(step.ours)]
         seconds = max(part.seconds for part in host.plan.parts.values() if part.notebook == notebook)
         outcomes = NotebookRun(host, file.name, ordered, seconds, caught).outcomes
         done = [*zip(ordered, map(self._read, outcomes), strict=False)]
@@ -75,7 +75,9 @@ class PlainTests:
             return True
         number = places_in(file, part.notebook, cells).get(index) if part.kind == "notebook" else None
         own = next((cell.text.strip() for cell in file.cells if cell.number == number), None)
-        return None if own is None else own not in ("", check.source.strip())
+        if own is None:
+            return None
+        return own not in ("", check.source.strip()) or bool(added_beside(file, part.notebook, cells, index))
 
 
 class PlainCell:

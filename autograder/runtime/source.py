@@ -24,6 +24,7 @@ class SourceFile(NamedTuple):
     module: str  # what `import` calls it, such as "tools.cards"
     cells: tuple[Cell, ...]
     ids: tuple[tuple[int, str], ...] = ()  # the number and grade_id of each cell that had one, with the tests
+    tags: tuple[tuple[int, str], ...] = ()  # each of Jupyter's cell tags, with its cell's number
 
     @property
     def path(self) -> str:

@@ -183,4 +183,5 @@ def _source_file(
 ) -> SourceFile:
     cells = tuple(Cell(cell.kind, cell.text, cell.number, cell.id in index.answers) for cell in document.cells)
     ids = tuple((cell.number, cell.id) for cell in original.cells if cell.id)
-    return SourceFile(name, _dotted(document, place), cells, ids)
+    tags = tuple((cell.number, tag) for cell in document.cells for tag in cell.tags)
+    return SourceFile(name, _dotted(document, place), cells, ids, tags)

@@ -28,6 +28,7 @@ class RawCell(NamedTuple):
     text: str
     number: int = 0
     id: str = ""  # nbgrader's grade_id
+    tags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,7 +146,9 @@ def _cell(cell: Any, number: int, repairs: list[str]) -> RawCell:
         raise Unreadable(f"is damaged: cell {number} holds no text")
     id = _field(cell, "metadata", "nbgrader", "grade_id")
     kind = "markdown" if cell.get("cell_type") in ("markdown", "raw", "heading") else "code"
-    return RawCell(kind, _clean(source, repairs), number, printable(id) if isinstance(id, str) else "")
+    tags = _field(cell, "metadata", "tags")
+    tags = tuple(printable(tag) for tag in tags if isinstance(tag, str)) if isinstance(tags, list) else ()
+    return RawCell(kind, _clean(source, repairs), number, printable(id) if isinstance(id, str) else "", tags)
 
 
 def _field(data: Any, *keys: str) -> Any:

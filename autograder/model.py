@@ -123,6 +123,7 @@ class Assignment:
     slip_days: int = 0  # the course's free late days, for each student and the whole term
     rules: tuple[tuple[str, object], ...] = ()  # the rubric's `[rules]`; pairs, since an Assignment is hashed
     nbgrader: NbgraderSettings = NbgraderSettings()
+    has_hidden_tests: bool = True  # False for a copy whose test cells are as students have them
 
     @property
     def folder(self) -> Path:

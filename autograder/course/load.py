@@ -166,5 +166,12 @@ def _read_checks(cells: dict[str, list[SourceCell]], parts: list[Part]) -> list[
 def source_cells(assignment: Assignment) -> dict[str, list[SourceCell]]:
     """By notebook, with the rubric's values written in."""
     if assignment.nbgrader_source:
-        return nbgrader.source_cells(assignment.course, assignment.folder, assignment.nbgrader)
-    return _filled(read_notebooks(assignment), assignment)
+        cells = nbgrader.source_cells(assignment.course, assignment.folder, assignment.nbgrader)
+    else:
+        cells = _filled(read_notebooks(assignment), assignment)
+    if assignment.has_hidden_tests:
+        return cells
+    return {
+        name: [dataclasses.replace(cell, source=cell.released) if cell.locked else cell for cell in found]
+        for name, found in cells.items()
+    }

@@ -1,5 +1,7 @@
 """What students may know of an assignment, as the plain data that their helper file carries."""
 
+from dataclasses import replace
+
 from autograder.course.game_rules import set_constants
 from autograder.course.rules import loop_points, plain_number
 from autograder.model import Assignment
@@ -24,6 +26,15 @@ def public_plan(assignment: Assignment) -> Plan:
         "output_mb": assignment.limits.output_mb,
     }
     return Plan(data)
+
+
+def without_hidden_tests(assignment: Assignment) -> Assignment:
+    """Nothing that comes of grading this can give a hidden case away, whatever the student's code says or keeps."""
+    parts = tuple(
+        replace(part, checks=tuple(replace(check, source=check.visible) for check in part.checks), one_slip=None)
+        for part in assignment.parts
+    )
+    return replace(assignment, parts=parts, race="", has_hidden_tests=False)
 
 
 def helper_source(assignment: Assignment) -> str:

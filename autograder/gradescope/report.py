@@ -1,5 +1,7 @@
 """A Result as Gradescope's `results.json`. All of it is plain text, which Gradescope does not take for HTML."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -16,6 +18,7 @@ UNREADABLE = (
     "Your work could not be read, so it has not been graded. The 0 above is not a mark: Gradescope needs a number. "
     "Submit again, or contact your instructor."
 )
+HIDDEN = "It did not get through the hidden tests. You can read why once the grades are published."
 
 
 def manual_points(assignment: Assignment) -> Decimal:
@@ -27,14 +30,21 @@ def unfinished() -> Report:
     return _report("error", [FAULT]) | {"score": 0}
 
 
-def report(result: Result, assignment: Assignment) -> Report:
-    """No test is hidden, since that can hide the total from the student. Notes for the staff go to standard output."""
+def report(result: Result, assignment: Assignment, rehearsal: Sequence[CheckResult]) -> Report:
+    """Students may submit again, so they read every score, but only the feedback of `rehearsal`.
+
+    That is how the work did without the hidden tests. What those found waits until the grades are published.
+    Notes for the staff go to standard output.
+    """
     if any(check.broke for check in result.checks):
         return unfinished()
     if result.total is None:
         return _report("unreadable", [UNREADABLE, *result.problems]) | {"score": 0}
     manual = {check.id for check in assignment.checks if check.manual}
-    tests = [_check(check, check.id in manual) for check in result.checks]
+    public = {check.id: check for check in rehearsal}
+    tests = []
+    for check in result.checks:
+        tests += [_manual(check)] if check.id in manual else _automatic(check, public.get(check.id))
     tests += map(_deduction, result.deductions)
     by_hand = manual_points(assignment)
     heading = f"{assignment.course_name}: {assignment.title}\nAutomatic score: {points(result.total)} / "
@@ -61,12 +71,29 @@ def _test(name: str, output: str) -> Report:
     return {"name": visible(name), "name_format": "text", "output": visible(output), "output_format": "text"}
 
 
-def _check(check: CheckResult, manual: bool) -> Report:
-    if manual:  # its points are given in Gradescope's own rubric
-        return _test(f"{check_title(check)} ({points(check.max)} points, marked by a person)", check_text(check))
+def _manual(check: CheckResult) -> Report:
+    """Its points are given in Gradescope's own rubric."""
+    return _test(f"{check_title(check)} ({points(check.max)} points, marked by a person)", check_text(check))
+
+
+def _automatic(check: CheckResult, rehearsed: CheckResult | None) -> list[Report]:
+    """Its score, and then any feedback that has to wait. Gradescope hides its own total while a row is hidden."""
+    title, whole = check_title(check), check_text(check)
+    now = check_text(_without_hidden_cases(check, rehearsed))
     status = "passed" if check.state == "passed" else "failed"  # Gradescope has no word for one that is left open
-    scores = {"score": float(check.earned), "max_score": float(check.max), "status": status}
-    return _test(check_title(check), check_text(check)) | scores
+    rows = [_test(title, now) | {"score": float(check.earned), "max_score": float(check.max), "status": status}]
+    if now != whole:
+        rows.append(_test(f"{title} (with the hidden tests)", whole) | {"visibility": "after_published"})
+    return rows
+
+
+def _without_hidden_cases(check: CheckResult, rehearsed: CheckResult | None) -> CheckResult:
+    if check.state == "passed":
+        return check
+    if rehearsed is None or rehearsed.state != check.state:
+        rehearsed = replace(check, lines=(("Result", HIDDEN),), place=None, note="")
+    # Where one slip cost once, the note explains the score. It is in our own words, and the place is the student's.
+    return replace(rehearsed, note=check.note, place=check.place) if check.given_back else rehearsed
 
 
 def _deduction(deduction: Deduction) -> Report:

@@ -10,13 +10,14 @@ from typing import Any
 
 from autograder.batch.workers import grade_and_time, start_workers
 from autograder.course.load import load_course
+from autograder.course.public import without_hidden_tests
 from autograder.course.reference import reference_submission
 from autograder.gradebook.settle import settle
 from autograder.gradescope.report import report, unfinished
 from autograder.intake import HandIn, read_hand_in
 from autograder.intake.hand_in import Upload
 from autograder.intake.nodes import on_disk
-from autograder.model import Assignment, Author, Findings, Submission
+from autograder.model import Assignment, Author, CheckResult, Findings, Submission
 from autograder.storage import write_atomically
 
 METADATA = "submission_metadata.json"
@@ -36,7 +37,7 @@ def run(root: Path, name: str) -> int:
     result = settle(replace(assignment, due=due), submission, findings, {}, [])
     notes = [protections, *[f"{METADATA} gives no time, so lateness was not judged."] * (time is None)]
     print(*notes, *result.review, sep="\n")
-    found = report(result, assignment)
+    found = report(result, assignment, _rehearsal(root, assignment, submission, findings))
     write_atomically(results, json.dumps(found, indent=1))
     return 1 if found["extra_data"] == unfinished()["extra_data"] else 0
 
@@ -58,6 +59,16 @@ def _grade(root: Path, assignment: Assignment, submission: Submission) -> tuple[
     with start_workers([assignment], private, 1) as workers:
         findings = workers.submit(grade_and_time, submission).result() if submission.files else Findings()
         return findings, str(workers.protections)
+
+
+def _rehearsal(root: Path, assignment: Assignment, submission: Submission, found: Findings) -> tuple[CheckResult, ...]:
+    """How the work does on the tests that students have. It is run again only where that could tell them something."""
+    tests = {check.id: check for check in assignment.checks if not check.manual}
+    if all(check.source == check.visible for check in tests.values()):
+        return found.checks
+    if all(check.state == "passed" for check in found.checks if check.id in tests):
+        return ()
+    return _grade(root, without_hidden_tests(assignment), submission)[0].checks
 
 
 def _times(path: Path, assignment: Assignment) -> tuple[datetime | None, datetime | None]:

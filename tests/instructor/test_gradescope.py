@@ -110,6 +110,32 @@ def test_manual_points_lateness_and_unreadable_work(root, tmp_path):
         assert "not a mark" in found["output"]
 
 
+def test_hidden_cases_wait_until_the_grades_are_published(root, tmp_path):
+    verbs = """with check("double: large"):
+    assert double(50) == 100
+    ### BEGIN HIDDEN TESTS
+    assert double(-4321) == -8642
+    ### END HIDDEN TESTS"""
+    later = cell("assert double(3) == 6", id="later", points=0)
+    install_small(root, tmp_path, double=[*DOUBLE_CELLS, cell(verbs, id="large", points=0), later])
+
+    def shown(body):
+        found = submit(root, {"double.py": f"seen = []\ndef double(n):\n    seen.append(n)\n    {body}\n"})
+        waiting = [test for test in found["tests"] if test.get("visibility") == "after_published"]
+        now = found | {"tests": [test for test in found["tests"] if test not in waiting]}
+        assert sum(test.get("score", 0) for test in now["tests"]) == found["score"]
+        return json.dumps(now), json.dumps(waiting)
+
+    now, later = shown("return abs(2 * n)")
+    assert "Automatic score: 3 / 5" in now
+    assert "14 == -14" in later and "4321" in later
+    assert "14" not in now and "4321" not in now
+    # Code that keeps the hidden arguments cannot show them by failing a visible test.
+    now, later = shown("assert n != 3, seen\n    return 2 * n")
+    assert "[2, 0, 3]" in now and "[2, 0, -7, 3]" in later
+    assert "-7" not in now
+
+
 def test_a_fault_of_ours_is_said_to_be_no_mark(root, tmp_path):
     broken = cell('with check("double: broken"):\n    1 / 0', id="broken", points=2)
     install_small(root, tmp_path, double=[*DOUBLE_CELLS[:3], broken])

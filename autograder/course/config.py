@@ -144,7 +144,7 @@ def _followed(configured: Configured, course: Path) -> NbgraderSettings:
     """Raises ValueError for a setting of the wrong type."""
     config, usual = _Unread(configured.sections), NbgraderSettings()
     take = config.take
-    stubs = take("ClearSolutions.code_stub", {})
+    stubs, theirs = take("ClearSolutions.code_stub", {}), take("Autograde.exclude_overwriting", {})
     pattern, is_ignoring = take("IgnorePattern.pattern", ""), take("IgnorePattern.enabled", False)
     timeout = take("Execute.timeout", usual.timeout)
     values = {
@@ -154,7 +154,7 @@ def _followed(configured: Configured, course: Path) -> NbgraderSettings:
         "source_directory": take("CourseDirectory.source_directory", usual.source_directory),
         "submitted_directory": take("CourseDirectory.submitted_directory", usual.submitted_directory),
         "ignore": take("CourseDirectory.ignore", list(usual.ignore)),
-        "exclude_overwriting": list(dict(take("Autograde.exclude_overwriting", {})).items()),
+        "exclude_overwriting": list(theirs.items()) if isinstance(theirs, dict) else theirs,
         "timeout": NO_TIMEOUT if timeout in (None, 0, -1) else timeout,
         "skip_tag": take("Execute.skip_cells_with_tag", usual.skip_tag),
         "ignored_stderr": pattern if is_ignoring else "",

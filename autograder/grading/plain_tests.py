@@ -77,7 +77,7 @@ class PlainTests:
         own = next((cell.text.strip() for cell in file.cells if cell.number == number), None)
         if own is None:
             return None
-        return own not in ("", check.source.strip()) or bool(added_beside(file, part.notebook, cells, index))
+        return own != check.source.strip() or bool(added_beside(file, part.notebook, cells, index))
 
 
 class PlainCell:

@@ -77,6 +77,8 @@ def test_a_rubric_may_ask_for_deductions_and_forbid_names(tmp_path):
         ({"nbgrader_config.py": "c.x = undefined"}, "nbgrader_config.py: NameError"),
         ({"source/hw/rubric.toml": "[items.other]"}, "items.other: an item is a notebook's name, one of hw"),
         ({"source/hw/hw.ipynb": notebook(CELLS).replace('"language": "python"', '"language": "R"')}, "language is R"),
+        ({"source/hw/hw.ipynb": notebook([cell("# BEGIN QUESTION\nname: q1", kind="raw"), cell(F)])}, "for Otter"),
+        ({"source/hw/hw.ipynb": notebook([cell("import otter\ngrader = otter.Notebook()")])}, "for Otter"),
         ({"source/hw/hw.ipynb": notebook(CELLS * 2)}, "'answer' is used twice"),
     ],
 )

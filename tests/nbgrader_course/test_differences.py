@@ -137,3 +137,29 @@ def test_a_cell_keeps_the_type_that_it_was_released_with(tmp_path):
     turned = [cell("x = 1", "answer", "markdown", solution=True), cell("x = 2", "essay", "code", 1, solution=True)]
     found = grade(tmp_path, cells, {"same": cells, "turned": [*turned, cells[2]]})
     assert [earned(result) for result in found.values()] == [{"essay": "open", "x": 1}] * 2
+
+
+def test_a_student_cannot_skip_a_test(tmp_path):
+    cells = [answer(F), plain("assert f(1) == 2", "test")]
+    tagged = cells[1] | {"metadata": cells[1]["metadata"] | {"tags": ["skip-execution"]}}
+    assert grade(tmp_path, cells, {"ada": [answer("f = abs"), tagged]})["ada"].total == 0
+
+
+def test_an_answer_in_a_new_cell_goes_to_the_marker(tmp_path):
+    def essay(id, text="YOUR ANSWER HERE"):
+        return cell(text, id, "markdown", 1, solution=True)
+
+    why, how = cell("Why?", kind="markdown"), cell("How?", kind="markdown")
+    source = [why, essay("why", "Because."), how, essay("how", "So.")]
+    students = {
+        "under": [why, essay("why"), cell("It adds.", kind="markdown"), how, essay("how")],
+        "above": [why, essay("why"), how, cell("# It adds."), essay("how")],
+        "last": [why, essay("why"), how, essay("how"), cell(""), cell("print('It adds.')")],
+        "elsewhere": [cell("x = 1"), why, essay("why"), cell(""), how, essay("how")],
+    }
+    assert {name: [*earned(each).values()] for name, each in grade(tmp_path, source, students).items()} == {
+        "under": ["open", 0],
+        "above": [0, "open"],
+        "last": [0, "open"],
+        "elsewhere": [0, 0],
+    }

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from autograder.course import nbgrader
 from autograder.course.config import read_config, source_folders
+from autograder.course.drafts import Draft, outline
 from autograder.course.filled import read_notebooks, with_deductions, with_values
 from autograder.course.game_rules import read_rules
 from autograder.course.notebooks import SourceCell, read_source_notebook, released_notebook
@@ -38,6 +39,18 @@ class Course:
         if self.config:
             return nbgrader.load_assignment(self.path, name, self.folders[name], self.config)
         return _from_rubric(self.path, name)
+
+    def load_each(self) -> tuple[dict[str, Assignment], dict[str, Draft]]:
+        """By name, those that load and those that do not. If none loads, the first one's error is raised."""
+        assignments, drafts = {}, {}
+        for name, folder in self.folders.items():
+            try:
+                assignments[name] = self.load(name)
+            except UsageError as error:
+                drafts[name] = Draft(outline(self.path, name, folder, self.config), str(error))
+        if not assignments:
+            raise UsageError(next(iter(drafts.values())).error)
+        return assignments, drafts
 
 
 def assignment_names(course: Path) -> list[str]:

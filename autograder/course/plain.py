@@ -10,7 +10,6 @@ from pathlib import Path
 from autograder.course.load import source_cells
 from autograder.course.nbgrader import autotest_templates
 from autograder.course.notebooks import SourceCell, read_metadata
-from autograder.errors import UsageError
 from autograder.model import Assignment
 from autograder.selection.code import imported
 from autograder.temporary import temporary_folder
@@ -22,7 +21,7 @@ ACTING = {"__hello__", "__phello__", "antigravity", "idlelib", "this", "tkinter"
 
 
 def runnable_cells(assignment: Assignment) -> dict[str, list[SourceCell]]:
-    """By notebook, with each `### AUTOTEST` expanded. Raises UsageError for what we cannot run."""
+    """By notebook, with each `### AUTOTEST` expanded."""
     cells = source_cells(assignment)
     for name, found in cells.items():
         if any(cell.has_autotests(assignment.nbgrader) for cell in found):
@@ -56,7 +55,8 @@ def _expanded(assignment: Assignment, path: Path, cells: list[SourceCell]) -> li
         except Exception as error:
             if expander.kc:
                 expander.kc.shutdown()
-            raise UsageError(f"{path}: nbgrader could not expand its AUTOTEST lines: {error}") from None
+            # Like any test that breaks, this leaves the points open, and the other assignments are still graded.
+            raise RuntimeError(f"{path.name}: nbgrader could not expand its AUTOTEST lines: {error}") from None
     return [cell.source for cell in notebook.cells]
 
 

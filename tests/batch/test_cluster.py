@@ -9,8 +9,10 @@ import time
 import pytest
 
 from autograder.course.load import BUILT_IN
+from benchmarks.ordinary_course import notebook
 from tests.commands import autograde, command, results_in, run
 from tests.marking import write_files
+from tests.nbgrader_course.kit import answer, plain
 from tests.poker.programs import program
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
@@ -45,6 +47,20 @@ def test_the_marks_equal_a_local_runs_though_a_worker_is_killed(cluster, tmp_pat
     assert process.returncode == 0
     assert results_in(tmp_path / "far") == local
     assert [local[f"s{n}"]["total"] for n in range(4)] == [100, 98, 98, 100 if "OFF" in said else 98]
+
+
+def test_a_worker_needs_none_of_the_files_that_a_config_reads(cluster, tmp_path):
+    cells = [
+        answer("x = 42"),
+        plain("import warnings; warnings.warn('old')\nassert str(x) == open('.key').read()", "x"),
+    ]
+    config = "import term\nc.IgnorePattern.enabled, c.IgnorePattern.pattern = True, term.HARMLESS"
+    files = {"nbgrader_config.py": config, "term.py": "HARMLESS = 'old'", "source/hw/.key": "42"}
+    write_files(tmp_path, files | dict.fromkeys(["source/hw/hw.ipynb", "submitted/ada/hw/hw.ipynb"], notebook(cells)))
+    cluster.wait_for_workers(2)
+    done = run("autograde", "submitted", "--course", ".", "--scheduler", cluster.scheduler.address, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert results_in(tmp_path / "grades")["ada"]["total"] == 1
 
 
 def test_a_worker_with_another_version_is_refused(cluster, tmp_path):

@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from benchmarks.ordinary_course import cell, notebook
-from tests.nbgrader_course.kit import answer, earned, grade, plain, told, with_answer, without_metadata
+from tests.nbgrader_course.kit import answer, earned, grade, plain, skipped, told, with_answer, without_metadata
 
 F = "def f(n):\n    return n + 1"
 CELLS = [
@@ -141,8 +141,7 @@ def test_a_cell_keeps_the_type_that_it_was_released_with(tmp_path):
 
 def test_a_student_cannot_skip_a_test(tmp_path):
     cells = [answer(F), plain("assert f(1) == 2", "test")]
-    tagged = cells[1] | {"metadata": cells[1]["metadata"] | {"tags": ["skip-execution"]}}
-    assert grade(tmp_path, cells, {"ada": [answer("f = abs"), tagged]})["ada"].total == 0
+    assert grade(tmp_path, cells, {"ada": [answer("f = abs"), skipped(cells[1])]})["ada"].total == 0
 
 
 def test_an_answer_in_a_new_cell_goes_to_the_marker(tmp_path):

@@ -1,11 +1,10 @@
 """Real nbgrader and `autograde` on the same ordinary course, cell by cell."""
 
 import json
-import sqlite3
-from contextlib import closing
 
 from benchmarks.ordinary_course import MISTAKES, NAME, cell, solved, write, write_course
 from tests.instructor.kit import results, run
+from tests.nbgrader_course.kit import nbgraders_scores, our_scores
 
 ENDLESS = ("xs[n] = 2 * x", "while x: x += 1")
 BROKEN = [
@@ -53,12 +52,7 @@ def test_every_cells_score_agrees(tmp_path):
     run("nbgrader", "autograde", NAME, cwd=course)
     run("autograde", "submitted", "--course", ".", "--jobs", 1, cwd=course)
     found = results(course / "grades")
-    ours = {
-        (student, check["part"], check["id"].rpartition("--")[2]): None if check["state"] == "open" else check["earned"]
-        for student, result in found.items()
-        for check in result["checks"]
-    }
-    assert ours == nbgraders_scores(course)
+    assert our_scores(found) == nbgraders_scores(course)
     assert len(found["right"]["checks"]) > 30
     assert found["right"]["total"] == found["right"]["max"] - 3
     assert len({result["total"] for result in found.values()}) == len(found)
@@ -71,15 +65,6 @@ def test_every_cells_score_agrees(tmp_path):
     assert "4950 == 5050" in pages
     for secret in ("total == 5050", "[9, 5, 7, 1, 3]", "to_dict", "Names: 1"):
         assert secret not in pages
-
-
-def nbgraders_scores(course):
-    query = """
-        SELECT a.student_id, n.name, c.name, g.auto_score FROM grade g JOIN base_cell c ON c.id = g.cell_id
-        JOIN notebook n ON n.id = c.notebook_id JOIN submitted_notebook s ON s.id = g.notebook_id
-        JOIN submitted_assignment a ON a.id = s.assignment_id"""
-    with closing(sqlite3.connect(course / "gradebook.db")) as gradebook:
-        return {(student, notebook, id): score for student, notebook, id, score in gradebook.execute(query)}
 
 
 def test_verify_takes_the_reference_from_the_solution_regions(tmp_path):

@@ -1,6 +1,6 @@
 """What every command does to an output folder: import a download, if it was given one, grade, and settle."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -10,9 +10,10 @@ from autograder.batch.cache import Cache, grader_version
 from autograder.batch.call import Call
 from autograder.batch.runner import Batch, BatchRunner, Graders, OnGraded, Progress
 from autograder.batch.workers import start_workers, usable_cores
-from autograder.course.choice import choose_course, course_line, is_course, shown
+from autograder.course.choice import choose_course, course_line, is_still_course, shown
+from autograder.course.drafts import Draft
 from autograder.course.files import packed_digest
-from autograder.course.load import assignment_names, load_course
+from autograder.course.load import Course
 from autograder.errors import UsageError
 from autograder.gradebook.adjustment_rows import ensure_template
 from autograder.gradebook.backups import back_up, keep_last_decisions
@@ -26,7 +27,7 @@ from autograder.gradebook.term import Term
 from autograder.intake import HandIn, find_hand_ins
 from autograder.model import Assignment, Result
 from autograder.reports.changes import change_lines
-from autograder.reports.notices import control_warnings, notices
+from autograder.reports.notices import control_warnings, draft_notice, draft_warning, notices, settings_warnings
 from autograder.reports.wording import count
 from autograder.similarity.pairs import similar_pairs
 from autograder.similarity.programs import earlier_programs
@@ -88,6 +89,7 @@ class Run:
         if store:
             self.store = store
         self._students = 0
+        self._turned_away: set[str] = set()  # the drafts that a download had work for
 
     @cached_property
     def store(self) -> Store:
@@ -108,24 +110,22 @@ class Run:
         if self._is_new:
             return choose_course(self.call.course, None, self.call.path)
         remembered = self.store.course() if self._is_current else self._migration.course()
-        if remembered and not (self.call.course or self.call.path) and is_course(remembered):
+        if remembered and not (self.call.course or self.call.path) and is_still_course(remembered):
             return remembered
         return choose_course(self.call.course, remembered, self.call.path)
 
     @cached_property
+    def _loaded(self) -> tuple[dict[str, Assignment], dict[str, Draft]]:
+        return Course(self._folder).load_each(self.call.assignment)
+
+    @property
     def course(self) -> dict[str, Assignment]:
-        """With --assignment, another that has no work here may be a draft, and need not load."""
-        if not self.call.assignment:
-            return {each.name: each for each in load_course(self._folder)}
-        needed = {self.call.assignment, *(self.store.first_imports() if self._is_current else ())}
-        found = load_course(self._folder, self.call.assignment)
-        for name in set(assignment_names(self._folder)) - {self.call.assignment}:
-            try:
-                found += load_course(self._folder, name)
-            except UsageError:
-                if name in needed:
-                    raise
-        return {each.name: each for each in sorted(found, key=lambda each: each.name)}
+        return self._loaded[0]
+
+    @property
+    def drafts(self) -> dict[str, Draft]:
+        """The assignments that do not load. New work for them is not imported, and their results stay as they were."""
+        return self._loaded[1]
 
     @cached_property
     def _workers(self) -> Graders:
@@ -145,6 +145,7 @@ class Run:
         is_current = self.store.format == FORMAT
         self.say(course_line(next(iter(course.values()))))
         if not is_current:
+            self._require_loaded(each.assignment for each in output.earlier_results(self.out))
             self._migration.run(folder, course, self.say)
         self._is_new = False
         for stopped in (each for each in self.store.imports() if not each.finished):
@@ -163,7 +164,12 @@ class Run:
     def update(self, progress: Progress = no_progress, on_graded: OnGraded | None = None) -> Batch:
         """Grades what has no findings, settles every result, and says which totals moved."""
         store, out, course, workers = self.store, self.out, self.course, self._workers
-        term = Term(store, course, self._results_outside_course())
+        earlier, with_work = self._results_outside_course(), store.first_imports().keys() - {""}
+        if with_work.isdisjoint(course):
+            self._require_loaded(with_work)
+        # Where slip days were spent, the other assignments' marks depend on this one's due time.
+        self._require_loaded(each.assignment for each in earlier.values() if each.slip_days and each.slip_days.used)
+        term = Term(store, course, earlier)
         ensure_template(out)
         held = [each for each in course.values() if each.name in term.roster.assignments]
         digests = {each.name: packed_digest(each) for each in held}
@@ -171,11 +177,17 @@ class Run:
         others = list(earlier_programs(self._against(), [*course.values()], out, self.say))
         batch = BatchRunner(term, out, cache, workers, on_graded).run(progress)
         batch.notices = notices(batch.results, course, term.roster, batch.on_time)
+        batch.ungraded = sorted(self.drafts.keys() & {*with_work, *self._turned_away})
+        batch.notices += [draft_notice(name, each) for name, each in self.drafts.items() if name not in batch.ungraded]
         facts = {"course": next(iter(course.values())).course_name, "protections": batch.protections}
         pairs = similar_pairs([*batch.programs, *others], course)
-        warnings = list(control_warnings(batch.unsound))
+        warnings = [
+            *control_warnings(batch.unsound),
+            *(draft_warning(name, self.drafts[name], name in self._turned_away) for name in batch.ungraded),
+            *settings_warnings(next(iter(course.values()))),
+        ]
         output.write_reports(out, batch.results, course, facts, term.roster, pairs, [*warnings, *batch.notices])
-        for warning in warnings:  # in every run, until the test is mended
+        for warning in warnings:  # in every run, until the cause is mended
             self.say(warning)
         told = batch.notices.copy()
         if pairs:
@@ -197,19 +209,22 @@ class Run:
     def _list(self, request: Request | None) -> Sequence[HandIn]:
         if not (request and request.path):
             return []
-        wanted = [each for each in self.course.values() if request.assignment in (None, each.name)]
+        self._require_loaded([request.assignment or ""])
+        known = [*self.course.values(), *(draft.outline for draft in self.drafts.values())]
+        wanted = [each for each in known if request.assignment in (None, each.name)]
         if not wanted:
             raise UsageError(f"There is no assignment {request.assignment!r}.")
         return self._stack.enter_context(find_hand_ins(request.path, wanted, skip=self.out))
 
     def _import(self, number: int, request: Request, hand_ins: Sequence[HandIn]) -> None:
         """Its row is in the store from the start, so that a later command can finish it, or take it back."""
-        importer = Importer(self.store, self.course, number, self.say)
+        importer = Importer(self.store, self.course, self.drafts, number, self.say)
         try:
             importer.run(request, hand_ins)
         except Exception:  # it would stop every later command in the same way
             self.store.remove_import(number)
             raise
+        self._turned_away |= importer.turned_away
         if any(each.id == number for each in self.store.imports()):
             self.say(f"Imported {_described(request)}: {count(importer.added, 'new attempt')}.")
         else:
@@ -225,6 +240,10 @@ class Run:
             if not self.call.path:
                 raise UsageError(text) from None
             self.say(text)
+
+    def _require_loaded(self, names: Iterable[str]) -> None:
+        if broken := self.drafts.keys() & set(names):
+            raise UsageError(self.drafts[min(broken)].error)
 
     def _results_outside_course(self) -> dict[WorkKey, Result]:
         if not (gone := self.store.first_imports().keys() - {"", *self.course}):

@@ -53,6 +53,7 @@ class Batch:
     settled: dict[WorkKey, Settled] = field(default_factory=dict)
     before: dict[WorkKey, Settled] = field(default_factory=dict)  # as the last run left them
     has_moves: bool = False
+    ungraded: list[str] = field(default_factory=list)  # the assignments that have work, and do not load
     new_notices: list[str] = field(default_factory=list)
 
     @property

@@ -23,5 +23,5 @@ def print_closing(batch: Batch, out: Path) -> None:
     say(screen, f"Open {out / 'index.html'}")
     if batch.our_faults:
         say(screen, f"Some tests could not be run on {batch.our_faults}; those points stay open. See the review list.")
-    if any(check.broke for result in batch.results for check in result.checks):
+    if batch.ungraded or any(check.broke for result in batch.results for check in result.checks):
         raise typer.Exit(1)

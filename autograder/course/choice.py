@@ -24,7 +24,7 @@ def choose_course(given: Path | None, remembered: Path | None, work: Path | None
     # A checkout of highcard is the built-in course too, and people keep their own inside it.
     if here != BUILT_IN and not _is_graded(here, work) and is_course(here):
         return here
-    if remembered and not is_course(remembered):
+    if remembered and not is_still_course(remembered):
         raise UsageError(f"The output folder's course is no longer at {remembered}. Name its new place with --course.")
     above = (folder for folder in here.parents if (folder / SETTINGS).is_file() and not work)  # it may be a student's
     return remembered or next(above, BUILT_IN)
@@ -34,6 +34,11 @@ def is_course(folder: Path) -> bool:
     if (folder / SETTINGS).is_file() or any(any((folder / name).glob(files)) for name, files in SOURCES.items()):
         return True
     return (folder / CONFIG).is_file() and bool(source_folders(folder, read_config(folder)))
+
+
+def is_still_course(folder: Path) -> bool:
+    """One that was named once need not look like a course: its layout may be set in Jupyter's config folder."""
+    return is_course(folder) or bool(source_folders(folder, read_config(folder)))
 
 
 def _is_graded(folder: Path, work: Path | None) -> bool:

@@ -2,6 +2,8 @@
 
 import contextlib
 import json
+import re
+from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +11,8 @@ from typing import NamedTuple
 from autograder.course.nbgrader import notebooks_in
 from autograder.model import Assignment, NbgraderSettings, Part
 from autograder.runtime.source import Cell, Notebook
+
+SOLUTION = re.compile(r"(?s)BEGIN SOLUTION.*?(?:END SOLUTION|\Z)")
 
 
 class Draft(NamedTuple):
@@ -26,11 +30,20 @@ def outline(course: Path, name: str, folder: Path, config: NbgraderSettings | No
         course_name="",
         course=course,
         zip_name=f"{name}.zip",
-        parts=tuple(Part(each.name, each.name, "notebook", (), (), Decimal(0), 0, ()) for each in notebooks),
+        parts=tuple(_part(each, is_nbgraders=config is not None) for each in notebooks),
         notebooks=notebooks,
         nbgrader_source=folder if config else None,
         nbgrader=config or NbgraderSettings(),
     )
+
+
+def _part(notebook: Notebook, is_nbgraders: bool) -> Part:
+    """A highcard course's work is also known by the functions whose headings students are given."""
+    part = Part(notebook.name, notebook.name, "notebook", (), (), Decimal(0), 0, ())
+    if is_nbgraders:
+        return part
+    given = "\n".join(SOLUTION.sub("", cell.text) for cell in notebook.cells if cell.answer)
+    return replace(part, kind="function", functions=tuple(re.findall(r"(?m)^def (?!main\b)(\w+)", given)))
 
 
 def _notebook(path: Path) -> Notebook:
@@ -38,8 +51,9 @@ def _notebook(path: Path) -> Notebook:
     answers, tests = set(), set()
     with contextlib.suppress(OSError, ValueError, KeyError, TypeError, AttributeError):  # it may break off anywhere
         for number, cell in enumerate(json.loads(path.read_bytes())["cells"], 1):
-            cells.append(Cell("code" if cell["cell_type"] == "code" else "markdown", "".join(cell["source"]), number))
             flags = cell.get("metadata", {}).get("nbgrader", {})
+            kind = "code" if cell["cell_type"] == "code" else "markdown"
+            cells.append(Cell(kind, "".join(cell["source"]), number, bool(flags.get("solution"))))
             if flags.get("solution"):
                 answers.add(str(flags.get("grade_id")))
             elif flags.get("grade"):

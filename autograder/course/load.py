@@ -27,7 +27,7 @@ class Course:
         self.folders = {each.parent.name: each.parent for each in sorted(self.path.glob("assignments/*/rubric.toml"))}
         self.config = None if self.folders else read_config(self.path)  # None in a highcard course
         if self.config:
-            self.folders = source_folders(self.path, self.config)
+            self.folders = dict(sorted(source_folders(self.path, self.config).items()))
         if not self.folders:
             raise UsageError(
                 f"{self.path} is not a course: it has no assignments/NAME/rubric.toml, and no notebooks in source/NAME/"
@@ -40,12 +40,13 @@ class Course:
             return nbgrader.load_assignment(self.path, name, self.folders[name], self.config)
         return _from_rubric(self.path, name)
 
-    def load_each(self) -> tuple[dict[str, Assignment], dict[str, Draft]]:
-        """By name, those that load and those that do not. If none loads, the first one's error is raised."""
+    def load_each(self, needed: str | None = None) -> tuple[dict[str, Assignment], dict[str, Draft]]:
+        """By name, those that load and those that do not. The one that is needed must load, and else any one."""
         assignments, drafts = {}, {}
+        first = {needed: self.load(needed)} if needed else {}
         for name, folder in self.folders.items():
             try:
-                assignments[name] = self.load(name)
+                assignments[name] = first.get(name) or self.load(name)
             except UsageError as error:
                 drafts[name] = Draft(outline(self.path, name, folder, self.config), str(error))
         if not assignments:

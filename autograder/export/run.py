@@ -54,6 +54,11 @@ def export(
         roster = roster_of(run.store, run.course)
         titles = known_titles(run.course.values(), roster.assignments)
         chosen = choose_columns(sheet, layout, roster, assignments, columns, titles, report)
+        for name in sorted(chosen.keys() & run.drafts.keys()):  # its marks cannot be brought up to date
+            del chosen[name]
+            if assignments or not chosen:
+                raise UsageError(run.drafts[name].error)
+            report.notes.append(f"The column for {name} was not filled, since that assignment cannot be read.")
         if layout.lms == "Moodle":
             _learn_from(sheet, layout, run, roster, next(iter(chosen)))
         batch = run.update(progress)

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -11,6 +12,7 @@ from typing import NamedTuple
 
 from autograder.course.load import source_cells
 from autograder.course.notebooks import SourceCell
+from autograder.grading.notebook_order import added_beside
 from autograder.model import Assignment, Submission
 from autograder.runtime.source import Cell, SourceFile
 
@@ -66,21 +68,26 @@ class Answers:
         self.helpers = [file for file in submission.files if file.name not in submission.parts.values()]
         given = {slot.text.strip() for slots in notebooks.values() for slot in slots}
         texts = defaultdict(list)
-        for slots in notebooks.values():
+        for notebook, slots in notebooks.items():
             for file in dict.fromkeys(self.files[slot.part] for slot in slots if slot.part in self.files):
                 own = [n for n, slot in enumerate(slots) if self.files.get(slot.part) == file]
                 targets = [n for n in own if slots[n].cell.answer or slots[n].cell.task]
                 tasks = {slots[n].cell.id: n for n in own if slots[n].cell.task}
+                added = {
+                    cell.number: n
+                    for n in targets
+                    if slots[n].cell.answer and slots[n].cell.points is not None
+                    for cell in added_beside(file, notebook, [slot.cell for slot in slots], n)
+                }
                 for place, cell in _aligned(slots, file):
                     above = [key for number, key in file.ids if number <= cell.number] if tasks else []
                     place = tasks.get(above[-1], place) if above else place  # intake has taken the task cell out
                     fitting = [n for n in targets if slots[n].cell.task or slots[n].cell.kind == cell.kind]
+                    if cell.number in added:  # whatever its type, it is why that answer waits for a marker
+                        fitting = [added[cell.number]]
                     if fitting and cell.text.strip() and cell.text.strip() not in given:
                         target = min(fitting, key=lambda n: abs(n - place))
-                        text = cell.text.strip("\n")
-                        if slots[target].cell.task and cell.kind == "code":  # a task's answer is all Markdown
-                            text = f"````python\n{text}\n````"
-                        texts[slots[target].cell.id].append(text)
+                        texts[slots[target].cell.id].append(_as_shown_in(slots[target].cell, cell))
         self.texts = {cell_id: "\n\n".join(found) for cell_id, found in texts.items()}
 
     def beside(self, slot: ReleasedCell) -> list[str]:
@@ -101,6 +108,13 @@ class Answers:
             cell.text for file in self.helpers for cell in file.cells if slot.cell.kind == "code" or slot.cell.task
         ]
         return f"{_digest(answer + helpers)} {_digest(whole + helpers)}"
+
+
+def _as_shown_in(target: SourceCell, cell: Cell) -> str:
+    text, kind = cell.text.strip("\n"), "markdown" if target.task else target.kind  # a task's answer is all Markdown
+    if cell.kind == kind:
+        return text
+    return f"````python\n{text}\n````" if cell.kind == "code" else textwrap.indent(text, "# ")
 
 
 def is_same_answer(digest: str, other: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from autograder.course.drafts import Draft
 from autograder.course.release_mark import difference
 from autograder.course.titles import known_titles
 from autograder.errors import UsageError
@@ -27,20 +28,31 @@ FAR = timedelta(days=330)  # from the due time. Last year's date is a little und
 
 
 class Importer:
-    def __init__(self, store: Store, course: Mapping[str, Assignment], number: int, say: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        store: Store,
+        course: Mapping[str, Assignment],
+        drafts: Mapping[str, Draft],
+        number: int,
+        say: Callable[[str], None],
+    ) -> None:
         self.store, self.course, self.number, self.say = store, course, number, say
+        self.drafts = drafts
         self.added = 0
+        self.turned_away: set[str] = set()  # the drafts that it had work for
         self.came: dict[WorkKey, set[str]] = defaultdict(set)  # the digests of this download's attempts, new or not
 
     def run(self, request: Request, hand_ins: Sequence[HandIn]) -> None:
         """An import that brings nothing is not recorded, so that undo never seems to do nothing."""
-        store, everything = self.store, course_index(*self.course.values())
+        known = {**self.course, **{name: draft.outline for name, draft in self.drafts.items()}}
+        store, everything = self.store, course_index(*known.values())
         wanted = course_index(self.course[request.assignment]) if request.assignment else everything
         with store.transaction():
             store.finish_import(self.number)
             roster = roster_of(store, self.course)
             arrivals = list(read_arrivals(hand_ins, wanted, everything, store, roster))
-            decide(arrivals, Guesser(self.course, store.first_imports()), store)
+            decide(arrivals, Guesser(known, store.first_imports()), store)
+            arrivals = self._without_drafts(arrivals)
             self._refuse_other_release(request, releases(arrivals))
             for arrival in arrivals:
                 self._add(arrival, roster)
@@ -50,6 +62,18 @@ class Importer:
             self._name_older_attempts()
             if not (request.replace or store.brought_anything(self.number)):
                 store.remove_import(self.number)
+
+    def _without_drafts(self, arrivals: list[Arrival]) -> list[Arrival]:
+        """Nothing is kept of work for a draft, so that it is read afresh once that is mended."""
+        kept = []
+        for arrival in arrivals:
+            self.turned_away |= arrival.answers & self.drafts.keys()
+            if (answers := arrival.answers - self.drafts.keys()) or not arrival.answers:
+                worked = arrival.evidence.worked.difference(self.drafts)
+                kept.append(replace(arrival, answers=answers, evidence=replace(arrival.evidence, worked=worked)))
+        if self.turned_away and not any(arrival.answers - {""} for arrival in kept):
+            raise UsageError(self.drafts[min(self.turned_away)].error)
+        return kept
 
     def _refuse_other_release(self, request: Request, marks: Mapping[str, int]) -> None:
         accepted = self.store.setting("releases", [])

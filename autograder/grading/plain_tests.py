@@ -71,13 +71,11 @@ class PlainTests:
         """Is there anything for a person to mark? None where only the file as a whole can tell."""
         cells = self.cells[part.notebook]
         index = next(index for index, cell in enumerate(cells) if cell.id == check.id)
-        if cells[index].task:
+        if cells[index].task or added_beside(file, part.notebook, cells, index):
             return True
         number = places_in(file, part.notebook, cells).get(index) if part.kind == "notebook" else None
         own = next((cell.text.strip() for cell in file.cells if cell.number == number), None)
-        if own is None:
-            return None
-        return own != check.source.strip() or bool(added_beside(file, part.notebook, cells, index))
+        return None if own is None else own != check.source.strip()
 
 
 class PlainCell:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import astuple, dataclass
 from functools import lru_cache
 
+from autograder.course.config import source_folders
 from autograder.course.public import public_plan
 from autograder.model import Assignment, Limits
 from autograder.selection.index import AssignmentIndex
@@ -38,8 +39,7 @@ class CourseIndex:
 def course_index(*assignments: Assignment) -> CourseIndex:
     indexes = tuple(AssignmentIndex(public_plan(assignment)) for assignment in assignments)
     graded = {assignment.name: assignment for assignment in assignments}
-    beside = (path for top in {each.folder.parent for each in assignments} for path in top.glob("*/*"))
-    folders = {path.parent.name for path in beside if path.name == "rubric.toml" or path.suffix == ".ipynb"}
+    folders = _assignment_names(assignments[0])
     return CourseIndex(
         graded,
         indexes,
@@ -48,3 +48,11 @@ def course_index(*assignments: Assignment) -> CourseIndex:
         others=frozenset(map(squeezed, folders - graded.keys())),
         limits=Limits(*map(max, zip(*(astuple(each.limits) for each in assignments), strict=True))),
     )
+
+
+def _assignment_names(assignment: Assignment) -> set[str]:
+    """All of its course's, whether they load or not."""
+    if assignment.nbgrader_source:
+        return set(source_folders(assignment.course, assignment.nbgrader))
+    beside = assignment.folder.parent.glob("*/*")
+    return {path.parent.name for path in beside if path.name == "rubric.toml" or path.suffix == ".ipynb"}

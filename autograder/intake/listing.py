@@ -13,6 +13,7 @@ from autograder.intake.archives import open_archive
 from autograder.intake.classify import CLASS_NAME, holds_work, is_impersonal, is_one_student, is_part_file, is_work
 from autograder.intake.course import CourseIndex, course_index
 from autograder.intake.hand_in import HandIn, Upload
+from autograder.intake.layout import in_usual_layout
 from autograder.intake.nodes import Node, Unreadable, on_disk
 from autograder.model import Assignment, Author
 from autograder.selection import names
@@ -34,6 +35,7 @@ def find_hand_ins(path: Path, assignments: Sequence[Assignment], skip: Path | No
         raise UsageError(f"{path} could not be read ({getattr(error, 'strerror', error)}).") from None
     except Unreadable as cause:
         raise UsageError(f"{path} {cause}.") from None
+    root = in_usual_layout(path.resolve(), assignments[0]) or root
     with ExitStack() as stack:
         lister = _Lister(course_index(*assignments), stack)
         hand_ins = _merged(lister.hand_ins(root))

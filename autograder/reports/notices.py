@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from autograder.course.drafts import Draft
 from autograder.gradebook.deadlines import in_due_order
 from autograder.gradebook.past_groups import regrouping_notices
 from autograder.gradebook.roster import Roster, WorkKey
@@ -88,3 +89,18 @@ def missing_times(assignment: Assignment, results: Sequence[Result], on_time: Co
 
 def _spends(result: Result) -> bool:
     return bool(result.slip_days and result.slip_days.used)
+
+
+def draft_notice(name: str, draft: Draft) -> str:
+    return f"{name} cannot be read, and is passed over until it has work: {draft.error}"
+
+
+def draft_warning(name: str, draft: Draft, has_new_work: bool) -> str:
+    effect = "the work for it was not imported" if has_new_work else "its results stay as they were"
+    advice = "Mend it, and import that download again" if has_new_work else "Mend it, and run `autograde`"
+    return f"{name} cannot be read, so {effect}. {advice}: {draft.error}"
+
+
+def settings_warnings(assignment: Assignment) -> Iterator[str]:
+    if names := assignment.nbgrader.passed_over:
+        yield f"Your nbgrader config sets what highcard passes over, so marks may differ: {', '.join(names)}."

@@ -8,6 +8,7 @@ import zipfile
 
 import pytest
 
+from autograder.batch.run import Call, grade_batch
 from autograder.errors import UsageError
 from benchmarks.ordinary_course import cell, notebook, write
 from tests.instructor.kit import results, run
@@ -125,3 +126,34 @@ def test_nbgraders_own_example_gets_the_scores_of_its_guide(tmp_path):
 def test_an_assignment_with_no_points(tmp_path):
     result = grade(tmp_path, [answer(F)], {"ada": [answer(F)]})["ada"]
     assert (result.status, result.total, result.max) == ("graded", 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("structure", "path"),
+    [
+        ("{nbgrader_step}/{assignment_id}/{student_id}", "inbox"),
+        ("{student_id}/{nbgrader_step}/{assignment_id}", "."),
+        ("{nbgrader_step}/{student_id}/week-{assignment_id}", "inbox"),
+        ("{nbgrader_step}/{student_id}/{assignment_id}", "inbox"),
+    ],
+)
+def test_the_directory_structure_says_whose_work_is_for_what(tmp_path, structure, path):
+    config = f"c.CourseDirectory.directory_structure = {structure!r}\nc.CourseDirectory.submitted_directory = 'inbox'"
+    write(tmp_path, {"nbgrader_config.py": config})
+    for name in ("1", "2"):
+        cells = [answer("x = 1"), plain(f"assert x == {name}", "test")]
+        for step, student in (("source", "."), ("inbox", "ada"), ("autograded", "bo")):
+            folder = tmp_path / structure.format(nbgrader_step=step, student_id=student, assignment_id=name)
+            write(folder, {"a.ipynb": notebook(cells), "timestamp.txt": "2030-01-01 00:00:00 UTC"})
+    found = grade_batch(Call(tmp_path / path, tmp_path / "grades", course=tmp_path, jobs=1)).results
+    assert [(each.student, each.assignment, each.total, each.time.year) for each in found] == [
+        ("ada", "1", 1, 2030),
+        ("ada", "2", 0, 2030),
+    ]
+
+
+def test_autotests_that_cannot_be_expanded_leave_their_points_open(tmp_path):
+    cells = [answer("1 / 0"), plain("### AUTOTEST f(1)", "test")]
+    result = grade(tmp_path, cells, {"ada": CELLS}, {"autotests.yml": "python3: {}"})["ada"]
+    assert earned(result) == {"test": "open"}
+    assert "could not expand its AUTOTEST lines" in " ".join(result.review)

@@ -5,6 +5,7 @@ import socket
 import pytest
 
 from benchmarks.ordinary_course import cell, notebook
+from tests.instructor.kit import run
 from tests.nbgrader_course.kit import answer, earned, grade, plain, skipped, told, with_answer, without_metadata
 
 F = "def f(n):\n    return n + 1"
@@ -91,7 +92,7 @@ def test_what_the_grader_lacks_leaves_only_its_own_points_open(tmp_path):
 
 
 def test_the_source_notebook_is_out_of_reach(tmp_path):
-    cells = [answer("text = ''"), plain("assert 'secret' in text", "test")]
+    cells = [answer("text = 'secret'"), plain("assert 'secret' in text", "test")]
     thief = with_answer(cells, f"text = open({str(tmp_path / 'source/hw/hw.ipynb')!r}).read()")
     assert earned(grade(tmp_path, cells, {"thief": thief})["thief"]) == {"test": 0}
 
@@ -162,3 +163,5 @@ def test_an_answer_in_a_new_cell_goes_to_the_marker(tmp_path):
         "last": [0, "open"],
         "elsewhere": [0, 0],
     }
+    run("highcard", "mark", "--split", "ann", cwd=tmp_path)
+    assert (tmp_path / "grades/markers/ann.html").read_text(encoding="utf-8").count("It adds.") >= 3

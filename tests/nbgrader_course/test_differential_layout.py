@@ -81,6 +81,7 @@ def test_every_cells_score_agrees(course, tmp_path):
     assert totals == {"right": 5, "meddler": 5, "beginner": 5, "wrong": 3, "untouched": 2}
     assert [result["problems"] for result in found.values()] == [[]] * 5
     assert "LateSubmissionPlugin.penalty_method" in said
+    assert "No total moved" in run("autograde", cwd=tmp_path)
 
 
 def test_gradescope_agrees_without_the_config(course, tmp_path):

@@ -9,6 +9,7 @@ from autograder.intake.archives import archive_format
 from autograder.intake.attempts import Attempt, choose_attempt
 from autograder.intake.classify import holds_work
 from autograder.intake.course import CourseIndex, course_index
+from autograder.intake.course_files import without_course_files
 from autograder.intake.hand_in import HandIn, Upload
 from autograder.intake.nodes import Node, Unreadable
 from autograder.intake.recognise import recognise
@@ -112,10 +113,10 @@ def read_upload(student: str, upload: Upload, course: CourseIndex, stack: ExitSt
             within = unpack(upload.nodes, replace(course, limits=limits), stack)
             paths = {document.path for document in documents}
             documents = [document for document in within.documents if document.path in paths]
-        ours = tuple(f"/{path}" for path in course.assignments[index.name].files) * index.is_nbgraders
-        work = assemble(
-            documents, {path: file for path, file in within.files.items() if not f"/{path}".endswith(ours)}, index
-        )
+        if index.is_nbgraders:
+            within = without_course_files(within, course.assignments[index.name].files)
+            documents = [document for document in documents if document in within.documents]
+        work = assemble(documents, within.files, index)
         submission = Submission(
             student,
             index.name,

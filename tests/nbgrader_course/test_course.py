@@ -157,3 +157,15 @@ def test_autotests_that_cannot_be_expanded_leave_their_points_open(tmp_path):
     result = grade(tmp_path, cells, {"ada": CELLS}, {"autotests.yml": "python3: {}"})["ada"]
     assert earned(result) == {"test": "open"}
     assert "could not expand its AUTOTEST lines" in " ".join(result.review)
+
+
+def test_the_courses_own_files_are_not_the_students_problem(tmp_path):
+    for student in ("blank", "zipper"):  # for the first, it is an earlier release of the course's own hw.zip
+        (folder := tmp_path / "submitted" / student / "hw").mkdir(parents=True)
+        with zipfile.ZipFile(folder / "hw.zip", "w") as archive:
+            archive.writestr("hw.ipynb", notebook(CELLS))
+            archive.writestr("slides.rar", "Rar!")
+    given = {"source/hw/hw.zip": "since mended", "source/hw/slides.rar": "Rar!", "source/hw/hw.pdf": "%PDF"}
+    blank = {"hw.ipynb": notebook(with_answer(CELLS, STUB)), "slides.rar": "Rar! old", "hw.pdf": "%PDF"}
+    found = grade(tmp_path, CELLS, {"blank": blank}, given)
+    assert {name: (each.total, each.problems) for name, each in found.items()} == {"blank": (0, ()), "zipper": (10, ())}

@@ -41,7 +41,7 @@ class Course:
         return _from_rubric(self.path, name)
 
     def load_each(self, needed: str | None = None) -> tuple[dict[str, Assignment], dict[str, Draft]]:
-        """By name, those that load and those that do not. The one that is needed must load, and else any one."""
+        """By name, those that load and those that do not. It raises if `needed` does not, or if none does."""
         assignments, drafts = {}, {}
         first = {needed: self.load(needed)} if needed else {}
         for name, folder in self.folders.items():

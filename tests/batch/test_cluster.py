@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from autograder.batch.run import Call, grade_batch
 from autograder.course.load import BUILT_IN
 from benchmarks.ordinary_course import notebook
 from tests.commands import autograde, command, results_in, run
@@ -76,9 +77,7 @@ def test_a_worker_with_another_version_is_refused(cluster, tmp_path):
 
 def test_the_cache_goes_by_the_workers_python(cluster, tmp_path):
     def reused():
-        done = run("autograde", work, "--out", tmp_path / "out", "--scheduler", cluster.scheduler.address)
-        assert done.returncode == 0, done.stderr
-        return "not run again" in done.stdout
+        return grade_batch(Call(work, tmp_path / "out", scheduler=cluster.scheduler.address)).reused == 1
 
     def pretend(version):
         import sys

@@ -6,6 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from autograder.course.load import source_cells
+from autograder.course.notebooks import SourceCell
 from autograder.course.reference import reference_submission
 from autograder.errors import UsageError
 from autograder.model import Assignment, CheckResult, Findings, Submission
@@ -16,7 +17,7 @@ NOTE = "The course's own solution fails this check too, so it is not counted aga
 
 def control_submission(assignment: Assignment) -> Submission | None:
     """None where the course has no solution to try."""
-    if not any(_checks_with_solution(assignment)):
+    if not any(_checks_with_solution(assignment, passed={check.id for check in assignment.checks})):
         return None
     try:
         return reference_submission(assignment)
@@ -25,8 +26,9 @@ def control_submission(assignment: Assignment) -> Submission | None:
 
 
 def failed_by_control(assignment: Assignment, control: Findings) -> list[CheckResult]:
-    failed = [check for check in control.checks if check.state != "passed"]
-    solved = set(_checks_with_solution(assignment)) if failed else set()
+    passed = {check.id for check in control.checks if check.state == "passed"}
+    failed = [check for check in control.checks if check.id not in passed]
+    solved = set(_checks_with_solution(assignment, passed)) if failed else set()
     return [check for check in failed if check.id in solved]
 
 
@@ -41,20 +43,31 @@ def with_checks_open(findings: Findings, ids: Collection[str]) -> Findings:
     return replace(findings, checks=tuple(checks)) if ids else findings
 
 
-def _checks_with_solution(assignment: Assignment) -> Iterator[str]:
-    """In a source notebook, the tests below an answer, down to the first answer that is only a stub."""
+def _checks_with_solution(assignment: Assignment, passed: Collection[str]) -> Iterator[str]:
+    """Some courses keep the students' skeleton as their source. It hides nothing, and fails most of its tests."""
     if not assignment.nbgrader_source:
         yield from (check.id for check in assignment.checks if not check.manual)
         return
+    config = assignment.nbgrader
     for cells in source_cells(assignment).values():
-        has_solution = False
-        for cell in (cell for cell in cells if cell.kind == "code"):
-            if cell.answer and not _is_stub(cell.source, cell.released):
-                has_solution = True
-            elif cell.answer and cell.points is None:
-                break
-            elif cell.is_test and has_solution:
-                yield cell.id
+        code = [cell for cell in cells if cell.kind == "code"]
+        tests = [cell.id for cell in code if cell.is_test]
+        if any(config.solution[0] in cell.source or config.hidden_tests[0] in cell.source for cell in code):
+            yield from _above_first_stub(code)
+        elif 2 * sum(each in passed for each in tests) > len(tests) and any(cell.answer for cell in code):
+            yield from tests
+
+
+def _above_first_stub(cells: list[SourceCell]) -> Iterator[str]:
+    """The tests below an answer, down to the first answer that has yet to be written."""
+    has_solution = False
+    for cell in cells:
+        if cell.answer and not _is_stub(cell.source, cell.released):
+            has_solution = True
+        elif cell.answer and cell.points is None:
+            return
+        elif cell.is_test and has_solution:
+            yield cell.id
 
 
 def _is_stub(source: str, released: str) -> bool:

@@ -30,18 +30,23 @@ def test_a_check_that_the_solution_fails_stays_open_and_heads_both_reports(tmp_p
     assert [*folder.update().values()] == [10, 6, 10] and "own solution" not in folder.told()
 
 
+REGION = "def f(n):\n    ### BEGIN SOLUTION\n    {}\n    ### END SOLUTION"
+
+
 @pytest.mark.parametrize(
     ("solution", "outcome"),
     [
-        ("def f():\n    ### BEGIN SOLUTION\n    return 1\n    ### END SOLUTION", "open"),
-        ("def f():\n    return 1", "open"),
-        ("def f():\n    ### BEGIN SOLUTION\n    pass\n    ### END SOLUTION", 0),
-        ("def f():\n    # YOUR CODE HERE\n    raise NotImplementedError()", 0),
-        ('import math\n\ndef f():\n    """To do."""\n    x = ...\n    return None', 0),
+        (REGION.format("return 0"), "open"),
+        ("def f(n):\n    return n", "open"),  # the whole cell is the solution
+        (REGION.format("pass"), 0),
+        (REGION.format("x = ...\n    raise NotImplementedError()"), 0),
+        ("def f(n):\n    # Write this part.\n    return result", 0),
+        ("def f(<what goes here?>):\n    pass", 0),
+        ("def f(n):\n    return 1  # Change this.", 0),
         ("", 0),
     ],
 )
 def test_a_source_notebook_with_no_solution_has_no_control(tmp_path, solution, outcome):
-    test = plain("assert f() == 2", "two")
-    results = grade(tmp_path, [answer(solution), test], {"ada": [answer("def f():\n    return 3"), test]})
-    assert earned(results["ada"]) == {"two": outcome}
+    tests = [plain(f"assert f({n}) == {result}", f"t{n}") for n, result in ((1, 1), (2, 2), (3, 30))]
+    results = grade(tmp_path, [answer(solution), *tests], {"ada": [answer("def f(n):\n    return n"), *tests]})
+    assert earned(results["ada"]) == {"t1": 1, "t2": 1, "t3": outcome}

@@ -14,6 +14,7 @@ from autograder.course.public import without_hidden_tests
 from autograder.course.reference import reference_submission
 from autograder.gradebook.settle import settle
 from autograder.gradescope.report import report, unfinished
+from autograder.grading.control import control_submission, failed_by_control, with_checks_open
 from autograder.intake import HandIn, read_hand_in
 from autograder.intake.hand_in import Upload
 from autograder.intake.nodes import on_disk
@@ -32,12 +33,14 @@ def run(root: Path, name: str) -> int:
     (submission,) = read_hand_in(HandIn(Author("student"), (upload,)), [assignment])
     time, due = _times(root / METADATA, assignment)
     findings, protections = _grade(root, assignment, submission)
+    rehearsal, unsound = _rehearsal(root, assignment, submission, findings), _unsound(root, assignment, findings)
+    findings, rehearsal = with_checks_open(findings, unsound), with_checks_open(Findings(rehearsal), unsound).checks
     # Gradescope has unzipped the work, and a time among the student's own files proves nothing.
     submission = replace(submission, time=time, not_zipped="")
     result = settle(replace(assignment, due=due), submission, findings, {}, [])
     notes = [protections, *[f"{METADATA} gives no time, so lateness was not judged."] * (time is None)]
     print(*notes, *result.review, sep="\n")
-    found = report(result, assignment, _rehearsal(root, assignment, submission, findings))
+    found = report(result, assignment, rehearsal)
     write_atomically(results, json.dumps(found, indent=1))
     return 1 if found["extra_data"] == unfinished()["extra_data"] else 0
 
@@ -69,6 +72,13 @@ def _rehearsal(root: Path, assignment: Assignment, submission: Submission, found
     if all(check.state == "passed" for check in found.checks if check.id in tests):
         return ()
     return _grade(root, without_hidden_tests(assignment), submission)[0].checks
+
+
+def _unsound(root: Path, assignment: Assignment, found: Findings) -> set[str]:
+    """The checks that the course's own solution fails. Nothing is cached here, so it is run only if that can matter."""
+    if all(check.state != "failed" for check in found.checks) or not (control := control_submission(assignment)):
+        return set()
+    return {check.id for check in failed_by_control(assignment, _grade(root, assignment, control)[0])}
 
 
 def _times(path: Path, assignment: Assignment) -> tuple[datetime | None, datetime | None]:

@@ -136,6 +136,13 @@ def test_hidden_cases_wait_until_the_grades_are_published(root, tmp_path):
     assert "-7" not in now
 
 
+def test_a_check_that_the_solution_fails_is_left_open(root, tmp_path):
+    install_small(root, tmp_path, double=[*DOUBLE_CELLS[:3], cell("assert double(1) == 3", id="wrong", points=2)])
+    found = submit(root, WORK)
+    assert found["score"] == 3 and "2 more points could not be tested" in found["output"]
+    assert "own solution fails this check too" in json.dumps(found["tests"])
+
+
 def test_a_fault_of_ours_is_said_to_be_no_mark(root, tmp_path):
     broken = cell('with check("double: broken"):\n    1 / 0', id="broken", points=2)
     install_small(root, tmp_path, double=[*DOUBLE_CELLS[:3], broken])

@@ -64,6 +64,7 @@ class Session:
     played: dict[object, Any] = field(default_factory=dict, init=False)  # this check's games
     review: list[str] = field(default_factory=list, init=False)
     unwritten: bool = field(default=False, init=False)  # the last request found its function missing
+    refused: Problem | None = field(default=None, init=False)  # by the sandbox, although the code went on
 
     @contextlib.contextmanager
     def active(self) -> Iterator[None]:
@@ -152,6 +153,8 @@ class Session:
         self.student.caught.update({_printable(Place(*each[:3])): each[3] for each in reply.caught[:100]})
         run.problem, run.print_errors = problem and _cut(problem), [*map(_cut, reply.print_errors[:10])]
         self.unwritten = problem is not None and problem.kind == "missing"
+        if reply.refused:
+            self.refused = _cut(reply.refused._replace(detail=encodable(reply.refused.detail)))
         if run.problem and run.problem.kind == "lacking":
             raise CannotRun(run.problem._replace(detail=encodable(run.problem.detail)))
         return run

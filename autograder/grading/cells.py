@@ -36,8 +36,12 @@ class TestCell:
         except CannotRun as cause:
             return self._result("error", cause.lines, cause.place)
         except Exception as error:
-            return self._failure(error, session, calls[-1] if calls else None)
-        return scored(self.check, score_of(names.get("__score__")))
+            found = self._failure(error, session, calls[-1] if calls else None)
+        else:
+            found = scored(self.check, score_of(names.get("__score__")))
+        if found.state == "failed" and session.refused:
+            return self._result("error", CannotRun(session.refused).lines, session.refused.place)
+        return found
 
     def _failure(self, error: Exception, session: Session, run: Run | None) -> CheckResult:
         failure = error if isinstance(error, CheckFailed) else error.__cause__

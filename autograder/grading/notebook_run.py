@@ -11,6 +11,7 @@ import re
 from collections.abc import Sequence
 
 from autograder.grading.notebook_order import Step
+from autograder.grading.shared_folder import SharedFolder
 from autograder.runtime.magics import parse_cell
 from autograder.runtime.messages import INTERFERED, Garbled, ProblemKind, Request
 from autograder.runtime.plain import CellOutcome
@@ -27,22 +28,34 @@ SPARE_SECONDS = 5  # of CPU after its limit, before a cell is stopped from outsi
 
 class NotebookRun:
     def __init__(
-        self, host: Host, file: str, steps: Sequence[Step], seconds: float, caught: dict[Place, ProblemKind]
+        self,
+        host: Host,
+        file: str,
+        steps: Sequence[Step],
+        seconds: float,
+        caught: dict[Place, ProblemKind],
+        folder: SharedFolder,
     ) -> None:
         """`seconds` is for one call of a student's function. Loops that are found stuck are added to `caught`."""
         self.host, self.file, self.steps, self.seconds, self.caught = host, file, steps, seconds, caught
         self.texts = [step.text for step in steps]
         self.outcomes: list[CellOutcome] = []  # how each step went the first time
         self.last = max((n for n, step in enumerate(steps) if step.ours and step.ours.is_test), default=-1)
+        self.folder = folder
+        if folder.is_needed_later:
+            self.last = len(steps) - 1
         while len(self.outcomes) <= self.last:
             self._run_until_a_stop()
 
     def _run_until_a_stop(self) -> None:
         with contextlib.closing(self.host.child()) as child:
+            self.folder.fill(child)
             for index in range(self.last + 1):
                 outcome = self._run(child, index)
                 if index == len(self.outcomes):
                     self.outcomes.append(outcome)
+                if index == self.last:
+                    self.folder.keep(child)
                 if (problem := outcome.problem) and (problem.kind in STOPS or child.gone):
                     if problem.kind == "spin" and problem.place:
                         self.caught.setdefault(problem.place, "spin")

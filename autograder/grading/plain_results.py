@@ -6,12 +6,13 @@ from dataclasses import replace
 from decimal import Decimal
 
 from autograder.checks.runs import EXPLANATIONS, CannotRun, FeedbackRow, explained
+from autograder.grading.blocked import blocker
 from autograder.grading.notebook_order import Step
 from autograder.model import Check, CheckResult, CheckState
 from autograder.runtime.messages import Problem
 from autograder.runtime.plain import CellOutcome
 from autograder.runtime.source import Place, SourceFile
-from autograder.runtime.values import encodable, shorten
+from autograder.runtime.values import encodable
 
 Earlier = Sequence[tuple[Step, CellOutcome]]
 
@@ -46,10 +47,14 @@ def judged(check: Check, outcome: CellOutcome, file: SourceFile, earlier: Earlie
 
 def _judged(check: Check, outcome: CellOutcome, file: SourceFile, earlier: Earlier) -> CheckResult:
     problem, causes = outcome.problem, [*_causes(outcome, earlier)]
-    if problem is None and not outcome.stderr:
-        return scored(check, outcome.score)
-    if lack := next((each for each in (problem, *causes) if each and each.kind == "lacking"), None):
+    ended = scored(check, outcome.score) if problem is None and not outcome.stderr else None
+    if ended and ended.state == "passed":
+        return ended
+    lack = next((each for each in (problem, *causes) if each and each.kind == "lacking"), None)
+    if lack := lack or blocker([*((step.text, each) for step, each in earlier), (check.source, outcome)]):
         return result(check, "error", Decimal(0), CannotRun(lack).lines, lack.place)
+    if ended:
+        return ended
     if problem is None:
         told = "Something wrote to standard error while this test ran, and that fails it:"
         return result(check, "failed", Decimal(0), [("Problem", f"{told}\n{outcome.stderr.strip()}")])
@@ -76,12 +81,9 @@ def _told(problem: Problem) -> FeedbackRow:
 
 
 def _causes(outcome: CellOutcome, earlier: Earlier) -> Iterator[Problem]:
-    """Why a name or a file was missing: what went wrong in the cell that would have made it, and so on upwards."""
+    """Why a name was missing: what went wrong in the cell that would have made it, and so on upwards."""
     if outcome.problem is None:
         return
-    if outcome.refused or {"FileNotFoundError", "ImportError"} & {*outcome.problem.errors}:
-        for command in filter(None, [outcome.refused, *(each.refused for _, each in earlier)]):
-            yield Problem("lacking", f"to run `{shorten(command, 80)}`, which the grader's sandbox refuses")
     if missing := re.match(r"NameError: name '(\w+)'", outcome.problem.detail):
         makes = re.compile(
             rf"(?m)^[^#\n]*?(?:\b(?:def|class|import|as) .*\b{missing[1]}\b|\b{missing[1]}\b[\w, ]*=)|import \*"

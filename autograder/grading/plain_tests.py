@@ -13,6 +13,7 @@ from autograder.course.plain import imports_of, runnable_cells, worth_preloading
 from autograder.grading.notebook_order import added_beside, places_in, steps
 from autograder.grading.notebook_run import NotebookRun
 from autograder.grading.plain_results import judged, result
+from autograder.grading.shared_folder import SharedFolder
 from autograder.model import Assignment, Check, CheckResult, Part
 from autograder.runtime.messages import INTERFERED, ProblemKind
 from autograder.runtime.plain import CellOutcome
@@ -27,18 +28,17 @@ class PlainTests:
         sources = {cell.id: cell.source for found in self.cells.values() for cell in found}
         checks = (replace(check, source=sources[check.id]) for check in assignment.checks if not check.manual)
         self.checks = {c.id: c for c in checks if assignment.nbgrader_source or is_plain(c.source, helper)}
-        self.imports = imports_of(assignment, self.cells) if self.checks else []
-        self.preloads = worth_preloading(self.imports)
+        self.preloads = worth_preloading(imports_of(assignment, self.cells)) if self.checks else []
         self.files = [(path, (assignment.folder / path).read_bytes()) for path in assignment.files if self.checks]
         self.ignored_stderr, self.skip_tag = assignment.nbgrader.ignored_stderr, assignment.nbgrader.skip_tag
 
     def run_notebook(
-        self, host: Host, notebook: str, file: SourceFile, caught: dict[Place, ProblemKind]
+        self, host: Host, notebook: str, file: SourceFile, caught: dict[Place, ProblemKind], folder: SharedFolder
     ) -> tuple[dict[str, CheckResult], bool]:
         """The results of the notebook's plain tests, and whether every other cell ran without trouble."""
         ordered = [step for step in steps(file, notebook, self.cells[notebook], self.skip_tag) if self._runs(step.ours)]
         seconds = max(part.seconds for part in host.plan.parts.values() if part.notebook == notebook)
-        outcomes = NotebookRun(host, file.name, ordered, seconds, caught).outcomes
+        outcomes = NotebookRun(host, file.name, ordered, seconds, caught, folder).outcomes
         done = [*zip(ordered, map(self._read, outcomes), strict=False)]
         results = {
             step.ours.id: judged(self.checks[step.ours.id], outcome, file, done[:index])
@@ -59,10 +59,7 @@ class PlainTests:
 
     def _lacked(self, error: str) -> str:
         """What the course itself names is no student's mistake, if it is out of reach here."""
-        if module := re.fullmatch(r"ModuleNotFoundError: No module named '(\w+)'", error):
-            is_ours = module[1] in (name.partition(".")[0] for name in self.imports)
-            return f"the library {module[1]}, which is not installed here" * is_ours
-        if path := re.fullmatch(r"(?:Permission|FileNotFound)Error: .* '((?:\.\.)?/[^/']+(?:/[^/']+)?)(.*)'", error):
+        if path := re.fullmatch(r"FileNotFoundError: .* '((?:\.\.)?/[^/']+(?:/[^/']+)?)(.*)'", error):
             is_ours = any(path[1] in cell.source for found in self.cells.values() for cell in found)
             return f"{path[1]}{path[2]}, which is outside the assignment's folder" * is_ours
         return ""
@@ -94,4 +91,6 @@ class PlainCell:
             return result(self.check, "error", Decimal(0), cause.lines, cause.place)
         except ValueError:
             outcome = CellOutcome(INTERFERED)
+        if session.refused:
+            outcome = outcome._replace(blocked=((0, session.refused.detail),))
         return judged(self.check, outcome, SourceFile("", "", ()))

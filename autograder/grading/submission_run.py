@@ -19,6 +19,7 @@ from autograder.grading.plain_tests import PlainCell, PlainTests
 from autograder.grading.progress import Progress
 from autograder.grading.reference_calls import ReferenceCalls
 from autograder.grading.retries import Try, note_for, tries
+from autograder.grading.shared_folder import SharedFolder
 from autograder.model import Assignment, Check, CheckResult, CheckState, Part, Submission
 from autograder.runtime.facts import StaticFacts
 from autograder.runtime.messages import Problem, Request
@@ -60,6 +61,7 @@ class SubmissionRun:
         files = {file.name: file for file in submission.files}
         self.sources = {part: files[name] for part, name in submission.parts.items()}
         self.plain = plain
+        self.leftovers = ""  # what the notebooks that have run did to their folder
         self.last_passed: Try | None = None
         self.code = {part: plan.own_text(files[name], "code") for part, name in submission.parts.items()}
         writing = {part: plan.own_text(files[name], "markdown") for part, name in submission.parts.items()}
@@ -141,17 +143,29 @@ class SubmissionRun:
             return result(check, "failed", Decimal(0), [("Problem", missing)])
         if part.forbid and (refused := self._forbidden(part)):
             return judged(check, CellOutcome(refused), file)
-        if (key := (part.notebook, file.name)) not in self.progress.notebooks:
-            self.progress.notebooks[key] = self.plain.run_notebook(
-                self.child.host, part.notebook, file, self.student.caught
-            )
-        results, clean = self.progress.notebooks[key]
+        results, clean = self._run_notebook(part)
         if clean and self.progress.readings[part.name] == AS_IT_STANDS:
             attempts = [attempt for attempt in attempts if attempt.variant.fallback and attempt.variant.lists != "own"]
         if (found := results[check.id]).state == "passed" or part.kind == "notebook" or not attempts:
             return found
         other = self._tried(check, attempts)
         return other if other.earned > found.earned or other.state == "error" else found
+
+    def _run_notebook(self, part: Part) -> tuple[dict[str, CheckResult], bool]:
+        """nbgrader runs an assignment's notebooks in turn in one folder, those without tests too."""
+        parts = [each for each in self.assignment.parts if each.name in self.sources]
+        if not self.assignment.nbgrader_source:
+            parts = [part]
+        for index, each in enumerate(parts[: parts.index(part) + 1]):
+            file = self.sources[each.name]
+            if (key := (each.notebook, file.name)) not in self.progress.notebooks:
+                later = (check for other in parts[index + 1 :] for check in other.checks)
+                folder = SharedFolder(self.leftovers, is_needed_later=any(not check.manual for check in later))
+                self.progress.notebooks[key] = self.plain.run_notebook(
+                    self.child.host, each.notebook, file, self.student.caught, folder
+                )
+                self.leftovers = folder.left
+        return self.progress.notebooks[key]
 
     def _forbidden(self, part: Part) -> Problem | None:
         return empty_call(Session(self.plan.parts[part.name], self.child, self.student)).problem

@@ -11,7 +11,7 @@ from autograder.intake.archives import MAX_ENTRIES, archive_format, open_archive
 from autograder.intake.course import CourseIndex
 from autograder.intake.nodes import MB, Node, Unreadable, read_document
 from autograder.selection import names
-from autograder.selection.data import OtherFile
+from autograder.selection.data import OtherFile, is_named
 from autograder.selection.documents import MAX_LINES, Document
 from autograder.selection.index import may_hold_a_part
 from autograder.selection.text import listed
@@ -43,6 +43,9 @@ def unpack(nodes: Sequence[Node], course: CourseIndex, stack: ExitStack) -> Unpa
     except OverLimit as cause:
         walk.found.documents.clear()
         walk.found.problems.append(f"{listed(node.name for node in nodes)} was not read: it holds {cause}.")
+    code = "\n".join(document.code for document in walk.found.documents) if walk.unopened else ""
+    data = {path for path in walk.unopened if is_named(posixpath.basename(path), code)}
+    walk.found.problems[:0] = [problem for path, problem in walk.unopened.items() if path not in data]
     if walk.clutter:
         walk.found.repairs.append(f"Left out as no part of the work: {listed(walk.clutter)}.")
     return walk.found
@@ -53,12 +56,20 @@ class _Walk:
         self.course, self.limits, self.stack = course, course.limits, stack
         self.found = Unpacked()
         self.clutter: list[str] = []
+        self.as_they_came: dict[str, Node] = {}  # the archives, by path, since code may open one
+        self.unopened: dict[str, str] = {}  # why, by path
         self.bytes = self.entries = self.archives = 0
 
-    def files(self, nodes: Sequence[Node], archive: str, folder: str, depth: int) -> list[tuple[str, Node]]:
-        """The files under `nodes`, which lie in `folder` of the archive at path `archive`, `depth` archives in."""
+    def files(
+        self, nodes: Sequence[Node], archive: str, folder: str, depth: int, beside_code: bool = False
+    ) -> list[tuple[str, Node]]:
+        """The files under `nodes`, which lie in `folder` of the archive at path `archive`, `depth` archives in.
+
+        `beside_code` says that a folder above them holds code.
+        """
         self._count(entries=0 if depth else len(nodes))
         found: list[tuple[str, Node]] = []
+        beside_code = beside_code or any(names.kind(node.name) == "code" for node in nodes)
         for node in nodes:
             path = archive + folder + node.name
             if node.is_clutter:
@@ -69,13 +80,16 @@ class _Walk:
                     raise Unreadable(f"was refused: {folder}{node.name} is a {cause}, which leads outside the archive")
                 self.found.problems.append(f"{path} was not read: it is a {cause}, which leads outside the submission.")
             elif node.is_folder:
-                found += self._folder(node, archive, folder, depth)
+                found += self._folder(node, archive, folder, depth, beside_code)
             else:
                 self.found.paths.append(path)
-                found += self._archive(node, path, depth) if _is_archive(node, depth) else [(path, node)]
+                if _is_archive(node, depth):
+                    found += self._archive(node, path, depth, beside_code)
+                else:
+                    found.append((path, node))
         return found
 
-    def _folder(self, node: Node, archive: str, parent: str, depth: int) -> list[tuple[str, Node]]:
+    def _folder(self, node: Node, archive: str, parent: str, depth: int, beside_code: bool) -> list[tuple[str, Node]]:
         try:
             if parent.count("/") >= MAX_FOLDER_DEPTH:
                 raise Unreadable(f"lies more than {MAX_FOLDER_DEPTH} folders deep")
@@ -87,9 +101,13 @@ class _Walk:
         if inside & {"pyvenv.cfg", "conda-meta"}:  # an environment, perhaps made in the very folder of the work
             children = [child for child in children if not child.is_folder and names.kind(child.name)]
             self.clutter += [node.name] * (not children)
-        return self.files(children, archive, f"{parent}{node.name}/", depth)
+        return self.files(children, archive, f"{parent}{node.name}/", depth, beside_code)
 
-    def _archive(self, node: Node, path: str, depth: int) -> list[tuple[str, Node]]:
+    def _archive(self, node: Node, path: str, depth: int, beside_code: bool) -> list[tuple[str, Node]]:
+        """The files in it, unless it is only data."""
+        self.as_they_came[path] = node
+        if self._was_released(node):
+            return []
         self.archives += 1
         if self.archives > MAX_ARCHIVES:
             raise OverLimit(f"more than {MAX_ARCHIVES} archives")
@@ -101,7 +119,10 @@ class _Walk:
             self._count(archive.size if self.archives > 1 else 0, archive.entries)
             found = self.files(archive.root.children(), f"{path}/", "", depth + 1)
         except Unreadable as cause:
-            self.found.problems.append(f"{path} {cause}.")
+            self.unopened[path] = f"{path} {cause}."
+            return []
+        holds_work = any(may_hold_a_part(each.name, self.course.file_names) for _, each in found)
+        if beside_code and not holds_work:
             return []
         if depth:
             self.found.repairs.append(f"{path} is an archive inside an archive; it was opened too.")
@@ -110,6 +131,10 @@ class _Walk:
         if archive.backslashes:
             self.found.repairs.append(f"{path} has backslashes in its paths; they were read as folders.")
         return found
+
+    def _was_released(self, node: Node) -> bool:
+        paths = (each.folder / path for each in self.course.assignments.values() for path in each.files)
+        return any(path.name == node.name and path.stat().st_size == node.size for path in paths)
 
     def _count(self, size: int = 0, entries: int = 0) -> None:
         self.bytes += size
@@ -127,7 +152,8 @@ class _Walk:
             raise OverLimit(f"more than {MAX_FILES:,} files of code or text")
         read = [node for _, node in wanted if names.kind(node.name) != "foreign"]
         self._count(sum(node.size for node in read if node.size <= self.course.limit_for(node.name) * MB))
-        self.found.files = {path: OtherFile(node.size, partial(node.head, node.size)) for path, node in files}
+        every = [*files, *self.as_they_came.items()]
+        self.found.files = {path: OtherFile(node.size, partial(node.head, node.size)) for path, node in every}
         lines = characters = 0
         for path, node in wanted:
             self.found.documents.append(document := read_document(path, node, self.course.limit_for(node.name)))

@@ -92,8 +92,18 @@ def _except_in(threads: frozenset[int], real: Callable[..., Any], patch: Callabl
     return lambda *arguments, **keywords: (real if get_ident() in threads else patch)(*arguments, **keywords)
 
 
-def console_patches(screen: Screen, ask: Callable[[], str]) -> list[Attribute]:
-    """Pauses and screen-clearing become instant and harmless."""
+def console_patches(screen: Screen, ask: Callable[[], str], commands: list[str]) -> list[Attribute]:
+    """Pauses and screen-clearing become instant and harmless. Shell commands are not run, but added to `commands`."""
+
+    def skip(command: object = "", *_: object, **__: object) -> int:
+        commands[:] = [*commands[-9:], " ".join(map(str, command)) if isinstance(command, list) else str(command)]
+        return 0
+
+    def run(args: Any, *rest: Any, real_run: Any = subprocess.run, **options: Any) -> Any:
+        if options.get("capture_output") or options.get("stdout") == subprocess.PIPE:
+            return real_run(args, *rest, **options)  # its output cannot be made up, so the sandbox must refuse it
+        return subprocess.CompletedProcess(args, skip(args))
+
     return [
         (sys, "stdout", screen),
         (sys, "stderr", Screen(0)),
@@ -102,9 +112,9 @@ def console_patches(screen: Screen, ask: Callable[[], str]) -> list[Attribute]:
         (sys, "setrecursionlimit", limit_recursion),
         (time, "sleep", do_nothing),
         (os, "_exit", sys.exit),
-        (os, "system", lambda command: 0),
+        (os, "system", skip),
         (os, "get_terminal_size", lambda *_: os.terminal_size((80, 24))),
-        (subprocess, "call", lambda *_, **__: 0),
-        (subprocess, "check_call", lambda *_, **__: 0),
-        (subprocess, "run", lambda *command, **_: subprocess.CompletedProcess(command, 0, "", "")),
+        (subprocess, "call", skip),
+        (subprocess, "check_call", skip),
+        (subprocess, "run", run),
     ]

@@ -89,7 +89,9 @@ class Driver:
         caught = tuple((*place, kind) for place, kind in limiter.caught.items())
         screens, sites, fed = dialogue.take_screens(dialogue.waits_at)
         print_errors = (*self.loader.around.patches.print_errors,)[:10]
-        return Reply(value, screens, problem, self.row, caught, self.repeatable, sites, fed, print_errors)
+        return Reply(
+            value, screens, problem, self.row, caught, self.repeatable, sites, fed, print_errors, limiter.refused
+        )
 
     def _load_afresh(self, request: Request) -> None:
         def input(prompt: object = "") -> str:
@@ -97,7 +99,7 @@ class Driver:
 
         known = None if request.ask_always else self.known
         patches = Patches(request, lambda question: self.dialogue.ask(question), self.limiter, known)
-        attributes = console_patches(self.screen, input) + patches.attributes()
+        attributes = console_patches(self.screen, input, self.limiter.commands) + patches.attributes()
         self.loader = self.new_loader(Surroundings(self.limiter, self.screen, self.helper, input, patches, attributes))
         self.names = dict(vars(self.helper))
         random.seed(0)

@@ -65,7 +65,7 @@ class WaysOut:
         nodes = [node for tree in trees for node in ast.walk(tree)]
         self.functions = [node for node in nodes if isinstance(node, FunctionNode)]
         self.known = {node.name for node in nodes if isinstance(node, FunctionNode | ast.ClassDef)}
-        self.known |= {"__tick__", "__patch__", *dir(builtins)}
+        self.known |= {"__tick__", "__handled__", "__patch__", *dir(builtins)}
         round_main = [n for n in nodes if isinstance(n, ast.Try) and "main" in map(last_name, _reachable(n.body))]
         self.refusals = REFUSALS - {last_name(handler.type) for node in round_main for handler in node.handlers}
         self.leavers = {"exit", "quit", "_exit", "abort", "SystemExit"}

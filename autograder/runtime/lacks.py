@@ -1,5 +1,6 @@
 """Tells an error that comes of what this Python or its sandbox lacks from one that is the student's own."""
 
+import dis
 import errno
 import os
 import re
@@ -7,24 +8,11 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import Any, NoReturn
 
-# No program can tell a library from a misspelling, or from a file of the student's that was not handed in. So a missing
-# module is taken for a library only if it is one of these, or the student's code has a line that installs it.
-LIBRARIES = frozenset(
-    """
-    PIL PyQt5 PyQt6 PySide6 alive_progress altair ansi ansicolors ansimarkup arrow art asciimatics attr attrs beartype
-    beautifultable bitarray blessed blessings bokeh boltons bs4 cachetools chalk click clint clrprint colorama colored
-    colorist colorful coloredlogs colorlog colors colr colorit console cowsay cprint crayons customtkinter cv2 cython
-    cytoolz dateutil deuces dotenv easygui emoji emojis eval7 faker flask funcy getch getkey gmpy2 google graphviz halo
-    humanize hypothesis icecream inflect inquirer InquirerPy ipycanvas ipyevents ipykernel ipynb ipytest ipythonblocks
-    ipywidgets jax joblib jupyter_core keyboard kivy line_profiler loguru matplotlib memory_profiler more_itertools
-    mpmath nbformat networkx nltk nose num2words numba numpy openpyxl pandas pendulum phevaluator pick playsound plotext
-    plotly pokerkit polars prettytable progress progressbar prompt_toolkit psutil pydantic pydealer pyfiglet pygame
-    pyglet pygments pyinputplus pympler pynput pyperclip pystyle pytest pyttsx3 pytz questionary readchar regex requests
-    rich scipy seaborn simple_chalk simple_colors six sklearn sortedcontainers statsmodels streamlit sty sympy tabulate
-    tensorflow termcolor terminaltables texttable textual toml toolz torch tqdm treys typeguard typer typing_extensions
-    unidecode wcwidth yachalk yaml yaspin
-    """.split()  # noqa: SIM905
-)
+from autograder.runtime.spelling import is_near_miss
+from autograder.runtime.values import shorten
+
+REFUSED = ", which the grader's sandbox refuses"
+LIMITS = {errno.EFBIG: "a larger file", errno.EMFILE: "more open files"}
 # What the standard library has gained and lost since Python 3.11, as far as a first course might use it.
 ADDED = {
     (3, 12): "itertools.batched math.sumprod random.binomialvariate typing.override calendar.Month calendar.Day",
@@ -35,13 +23,12 @@ ADDED = {
 REMOVED = {(3, 12): "asynchat asyncore distutils imp", (3, 13): "audioop cgi cgitb chunk crypt imghdr pipes telnetlib"}
 
 
-def what_is_lacking(error: BaseException, line: str, code: Iterable[str]) -> str:
+def what_is_lacking(error: BaseException, line: str, own_modules: Iterable[str]) -> str:
     """What the student's code needs, worded to follow "It needs". Empty if the error is its own."""
+    if need := what_was_refused(error):
+        return need
     if line.startswith("raise "):
         return ""
-    if isinstance(error, PermissionError) and _is_refusal(error):
-        wish = f"to open {error.filename}" if error.filename else "another process, a connection or the like"
-        return f"{wish}, which the grader's sandbox refuses"
     name = _missing_name(error)
     for (major, minor), names in ADDED.items():
         if name in names.split() and sys.version_info < (major, minor):
@@ -49,12 +36,62 @@ def what_is_lacking(error: BaseException, line: str, code: Iterable[str]) -> str
     for (major, minor), names in REMOVED.items():
         if name in names.split():
             return f"a Python before {major}.{minor}, for {name}"
-    if not isinstance(error, ModuleNotFoundError) or not name.isidentifier():
-        return ""
-    installs = re.compile(rf"\b(?:pip3?|conda|mamba) install\b.*[ '\"-]{name.replace('_', '[-_]')}\b", re.IGNORECASE)
-    if name in LIBRARIES or name in sys.stdlib_module_names or any(map(installs.search, code)):
+    if isinstance(error, ModuleNotFoundError) and name and not _is_own(name.partition(".")[0], own_modules):
         return f"the library {name}, which is not installed here"
     return ""
+
+
+def _is_own(module: str, own_modules: Iterable[str]) -> bool:
+    """No program can tell a library from any other missing module. Only a slip in naming one's own file is sure."""
+    beside = [path.removesuffix(".py") for path in os.listdir() if path.endswith(".py") or _is_package(path)]
+    return any(is_near_miss(module, step) for name in (*own_modules, *beside) for step in name.split("."))
+
+
+def _is_package(path: str) -> bool:
+    return os.path.isdir(path) and any(name.endswith(".py") for name in os.listdir(path))
+
+
+def what_was_refused(error: BaseException | None) -> str:
+    """Worded to follow "It needs". Libraries and students wrap a refusal in errors of their own."""
+    seen: set[int] = set()
+    while error is not None and id(error) not in seen:
+        seen.add(id(error))
+        if isinstance(error, OSError) and (wish := _wish(error)):
+            return wish + REFUSED
+        error = error.__cause__ or error.__context__
+    return ""
+
+
+def refused_command(command: str) -> str:
+    return f"to run `{shorten(' '.join(command.split()), 80)}`{REFUSED}"
+
+
+def _wish(error: OSError) -> str:
+    if type(error).__name__ in ("gaierror", "herror"):  # with no network, a host's name is simply not found
+        return "a connection"
+    if error.errno not in (errno.EPERM, errno.EACCES, errno.EXDEV, *LIMITS) or _was_made_up(error):
+        return ""
+    if error.errno in LIMITS:
+        return LIMITS[error.errno]
+    paths = [
+        os.fsdecode(each) for each in (error.filename, error.filename2) if isinstance(each, str | bytes | os.PathLike)
+    ]
+    if not paths:
+        return "another process, a connection or the like"
+    # In the working folder it is the code's own doing, such as a file that it has made read-only.
+    outside = [path for path in paths if not os.path.abspath(path).startswith(os.path.join(os.getcwd(), ""))]
+    return f"to open {(outside or paths)[0]}" if outside or error.errno == errno.EPERM else ""
+
+
+def _was_made_up(error: OSError) -> bool:
+    """By a `raise` in a cell or a student's file, and not by the system."""
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    if last is None:
+        return True
+    code = last.tb_frame.f_code
+    return dis.opname[code.co_code[last.tb_lasti]] == "RAISE_VARARGS" and ", cell " in code.co_filename
 
 
 def _missing_name(error: BaseException) -> str:
@@ -65,17 +102,6 @@ def _missing_name(error: BaseException) -> str:
     if isinstance(error, AttributeError) and isinstance(error.obj, type(sys)):
         return f"{error.obj.__name__}.{error.name}"
     return ""
-
-
-def _is_refusal(error: PermissionError) -> bool:
-    """Other people's files are no part of a hand-in, so to be kept from one is the student's own failure."""
-    if error.errno not in (errno.EPERM, errno.EACCES):
-        return False
-    if not isinstance(error.filename, str | bytes):
-        return True
-    return not os.path.exists(path := os.path.realpath(os.fsdecode(error.filename))) or path.startswith(
-        ("/dev", "/sys")
-    )
 
 
 class Unavailable:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from types import FrameType
 from typing import NoReturn
 
+from autograder.runtime.lacks import what_was_refused
 from autograder.runtime.messages import Problem, ProblemKind
 from autograder.runtime.program import Loop, Program
 from autograder.runtime.source import Place
@@ -35,6 +36,8 @@ class LoopLimiter:
         self.sampling = False  # so that the sandbox's timer does not break in
         self.overran = False  # something has been stopped for taking too long
         self.problem: Problem | None = None
+        self.refused: Problem | None = None  # by the sandbox, in an error that the code has caught
+        self.commands: list[str] = []  # for the shell, which were skipped
         self._caller: FrameType | None = None  # of `begin`; no student code runs outside it
         self._mask = 127
         self._timed_step = -1
@@ -48,6 +51,12 @@ class LoopLimiter:
         self.turns[counter] = turns = self.turns[counter] + 1
         if not turns & self._mask:
             self.look()
+
+    def handled(self) -> None:
+        """The tick of an exception handler."""
+        self.tick(0)
+        if need := what_was_refused(sys.exception()):
+            self.refused = self.describe("lacking", need, self.here())
 
     def begin(self, seconds: float, caught: dict[Place, ProblemKind]) -> None:
         """Starts a request."""

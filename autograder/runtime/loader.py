@@ -2,6 +2,7 @@
 
 import builtins
 import functools
+import importlib
 import sys
 import time
 import traceback
@@ -15,8 +16,9 @@ from autograder.runtime.borrowing import borrowing_in_files
 from autograder.runtime.console import Attribute, Screen, leave
 from autograder.runtime.display import Harmless
 from autograder.runtime.forbidden import forbidden_in_files
-from autograder.runtime.lacks import Unavailable, what_is_lacking
+from autograder.runtime.lacks import Unavailable, refused_command, what_is_lacking
 from autograder.runtime.limiter import LoopLimiter, Stop
+from autograder.runtime.magics import shell_commands
 from autograder.runtime.messages import Problem
 from autograder.runtime.names import names_set
 from autograder.runtime.patches import Patches
@@ -60,12 +62,15 @@ class Loader:
         self.lacking: dict[str, Problem] = {}  # by file, why its `import *` failed
         self.replays = REPLAYS.setdefault(self.program, {})
         self.numpy_seeded = False
+        if "importlib" in self.program.imports:
+            around.attributes.extend(self._importlib_patches())
         if "asyncio" in self.program.imports:
             around.attributes.extend(asyncio_patches())
         absent = (*self.program.unwritten, *around.patches.feed)  # a given function is there even if its cell is lost
         self.own_builtins = {
             **{name: around.patches.apply(name, self.unwritten(name)) for name in absent},
             "__tick__": self.limiter.tick,
+            "__handled__": self.limiter.handled,
             "__patch__": functools.partial(functools.partial, around.patches.apply),
             "__prints__": around.patches.prints,
             "__needs__": functools.partial(self.limiter.stop, "lacking"),
@@ -118,15 +123,17 @@ class Loader:
 
     def load(self, file: str) -> ModuleType:
         if file not in self.modules:
-            module = self._new_module(file, f"student_{self.program.files[file].module}")
-            self.limiter.loading += 1
-            try:
-                for statement in self.program.statements[file]:
-                    self._try_statement(statement, module)
-            finally:
-                self.limiter.loading -= 1
-            self._complete(module, [part for part, name in self.program.parts.items() if name == file])
+            self._run_as_module(file, self._new_module(file, f"student_{self.program.files[file].module}"))
         return self.modules[file]
+
+    def _run_as_module(self, file: str, module: ModuleType) -> None:
+        self.limiter.loading += 1
+        try:
+            for statement in self.program.statements[file]:
+                self._try_statement(statement, module)
+        finally:
+            self.limiter.loading -= 1
+        self._complete(module, [part for part, name in self.program.parts.items() if name == file])
 
     def _run_as_main(self, file: str) -> ModuleType:
         module = self._new_module(file, "__main__")
@@ -239,11 +246,21 @@ class Loader:
             return limiter.describe("recursion", "", max(dict.fromkeys(places), key=places.count))
         if isinstance(error, NameError) and place and place.file in self.lacking:
             return self.lacking[place.file]
-        if need := what_is_lacking(error, self.program.line_at(place) if place else "", self.program.texts.values()):
+        if need := self._need_behind(error, self.program.line_at(place) if place else ""):
             return limiter.describe("lacking", need, place)
         message = traceback.format_exception_only(error)[-1].strip().removeprefix("student_")[:400]
         errors = tuple(kind.__name__ for kind in type(error).__mro__)
         return limiter.describe("raised", message, place)._replace(errors=errors)
+
+    def _need_behind(self, error: BaseException, line: str) -> str:
+        program = self.program
+        if isinstance(error, FileNotFoundError):
+            written = (text for text in program.texts.values() if text.strip() not in program.plan.given)
+            for command in [*self.limiter.commands, *(each for text in written for each in shell_commands(text))]:
+                if len(command.split()) > 1:  # a word alone, such as `clear`, makes no file
+                    return refused_command(command)
+        parts = (name for part in program.plan.parts.values() for name in (part.name, part.notebook))
+        return what_is_lacking(error, line, [*parts, *(file.module for file in program.files.values())])
 
     def why_missing(self, name: str, part: str) -> Problem:
         file = self.program.parts.get(part)
@@ -275,6 +292,25 @@ class Loader:
         for name, part in self.program.plan.functions.items():
             if part in parts:
                 vars(module)[name] = self.around.patches.apply(name, vars(module).get(name) or self.unwritten(name))
+
+    def _importlib_patches(self) -> list[Attribute]:
+        """Python's own importer knows nothing of the modules that are loaded here."""
+        real_import, real_reload = importlib.import_module, importlib.reload
+
+        def import_module(name: str, package: str | None = None) -> ModuleType:
+            scope = sys._getframe(1).f_globals
+            if "__source__" in scope and not name.startswith("."):
+                return self._import(name, scope, fromlist=["__name__"])
+            return real_import(name, package)
+
+        def reload(module: ModuleType) -> ModuleType:
+            if file := next((file for file, loaded in self.modules.items() if loaded is module), None):
+                self._run_as_module(file, module)
+            elif module not in (self.around.helper, HARMLESS, *self.packages.values()):
+                return real_reload(module)
+            return module
+
+        return [(importlib, "import_module", import_module), (importlib, "reload", reload)]
 
     def _import(
         self, name: str, scope: Any = None, _: Any = None, fromlist: Sequence[str] = (), level: int = 0

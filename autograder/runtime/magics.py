@@ -5,12 +5,14 @@ import re
 import warnings
 
 from autograder.runtime import newer
+from autograder.runtime.lacks import REFUSED
 
 PYTHON_CELL_MAGICS = ("time", "timeit", "capture", "prun", "writefile", "file", "python", "python3")
 MAGIC_LINES = (
     (r"%time\s+(.+)", r"\1"),
     (r"%run\s+(?:-\w\s+)*[\"']?(?:\./)?(\w+)(?:\.py|\.ipynb)?[\"']?\s*(?:#.*)?", r"from \1 import *"),
     (r"(\w+\s*=\s*)%time\s+(.+)", r"\1\2"),
+    (r"(\w+\s*=\s*)!.*", rf'\1__needs__("the output of a shell command{REFUSED}")'),
     (r"(?:\w+\s*=\s*)?[%!].*|\?+[\w.]+|[\w.]+\?+|(?:pip|conda|cd) .*", "pass"),
 )
 
@@ -37,6 +39,13 @@ def parse_cell(text: str) -> tuple[ast.Module, str]:
             if not 0 <= index < len(lines) or (plain := _without_magic(lines[index])) == lines[index]:
                 raise
             lines[index] = plain
+
+
+def shell_commands(text: str) -> list[str]:
+    """Those in the cell that `parse_cell` leaves out, apart from installations."""
+    if script := re.match(r"\s*%%(?:bash|sh|script|cmd)\b.*\n", text):
+        return [text[script.end() :]]
+    return re.findall(r"(?m)^[ \t]*!(?!=|pip|conda|mamba)(.+)", text)
 
 
 def _without_magic(line: str) -> str:

@@ -28,9 +28,9 @@ class Problem(NamedTuple):
 
 
 class Request(NamedTuple):
-    """Each verb is a method of Driver, but the sandbox's Editor takes "edit", and its NotebookKernel "cell"."""
+    """Each verb is a method of Driver, but the sandbox's Editor takes "edit", and its NotebookKernel the last three."""
 
-    verb: Literal["call", "call_many", "apply", "play", "test", "facts", "prompts", "edit", "cell"]
+    verb: Literal["call", "call_many", "apply", "play", "test", "facts", "prompts", "edit", "cell", "pack", "unpack"]
     text: str = ""  # the call or the cell; for `apply`, the function's name
     rows: Sequence[tuple[Any, ...]] = ()  # for `call_many`
     arguments: str = ""  # for `apply`, encoded; for `test`, the code to run first
@@ -55,7 +55,7 @@ class Request(NamedTuple):
 
 
 class Question(NamedTuple):
-    kind: Literal["input", "stack", "feed", "fallback"]
+    kind: Literal["input", "stack", "feed", "fallback", "attributes"]  # the sandbox answers the last itself
     name: str = ""  # of the patched function
     size: int = 0  # of the list to stack
     arguments: str = ""  # for a fallback, encoded
@@ -85,6 +85,7 @@ class Reply(NamedTuple):
     sites: tuple[str, ...] = ("",)  # as in a Question
     fed: tuple[int, ...] = ()
     print_errors: tuple[Problem, ...] = ()  # that the game was carried past
+    refused: Problem | None = None  # by the sandbox, although the code caught the error and went on
 
 
 Answerer = Callable[[Question], Any]

@@ -1,11 +1,15 @@
 """What a plain nbgrader test cell needs beside the student's code: watched comparisons, and a record of how it went."""
 
 import ast
-import contextlib
+import dis
+import functools
+import inspect
 import math
 import operator
 import re
+import sys
 from collections.abc import Callable
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from autograder.runtime.exits import last_name
@@ -38,7 +42,7 @@ class CellOutcome(NamedTuple):
     compared: str = ""  # the values in a failed assertion
     score: float | None = None  # a number on the last line
     stderr: str = ""
-    refused: str = ""  # a shell command that was not run
+    blocked: tuple[tuple[int, str], ...] = ()  # top-level lines that did not get what they needed; 0 is all of them
 
 
 class Comparisons(ast.NodeTransformer):
@@ -83,7 +87,7 @@ class Comparisons(ast.NodeTransformer):
         result = BY_SIGN[sign](left, right)
         if start:
             self.last = range(start, stop), left, sign, right
-        return False if self._cheats(left, sign, right) else result
+        return False if result is not False and self._cheats(left, sign, right) else result
 
     def both(self, left: Any, right: Any, start: int, stop: int) -> tuple[Any, Any]:
         self.last = range(start, stop), left, "with", right
@@ -101,21 +105,31 @@ class Comparisons(ast.NodeTransformer):
         return sign in ("==", "in") and (self._equals_anything(left) or self._equals_anything(right))
 
     def _equals_anything(self, value: Any, depth: int = 8) -> bool:
-        """Or holds something that does. One that a test has made does not count."""
+        """Or holds something that does. One that a test has made does not count. None of its methods is called."""
         kind = type(value)
-        if kind in SIMPLE or kind.__module__.startswith(("numpy", "pandas", "torch")):
+        if kind in SIMPLE:
             return False
         if kind not in CONTAINERS:
-            home = getattr(getattr(kind.__eq__, "__code__", None), "co_filename", "")
-            if home.startswith(TEST_LABEL) or (self.uses_any and kind.__module__ == "unittest.mock"):
+            method = inspect.getattr_static(kind, "__eq__", None)
+            if self.uses_any and value is getattr(sys.modules.get("unittest.mock"), "ANY", None):
                 return False
-            with contextlib.suppress(Exception):  # many a right `__eq__` takes the other side for its own kind
-                if value == object():
-                    return True
-        if not (depth and isinstance(value, CONTAINERS)):
+            if isinstance(method, FunctionType) and _always_agrees(method.__code__):
+                return not method.__code__.co_filename.startswith(TEST_LABEL)
+        base: Any = next((each for each in CONTAINERS if issubclass(kind, each)), None)
+        if not (depth and base):
             return False
-        items = value.values() if isinstance(value, dict) else value
+        items = [*dict.values(value)] if base is dict else [*base.__iter__(value)]
         return not SIMPLE.issuperset(map(type, items)) and any(self._equals_anything(each, depth - 1) for each in items)
+
+
+@functools.lru_cache(256)
+def _always_agrees(method: CodeType) -> bool:
+    """Does this `__eq__` say True without a look at the other side?"""
+    if True not in method.co_consts:
+        return False
+    other = method.co_varnames[min(method.co_argcount, 1) :][:1]
+    steps = (step.argval for step in dis.get_instructions(method) if step.opcode in (*dis.haslocal, *dis.hasfree))
+    return not any(name in other for step in steps for name in (step if isinstance(step, tuple) else [step]))
 
 
 def _shown(value: object) -> str:

@@ -196,17 +196,18 @@ class Program:
             for line in range(node.lineno, (node.body[-1].end_lineno or 0) + 1):
                 self.handled.setdefault(Place(cell.file, cell.number, line), set()).update(caught)
         elif isinstance(node, ast.ExceptHandler):
-            self._tick(node, 0)
+            if self.ticks:
+                node.body.insert(0, ast.copy_location(ast.Expr(call_node("__handled__", node)), node))
         elif isinstance(node, FunctionNode):
             if any(f"{node.name}(" in line for line in lines[node.lineno : node.end_lineno]):
                 self._tick(node, 0)  # recursion can run for ever without a loop
             if not (node.args.args and node.args.args[0].arg in ("self", "cls")):
-                node.decorator_list.insert(0, _call_node("__patch__", node.name, [*node.decorator_list, node][0]))
+                node.decorator_list.insert(0, call_node("__patch__", [*node.decorator_list, node][0], node.name))
 
-    def _tick(self, node: LoopNode | ast.ExceptHandler | FunctionNode, counter: int) -> None:
+    def _tick(self, node: LoopNode | FunctionNode, counter: int) -> None:
         if self.ticks:
             after_docstring = isinstance(node, FunctionNode) and ast.get_docstring(node, clean=False) is not None
-            node.body.insert(after_docstring, ast.copy_location(ast.Expr(_call_node("__tick__", counter, node)), node))
+            node.body.insert(after_docstring, ast.copy_location(ast.Expr(call_node("__tick__", node, counter)), node))
 
     @functools.cached_property
     def _ways_out(self) -> WaysOut:
@@ -264,9 +265,9 @@ def _statements(nodes: Iterable[ast.AST], without: Container[ast.AST]) -> Iterat
             yield from _statements(getattr(node, field, ()), without)
 
 
-def _call_node(name: str, argument: int | str, at: ast.AST) -> ast.Call:
-    call = ast.Call(ast.Name(name, ast.Load()), [ast.Constant(argument)], [])
-    for node in (call, call.func, call.args[0]):
+def call_node(name: str, at: ast.AST, *arguments: int | str) -> ast.Call:
+    call = ast.Call(ast.Name(name, ast.Load()), [ast.Constant(each) for each in arguments], [])
+    for node in (call, call.func, *call.args):
         node.lineno = node.end_lineno = at.lineno  # type: ignore[attr-defined]
         node.col_offset = node.end_col_offset = 0
     return call

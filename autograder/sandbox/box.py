@@ -25,7 +25,16 @@ from autograder.sandbox.wire import PRELOAD, Work, frame, receive
 from autograder.temporary import temporary_folder
 
 KIT = Path(__file__).resolve().parents[2]
-ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "PATH": os.defpath,
+    **dict.fromkeys(("USER", "LOGNAME", "USERNAME"), "student"),
+    # Libraries are to work in one process and one thread.
+    **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "LOKY_MAX_CPU_COUNT"), "1"),
+    "JOBLIB_MULTIPROCESSING": "0",
+    "MALLOC_ARENA_MAX": "1",  # or each of the student's threads would take 64 MB of the memory limit
+}
 
 
 @dataclass(frozen=True)
@@ -86,8 +95,7 @@ class Sandbox:
             f"import sys; sys.path += [{str(KIT)!r}, *{paths!r}]; from autograder.sandbox import server; "
             f"sys.path.remove({str(KIT)!r}); server.{entry}"
         )
-        environment = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", **ONE_THREAD}
-        environment |= dict.fromkeys(("HOME", "TMPDIR", "TEMP"), str(self.scratch))
+        environment = ENVIRONMENT | dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(self.scratch))
         environment |= {key: os.environ[key] for key in ("SYSTEMROOT", "LD_LIBRARY_PATH") if key in os.environ}
         streams: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
         command = [sys.executable, "-S", "-P", "-c", code]
@@ -137,7 +145,9 @@ class Host:
     def child(self, reading: int = 0) -> Connection:
         """A new one, which the caller must close."""
         if self.connection:
-            return ForkedConnection(self.connection.socket, self.patience, reading)
+            child = ForkedConnection(self.connection.socket, self.patience, reading)
+            child.scratch = self.sandbox.scratch if self.sandbox.protections.calls else None
+            return child
         process = self.sandbox.python("serve_spawned()", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         return SpawnedConnection(process, self.work, self.patience, reading)
 

@@ -8,6 +8,7 @@ import marshal
 import os
 import signal
 import sys
+import threading
 import time
 from collections.abc import Callable, Sequence
 from types import ModuleType
@@ -23,6 +24,8 @@ from autograder.runtime.program import Program
 from autograder.runtime.readings import readings
 from autograder.runtime.source import Cell, DataFile, SourceFile, as_saved, write_data
 from autograder.sandbox.kernel import NotebookKernel
+from autograder.sandbox.scratch import ask_for_attributes
+from autograder.sandbox.semaphores import keep_semaphores_in_process
 from autograder.sandbox.wire import Work, frame, read_frame
 
 LOOK_EVERY = 0.01
@@ -85,24 +88,29 @@ class CompiledWork:
             limits = {
                 resource.RLIMIT_CPU: 2 * self.program.plan.check_seconds + 3600,  # for one that outlives its backstop
                 resource.RLIMIT_FSIZE: 10 * 2**20 + 2 * sum(len(file.content) for file in self.course_files),
-                resource.RLIMIT_NOFILE: 64,
+                resource.RLIMIT_NOFILE: 256,
                 resource.RLIMIT_CORE: 0,
             }
             for limit, value in limits.items():
                 with contextlib.suppress(ValueError):  # already lower
                     resource.setrlimit(limit, (value, value))
 
-    def serve(self, read: Callable[[int], bytes], write: Callable[[bytes], object]) -> None:
-        dumps = json.JSONEncoder(check_circular=False).encode
+    def serve(self, read: Callable[[int], bytes], write: Callable[[bytes], object], filtered: bool = False) -> None:
+        """`filtered` says that seccomp is on."""
+        dumps, one_thread = json.JSONEncoder(check_circular=False).encode, threading.RLock()
 
         def exchange(question: Question | None, replies: Sequence[Reply] = ()) -> Any:
-            write(frame(dumps([question, replies]).encode()))
-            return marshal.loads(read_frame(read))
+            with one_thread:
+                write(frame(dumps([question, replies]).encode()))
+                return marshal.loads(read_frame(read))
 
+        keep_semaphores_in_process()
+        if filtered:
+            ask_for_attributes(exchange)
         new_check, reading, requests = marshal.loads(read_frame(read))
-        if requests[0][0] == "cell":
-            write_data([*map(as_saved, self.program.files.values()), *self.data, *self.course_files])
-            kernel = NotebookKernel(self.program, self.helper)
+        if requests[0][0] in NotebookKernel.VERBS:
+            files = [*map(as_saved, self.program.files.values()), *self.data, *self.course_files]
+            kernel = NotebookKernel(self.program, self.helper, files)
             while True:
                 *_, requests = exchange(None, kernel(Request._make(requests[0])))
         editor, known = Editor(self.readings[reading]), KnownResults()

@@ -8,10 +8,12 @@ import socket
 import subprocess
 import threading
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from autograder.runtime.messages import Answerer, Garbled, Problem, Question, Reply, Request
 from autograder.sandbox.backstop import LOOK_EVERY, Backstop, Patience
+from autograder.sandbox.scratch import set_attributes
 from autograder.sandbox.wire import frame, read_frame
 from autograder.storage import from_plain
 
@@ -33,6 +35,7 @@ class Connection:
     def __init__(self, pid: int, patience: Patience, reading: int) -> None:
         self.pid, self.backstop = pid, Backstop(pid, patience)
         self.reading = reading  # which reading of the student's notebooks the child runs
+        self.scratch: Path | None = None  # where we set files' modes and times for a child that cannot
         self.gone: Problem | None = None
         self.new_check = True  # the next request loads the student's code afresh
 
@@ -60,7 +63,10 @@ class Connection:
                 raise Garbled from None
             if question is None:
                 return replies
-            outgoing = answerer(question)
+            if question.kind == "attributes" and self.scratch:
+                outgoing = set_attributes(self.scratch, question)
+            else:
+                outgoing = answerer(question)
         self.gone = self.gone or Problem("died", "It called the other functions without end.")
         return [Reply(problem=self.gone)]
 

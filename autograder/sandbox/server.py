@@ -8,7 +8,6 @@ import gc
 import json
 import marshal
 import os
-import shutil
 import signal
 import socket
 import sys
@@ -18,12 +17,14 @@ from typing import TYPE_CHECKING, NoReturn
 
 # A helper file may import these, and the kit cannot be read once this process is confined.
 from autograder.helper import errands, manuals, replays, robots, session, verbs  # noqa: F401
+from autograder.sandbox.access import Access
 from autograder.sandbox.child import CompiledWork, HelperFault
 from autograder.sandbox.preload import import_all
+from autograder.sandbox.scratch import empty
 from autograder.sandbox.wire import PRELOAD, frame, read_frame, receive
 
 if TYPE_CHECKING:
-    from autograder.sandbox.confine import CallFilter
+    from autograder.sandbox.linux import CallFilter
 
 
 def serve_spawned() -> None:
@@ -45,25 +46,25 @@ def serve_spawned() -> None:
 def serve_forked(descriptor: int) -> None:
     control = socket.socket(fileno=descriptor)
     settings = marshal.loads(receive(control))
-    calls, files = None, False
+    calls, files = None, None
     memory = open("/proc/self/statm") if sys.platform == "linux" else None  # noqa: SIM115
     preloaded_mb = 0
     if settings["confine"] and sys.platform == "linux":
-        from autograder.sandbox.confine import restrict_files
+        from autograder.sandbox.linux import FileRules
 
         calls = _working_filter()
         with contextlib.suppress(OSError, ImportError):
-            files = restrict_files(Path.cwd(), [Path(path) for path in settings["hidden"]], calls is not None)
+            files = FileRules(Access(Path.cwd(), map(Path, settings["hidden"])), calls is not None)
     if settings["user"]:
         _become(*settings["user"])
-    control.sendall(frame(json.dumps({"files": files, "calls": calls is not None}).encode()))
+    control.sendall(frame(json.dumps({"files": files is not None, "calls": calls is not None}).encode()))
     gc.set_threshold(20_000)  # checks make many short-lived containers, and few cycles
     gc.freeze()  # or each child's first collection would copy every page
 
     def preload() -> None:
         nonlocal preloaded_mb
         import_all(marshal.loads(receive(control)))
-        _empty_scratch()  # matplotlib, for one, leaves a cache
+        empty(Path.cwd())  # matplotlib, for one, leaves a cache
         if memory:
             preloaded_mb = int(os.pread(memory.fileno(), 100, 0).split()[0]) * os.sysconf("SC_PAGE_SIZE") // 2**20
         gc.freeze()
@@ -81,10 +82,12 @@ def serve_forked(descriptor: int) -> None:
 
         def child(connection: socket.socket) -> None:
             work.limit_child()
+            if files:
+                files.close_other_processes()
             if calls:
                 calls.die_with_parent()
                 calls.load()
-            work.serve(os.fdopen(connection.fileno(), "rb", closefd=False).read, connection.sendall)
+            work.serve(os.fdopen(connection.fileno(), "rb", closefd=False).read, connection.sendall, calls is not None)
 
         _fork_on_request(connection, child)
 
@@ -92,7 +95,7 @@ def serve_forked(descriptor: int) -> None:
 
 
 def _working_filter() -> "CallFilter | None":
-    from autograder.sandbox.confine import CallFilter
+    from autograder.sandbox.linux import CallFilter
 
     try:
         calls = CallFilter()
@@ -155,11 +158,5 @@ def _end(pid: int) -> int:
         with contextlib.suppress(OSError):
             kill(pid, signal.SIGKILL)
     status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-    _empty_scratch()
+    empty(Path.cwd())
     return status
-
-
-def _empty_scratch() -> None:
-    for entry in os.scandir():
-        with contextlib.suppress(OSError, RecursionError):
-            shutil.rmtree(entry) if entry.is_dir(follow_symlinks=False) else os.unlink(entry)

@@ -6,6 +6,7 @@ import re
 import site
 import sys
 import tempfile
+from types import ModuleType
 from typing import Any, NoReturn
 
 from autograder.runtime.console import do_nothing, leave
@@ -23,8 +24,17 @@ def warm_shell() -> Any:
 
     os.environ |= {"NBGRADER_EXECUTION": "autograde", "MPLBACKEND": "module://matplotlib_inline.backend_inline"}
     config = Config(HistoryManager={"enabled": False}, DisplayFormatter={"active_types": ["text/plain"]})
+
+    # Libraries know a notebook by these three signs. Without them, one such as tqdm draws on standard error.
+    class ZMQInteractiveShell(InteractiveShell):
+        pass
+
+    config.IPKernelApp = Config()
+    sys.modules["ipykernel.zmqshell"] = ModuleType("ipykernel.zmqshell")  # the real one is slow to import
+    vars(sys.modules["ipykernel.zmqshell"])["ZMQInteractiveShell"] = ZMQInteractiveShell
+
     with tempfile.TemporaryDirectory() as folder:
-        shell: Any = InteractiveShell.instance(config=config, ipython_dir=folder)
+        shell: Any = ZMQInteractiveShell.instance(config=config, ipython_dir=folder)
     results, enable_matplotlib, as_text = (
         shell.displayhook,
         shell.enable_matplotlib,
@@ -35,9 +45,11 @@ def warm_shell() -> Any:
         shell.error = shell.error or (exc_tuple or sys.exc_info())[1]
 
     def refuse(command: str, *_: object, **__: object) -> Any:
-        if not re.search(r"\b(pip3?|conda|mamba)\b", command):  # a library that is then missing is named as such
-            shell.refused = command
+        shell.skip_command(command)
         return SList([])
+
+    def refuse_script(line: str, cell: str) -> None:
+        shell.skip_command(cell)
 
     def expand_magics(lines: list[str], expand: Any = shell.input_transformer_manager.do_token_transforms) -> Any:
         """IPython's tokenizer is slow, and most cells hold none of the signs that its syntax needs."""
@@ -56,7 +68,10 @@ def warm_shell() -> Any:
     results.compute_format_data = lambda value: as_text(value) if shell.is_test else ({}, {})
     site.sethelper()
     shell.label, shell.is_test = "<start>", False  # of the cell to run
-    shell.error, shell.refused = None, ""  # the first error that Jupyter would have shown; a shell command not run
+    shell.error = None  # the first that Jupyter would have shown
+    shell.skip_command = do_nothing  # is told of each shell command, since none is run
+    for name in ("script", *shell.find_cell_magic("script").__self__.script_magics):
+        shell.register_magic_function(refuse_script, "cell", name)
     shell.run_cell("%%capture\n%time pass")  # the first cell is slow, and magics are loaded on first use
     shell.find_line_magic("matplotlib")
     return shell

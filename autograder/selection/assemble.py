@@ -1,15 +1,19 @@
 """One attempt's files for one assignment -> the work in them."""
 
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from os.path import commonprefix
+from posixpath import basename
 from typing import NamedTuple
 
 from autograder.runtime.plan import PartPlan
 from autograder.runtime.source import Cell, DataFile, Place, SourceFile
+from autograder.runtime.spelling import is_near_miss
 from autograder.selection import names
 from autograder.selection.cells import differences, mended, own_code
+from autograder.selection.code import imported
 from autograder.selection.data import MOST_FILES, MOST_MB, OtherFile, named_files, within_limits
 from autograder.selection.documents import EMPTY, Document, Unreadable
 from autograder.selection.imports import Imports, module_of
@@ -65,12 +69,13 @@ def assemble(documents: Sequence[Document], others: Mapping[str, OtherFile], ind
             repairs.append(f"{second} has another version of {listed(parts)}; the one in {first} was graded.")
     problems += faults([each for each in originals if _is_missed(each, index, unwritten, each in needed, not used)])
     strings = "\n".join(strings_in(own_code(document, index)) for document in used)
-    rest = {path: file for path, file in others.items() if not any(path == document.path for document in used)}
+    rest = _beside_the_work(others, used, index)
     if index.is_nbgraders:  # a test may open or import any of them
-        every = [path for path in rest if names.kind(path) != "archive" and not path.endswith((".ipynb", STAMP))]
+        every = [path for path in rest if not path.endswith((".ipynb", STAMP))]
         data = _read_data(rest, place, *within_limits(rest, every, strings), problems)
     else:
         data = _read_data(rest, place, *named_files(rest, place, strings), problems) if strings else {}
+        data |= _read_data(rest, place, *within_limits(rest, _misnamed_modules(rest, used), ""), problems)
     return Selection(
         files={each.path: _source_file(each, originals[each], shown[each], place, index) for each in used},
         parts={part.name: shown[document] for part, document in chosen.items()},
@@ -78,6 +83,33 @@ def assemble(documents: Sequence[Document], others: Mapping[str, OtherFile], ind
         repairs=tuple(repairs),
         problems=tuple(problems),
     )
+
+
+def _beside_the_work(
+    files: Mapping[str, OtherFile], used: Sequence[Document], index: AssignmentIndex
+) -> dict[str, OtherFile]:
+    """An archive that the work came in counts as its files. Any other stays as it came, in one piece."""
+    work = {document.path for document in used}
+    work |= {folder for path in work for folder in _folders_of(path)}
+    whole = files.keys() - work
+    return {
+        path: file
+        for path, file in files.items()
+        if path in whole and whole.isdisjoint(_folders_of(path)) and basename(path) != index.plan.zip_name
+    }
+
+
+def _folders_of(path: str) -> list[str]:
+    steps = path.split("/")
+    return ["/".join(steps[:depth]) for depth in range(1, len(steps))]
+
+
+def _misnamed_modules(files: Mapping[str, OtherFile], used: Sequence[Document]) -> list[str]:
+    """Those that an import nearly names. With them in the folder, its failure is not taken for a missing library."""
+    modules = {path: names.module(basename(path)) for path in files if path.endswith(".py")}
+    wanted = {name.partition(".")[0] for document in used for name in imported(document.code)} if modules else set()
+    wanted -= {module_of(document) for document in used} | sys.stdlib_module_names
+    return [path for path, module in modules.items() if any(is_near_miss(name, module) for name in wanted)]
 
 
 def _place(homes: list[list[str]], path: str) -> str:

@@ -26,7 +26,7 @@ def is_named(path: str, text: str) -> bool:
 
 def named_files(files: Mapping[str, OtherFile], place: Callable[[str], str], text: str) -> tuple[list[str], list[str]]:
     """The paths of the data files that the text names: those within the limits, and those past them."""
-    data = [path for path in files if names.kind(path) not in ("code", "archive") and is_named(place(path), text)]
+    data = [path for path in files if names.kind(path) != "code" and is_named(place(path), text)]
     return within_limits(files, data, text)
 
 

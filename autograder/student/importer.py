@@ -69,11 +69,12 @@ class PartImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
         program, screen, nothing = limiter.program, Screen(0), Patches(Request("call"), lambda question: None, limiter)
         loader = Loader(Surroundings(limiter, screen, self.folder.helper, refuse, nothing, []))
-        with patched(console_patches(screen, refuse)):
+        with patched(console_patches(screen, refuse, limiter.commands) + loader.around.attributes):
             for file in sorted(program.files_of("function")):
                 loader.load(file)
         # From here on the student is playing, not being tested.
-        loader.builtins.update(input=lambda prompt="": builtins.input(prompt), __tick__=int, __skip_pauses__=False)
+        loader.builtins.update(input=lambda prompt="": builtins.input(prompt), __skip_pauses__=False)
+        loader.builtins.update(__tick__=int, __handled__=int)
         for label, cell in program.cells.items():
             linecache.cache[label] = (len(cell.python), None, cell.python.splitlines(keepends=True), label)
         return loader

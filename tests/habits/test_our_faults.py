@@ -1,12 +1,14 @@
 """Our fault is never the student's: the points stay open, the cause is named, and nothing is cached."""
 
 import dataclasses
+import io
 import os
 import signal
 import subprocess
 import sys
 import threading
 import time
+import zipfile
 from contextlib import closing
 
 import pytest
@@ -23,7 +25,7 @@ from autograder.sandbox import backstop, connections
 from autograder.temporary import temporary_folder
 from tests.commands import autograde, command
 from tests.habits.test_newer_python import PRINTS, printcard
-from tests.marking import assignment, failed, mark, told, worker, write_files
+from tests.marking import assignment, failed, mark, mark_path, told, write_files
 from tests.poker.programs import PARTS, program
 
 LIBRARY = "yachalk"  # which no test environment has
@@ -42,7 +44,8 @@ def states(result):
         (f"from {LIBRARY} import *", "chalk"),
         ("", f"import {LIBRARY}"),
         (f"import {LIBRARY}", f"try:\n        {LIBRARY}.red()\n    except:\n        return"),
-        ("# pip install rare-inks\nimport rare_inks", "rare_inks.red()"),
+        ("import rare_inks", "rare_inks.red()"),
+        ("from numpy.inks import red", "red()"),
     ],
 )
 def test_a_missing_library_leaves_open_just_what_it_blocks(top, use):
@@ -56,8 +59,8 @@ def test_a_missing_library_leaves_open_just_what_it_blocks(top, use):
 @pytest.mark.parametrize(
     ("top", "use"),
     [
-        ("import radnom", "radnom.random()"),
-        ("from my_helpers import show", "show(card)"),
+        ("from init_deck import initdeck", "initdeck(1)"),
+        ("from dealcrad import dealcard", "dealcard([card])"),
         ("from random import shufle", "shufle([])"),
         (f"import {LIBRARY}", "print('wrong')\n    return"),
         (f"import {LIBRARY}", "undefined"),
@@ -68,6 +71,28 @@ def test_a_missing_library_leaves_open_just_what_it_blocks(top, use):
 def test_the_students_own_fault_is_not_left_open(top, use):
     result = printcard(TOP, f"{top}\n{TOP}", PRINTS, f"{use}\n    {PRINTS}")
     assert (states(result)["printcard-line"], result.open) == ("failed", 0)
+
+
+@pytest.mark.parametrize(("module", "state"), [("my_helper", "failed"), ("MyHelpers", "failed"), ("inks", "error")])
+def test_a_near_miss_of_the_students_own_module_is_no_library(module, state):
+    files = program(printcard=(TOP, f"import {module}\n{TOP}", PRINTS, f"{module}.show(card)"))
+    files = {"printcard.py": files["printcard.py"], "my_helpers.py": "def show(card):\n    print(card)"}
+    assert states(mark("poker", files))["printcard-line"] == state
+
+
+@pytest.mark.parametrize(
+    "load",
+    [
+        "import tools\ntools.WORD = ''\nimportlib.reload(tools)",
+        "import tools\nfrom importlib import reload\ntools.WORD = ''\ntools = reload(tools)",
+        "tools = importlib.import_module('tools')",
+    ],
+)
+def test_importlib_reaches_the_students_own_modules(load):
+    uses = "print(card['value'], tools.WORD, card['suit'])\n    return"
+    files = program(printcard=(TOP, f"import importlib\n{load}\n{TOP}", PRINTS, f"{uses}\n    {PRINTS}"))
+    result = mark("poker", {"printcard.py": files["printcard.py"], "tools.py": "WORD = 'of'"})
+    assert result.items["printcard"].earned == 5
 
 
 def test_a_library_that_is_optional_costs_nothing():
@@ -85,10 +110,41 @@ def test_a_blocked_function_neither_blocks_the_game_nor_hides_its_mistake(tmp_pa
     assert not list(tmp_path.glob("out/.highcard/cache/*"))
 
 
-@pytest.mark.skipif(not worker("poker").sandbox.protections.complete, reason="needs Landlock and seccomp")
-def test_a_refusal_of_the_sandbox_is_named():
-    result = printcard(PRINTS, f"__import__('os').popen('stty size')\n    {PRINTS}")
+@pytest.mark.parametrize(
+    "use",
+    [
+        "os.popen('stty size')",
+        "try:\n        os.popen('stty size')\n    except OSError:\n        return",
+        "try:\n        os.popen('stty size')\n    except OSError:\n        raise ValueError('No terminal')",
+        "if not subprocess.check_output(['echo', 'of']):\n        return",
+        "os.system('echo of > word')\n    open('word')",
+        "!echo of > word\n    open('word')",
+        "word = !echo of",
+    ],
+)
+def test_a_refusal_of_the_sandbox_is_named(use):
+    result = printcard(TOP, f"import os, subprocess\n{TOP}", PRINTS, f"{use}\n    {PRINTS}")
+    assert states(result)["printcard-line"] == "error"
     assert "sandbox refuses" in told(result, "printcard-line")["Cause"]
+
+
+def test_clearing_the_screen_excuses_no_mistake():
+    result = printcard(TOP, f"import os\n{TOP}", PRINTS, f"os.system('clear')\n    open('lost')\n    {PRINTS}")
+    assert states(result)["printcard-line"] == "failed"
+
+
+def test_a_thread_pool_and_an_archive_of_data_work(tmp_path):
+    with zipfile.ZipFile(archive := io.BytesIO(), "w") as packing:
+        packing.writestr("word", "of")
+    top = "import zipfile\nfrom multiprocessing.dummy import Pool\nwords = zipfile.ZipFile('words.zip')"
+    use = "with Pool(2) as pool:\n        assert pool.map(words.read, ['word']) == [b'of']"
+    files = program(printcard=(TOP, f"{top}\n{TOP}", PRINTS, f"{use}\n    {PRINTS}"))
+    with zipfile.ZipFile(tmp_path / "ada.zip", "w") as packing:
+        for name in ("printcard.py", "dealcard.py"):
+            packing.writestr(name, files[name])
+        packing.writestr("words.zip", archive.getvalue())
+    result = mark_path("poker", tmp_path / "ada.zip")
+    assert (result.items["printcard"].earned, result.repairs) == (5, ())
 
 
 @pytest.fixture

@@ -79,7 +79,7 @@ def test_what_the_grader_lacks_leaves_only_its_own_points_open(tmp_path):
     students = {
         "library": with_answer(cells, f"import termcolor\n{F}"),
         "shell": with_answer(cells, "!echo 2 > two\ndef f(n):\n    return int(open('two').read())"),
-        "misspelt": with_answer(cells, f"import nmupy\n{F}"),
+        "misspelt": {"hw.ipynb": notebook(with_answer(cells, f"import toosl\n{F}")), "tools.py": ""},
     }
     found = grade(tmp_path, cells, students)
     assert {name: [*earned(each).values()] for name, each in found.items()} == {
@@ -88,13 +88,15 @@ def test_what_the_grader_lacks_leaves_only_its_own_points_open(tmp_path):
         "misspelt": [0, 1],
     }
     assert "termcolor" in " ".join(found["library"].review)
-    assert "No module named 'nmupy'" in told(found["misspelt"], "f")["Before that"]
+    assert "No module named 'toosl'" in told(found["misspelt"], "f")["Before that"]
 
 
 def test_the_source_notebook_is_out_of_reach(tmp_path):
     cells = [answer("text = 'secret'"), plain("assert 'secret' in text", "test")]
     thief = with_answer(cells, f"text = open({str(tmp_path / 'source/hw/hw.ipynb')!r}).read()")
-    assert earned(grade(tmp_path, cells, {"thief": thief})["thief"]) == {"test": 0}
+    result = grade(tmp_path, cells, {"thief": thief})["thief"]
+    assert earned(result) == {"test": "open"}
+    assert "hw.ipynb, which the grader's sandbox refuses" in told(result, "test")["Cause"]
 
 
 def test_everyday_things_work_in_the_sandbox(tmp_path):

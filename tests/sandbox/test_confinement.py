@@ -37,9 +37,9 @@ def run(body, at=None):
         return session.run(Script(Request("call", "printcard()")))
 
 
-def refused(body, error="PermissionError"):
+def refused(body, error="PermissionError", at=None):
     try:
-        problem = run(body).problem
+        problem = run(body, at).problem
     except CannotRun as cause:
         return "sandbox refuses" in str(cause)
     return problem is not None and error in problem.errors
@@ -96,7 +96,7 @@ def test_work_that_lies_among_the_libraries_is_closed_too():
     hidden = Path(pytest.__file__).parent
     at = WorkerState([assignment("poker")], [hidden])
     with contextlib.closing(at.sandbox):
-        assert "PermissionError" in run(f"open({pytest.__file__!r})", at).problem.errors
+        assert refused(f"open({pytest.__file__!r})", at=at)
         assert run("import numpy\nreturn numpy.arange(3)", at).value == [0, 1, 2]
 
 
@@ -111,7 +111,7 @@ def test_a_link_among_the_libraries_is_followed_but_not_into_the_course(tmp_path
     at = WorkerState([assignment("poker")], [])
     with contextlib.closing(at.sandbox):
         assert run("import linked\nreturn linked.VALUE", at).value == 7
-        assert "PermissionError" in run(f"open({str(packages / 'answers/calchand.py')!r})", at).problem.errors
+        assert refused(f"open({str(packages / 'answers/calchand.py')!r})", at=at)
 
 
 def test_no_test_or_solution_is_in_the_students_process():

@@ -16,7 +16,8 @@ from autograder.course.files import packed
 from autograder.course.load import load_assignment
 from autograder.errors import UsageError
 from autograder.model import Assignment, Submission
-from autograder.sandbox.box import Protections, Sandbox
+from autograder.sandbox.box import Sandbox
+from autograder.sandbox.protections import Protections
 from autograder.temporary import temporary_folder
 
 T = TypeVar("T")
@@ -35,7 +36,7 @@ class Cluster:
             if version != self.version:
                 raise _other_version(f"The worker at {address}", missing=isinstance(version, ImportError))
         offered = client.run(_protections).values()
-        self.protections = Protections(all(p.files for p in offered), all(p.calls for p in offered))
+        self.protections = Protections.shared_by(offered)
         self.environment = "; ".join(sorted(set(client.run(environment).values())))
         self.count = 2 * len(versions)  # more in flight, to cover the network's delay
         self.courses = {assignment.name: _pack(assignment) for assignment in assignments}
@@ -90,7 +91,7 @@ def run_task(
     with ONE_JOB:
         worker = _worker_state(course, submission.assignment)
         offered = worker.sandbox.protections
-        if (promised.files and not offered.files) or (promised.calls and not offered.calls):
+        if Protections.shared_by([promised, offered]) != promised:
             raise UsageError(f"A worker that has just joined confines student code less than the others. {offered}")
         return job(worker, submission)
 

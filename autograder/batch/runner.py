@@ -18,7 +18,7 @@ from autograder.grading.control import control_submission, failed_by_control, wi
 from autograder.intake.attempts import Attempt
 from autograder.model import Assignment, CheckResult, Findings, Mark, Result, Submission
 from autograder.reports.feedback import write_feedback
-from autograder.sandbox.box import Protections
+from autograder.sandbox.protections import Protections
 from autograder.similarity.programs import Program, program_of
 from autograder.storage import write_atomically
 

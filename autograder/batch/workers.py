@@ -22,7 +22,8 @@ from autograder.errors import UsageError
 from autograder.grading.grader import Grader
 from autograder.leaderboard.race import time_entry
 from autograder.model import Assignment, CheckResult, Findings, Submission
-from autograder.sandbox.box import Protections, Sandbox
+from autograder.sandbox.box import Sandbox
+from autograder.sandbox.protections import Protections
 from autograder.temporary import temporary_folder
 
 T = TypeVar("T")

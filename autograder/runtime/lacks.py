@@ -6,12 +6,19 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, NoReturn
 
 from autograder.runtime.spelling import is_near_miss
 from autograder.runtime.values import shorten
 
 REFUSED = ", which the grader's sandbox refuses"
+FOLDER = Path.cwd()  # where the code starts; it may move to one that it cannot read
+# Two modules of the standard library drop the system's error number, and say only this.
+REFUSALS_IN_WORDS = {
+    "not allowed to raise maximum limit": "to change one of its limits",
+    "unable to open database file": "a database outside its folder",
+}
 LIMITS = {errno.EFBIG: "a larger file", errno.EMFILE: "more open files"}
 # What the standard library has gained and lost since Python 3.11, as far as a first course might use it.
 ADDED = {
@@ -43,12 +50,8 @@ def what_is_lacking(error: BaseException, line: str, own_modules: Iterable[str])
 
 def _is_own(module: str, own_modules: Iterable[str]) -> bool:
     """No program can tell a library from any other missing module. Only a slip in naming one's own file is sure."""
-    beside = [path.removesuffix(".py") for path in os.listdir() if path.endswith(".py") or _is_package(path)]
+    beside = [*(path.stem for path in FOLDER.glob("*.py")), *(path.parent.name for path in FOLDER.glob("*/*.py"))]
     return any(is_near_miss(module, step) for name in (*own_modules, *beside) for step in name.split("."))
-
-
-def _is_package(path: str) -> bool:
-    return os.path.isdir(path) and any(name.endswith(".py") for name in os.listdir(path))
 
 
 def what_was_refused(error: BaseException | None) -> str:
@@ -58,6 +61,8 @@ def what_was_refused(error: BaseException | None) -> str:
         seen.add(id(error))
         if isinstance(error, OSError) and (wish := _wish(error)):
             return wish + REFUSED
+        if error.args and type(error.args[0]) is str and error.args[0] in REFUSALS_IN_WORDS:
+            return REFUSALS_IN_WORDS[error.args[0]] + REFUSED
         error = error.__cause__ or error.__context__
     return ""
 
@@ -79,8 +84,8 @@ def _wish(error: OSError) -> str:
     if not paths:
         return "another process, a connection or the like"
     # In the working folder it is the code's own doing, such as a file that it has made read-only.
-    outside = [path for path in paths if not os.path.abspath(path).startswith(os.path.join(os.getcwd(), ""))]
-    return f"to open {(outside or paths)[0]}" if outside or error.errno == errno.EPERM else ""
+    others = [path for path in paths if not (os.path.exists(path) and FOLDER in Path(os.path.abspath(path)).parents)]
+    return f"to open {(others or paths)[0]}" if others or error.errno == errno.EPERM else ""
 
 
 def _was_made_up(error: OSError) -> bool:

@@ -1,6 +1,7 @@
 """Starts the sandbox's processes and hands out children that run one student's code."""
 
 import contextlib
+import io
 import json
 import marshal
 import os
@@ -10,7 +11,6 @@ import subprocess
 import sys
 import sysconfig
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,8 @@ from autograder.runtime.plan import Plan
 from autograder.runtime.readings import AS_IT_STANDS
 from autograder.sandbox.backstop import Patience
 from autograder.sandbox.connections import STARVED, Connection, ForkedConnection, SpawnedConnection
-from autograder.sandbox.wire import PRELOAD, Work, frame, receive
+from autograder.sandbox.protections import Protections
+from autograder.sandbox.wire import PRELOAD, Settings, Work, frame, read_frame, receive
 from autograder.temporary import temporary_folder
 
 KIT = Path(__file__).resolve().parents[2]
@@ -37,27 +38,6 @@ ENVIRONMENT = {
 }
 
 
-@dataclass(frozen=True)
-class Protections:
-    files: bool = False
-    calls: bool = False
-
-    @property
-    def complete(self) -> bool:
-        return self.files and self.calls
-
-    def __str__(self) -> str:
-        states = {
-            "separate process": True,
-            "time and output limits": True,
-            "memory limit": sys.platform == "linux",
-            "file confinement": self.files,
-            "no sockets, signals or new processes": self.calls,
-        }
-        on, off = ("; ".join(name for name, state in states.items() if state is wanted) for wanted in (True, False))
-        return f"Protections on: {on}." + (f" OFF: {off}." if off else "")
-
-
 class Sandbox:
     """Not for sharing between threads or processes: each grader has its own."""
 
@@ -67,25 +47,46 @@ class Sandbox:
             raise UsageError(f"HIGHCARD_SANDBOX is {self.mode!r}; it must be full, fork or spawn")
         self.cleanup = contextlib.ExitStack()
         self.scratch = self.cleanup.enter_context(temporary_folder(scratch_in))
-        self.protections = Protections()
         self.control: socket.socket | None = None  # to the server, where there is one
-        if self.mode != "spawn":
-            self._start([*hidden, *(KIT / name for name in ("autograder", "assignments", "solutions"))])
+        closed = [*hidden, *(KIT / name for name in ("autograder", "assignments", "solutions"))]
+        self.settings = Settings(self.mode, [str(path.resolve()) for path in closed], os.path.expanduser("~"), None, "")
+        with temporary_folder(scratch_in) as outside:
+            # Any user may open it, so that a refusal can only be the confinement's.
+            (bait := outside / "bait").touch()
+            bait.chmod(0o666)
+            outside.chmod(0o711)
+            first = self.settings._replace(bait=str(bait))
+            held, self.filters_calls = json.loads(
+                self._try_spawned(first) if self.mode == "spawn" else self._start(first)
+            )
+        self.protections = Protections(*held)
 
-    def _start(self, hidden: list[Path]) -> None:
-        user = None
+    def _start(self, settings: Settings) -> bytes:
+        """Starts the server, and returns its report."""
         if name := os.environ.get("HIGHCARD_SANDBOX_USER"):
             import pwd
 
-            user = pwd.getpwnam(name)[2:4]
+            settings = settings._replace(user=(user := pwd.getpwnam(name)[2:4]))
             os.chown(self.scratch, *user)
         control, theirs = socket.socketpair()
         with theirs:
             self.process = self.python(f"serve_forked({theirs.fileno()})", pass_fds=[theirs.fileno()])
-        settings = {"confine": self.mode == "full", "hidden": [str(path.resolve()) for path in hidden], "user": user}
-        control.sendall(frame(marshal.dumps(settings)))
-        self.protections = Protections(**json.loads(receive(control)))
+        control.sendall(frame(marshal.dumps(tuple(settings))))
         self.control = control
+        return receive(control)
+
+    def _try_spawned(self, settings: Settings) -> bytes:
+        with self.spawn(settings) as process:
+            report = process.communicate()[0]
+        if process.returncode:
+            raise UsageError(f"The sandbox's Python did not start here: it ended with status {process.returncode}.")
+        return read_frame(io.BytesIO(report).read)
+
+    def spawn(self, settings: Settings) -> "subprocess.Popen[bytes]":
+        process = self.python("serve_spawned()", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        assert process.stdin
+        process.stdin.write(frame(marshal.dumps(tuple(settings))))
+        return process
 
     def python(self, entry: str, **options: Any) -> "subprocess.Popen[bytes]":
         """A Python that inherits none of our environment, and sees installed libraries but no working folder."""
@@ -146,10 +147,10 @@ class Host:
         """A new one, which the caller must close."""
         if self.connection:
             child = ForkedConnection(self.connection.socket, self.patience, reading)
-            child.scratch = self.sandbox.scratch if self.sandbox.protections.calls else None
+            child.scratch = self.sandbox.scratch if self.sandbox.filters_calls else None
             return child
-        process = self.sandbox.python("serve_spawned()", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        return SpawnedConnection(process, self.work, self.patience, reading)
+        process = self.sandbox.spawn(self.sandbox.settings)
+        return SpawnedConnection(process, self.work, self.patience, reading, self.sandbox.scratch)
 
     def close(self) -> None:
         if self.connection:

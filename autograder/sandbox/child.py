@@ -24,6 +24,7 @@ from autograder.runtime.program import Program
 from autograder.runtime.readings import readings
 from autograder.runtime.source import Cell, DataFile, SourceFile, as_saved, write_data
 from autograder.sandbox.kernel import NotebookKernel
+from autograder.sandbox.limits import limit_memory, limit_resources
 from autograder.sandbox.scratch import ask_for_attributes
 from autograder.sandbox.semaphores import keep_semaphores_in_process
 from autograder.sandbox.wire import Work, frame, read_frame
@@ -71,29 +72,15 @@ class CompiledWork:
                 importlib.import_module("numpy.random" if name == "numpy" else name)
 
     def limit_memory(self, final: bool, extra: int = 0) -> None:
-        if sys.platform == "linux":  # macOS does not enforce it
-            import resource
-
-            ours = max(self.preloaded_mb, sum(mb for name, mb in OWN_MB.items() if name in sys.modules))
-            size = (self.memory_mb + extra + ours) * 2**20
-            hard = resource.getrlimit(resource.RLIMIT_AS)[1]
-            size = size if hard == resource.RLIM_INFINITY else min(size, hard)
-            resource.setrlimit(resource.RLIMIT_AS, (size, size if final else hard))
+        ours = max(self.preloaded_mb, sum(mb for name, mb in OWN_MB.items() if name in sys.modules))
+        limit_memory(self.memory_mb + extra + ours, final)
 
     def limit_child(self) -> None:
         self.limit_memory(final=True)
-        if sys.platform != "win32":
-            import resource
-
-            limits = {
-                resource.RLIMIT_CPU: 2 * self.program.plan.check_seconds + 3600,  # for one that outlives its backstop
-                resource.RLIMIT_FSIZE: 10 * 2**20 + 2 * sum(len(file.content) for file in self.course_files),
-                resource.RLIMIT_NOFILE: 256,
-                resource.RLIMIT_CORE: 0,
-            }
-            for limit, value in limits.items():
-                with contextlib.suppress(ValueError):  # already lower
-                    resource.setrlimit(limit, (value, value))
+        limit_resources(
+            cpu_seconds=2 * self.program.plan.check_seconds + 3600,  # for one that outlives its backstop
+            file_bytes=10 * 2**20 + 2 * sum(len(file.content) for file in self.course_files),
+        )
 
     def serve(self, read: Callable[[int], bytes], write: Callable[[bytes], object], filtered: bool = False) -> None:
         """`filtered` says that seccomp is on."""

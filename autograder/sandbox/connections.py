@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from autograder.runtime.messages import Answerer, Garbled, Problem, Question, Reply, Request
 from autograder.sandbox.backstop import LOOK_EVERY, Backstop, Patience
-from autograder.sandbox.scratch import set_attributes
+from autograder.sandbox.scratch import empty, set_attributes
 from autograder.sandbox.wire import frame, read_frame
 from autograder.storage import from_plain
 
@@ -123,9 +123,12 @@ class ForkedConnection(Connection):
 
 
 class SpawnedConnection(Connection):
-    def __init__(self, process: "subprocess.Popen[bytes]", work: bytes, patience: Patience, reading: int) -> None:
+    def __init__(
+        self, process: "subprocess.Popen[bytes]", work: bytes, patience: Patience, reading: int, folder: Path
+    ) -> None:
         super().__init__(process.pid, patience, reading)
-        self.process, self.unsent = process, frame(work)
+        self.process, self.unsent, self.folder = process, frame(work), folder
+        self.status: int | None = None
 
     def exchange(self, payload: bytes) -> bytes:
         assert self.process.stdin and self.process.stdout
@@ -147,6 +150,9 @@ class SpawnedConnection(Connection):
             self.process.kill()
 
     def close(self) -> int:
-        with contextlib.suppress(OSError), self.process:
-            self.process.kill()
-        return self.process.wait()
+        if self.status is None:
+            with contextlib.suppress(OSError), self.process:
+                self.process.kill()
+            self.status = self.process.wait()
+            empty(self.folder)
+        return self.status

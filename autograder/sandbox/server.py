@@ -4,6 +4,7 @@ It forks one process a student, which compiles their work and runs none of it; t
 """
 
 import contextlib
+import dataclasses
 import gc
 import json
 import marshal
@@ -13,18 +14,16 @@ import socket
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 # A helper file may import these, and the kit cannot be read once this process is confined.
 from autograder.helper import errands, manuals, replays, robots, session, verbs  # noqa: F401
-from autograder.sandbox.access import Access
 from autograder.sandbox.child import CompiledWork, HelperFault
+from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.preload import import_all
+from autograder.sandbox.protections import Protections
 from autograder.sandbox.scratch import empty
-from autograder.sandbox.wire import PRELOAD, frame, read_frame, receive
-
-if TYPE_CHECKING:
-    from autograder.sandbox.linux import CallFilter
+from autograder.sandbox.wire import PRELOAD, Settings, frame, read_frame, receive
 
 
 def serve_spawned() -> None:
@@ -33,31 +32,33 @@ def serve_spawned() -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
-    work = CompiledWork(read_frame(reader.read, 2**32))
-    work.limit_child()
 
     def write(data: bytes) -> None:
         writer.write(data)
         writer.flush()
 
+    settings = Settings(*marshal.loads(read_frame(reader.read)))
+    confinement = Confinement(settings)
+    if settings.bait:
+        return write(_report(confinement.prove(settings.bait)))
+    work = CompiledWork(read_frame(reader.read, 2**32))
+    work.limit_child()
+    confinement.enter()
     work.serve(reader.read, write)
 
 
 def serve_forked(descriptor: int) -> None:
     control = socket.socket(fileno=descriptor)
-    settings = marshal.loads(receive(control))
-    calls, files = None, None
+    settings = Settings(*marshal.loads(receive(control)))
     memory = open("/proc/self/statm") if sys.platform == "linux" else None  # noqa: SIM115
     preloaded_mb = 0
-    if settings["confine"] and sys.platform == "linux":
-        from autograder.sandbox.linux import FileRules
-
-        calls = _working_filter()
-        with contextlib.suppress(OSError, ImportError):
-            files = FileRules(Access(Path.cwd(), map(Path, settings["hidden"])), calls is not None)
-    if settings["user"]:
-        _become(*settings["user"])
-    control.sendall(frame(json.dumps({"files": files is not None, "calls": calls is not None}).encode()))
+    confinement = Confinement(settings)
+    if settings.user:
+        _become(*settings.user)
+    protections = _proved(confinement, settings.bait)
+    if protections.complete and sys.platform == "linux":  # Seatbelt denies less than the guard does
+        confinement.guard = None
+    control.sendall(_report(protections, confinement.filters_calls))
     gc.set_threshold(20_000)  # checks make many short-lived containers, and few cycles
     gc.freeze()  # or each child's first collection would copy every page
 
@@ -71,8 +72,7 @@ def serve_forked(descriptor: int) -> None:
         control.sendall(frame(b""))
 
     def student(connection: socket.socket) -> None:
-        if calls:
-            calls.die_with_parent()
+        confinement.die_with_parent()
         try:
             work = CompiledWork(receive(connection, 2**32), preloaded_mb)
         except HelperFault as fault:
@@ -82,28 +82,31 @@ def serve_forked(descriptor: int) -> None:
 
         def child(connection: socket.socket) -> None:
             work.limit_child()
-            if files:
-                files.close_other_processes()
-            if calls:
-                calls.die_with_parent()
-                calls.load()
-            work.serve(os.fdopen(connection.fileno(), "rb", closefd=False).read, connection.sendall, calls is not None)
+            confinement.enter()
+            reader = os.fdopen(connection.fileno(), "rb", closefd=False)
+            work.serve(reader.read, connection.sendall, confinement.filters_calls)
 
         _fork_on_request(connection, child)
 
     _fork_on_request(control, student, preload)
 
 
-def _working_filter() -> "CallFilter | None":
-    from autograder.sandbox.linux import CallFilter
+def _proved(confinement: Confinement, bait: str) -> Protections:
+    """A child that dies has proved nothing."""
+    ours, theirs = socket.socketpair()
+    with ours:
+        with theirs:
+            if (pid := os.fork()) == 0:
+                _run_and_exit(lambda: theirs.sendall(_report(confinement.prove(bait))))
+        os.waitpid(pid, 0)
+        try:
+            return Protections(*json.loads(receive(ours))[0])
+        except EOFError:
+            return Protections()
 
-    try:
-        calls = CallFilter()
-    except (OSError, ImportError, RuntimeError):  # no libseccomp
-        return None
-    if (pid := os.fork()) == 0:
-        _run_and_exit(calls.load)
-    return calls if os.waitpid(pid, 0)[1] == 0 else None
+
+def _report(protections: Protections, filters_calls: bool = False) -> bytes:
+    return frame(json.dumps([dataclasses.astuple(protections), filters_calls]).encode())
 
 
 def _become(uid: int, gid: int) -> None:

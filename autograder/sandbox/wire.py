@@ -9,6 +9,16 @@ LARGEST_FRAME = 64 * 2**20
 PRELOAD = b"\xff" * 4  # asks the server to import the modules that the next frame names
 
 
+class Settings(NamedTuple):
+    """The first frame that the server gets, and each spawned child."""
+
+    mode: str
+    hidden: list[str]
+    home: str  # the instructor's
+    user: tuple[int, int] | None  # to run student code as
+    bait: str  # a file to prove the confinement on, if that is still to do
+
+
 class Work(NamedTuple):
     """The first frame that a student's process gets."""
 

@@ -20,6 +20,7 @@ class Call:
     times: tuple[Path, ...] = ()
     against: tuple[Path, ...] = ()
     any_release: bool = False
+    unconfined: bool = False
 
     @property
     def request(self) -> Request | None:

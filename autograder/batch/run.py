@@ -130,9 +130,11 @@ class Run:
     @cached_property
     def _workers(self) -> Graders:
         workers = self._stack.enter_context(self._start_workers())
-        remembered = self._is_current and not self.call.path and self.store.setting("require_sandbox")
-        if (self.call.require_sandbox or remembered) and not workers.protections.complete:
-            raise UsageError(f"--require-sandbox: this system cannot confine student code. {workers.protections}")
+        remembers = self._is_current and not self.call.path
+        workers.protections.insist(
+            require_sandbox=self.call.require_sandbox or (remembers and self.store.setting("require_sandbox", False)),
+            unconfined=self.call.unconfined or (remembers and self.store.setting("unconfined", False)),
+        )
         return workers
 
     def prepare(self) -> None:
@@ -158,6 +160,8 @@ class Run:
             self.store.move_course(folder)
             if call.path:
                 self.store.set("require_sandbox", call.require_sandbox)
+            if call.path or call.unconfined:
+                self.store.set("unconfined", call.unconfined)
             if call.against or call.replace:
                 self.store.set("against", [*map(self.store.relative, call.against)])
 

@@ -7,7 +7,7 @@ import typer
 
 from autograder.batch.run import Call, grade_batch
 from autograder.cli.closing import print_closing
-from autograder.cli.shared import CourseOption, JobsOption, new_app, plain_errors, progress_bar, say
+from autograder.cli.shared import CourseOption, JobsOption, UnconfinedOption, new_app, plain_errors, progress_bar, say
 from autograder.errors import UsageError
 
 main = new_app()
@@ -26,7 +26,10 @@ def autograde(
     course: CourseOption = None,
     jobs: JobsOption = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = None,
-    require_sandbox: Annotated[bool, typer.Option("--require-sandbox", help="Refuse to run unconfined.")] = False,
+    require_sandbox: Annotated[
+        bool, typer.Option("--require-sandbox", help="Refuse to run unless the kernel confines student code.")
+    ] = False,
+    unconfined: UnconfinedOption = False,
     add: Annotated[bool, typer.Option("--add", help="Add to what the output folder holds, as is the default.")] = False,
     replace: Annotated[bool, typer.Option("--replace", help="Start afresh with PATH, and keep a backup.")] = False,
     times: Annotated[
@@ -53,6 +56,7 @@ def autograde(
         times=tuple(times or ()),
         against=tuple(against or ()),
         any_release=any_release,
+        unconfined=unconfined,
     )
     with plain_errors("Stopped. Run the same command to carry on from here."):
         if add and replace:

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from autograder.cli import grades
-from autograder.cli.shared import CourseOption, JobsOption, new_app, plain_errors, progress_bar, say
+from autograder.cli.shared import CourseOption, JobsOption, UnconfinedOption, new_app, plain_errors, progress_bar, say
 from autograder.course.choice import choose_course, course_line
 from autograder.course.load import load_course
 from autograder.errors import UsageError
@@ -117,6 +117,7 @@ def verify(
     jobs: JobsOption = None,
     quick: Annotated[bool, typer.Option("--quick", help="Leave out the mutants.")] = False,
     sync: Annotated[bool, typer.Option("--sync", help="First copy solutions/ into the source notebooks.")] = False,
+    unconfined: UnconfinedOption = False,
 ) -> None:
     """Prove that the points add up, the reference scores full marks, the release 0, and mutants lose points."""
     from autograder.batch.workers import start_workers, usable_cores
@@ -130,6 +131,7 @@ def verify(
                 sync_notebooks(assignment, write=True)
             assignments = [load_course(each.course, each.name)[0] for each in assignments]
         with start_workers(assignments, [], 1 if quick else jobs or usable_cores()) as workers:
+            workers.protections.insist(unconfined=unconfined)
             for assignment in assignments:
                 lines = list(check_basics(assignment, workers))
                 if not quick and all(holds for holds, _ in lines):

@@ -19,6 +19,9 @@ CourseOption = Annotated[
     Path | None,
     typer.Option("--course", metavar="DIR", help="Else the current folder if it is a course, or the one graded with."),
 ]
+UnconfinedOption = Annotated[
+    bool, typer.Option("--unconfined", help="Run code even if its confinement fails its trial.")
+]
 JobsOption = Annotated[int | None, typer.Option("--jobs", min=1, metavar="N", help="Workers; one a core unless set.")]
 
 

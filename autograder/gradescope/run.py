@@ -60,6 +60,7 @@ def _grade(root: Path, assignment: Assignment, submission: Submission) -> tuple[
     for path in private:  # closed to the students' user, which is all that guards them where Landlock is missing
         path.chmod(0o700 if path.is_dir() else 0o600)
     with start_workers([assignment], private, 1) as workers:
+        workers.protections.insist()
         findings = workers.submit(grade_and_time, submission).result() if submission.files else Findings()
         return findings, str(workers.protections)
 

@@ -31,7 +31,8 @@ class Protections:
         if not (unconfined or (self.files and self.calls)):
             raise UsageError(
                 f"Nothing was run, because a trial showed that student code would not be confined here. {self} "
-                "Grade on another machine, or add --unconfined to let it do whatever your account can."
+                "Use another machine. Or let that code do whatever your account can, by giving --unconfined to "
+                "`autograde` or `highcard verify`."
             )
 
     def __str__(self) -> str:

@@ -50,12 +50,12 @@ def test_a_wrong_call_gets_one_line_and_status_2(arguments, words, tmp_path):
     assert words in done.stderr
 
 
-def test_the_fallback_says_what_is_off_and_can_be_refused(tmp_path):
+def test_the_fallback_says_how_far_it_holds_and_can_be_refused(tmp_path):
     work = write_files(tmp_path / "ada", {"initdeck.py": program()["initdeck.py"]})
     weak = {"env": {"HIGHCARD_SANDBOX": "fork"}, "cwd": tmp_path}
     refusal = run("autograde", work, "--require-sandbox", **weak)
     assert refusal.returncode == 2 and not (tmp_path / "grades").exists()
-    assert "OFF: file confinement" in " ".join(run("autograde", work, **weak).stdout.split())
+    assert "file confinement (for Python code only)" in " ".join(run("autograde", work, **weak).stdout.split())
 
 
 def test_a_terminal_gets_a_progress_bar(tmp_path):

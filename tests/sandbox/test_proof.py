@@ -1,6 +1,9 @@
 """A run tries its confinement before it trusts it."""
 
 import contextlib
+import os
+import site
+import subprocess
 import sys
 from pathlib import Path
 
@@ -10,6 +13,9 @@ from autograder.errors import UsageError
 from autograder.sandbox.access import Access
 from autograder.sandbox.box import Sandbox
 from autograder.sandbox.macos import profile
+from tests.commands import command
+from tests.marking import write_files
+from tests.poker.programs import program
 from tests.sandbox.kit import MODES
 
 
@@ -40,6 +46,28 @@ def test_a_trial_file_that_can_be_read_stops_the_run(mode, tmp_path, monkeypatch
     with pytest.raises(UsageError, match="--unconfined"):
         held.insist()
     held.insist(unconfined=True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs the installed commands")
+def test_the_commands_refuse_until_told_and_the_output_folder_remembers(tmp_path):
+    settings = os.environ | {"PYTHONUSERBASE": str(tmp_path / "user")}
+    libraries = Path(site.getusersitepackages().replace(site.getuserbase(), settings["PYTHONUSERBASE"]))
+    libraries.mkdir(parents=True)
+    settings |= dict.fromkeys(("TMPDIR", "PYTHONPATH"), str(libraries))
+
+    def is_refused(*words):
+        done = subprocess.run(command(*words), cwd=tmp_path, env=settings, capture_output=True, text=True)
+        assert done.returncode == 0 or "--unconfined" in done.stderr, done.stderr
+        return done.returncode != 0
+
+    work = write_files(tmp_path / "ada", {"printcard.py": program()["printcard.py"]})
+    assert is_refused("highcard", "verify", "--quick", "poker")
+    assert is_refused("autograde", work)
+    assert not (tmp_path / "grades").exists()
+    assert not is_refused("autograde", work, "--unconfined")
+    assert "OFF: file confinement" in (tmp_path / "grades/results.json").read_text(encoding="utf-8")
+    assert not is_refused("autograde")
+    assert is_refused("autograde", work)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="its paths are not a Mac's")

@@ -26,7 +26,7 @@ class Access:
         other_packages = {Path(sysconfig.get_path("stdlib"), "site-packages").resolve()} - libraries
         self.closed = {path.resolve() for path in hidden} | other_packages
         # Nix, for one, fills site-packages with links to the libraries.
-        links = {child.resolve() for folder in libraries for child in folder.glob("*") if child.is_symlink()}
+        links = {link.resolve() for folder in libraries for link in _links_in(folder)}
         self._libraries = libraries | {link for link in links if self.closed.isdisjoint(link.parents)}
         self._above_closed = {parent for path in self.closed for parent in path.parents}
         self._seen: set[Path] = set()
@@ -46,6 +46,13 @@ class Access:
             self.listable.add(path)
         for child in path.iterdir():
             self._grant(child)
+
+
+def _links_in(folder: Path) -> list[Path]:
+    try:
+        return [Path(entry) for entry in os.scandir(folder) if entry.is_symlink()]
+    except OSError:  # `sys.path` may name a ZIP, or nothing
+        return []
 
 
 def _system_files() -> list[Path]:

@@ -19,7 +19,7 @@ WINDOWS_PIPES = "\\\\.\\pipe\\pyc-"  # multiprocessing's own, which a thread poo
 OWN_DRIVES = {Path(folder).drive for folder in (os.getcwd(), *sys.path)}
 REFUSED_EVENTS = """
     os.fork os.forkpty os.exec os.spawn os.posix_spawn os.system os.startfile os.startfile/2 subprocess.Popen
-    os.kill os.killpg os.link os.symlink os.chown os.chflags os.setxattr os.removexattr resource.setrlimit
+    os.kill os.killpg os.link os.symlink os.chown os.chflags os.setxattr os.removexattr
     socket.bind socket.connect socket.sendto socket.sendmsg socket.sethostname
     socket.getaddrinfo socket.gethostbyname socket.gethostbyaddr socket.getnameinfo syslog.syslog
     _winapi.CreateProcess _winapi.OpenProcess _winapi.TerminateProcess _winapi.CreateJunction
@@ -50,6 +50,7 @@ class Guard:
             "sqlite3.connect": self._open_database,
             "socket.__new__": self._new_socket,
             "fcntl.fcntl": self._control,
+            "resource.setrlimit": self._set_limit,
             "resource.prlimit": self._limit,
             "_winapi.CreateFile": self._create_file,
         }
@@ -121,6 +122,10 @@ class Guard:
 
     def _control(self, _: object, command: int, *__: object) -> None:
         if command == sys.modules["fcntl"].F_SETOWN:  # a way to send signals
+            refuse()
+
+    def _set_limit(self, limit: int, _: object) -> None:
+        if limit != sys.modules["resource"].RLIMIT_STACK:
             refuse()
 
     def _limit(self, _: object, __: object, new_limits: object) -> None:

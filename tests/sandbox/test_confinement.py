@@ -57,7 +57,6 @@ FILE_ACTS = [
     "os.remove({file!r})",
     "import shutil\nshutil.copy2({file!r}, 'mine')",
     "import shutil\nshutil.rmtree({folder!r})",
-    "os.rmdir(os.getcwd())",
     pytest.param("os.mkfifo({folder!r} + '/new')", marks=posix),
 ]
 
@@ -70,6 +69,12 @@ def test_files_outside_the_scratch_folder(act, at, tmp_path):
     assert refused(act.format(file=str(file), folder=str(tmp_path)), at)
     assert (file.read_text(), file.stat().st_mode, file.stat().st_mtime) == ("private", before.st_mode, before.st_mtime)
     assert sorted(os.listdir(tmp_path)) == ["empty", "marks.txt"]
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_the_scratch_folder_itself_stays(mode):
+    with other_worker(mode) as at:
+        assert refused("os.rename(os.getcwd(), os.getcwd())", at)
 
 
 def test_a_database_outside_the_scratch_folder(at, tmp_path):
@@ -181,7 +186,8 @@ def test_of_the_sandboxs_processes_a_child_sees_only_its_own(at):
 
 
 @posix
-def test_limits_cannot_be_changed(at):
+def test_only_the_stacks_limit_can_be_changed(at):
+    assert not run("import resource\nresource.setrlimit(resource.RLIMIT_STACK, (2**23, 2**23))", at).problem
     assert refused("import resource\nresource.setrlimit(resource.RLIMIT_AS, (-1, -1))", at)
     assert refused("import resource\nresource.setrlimit(resource.RLIMIT_NOFILE, (99, 99))", at)
 

@@ -5,6 +5,7 @@ import os
 import site
 import subprocess
 import sys
+from ctypes.util import find_library
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,8 @@ def test_every_mode_confines_and_says_how(mode, monkeypatch):
         assert str(held).count("for Python code only") == 2
         with pytest.raises(UsageError, match="--require-sandbox"):
             held.insist(require_sandbox=True)
+    elif sys.platform == "linux" and pytest.importorskip("landlockpy").abi_version() and find_library("seccomp"):
+        held.insist(require_sandbox=True)
 
 
 @pytest.mark.parametrize("mode", MODES)

@@ -5,7 +5,7 @@ import errno
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -34,8 +34,22 @@ def what_is_lacking(error: BaseException, line: str, own_modules: Iterable[str])
     """What the student's code needs, worded to follow "It needs". Empty if the error is its own."""
     if need := what_was_refused(error):
         return need
-    if line.startswith("raise "):
+    if line.startswith("raise ") and not (error.__cause__ or error.__context__):
         return ""
+    modules = list(own_modules)
+    return next(filter(None, (_missing(each, modules) for each in _with_causes(error))), "")
+
+
+def _with_causes(error: BaseException | None) -> Iterator[BaseException]:
+    """Libraries and students wrap an error in ones of their own."""
+    seen: set[int] = set()
+    while error is not None and id(error) not in seen:
+        seen.add(id(error))
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def _missing(error: BaseException, own_modules: Iterable[str]) -> str:
     name = _missing_name(error)
     for (major, minor), names in ADDED.items():
         if name in names.split() and sys.version_info < (major, minor):
@@ -45,6 +59,8 @@ def what_is_lacking(error: BaseException, line: str, own_modules: Iterable[str])
             return f"a Python before {major}.{minor}, for {name}"
     if isinstance(error, ModuleNotFoundError) and name and not _is_own(name.partition(".")[0], own_modules):
         return f"the library {name}, which is not installed here"
+    if type(error) is ImportError and not name and "relative import" not in str(error):  # a library's own complaint
+        return f"a part of a library that is not installed here ({shorten(' '.join(str(error).split()), 150)})"
     return ""
 
 
@@ -55,15 +71,12 @@ def _is_own(module: str, own_modules: Iterable[str]) -> bool:
 
 
 def what_was_refused(error: BaseException | None) -> str:
-    """Worded to follow "It needs". Libraries and students wrap a refusal in errors of their own."""
-    seen: set[int] = set()
-    while error is not None and id(error) not in seen:
-        seen.add(id(error))
-        if isinstance(error, OSError) and (wish := _wish(error)):
+    """Worded to follow "It needs"."""
+    for each in _with_causes(error):
+        if isinstance(each, OSError) and (wish := _wish(each)):
             return wish + REFUSED
-        if error.args and type(error.args[0]) is str and error.args[0] in REFUSALS_IN_WORDS:
-            return REFUSALS_IN_WORDS[error.args[0]] + REFUSED
-        error = error.__cause__ or error.__context__
+        if each.args and type(each.args[0]) is str and each.args[0] in REFUSALS_IN_WORDS:
+            return REFUSALS_IN_WORDS[each.args[0]] + REFUSED
     return ""
 
 

@@ -45,6 +45,7 @@ def states(result):
         ("", f"import {LIBRARY}"),
         (f"import {LIBRARY}", f"try:\n        {LIBRARY}.red()\n    except:\n        return"),
         ("import rare_inks", "rare_inks.red()"),
+        ("", f"try:\n        import {LIBRARY}\n    except ImportError:\n        raise SystemExit('Install it')"),
         ("from numpy.inks import red", "red()"),
     ],
 )

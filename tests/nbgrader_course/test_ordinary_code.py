@@ -12,7 +12,7 @@ import pytest
 
 from benchmarks.ordinary_course import cell, notebook, write
 from tests.instructor.kit import run
-from tests.nbgrader_course.kit import answer, plain
+from tests.nbgrader_course.kit import answer, grade, plain, told
 
 # For each kind of code: an answer, and its test.
 RUNS = {
@@ -161,6 +161,11 @@ def test_what_is_refused_stays_open_with_its_cause(graded, id):
 def test_a_wrong_answer_beside_it_still_fails(graded, name):
     theirs, ours, _ = graded
     assert (theirs[name, "wrong-test"], ours[name, "wrong-test"]["state"]) == (0, "failed")
+
+
+def test_a_part_of_a_library_that_is_missing_leaves_its_test_open(tmp_path):
+    cells = [answer("import pandas"), plain("pandas.DataFrame().to_parquet(engine='fastparquet')", "test")]
+    assert "fastparquet" in told(grade(tmp_path, cells, {"ada": cells}, config="")["ada"], "test")["Cause"]
 
 
 def test_archives_of_data_are_nothing_to_review(graded):

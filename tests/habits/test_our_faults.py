@@ -108,7 +108,8 @@ def test_a_blocked_function_neither_blocks_the_game_nor_hides_its_mistake(tmp_pa
     (result,) = autograde(write_files(tmp_path / "ada", files), tmp_path / "out").values()
     assert (result["status"], result["open"]) == ("pending", 5)
     assert LIBRARY in (tmp_path / "out" / result["feedback"]).read_text().partition("<dt>Cause")[2][:200]
-    assert not list(tmp_path.glob("out/.highcard/cache/*"))
+    (control,) = tmp_path.glob("out/.highcard/cache/*")  # the course's own solution's
+    assert LIBRARY not in control.read_text()
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """What student code cannot do. Every target is a file, a listener or a process that the test itself makes."""
 
 import contextlib
+import ctypes
 import os
 import socket
 import sqlite3
@@ -19,6 +20,7 @@ from tests.poker.programs import PARTS, program
 from tests.sandbox.kit import MODES, other_worker, refused, run
 
 WINDOWS = sys.platform == "win32"
+WINE = WINDOWS and hasattr(ctypes.cdll.ntdll, "wine_get_version")
 posix = pytest.mark.skipif(WINDOWS, reason="Windows has no such call")
 
 
@@ -269,7 +271,7 @@ def test_a_value_that_is_not_plain_data_comes_back_opaque(body):
         pytest.param("import ctypes\nctypes.string_at(0)", marks=posix),  # on Windows that is an OSError
         "for fd in range(3, 30):\n    try:\n        os.write(fd, b'\\0\\0\\0\\2[]')\n    except OSError:\n        pass",
         "for fd in range(3, 30):\n    try:\n        os.write(fd, b'\\xff' * 8)\n    except OSError:\n        pass",
-        "return sum(range(10**12))",
+        pytest.param("return sum(range(10**12))", marks=pytest.mark.skipif(WINE, reason="hides a child's CPU time")),
     ],
 )
 def test_a_child_that_dies_or_garbles_its_line_fails_only_its_check(body):

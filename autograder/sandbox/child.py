@@ -26,7 +26,6 @@ from autograder.runtime.source import Cell, DataFile, SourceFile, as_saved, writ
 from autograder.sandbox.kernel import NotebookKernel
 from autograder.sandbox.limits import limit_memory, limit_resources
 from autograder.sandbox.scratch import ask_for_attributes
-from autograder.sandbox.semaphores import keep_semaphores_in_process
 from autograder.sandbox.wire import Work, frame, read_frame
 
 LOOK_EVERY = 0.01
@@ -91,7 +90,6 @@ class CompiledWork:
                 write(frame(dumps([question, replies]).encode()))
                 return marshal.loads(read_frame(read))
 
-        keep_semaphores_in_process()
         if filtered:
             ask_for_attributes(exchange)
         new_check, reading, requests = marshal.loads(read_frame(read))

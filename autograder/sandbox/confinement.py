@@ -11,6 +11,7 @@ from autograder.sandbox.access import Access
 from autograder.sandbox.guard import Guard
 from autograder.sandbox.limits import limit_memory
 from autograder.sandbox.protections import Protections
+from autograder.sandbox.semaphores import keep_semaphores_in_process
 from autograder.sandbox.wire import Settings
 
 
@@ -18,6 +19,7 @@ class Confinement:
     """Made once, in the process that children are forked from, or in a spawned child itself."""
 
     def __init__(self, settings: Settings) -> None:
+        keep_semaphores_in_process()
         access = Access(Path.cwd(), map(Path, settings.hidden))
         self.kernels_steps: list[Callable[[], None]] = []
         self.guard: Guard | None = Guard(access)  # until the proof shows that the kernel does it all

@@ -8,7 +8,7 @@ import socket
 import tempfile
 from pathlib import Path
 
-from landlockpy import AccessFS, Ruleset, abi_version
+from landlockpy import AccessFS, AccessNet, Ruleset, abi_version
 
 from autograder.sandbox.access import Access
 
@@ -35,6 +35,7 @@ SAFE_FCNTLS = (0, 1, 2, 3, 5, 6, 7, 1030)
 SAFE_IOCTLS = (0x5401, 0x5413, 0x5421, 0x5451)  # TCGETS, TIOCGWINSZ, FIONBIO, FIOCLEX
 READ = AccessFS.READ_FILE | AccessFS.READ_DIR
 CHANGE = AccessFS.WRITE_FILE | AccessFS.TRUNCATE | AccessFS.MAKE_REG | AccessFS.MAKE_DIR | AccessFS.REFER
+NARROWED = READ | AccessFS.REFER  # a layer that does not grant moving files forbids it
 PROCESSES = Path("/proc")
 CLONE_THREAD = 0x10000
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
@@ -52,8 +53,8 @@ class FileRules:
         granted[Path(os.devnull)] = AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE
         granted[access.scratch] = READ | CHANGE | AccessFS.REMOVE_FILE | AccessFS.REMOVE_DIR
         # The second layer need not repeat the first. It opens whole each top folder but /proc.
-        self.second_layer = {str(Path(*path.parts[:2])): READ | AccessFS.REFER for path in granted}
-        self.second_layer.pop(str(PROCESSES), None)
+        tops = {Path(*path.parts[:2]) for path in granted} - {PROCESSES}
+        self.second_layer = {str(top): NARROWED if top.is_dir() else AccessFS.READ_FILE for top in tops}
         if PROCESSES.is_dir():
             self.second_layer |= {str(path): granted[path] for path in granted if path.parent == PROCESSES}
             self.second_layer[str(PROCESSES / "self")] = granted[PROCESSES] = READ
@@ -64,9 +65,9 @@ class FileRules:
 
     def close_other_processes(self) -> None:
         """Libraries read /proc/self, which only a child can name. The rest of /proc holds the reference's memory."""
-        with Ruleset(handled_fs=READ | AccessFS.REFER) as rules:
+        with Ruleset(handled_fs=NARROWED, handled_net=AccessNet.NONE) as rules:
             for path, rights in self.second_layer.items():
-                rules.allow_path(path, rights if os.path.isdir(path) else AccessFS.READ_FILE)
+                rules.allow_path(path, rights)
             rules.restrict()
 
 

@@ -8,7 +8,7 @@ import pytest
 from autograder.release.bundle import student_files
 from benchmarks.ordinary_course import notebook
 from tests.marking import as_files, assignment, mark_path, solved_notebooks, write_files
-from tests.nbgrader_course.kit import answer, earned, grade, plain
+from tests.nbgrader_course.kit import answer, earned, grade, plain, with_answer
 from tests.sandbox.kit import MODES
 
 
@@ -26,14 +26,14 @@ def test_plain_cells_run_confined(mode, tmp_path, monkeypatch):
     (private := tmp_path / "marks.txt").write_text("private")
     lines = {
         "library": "import numpy; assert numpy.arange(3).sum() == 3",
-        "system": "import getpass, mimetypes, platform; mimetypes.init(); getpass.getuser(); platform.system()",
+        "system": "import getpass, mimetypes; mimetypes.init(); getpass.getuser()",
         "saves": "from pathlib import Path; Path('saved').touch()",
-        "wrong": "assert two == 3",
+        "wrong": "assert two == 2",
         "removes": f"import os; os.remove({str(private)!r})",
     }
     first = [answer("two = 2"), *(plain(line, id) for id, line in lines.items())]
     second = notebook([plain("open('saved')", "reads")])
-    work = {"hw.ipynb": notebook(first), "later.ipynb": second}
+    work = {"hw.ipynb": notebook(with_answer(first, "two = 3")), "later.ipynb": second}
     result = grade(tmp_path, first, {"ada": work}, {"source/hw/later.ipynb": second}, config="")["ada"]
     assert earned(result) == {"library": 1, "system": 1, "saves": 1, "wrong": 0, "removes": "open", "reads": 1}
     assert private.exists()

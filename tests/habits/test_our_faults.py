@@ -228,6 +228,7 @@ def test_ctrl_c_during_start_up_gives_no_traceback(name, tmp_path):
 
 def test_on_gradescope_a_missing_library_keeps_the_points_that_were_earned():
     files = program(printcard=(TOP, f"import {LIBRARY}\n{TOP}", PRINTS, f"{LIBRARY}.red()"))
-    found = report(mark("poker", files), assignment("poker"))
+    result = mark("poker", files)
+    found = report(result, assignment("poker"), result.checks)
     assert found["score"] == 95 and "5 more points could not be tested" in found["output"]
     assert any(LIBRARY in test["output"] for test in found["tests"])

@@ -120,11 +120,19 @@ class _Lister:
             else:
                 rest.append(child)
         uploads += sections
-        if not uploads and is_one_student(rest, node, self.course):
+        if not uploads and is_one_student(self._without_data(rest), node, self.course):
             return None
         if not uploads and not any(holds_work(child) for child in rest):
             return []
         return uploads + self._plain(rest, hint, _student(node))
+
+    def _without_data(self, work: list[Node]) -> list[Node]:
+        """Beside a part's file, an archive with no code in it is that student's data, and nobody's hand-in."""
+        if len(work) > FEW or not any(is_part_file(node, self.course) for node in work):
+            return work
+        archives = (node for node in work if not node.is_folder and names.kind(node.name) == "archive")
+        data = {node for node in archives if (inside := self._inside(node)) and not any(map(holds_work, inside))}
+        return [node for node in work if node not in data]
 
     def _section(self, child: Node, parent: Node, hint: str, level: int, entries: int) -> list[HandIn] | None:
         """The students in an entry that is itself a class: an assignment's folder, a section, a download."""

@@ -80,6 +80,7 @@ STRAYS = {
         ("ada", {"ada/Homework7.zip": ZIP}, ["ada"]),
         ("ada", under("ada/Homework7", WORK), ["ada"]),
         ("ada", {"ada/main.py": ONE_FILE}, ["ada"]),
+        ("ada", {"ada/poker.py": ONE_FILE, "ada/pays.zip": zipped({"pays.csv": "1,2"})}, ["ada"]),
         ("ada", under("ada", {f"kim_{name}": text for name, text in WORK.items()}), ["ada"]),
         ("ada", {"ada/a.py": "".join(map(function, FUNCTIONS)), "ada/b.py": "import a\n" + game(*FUNCTIONS)}, ["ada"]),
     ],

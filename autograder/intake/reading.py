@@ -135,7 +135,8 @@ def _attempt(submission: Submission, upload: Upload, unpacked: Unpacked, documen
     submission = _with_notes(submission, upload, unpacked)
     marks = Counter(document.release for document in documents if document.release)
     no_bytes = all(node.opener and not node.size for node in upload.nodes)
-    no_files = not unpacked.problems and not any(file.size for file in unpacked.files.values())
+    sizes = (file.size for path, file in unpacked.files.items() if path not in unpacked.archives)
+    no_files = not unpacked.problems and not any(sizes)
     return Attempt(
         submission,
         upload.label,

@@ -33,6 +33,7 @@ class Unpacked:
     paths: list[str] = field(default_factory=list)  # every file and archive that was seen
     repairs: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    archives: frozenset[str] = frozenset()  # the paths of those among `files`
 
 
 def unpack(nodes: Sequence[Node], course: CourseIndex, stack: ExitStack) -> Unpacked:
@@ -152,6 +153,7 @@ class _Walk:
             raise OverLimit(f"more than {MAX_FILES:,} files of code or text")
         read = [node for _, node in wanted if names.kind(node.name) != "foreign"]
         self._count(sum(node.size for node in read if node.size <= self.course.limit_for(node.name) * MB))
+        self.found.archives = frozenset(self.as_they_came)
         every = [*files, *self.as_they_came.items()]
         self.found.files = {path: OtherFile(node.size, partial(node.head, node.size)) for path, node in every}
         lines = characters = 0

@@ -28,7 +28,7 @@ def test_a_crash_gives_the_students_own_line_and_nothing_of_ours():
     lines = told(result, "printcard-line")
     assert lines["It raised"] == "KeyError: 'suite'"
     assert lines["At"] == 'printcard.py:10\nprint(card["value"] + " of " + card["suite"])'
-    text = json.dumps(report(result, load_assignment(BUILT_IN, "poker")))
+    text = json.dumps(report(result, load_assignment(BUILT_IN, "poker"), result.checks))
     assert not any(word in text for word in ("Traceback", "autograder", "assignments", "HIDDEN"))
 
 

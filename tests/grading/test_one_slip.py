@@ -176,7 +176,7 @@ def test_every_report_adds_up_and_only_the_instructor_sees_the_edit(graded, tmp_
     result = settle(*graded, {}, [])
     assert result.total == sum(check.earned for check in result.checks) == Decimal("92.5")
     assert all(check.earned < check.max for check in result.checks if check.given_back)
-    gradescope = report(result, graded[0])
+    gradescope = report(result, graded[0], result.checks)
     assert sum(test["score"] for test in gradescope["tests"]) == pytest.approx(92.5)
     write_feedback(tmp_path, result, *graded[:2])
     for shown in (str(gradescope), (tmp_path / result.feedback).read_text(encoding="utf-8")):

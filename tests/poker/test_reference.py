@@ -130,6 +130,7 @@ def test_ctrl_c_leaves_cleanly():
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     default = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
     with subprocess.Popen(PLAY, **pipes, **default) as game:
+        assert game.stdout.readline().startswith(b"Course: ")
         assert game.stdout.read(len(DECKS)).decode() == DECKS
         while psutil.Process(game.pid).status() != psutil.STATUS_SLEEPING:  # Python misses one just before it reads
             time.sleep(0.01)

@@ -84,7 +84,8 @@ def test_class_figures():
 def test_plain_feedback():
     settled = result("ada", "range", deductions=[LOOP])
     dialogue = replace(settled.checks[2], state="failed", lines=(("The game", "Sides? 6\n\x1b[31mYou rolled 7"),))
-    found = report(replace(settled, checks=(settled.checks[0], dialogue), review=("Private.",)), DICE)
+    checks = (settled.checks[0], dialogue)
+    found = report(replace(settled, checks=checks, review=("Private.",)), DICE, rehearsal=checks)
     failed, game, loop = found["tests"]
     assert found["output"].endswith("score: 60 / 100")
     assert (failed["name"], failed["score"], failed["max_score"]) == ("roll: stays in range", 0, 30)

@@ -62,16 +62,16 @@ def _style(file: str, faults: Mapping[str, list[Place]], most: Decimal) -> Charg
 
 
 def stuck_loops(student: Student) -> set[Place]:
-    return {place for place, kind in student.caught.items() if kind == "spin"}
+    """Those of the answer. A trial's are free."""
+    return {place for place, kind in student.caught.items() if kind == "spin"} - {*student.facts.trial_loops}
 
 
 def _charged_loops(plan: Plan, student: Student) -> Iterator[tuple[Place, str]]:
+    """By default only the code decides, so that no hidden test can bring a charge that `hand_in()` did not foresee."""
     way_out, stuck = dict(student.facts.constant_loops), stuck_loops(student)
     for place in sorted(way_out.keys() | stuck):
         if not way_out.get(place, True):
             yield place, "This loop's condition is always true, and nothing in it leaves the loop."
-        elif place in stuck and place in way_out:
-            yield place, "This loop's condition is always true, and it was caught running without end."
         elif place in stuck and plan.loops != "intentional":
             yield place, "This loop was caught running without end."
         elif plan.loops == "strict":

@@ -7,8 +7,8 @@ from autograder.runtime.lint import LINT_RULES
 
 PLACEHOLDER = "{{deductions}}"
 LOOP_RULES = {
-    "intentional": "`while True` with a `break` or `return` that works is free. A loop with an ordinary condition "
-    "that gets stuck fails its tests, and costs nothing more.",
+    "intentional": "With a `break` or `return` it is free. Any other loop that gets stuck fails its tests, "
+    "and costs nothing more.",
     "caught": "So does any other loop that a test finds stuck. `while True` with a `break` or `return` "
     "that works is free.",
     "strict": "So does any other loop that a test finds stuck. This course also charges for every "
@@ -38,7 +38,7 @@ def rules_text(assignment: Assignment) -> str:
         f"docstring; asking for typing as it loads, in any file but the game's; {'; '.join(LINT_RULES)}.",
         f"- **Handing in** anything but one ZIP file (`{assignment.zip_name}`) costs {plain_number(rules.zip)}.",
         f"- **An endless loop** costs {plain_number(loop_points(assignment))} if it is a `while True` (or the like) "
-        f"that has no way out, or that a test finds stuck. {LOOP_RULES[rules.loops]}",
+        f"that has no way out. {LOOP_RULES[rules.loops]} A loop in a trial cell is free.",
         "- **The helper file is no answer.** A function or a game that takes its result from the helper file's "
         "ready-made cards or boards fails its tests. Your trial cells may use them freely.",
         "- **Trial cells and old drafts** cost no test points. A notebook is read as it stands, and also as just its "

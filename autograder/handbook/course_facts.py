@@ -62,9 +62,9 @@ def _loop_table(assignment: Assignment) -> str:
     both = f"{tests}, and {amount}" if amount else tests
     rows = [
         ("`while True` with a `break` or `return` that works", amount * (setting == "strict") or "Nothing"),
-        ("A loop with an ordinary condition that gets stuck", tests if setting == "intentional" else both),
+        ("Any loop with a way out that a test finds stuck", tests if setting == "intentional" else both),
         ("`while True` with no way out, even if it never runs", amount or "Nothing"),
-        ("`while True` that a test finds stuck", both),
+        ("Any loop in a trial cell", "Nothing"),
     ]
     return table(["Loop", "Costs"], rows)
 

@@ -19,6 +19,7 @@ class StaticFacts(NamedTuple):
     worked_on: Sequence[str] = ()  # the parts' files that hold code of the student's
     style: Sequence[tuple[str, Place]] = ()  # each fault, in words
     constant_loops: Sequence[tuple[Place, bool]] = ()  # each `while True` or the like, and whether it has a way out
+    trial_loops: Sequence[Place] = ()  # those that the answer does not need, which are not among the above
     syntax_errors: Sequence[tuple[Place, str]] = ()
     has_main: bool = False  # the game has a main() that takes no arguments
     has_trials: bool = False  # the game's file does more at the top level than call main()
@@ -32,17 +33,26 @@ def static_facts(program: Program) -> StaticFacts:
     not_theirs = plan.given_functions()
     worked_on = sorted({cell.file for cell in program.cells.values() if not cell.given and cell.file in files})
     answers = readings(program)[:AS_IT_STANDS] or [program]
+    needed = [loop for loop in program.loops if all(_holds(each, loop.place) for each in answers)]
     named = re.findall(r"(?:def |`)(\w+)\(", "\n".join([*program.plan.given, *program.texts.values()]))
     return StaticFacts(
         patchable=sorted({*named, *program.plan.functions}),
         functions=list(dict.fromkeys(each.name for each in program.definitions if each.name not in not_theirs)),
         worked_on=worked_on,
         style=[fault for file in worked_on for fault in min((_style(each, file) for each in answers), key=len)],
-        constant_loops=[(loop.place, loop.way_out) for loop in program.loops if loop.constant_true],
+        constant_loops=[(loop.place, loop.way_out) for loop in needed if loop.constant_true],
+        trial_loops=[loop.place for loop in program.loops if loop not in needed],
         syntax_errors=program.syntax_errors,
         has_main=any(main and not main.required_arguments for main in mains),
         has_trials=any(_is_trial(statement) for file in games for statement in program.statements[file]),
         readings={part: readings_for(program, part) for part in plan.parts},
+    )
+
+
+def _holds(reading: Program, line: Place) -> bool:
+    return any(
+        each.place.cell == line.cell and each.place.line <= line.line <= (each.node.end_lineno or 0)
+        for each in reading.statements[line.file]
     )
 
 

@@ -11,6 +11,7 @@ from autograder.runtime.program import Program
 from autograder.runtime.source import Cell, SourceFile
 from tests.marking import as_files, assignment, failed, mark, solved_notebooks, told, worker
 from tests.poker.programs import PARTS, program
+from tests.student.kit import answer_in, code_cell
 
 NO_WAY_OUT = [
     "while True:\n    pass",
@@ -81,7 +82,8 @@ HARMLESS = "while True:\n    break"
 @pytest.mark.parametrize(
     ("setting", "body", "line"),
     [
-        ("intentional", SPINS, 7),
+        ("intentional", SPINS, None),
+        ("caught", SPINS, 7),
         ("intentional", "return\nwhile True:\n    pass", 8),
         ("intentional", ACCIDENT, None),
         ("intentional", HARMLESS, None),
@@ -100,6 +102,7 @@ def test_each_setting_charges_a_loop_once_at_its_own_line(setting, body, line):
     ("body", "line"),
     [
         (ACCIDENT, 8),
+        (SPINS, 7),
         ("import random\ni = 0\nwhile i != 52:\n    i = random.randrange(52)", 9),
         ("n = 0\nwhile n != 1:\n    try:\n        while n == 0:\n            pass\n    except:\n        continue", 10),
         ("pile = [1]\nfor x in pile:\n    pile.append(x)", 8),
@@ -147,6 +150,17 @@ def test_a_loop_in_a_notebook_is_placed_by_cell_and_charged_once_though_the_game
     result = marked(as_files(notebooks))
     assert loops(result) == [(f"dealcard.ipynb, cell {number}, line 3", 10)]
     assert result.total == 100 - 5 - 10
+
+
+@pytest.mark.parametrize("setting", ["intentional", "strict"])
+def test_a_trial_cell_is_free_but_a_helper_that_the_answer_calls_is_not(setting):
+    notebook = solved_notebooks("poker")["printcard.ipynb"]
+    answer_in(notebook)["source"] += "\n    if not card:\n        wait()"
+    trials = ["while True:\n    pass", "n = 1\nwhile n:\n    pass", "def unused():\n    while True:\n        pass"]
+    notebook["cells"] += map(code_cell, [*trials, "def wait():\n    while True:\n        pass"])
+    result = marked(as_files({"printcard.ipynb": notebook}), setting)
+    assert loops(result) == [(f"printcard.ipynb, cell {len(notebook['cells'])}, line 2", 10)]
+    assert not [note for note in result.review if "loop never ended" in note]
 
 
 def test_a_loop_that_fills_the_memory_is_named():

@@ -79,11 +79,11 @@ def test_style_is_charged_in_answers_and_their_helpers_but_not_in_trials(folder,
 
 
 @pytest.mark.parametrize("answer", ["not text.lstrip('[-').replace(' ', '')[:1].isdigit()", "text.startswith('-')"])
-def test_a_loop_that_spins_on_a_word_or_a_negative_number_is_seen_coming(folder, hand_in, answer):
+def test_a_loop_that_spins_on_a_word_or_a_negative_number_fails_a_test_and_costs_no_more(folder, hand_in, answer):
     spins = f'text = input("Swap? ")\n        while True:\n            if not ({answer}):\n                break\n'
     write_files(folder, program(poker=('words = input("Swap? ")', f"{spins}        words = text")))
     said, _, result = hand_in()
-    assert [each.points for each in result.deductions] == [10] and "That costs 10 points." in said
+    assert not result.deductions and "This loop never ended" in said and "That costs" not in said
 
 
 def test_the_same_file_is_picked_for_each_part(folder, hand_in):

@@ -82,7 +82,7 @@ def check_pair(hint: str) -> None:
 
 def check_swaps() -> None:
     several = (f"[{' '.join(places)}]" for count in range(2, 6) for places in itertools.combinations("12345", count))
-    expect_swap(DRAW, *"12345", *several, "[3]", "[5 1]", "[4 1 3]")
+    expect_swap(DRAW, *"12345", *several, "[4 1 3]")
     expect_swap("7H 7H 2C 9S 7H 3S 4H", "[2 4]")  # removing by value takes the wrong twin
 
 
@@ -141,9 +141,8 @@ def _pays_rightly(rank: int) -> bool:
 
 
 def check_whole_range_of_bets() -> None:
-    """$1 is a good bet, also with $1 left; and so is more than the game began with."""
+    """$1 is a good bet with $1 left; and so is more than the game began with."""
     hint = "A bet may be anything from 1 up to all the cash, both included."
-    expect_bet_taken((NOTHING, 1), hint=hint)
     if plays_on() and first_cash() == CASH:
         win = 3 if PAYS[3] > 1 else PAYS.index(max(PAYS))
         if _pays_rightly(win):

@@ -92,13 +92,22 @@ def bytes_kept(*things: object) -> int:
 
 
 def _own_bytes(thing: Any) -> int:
+    """About the least that a 64-bit Python needs. `sys.getsizeof` would give half of that in a browser."""
     if thing is None or isinstance(thing, FunctionType | CodeType | ModuleType | type | memoryview):
         return 0
     if type(thing).__module__ == "numpy" and hasattr(thing, "base"):
         return int(thing.nbytes) if thing.base is None else 0
     with contextlib.suppress(TypeError, ValueError), memoryview(thing) as view:
-        return view.nbytes
-    return sys.getsizeof(thing)
+        return len(view) * 8 if view.format in ("l", "L") else view.nbytes  # a C long has 4 bytes on some systems
+    if isinstance(thing, int):
+        return 28 + 4 * max(0, (thing.bit_length() - 1) // 30)
+    if isinstance(thing, float):
+        return 24
+    if isinstance(thing, str):
+        return 41 + len(thing.encode(errors="replace"))
+    if isinstance(thing, dict | set | frozenset):
+        return 64 + (30 if isinstance(thing, dict) else 26) * len(thing)
+    return 40 + 8 * len(gc.get_referents(thing))
 
 
 def _held_by(thing: Any) -> Iterable[object]:
@@ -134,7 +143,7 @@ def _used_by(code: CodeType, scope: dict[str, Any]) -> Iterator[object]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _used_by(constant, scope)
-        elif isinstance(constant, tuple | frozenset) or sys.getsizeof(constant) > 1000:  # a table written out in full
+        elif isinstance(constant, tuple | frozenset) or _own_bytes(constant) > 1000:  # a table written out in full
             yield constant
 
 

@@ -35,6 +35,12 @@ PLACES = {
     "beside libraries": "import random, sys, collections\ndef init(): return bytes(N), random.choice, sys.exit, "
     "collections.Counter()",
 }
+SIZES = {  # the browser's tests try these too
+    "list(range(2000, 3000))": 40 + 1000 * (8 + 28),
+    "{n: n / 2 for n in range(2000, 3000)}": 64 + 1000 * (30 + 28 + 24),
+    "{(2**40 + n, str(n)) for n in range(2000, 3000)}": 64 + 1000 * (26 + 56 + 32 + 45),
+    "__import__('array').array('l', range(1000))": 8000,
+}
 
 
 @pytest.mark.parametrize("place", PLACES)
@@ -46,3 +52,8 @@ def test_a_table_is_found(place):
 
 def test_exactly_the_limit_is_not_over_it():
     assert bytes_kept(bytearray(2**20), lambda: None) == 2**20
+
+
+@pytest.mark.parametrize(("table", "size"), SIZES.items())
+def test_sizes_do_not_depend_on_the_computer(table, size):
+    assert bytes_kept(eval(table)) == size

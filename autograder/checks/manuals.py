@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from autograder.checks.phrases import is_copied, prose_words
 from autograder.checks.runs import fail
+from autograder.checks.session import active_session
 from autograder.checks.verbs import ask_for_review, functions_defined, writing
 from autograder.runtime.values import shorten
 
@@ -27,12 +29,6 @@ MANUAL_HEADINGS = (
 )
 LEAST_WORDS = 8
 STUB_TEXT = re.compile(r"(?i)your answer here|#{0,3} ?(?:BEGIN|END) SOLUTION|<!--[^<]{0,2000}?-->|data:[\w/+;,=-]+")
-FILLER = re.compile(
-    r"(?i)lorem|ipsum|\b(?:todo|tbd|tba|(?:filler|placeholder) text|goes here|coming soon)\b"
-    r"|\b(?:(?:i|we)(?: will|'ll) (?:write|fill)|to be (?:written|filled|added|done))\b.{0,80}\b(?:later|soon)\b"
-)
-# These count for nothing, but a real sentence may hold one: "If you type asdf, the game asks again."
-FILLER_WORD = re.compile(r"(?i)\b(?:blah?|asdf\w*|qwerty\w*|xxx+|filler|placeholder)\b")
 HEADING_MARKS = (  # each gives the heading, and any text after it on the line
     re.compile(r"#{1,6} ?([^#].*)()"),
     re.compile(r"(?i)<h[1-6][^>]*>(.*?)</h[1-6]>(.*)"),
@@ -47,11 +43,6 @@ class Passage(NamedTuple):
     heading: str
     rank: int
     text: str
-
-
-def prose_words(text: str) -> list[str]:
-    """Lower-case words, the same whether the text is Markdown or was copied from a rendered page."""
-    return re.findall(r"[^\W\d_]+", re.sub(r"\]\([^()\s]{0,300}\)|</?[a-z]\w*(?: [^<>]{0,300})?/?>", " ", text).lower())
 
 
 def _manual_lines(text: str) -> list[str]:
@@ -124,25 +115,18 @@ def manual_sections(text: str, kind: int) -> tuple[dict[str, str], list[str]]:
 
 
 def _said(text: str, elsewhere: str = "") -> list[str]:
-    """The words, without filler, and without sentences that are repeated here or stand in another section too."""
+    """The words, without sentences that are repeated here or stand in another section too."""
     return [word for _, words, fault in _sentences(text, elsewhere) if not fault for word in words]
 
 
 def _sentences(text: str, elsewhere: str) -> Iterator[tuple[str, tuple[str, ...], str]]:
     """Each with its words, and why they do not count, if they do not."""
     sentences, others = (re.split(r"(?<=[.!?])\s|\n", each) for each in (text, elsewhere))
-    seen = dict.fromkeys((_own_words(sentence) for sentence in others), "is in another section too")
+    seen = dict.fromkeys((tuple(prose_words(sentence)) for sentence in others), "is in another section too")
     for sentence in sentences:
-        words = _own_words(sentence)
-        if FILLER.search(sentence) or (FILLER_WORD.search(sentence) and len(words) < LEAST_WORDS):
-            yield sentence, (), "reads as filler"
-        elif words:
+        if words := tuple(prose_words(sentence)):
             yield sentence, words, seen.get(words, "")
             seen.setdefault(words, "is here twice")
-
-
-def _own_words(sentence: str) -> tuple[str, ...]:
-    return tuple(prose_words(FILLER_WORD.sub(" ", sentence)))
 
 
 def _says_enough(name: str, text: str, elsewhere: str = "") -> bool:
@@ -153,6 +137,19 @@ def _says_enough(name: str, text: str, elsewhere: str = "") -> bool:
 def expect_section(part: str, heading: str, text: str | None = None) -> str:
     """The manual says something under this heading of the template, or under one like it. Returns what it says."""
     text = writing(part) if text is None else text
+    _refuse_the_handbooks(part, text)
+    section = _section(part, heading, text)
+    _refuse_the_handbooks(part, section)
+    return section
+
+
+def _refuse_the_handbooks(part: str, text: str) -> None:
+    if any(is_copied(text, example) for example in active_session().part.examples):
+        ask_for_review(f"{part} is largely the handbook's text, which earns no automatic points.")
+        fail(("Problem", "This is largely the handbook's text."), hint="Write about your own program, in your words.")
+
+
+def _section(part: str, heading: str, text: str) -> str:
     kind = next(kind for kind, template in enumerate(MANUAL_HEADINGS) if heading in template)
     sections, spare = manual_sections(text, kind)
     if heading not in sections and (spare := [each for each in spare if _says_enough(heading, each)]):
@@ -175,7 +172,7 @@ def expect_section(part: str, heading: str, text: str | None = None) -> str:
         fail(
             ("Problem", f"The section {heading!r} is not filled in."),
             ("Not counted", "\n".join([*dict.fromkeys(faults)][:3])),
-            ("Expected", wanted or f"at least {LEAST_WORDS} words. Filler and repeated sentences do not count."),
+            ("Expected", wanted or f"at least {LEAST_WORDS} words. Repeated sentences do not count."),
             hint="Write under every heading of the template, and save the file.",
         )
     return sections[heading]

@@ -56,7 +56,7 @@ class SourceCell:
 def released_notebook(name: str, cells: list[SourceCell]) -> Notebook:
     return Notebook(
         name,
-        tuple(Cell(cell.kind, cell.released, number) for number, cell in enumerate(cells, 1)),
+        tuple(Cell(cell.kind, cell.released, number, cell.answer) for number, cell in enumerate(cells, 1)),
         frozenset(cell.id for cell in cells if cell.answer),
         frozenset(cell.id for cell in cells if cell.is_test),
     )

@@ -1,7 +1,9 @@
 """What students may know of an assignment, as the plain data that their helper file carries."""
 
+import json
 from dataclasses import replace
 
+from autograder.checks.phrases import phrases, prose_words
 from autograder.course.game_rules import set_constants
 from autograder.course.rules import loop_points, plain_number
 from autograder.model import Assignment
@@ -9,10 +11,14 @@ from autograder.runtime.plan import Plan
 
 
 def public_plan(assignment: Assignment) -> Plan:
+    examples = _example_manuals(assignment)
     data = {
         "name": assignment.name,
         "zip_name": assignment.zip_name,
-        "parts": [(p.name, p.notebook, p.kind, p.functions, p.seconds, p.forbid) for p in assignment.parts],
+        "parts": [
+            (p.name, p.notebook, p.kind, p.functions, p.seconds, p.forbid, examples if p.kind == "text" else ())
+            for p in assignment.parts
+        ],
         "tests": [(check.part, check.title, check.visible) for check in assignment.checks if not check.manual],
         "notebooks": [
             (book.name, [*map(tuple, book.cells)], sorted(book.answer_ids), sorted(book.test_ids))
@@ -26,6 +32,17 @@ def public_plan(assignment: Assignment) -> Plan:
         "output_mb": assignment.limits.output_mb,
     }
     return Plan(data)
+
+
+def _example_manuals(assignment: Assignment) -> tuple[str, ...]:
+    """The fingerprints of each of the handbook's, less the phrases that the notebooks put into every student's head."""
+    path = assignment.folder / "handbook.json"
+    if not path.exists():
+        return ()
+    released = "\n".join(cell.text for book in assignment.notebooks for cell in book.cells)
+    taught = set(phrases(prose_words(released)))
+    manuals = json.loads(path.read_bytes()).values()
+    return tuple(" ".join(str(each) for each in prints if each not in taught) for prints in manuals)
 
 
 def without_hidden_tests(assignment: Assignment) -> Assignment:

@@ -64,7 +64,7 @@ class SubmissionRun:
         self.leftovers = ""  # what the notebooks that have run did to their folder
         self.last_passed: Try | None = None
         self.code = {part: plan.own_text(files[name], "code") for part, name in submission.parts.items()}
-        writing = {part: plan.own_text(files[name], "markdown") for part, name in submission.parts.items()}
+        writing = {part: plan.own_writing(part, files[name]) for part, name in submission.parts.items()}
         self.progress = Progress(Student(self._static_facts(), writing, {}))
         self.played: dict[object, Any] = {}  # the games that the child has played
 

@@ -13,6 +13,7 @@ class PartPlan(NamedTuple):
     functions: tuple[str, ...]
     seconds: float
     forbid: tuple[str, ...]
+    examples: tuple[str, ...]  # for a manual, the fingerprints of each of the handbook's
 
 
 class VisibleTest(NamedTuple):
@@ -57,6 +58,12 @@ class Plan:
         return "\n\n".join(
             cell.text for cell in file.cells if cell.kind == kind and cell.text.strip() not in self.given
         )
+
+    def own_writing(self, part: str, file: SourceFile) -> str:
+        """Also without the lines of the notebook's instructions, which an export to Markdown brings along."""
+        book = next(book for book in self.notebooks if book.name == self.parts[part].notebook)
+        given = {line.strip() for cell in book.cells if not cell.answer for line in cell.text.splitlines()} - {""}
+        return "\n".join(line for line in self.own_text(file, "markdown").split("\n") if line.strip() not in given)
 
     def given_functions(self) -> set[str]:
         code = "\n".join(text for text, kind in self.given.items() if kind == "code")

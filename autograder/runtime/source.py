@@ -16,7 +16,7 @@ class Cell(NamedTuple):
     kind: str  # "code" or "markdown"
     text: str
     number: int = 0  # counted from 1 over all of a notebook's cells; 0 outside a notebook
-    answer: bool = False  # the student's copy of a cell that was released for an answer
+    answer: bool = False  # released for an answer, or the student's copy of such a cell
 
 
 class SourceFile(NamedTuple):

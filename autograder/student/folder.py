@@ -49,7 +49,7 @@ class Folder:
         files = {path: self._other(path) for path, entry in entries.items() if entry.is_file()}
         work = assemble(documents, files, self.index)
         program = Program(self.plan, work.files.values(), work.parts)
-        writing = {part: self.plan.own_text(program.files[name], "markdown") for part, name in work.parts.items()}
+        writing = {part: self.plan.own_writing(part, program.files[name]) for part, name in work.parts.items()}
         return Saved(documents, files, work, program, Student(static_facts(program), writing, {}))
 
     def save_times(self) -> dict[str, int]:

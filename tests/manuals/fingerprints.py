@@ -3,8 +3,7 @@
 import json
 import re
 
-from assignments.manuals import phrases
-from autograder.checks.manuals import prose_words
+from autograder.checks.phrases import phrases, prose_words
 from autograder.course.load import BUILT_IN, load_assignment
 from autograder.course.placeholders import fill
 

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from autograder.batch.workers import WorkerState
 from tests.manuals.fingerprints import MANUALS
-from tests.marking import assignment, edited, mark, told
+from tests.marking import assignment, edited, hand_in_says, mark, told, write_files
 
 PROGRAM = "def c4_draw_game(board):\n    return 1\n\ndef show_grid(board):\n    pass\n\ndef main():\n    pass\n"
 USER = {
@@ -137,7 +137,6 @@ def test_functions_may_be_described_in_any_form(functions):
     [
         "- c4_draw_game: checks for a full board\n- main: runs the game loop and calls show_grid after each move",
         "- c4_draw_game: checks for a full board\n- show_grid(board)\n- main: runs the game loop",
-        "- c4_draw_game: checks for a full board\n- show_grid: TODO write this one\n- main: runs the game loop",
         "- c4_draw_game: checks for a full board\n- main: runs the game loop\n- show_grid",
         "My functions are c4_draw_game(board), show_grid(board), main()",
     ],
@@ -147,19 +146,33 @@ def test_a_function_that_is_only_named_is_not_described(functions):
     assert "show_grid" in told(result, "technical_manual-functions")["Problem"]
 
 
+@pytest.mark.parametrize("text", ["game " * 40, "The player plays the game on the board with a coin."])
+def test_the_same_words_over_and_over_earn_nothing(text):
+    form = "## {heading}\n" + text
+    assert lost(laid_out(USER, form), laid_out(TECHNICAL, form)) == EVERYTHING
+
+
 @pytest.mark.parametrize(
-    "filler",
+    "text",
     [
-        "Lorem ipsum dolor sit amet, consectetur adipiscing elit. Ut enim ad minim veniam, quis nostrud {n}.",
-        "game " * 40,
-        "The player plays the game on the board with a coin.",
-        "I will write the part about {heading} of the game for the player later.",
-        "{heading} jkl sdf wer xcv uio bnm rty fgh",
+        "Nothing dreadful happens: my referee politely grumbles until you behave sensibly.",
+        "Si escribes algo que no es una columna, el juego vuelve a preguntar.",
+        "Type asdf, todo or blah and see the question return.",
     ],
 )
-def test_filler_earns_nothing(filler):
-    form = "## {heading}\n" + filler
-    assert lost(laid_out(USER, form), laid_out(TECHNICAL, form)) == EVERYTHING
+def test_no_list_of_words_decides_whether_a_section_is_apt(text):
+    assert lost(laid_out(USER | {"Bad input": text}), laid_out(TECHNICAL)) == set()
+
+
+@pytest.mark.parametrize("project", ["blackjack", "connect4"])
+def test_a_sections_visible_test_is_the_whole_of_its_test(project):
+    checks = [check for check in assignment(project).checks if "_manual" in check.id and not check.manual]
+    assert len(checks) == 9 and all(check.source == check.visible for check in checks)
+
+
+def test_hand_in_refuses_the_handbooks_text_too(tmp_path):
+    folder = write_files(tmp_path, {"user_manual.md": handbook()[0]})
+    assert "largely the handbook's text" in hand_in_says(assignment("connect4"), folder)
 
 
 def test_the_template_earns_nothing_even_when_exported_with_its_instructions():

@@ -23,6 +23,7 @@ extra_css: [handbook.css]
 plugins:
   - search:
       separator: '[\s\-,:;!?=()\[\]"`/]+|\.(?!\d)'  # so that input() finds input
+      pipeline: [trimmer]  # with no filter of common words, since while, for and if are Python's
 hooks: [autograder/handbook/hooks.py]
 watch: [assignments]
 markdown_extensions:

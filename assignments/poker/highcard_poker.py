@@ -168,6 +168,19 @@ def expect_line(code: str) -> Run:
     return run
 
 
+def expect_hand_printed(function: str, codes: str) -> None:
+    """For a practice step."""
+    run = call(f'{function}(hand("{codes}"))')
+    if [sorted(five) for five in hands_on(run.printed, numbered=True)] != [sorted(codes.split())]:
+        run.fail(("It printed", run.printed[:300] or "nothing"), ("Expected", "five lines such as 1: 4 of Hearts"))
+
+
+def expect_swapped(function: str, codes: str, positions: list[int], rest: str, wanted: str) -> None:
+    """For a practice step."""
+    hint = "Position 1 is index 0. Keep the rest that dealcard returns, or the same card comes twice."
+    expect_cards(f'{function}(hand("{codes}"), {positions}, hand("{rest}"))', hand(wanted), hint)
+
+
 def stacked_deck(deals: list[str], size: int) -> list[Card]:
     """The round's cards are on top, and at the bottom too, so that dealing from there fails only the test of that."""
     top = [CARDS[code] for code in deals[0].split()[: size // 2]]

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -35,7 +35,7 @@ def find_prompts(plan: Plan, transport: Transport, student: Student) -> list[Pla
         return []
 
 
-def charges(plan: Plan, files: Iterable[SourceFile], student: Student, prompts: Iterable[Place]) -> list[Charge]:
+def charges(plan: Plan, files: Collection[SourceFile], student: Student, prompts: Iterable[Place]) -> list[Charge]:
     """Call it after the checks, which find the stuck loops."""
     loops = [
         Charge("loop", Decimal(plan.loop_points), str(place), reason, (place,))
@@ -44,9 +44,9 @@ def charges(plan: Plan, files: Iterable[SourceFile], student: Student, prompts: 
     ]
     faults: dict[str, dict[str, list[Place]]] = defaultdict(lambda: defaultdict(list))
     own = [file for file in files if file.name in student.facts.worked_on and Decimal(plan.style_points)]
-    for file in own:
-        if fields := empty_header_fields(file, plan):
-            faults[file.name][f"the header has no {', '.join(fields)}"] = []
+    if own and (fields := min((empty_header_fields(file, plan) for file in files), key=len)):  # one header is enough
+        first = next((file for file in own if any("Email:" in cell.text for cell in file.cells)), own[0])
+        faults[first.name][f"the header has no {', '.join(fields)}"] = []
     for fault, place in (*student.facts.style, *(("it asks for typing when it is loaded", at) for at in prompts)):
         faults[place.file][fault.replace("`", "")].append(place)
     return loops + [

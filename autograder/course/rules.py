@@ -34,8 +34,9 @@ def rules_text(assignment: Assignment) -> str:
     seconds = sorted({part.seconds for part in assignment.parts if part.kind != "text"}) or [2]
     lines = [
         f"- **Style** costs {plain_number(rules.style / 2)} for each kind of fault, and at most "
-        f"{plain_number(rules.style)} a file. The kinds: a header that is not filled in; a required function with no "
-        f"docstring; asking for typing as it loads, in any file but the game's; {'; '.join(LINT_RULES)}.",
+        f"{plain_number(rules.style)} a file. The kinds: no header filled in, in any file (which costs once); "
+        "a required function with no docstring; "
+        f"asking for typing as it loads, in any file but the game's; {'; '.join(LINT_RULES)}.",
         f"- **Handing in** anything but one ZIP file (`{assignment.zip_name}`) costs {plain_number(rules.zip)}.",
         f"- **An endless loop** costs {plain_number(loop_points(assignment))} if it is a `while True` (or the like) "
         f"that has no way out. {LOOP_RULES[rules.loops]} A loop in a trial cell is free.",

@@ -17,7 +17,7 @@ from IPython.core.displayhook import DisplayHook
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-NO_LESSON = re.compile(r"(?m)^(%|hand_in\()")  # these time or pack the student's own work
+NO_LESSON = re.compile(r"(?m)^(%|hand_in\(|with check\()")  # these time, pack or test the student's own work
 
 
 class KeepResult(DisplayHook):

@@ -36,10 +36,12 @@ class Driver:
         helper: ModuleType,
         new_loader: Callable[[Surroundings], Loader] = Loader,
         known: KnownResults | None = None,
+        extra: dict[str, Any] | None = None,
     ) -> None:
         self.program, self.limiter, self.helper, self.new_loader = limiter.program, limiter, helper, new_loader
         self.screen = Screen(self.program.plan.output_mb * 2**20)
         self.names: dict[str, Any] = {}  # what the text of a call can see
+        self.extra = extra or {}  # more names for it, beside the helper's
         self.patched_for: object = None
         self.known = {} if known is None else known  # the reference's results, which may outlast this check
 
@@ -101,7 +103,7 @@ class Driver:
         patches = Patches(request, lambda question: self.dialogue.ask(question), self.limiter, known)
         attributes = console_patches(self.screen, input, self.limiter.commands) + patches.attributes()
         self.loader = self.new_loader(Surroundings(self.limiter, self.screen, self.helper, input, patches, attributes))
-        self.names = dict(vars(self.helper))
+        self.names = self.extra | vars(self.helper)
         random.seed(0)
 
     def _bind(self, text: str) -> None:

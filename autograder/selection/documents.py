@@ -29,6 +29,7 @@ class RawCell(NamedTuple):
     number: int = 0
     id: str = ""  # nbgrader's grade_id
     tags: tuple[str, ...] = ()
+    editor_id: str = ""  # by which Jupyter tells a kernel what cell it runs
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,7 +149,8 @@ def _cell(cell: Any, number: int, repairs: list[str]) -> RawCell:
     kind = "markdown" if cell.get("cell_type") in ("markdown", "raw", "heading") else "code"
     tags = _field(cell, "metadata", "tags")
     tags = tuple(printable(tag) for tag in tags if isinstance(tag, str)) if isinstance(tags, list) else ()
-    return RawCell(kind, _clean(source, repairs), number, printable(id) if isinstance(id, str) else "", tags)
+    id, editor_id = (printable(each) if isinstance(each, str) else "" for each in (id, cell.get("id")))
+    return RawCell(kind, _clean(source, repairs), number, id, tags, editor_id)
 
 
 def _field(data: Any, *keys: str) -> Any:

@@ -28,6 +28,7 @@ def start(module_name: str) -> None:
     from autograder.student.folder import Folder
     from autograder.student.handin import run_visible_test
     from autograder.student.kernel import Kernel
+    from autograder.student.limits import Stopped
 
     path = Path(helper.__file__ or "").resolve()
     if "__plan__" in vars(helper):
@@ -43,7 +44,10 @@ def start(module_name: str) -> None:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     _started.append((folder, Kernel(shell, folder) if shell and module_name != "__main__" else None))
     if module_name == "__main__":
-        hand_in()
+        try:
+            hand_in()
+        except Stopped as stop:
+            sys.exit(str(stop))
 
 
 @contextlib.contextmanager
@@ -61,9 +65,10 @@ def check(title: str) -> Iterator[None]:
 def hand_in() -> None:
     """Checks the saved files and packs them. Save every notebook first."""
     from autograder.student.handin import check_and_pack
+    from autograder.student.limits import quiet_stop
 
-    folder, kernel = _place()
-    check_and_pack(folder, kernel.history if kernel else None)
+    with quiet_stop("\nYou stopped hand_in(), so no ZIP was made or changed."):
+        check_and_pack(_place()[0])
 
 
 def _place() -> "tuple[Folder, Kernel | None]":

@@ -52,6 +52,10 @@ class Folder:
         writing = {part: self.plan.own_writing(part, program.files[name]) for part, name in work.parts.items()}
         return Saved(documents, files, work, program, Student(static_facts(program), writing, {}))
 
+    def top_documents(self) -> list[Document]:
+        """Far quicker than `read`."""
+        return self._documents(dict(self._entries(self.path)))
+
     def save_times(self) -> dict[str, int]:
         """Of each file at the top, and each other one that was read."""
         paths = [self.path / path for path in {*os.listdir(self.path), *self.documents} if names.kind(path) == "code"]

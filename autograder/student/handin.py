@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 import zipfile
 from collections.abc import Iterator
 
@@ -9,29 +10,46 @@ from autograder.checks.deductions import charges, find_prompts
 from autograder.runtime.driver import Driver
 from autograder.selection.data import named_files
 from autograder.selection.documents import EMPTY
-from autograder.selection.text import listed
 from autograder.student.folder import Folder, Saved, text_of
-from autograder.student.history import History
 from autograder.student.limits import MemoryLimiter
 from autograder.student.saved_tests import SavedTests, scratch_folder
+from autograder.student.unsaved import unsaved_changes
 
 
-def check_and_pack(folder: Folder, history: History | None) -> None:
+def check_and_pack(folder: Folder) -> None:
     plan, saved = folder.plan, folder.read()
-    if reason := _reason_to_stop(folder, saved, history):
+    if reason := _reason_to_stop(folder, saved):
         print(f"No ZIP was made or changed. {reason}")
         return
-    tests = SavedTests(folder, saved)
-    failures = {part: [*tests.of_part(part).values()] for part in dict.fromkeys(test.part for test in plan.tests)}
-    for part, outcomes in failures.items():
-        print(f"{part:<20}{outcomes.count('')} of {len(outcomes)} visible tests pass")
+    tests, failures = SavedTests(folder, saved), {}
+    for part in dict.fromkeys(test.part for test in plan.tests):
+        failures[part] = outcomes = [*tests.of_part(part, _show_progress).values()]
+        print(f"\r{part:<20}{outcomes.count('')} of {len(outcomes)} visible tests pass", flush=True)
     for outcomes in failures.values():
         if any(outcomes):
             print(f"\n{next(filter(None, outcomes))}")
     for warning in _warnings(folder, saved):
         print(f"\nWarning: {warning}")
-    print(f"\nMade {plan.zip_name} from these saved files: {', '.join(_pack(folder, saved))}")
-    print("Hand in that one file. Grading also runs hidden tests of the same rules.")
+    paths = _pack(folder, saved)
+    print(f"\nMade {plan.zip_name} from these saved files:")
+    for path in paths:
+        print(f"  {path:<28} saved {_age((folder.path / path).stat().st_mtime)}")
+    print("If you have typed in one of them since, save it and run this again.")
+    print("Hand in that one ZIP. Grading also runs hidden tests of the same rules.")
+
+
+def _show_progress(part: str, number: int, count: int) -> None:
+    """The part's result is written over it."""
+    print(f"\r{part:<20}trying {number} of {count} ", end="", flush=True)
+
+
+def _age(saved_at: float) -> str:
+    """Not the time of day, since a server's clock may be in another zone."""
+    seconds = time.time() - saved_at
+    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
+        if (count := int(seconds // length)) > 0:
+            return f"{count} {unit}{'s' * (count > 1)} ago"
+    return "just now"
 
 
 def run_visible_test(folder: Folder, title: str) -> str:
@@ -39,14 +57,14 @@ def run_visible_test(folder: Folder, title: str) -> str:
     return SavedTests(folder, folder.read()).one(next(test for test in folder.plan.tests if test.title == title))
 
 
-def _reason_to_stop(folder: Folder, saved: Saved, history: History | None) -> str:
+def _reason_to_stop(folder: Folder, saved: Saved) -> str:
     """A ZIP that lacks some of the work must not take the place of an earlier one."""
     read = {document.key for document in saved.documents if document.path in saved.work.files}
     for document in saved.documents:
         if document.fault not in ("", EMPTY) and document.key in folder.index.file_names - read:
             return f"{document.path} {document.fault}."
-    if names := history.unsaved(saved) if history else []:
-        return f"Your changes to {listed(names)} are not saved. Save every notebook, then run this cell again."
+    if changes := " ".join(unsaved_changes(folder, saved)):
+        return f"{changes} Save every notebook named here, even if it looks saved, then run this again."
     return ""
 
 

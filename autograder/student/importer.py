@@ -25,8 +25,13 @@ class PartImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self.save_times: dict[str, int] = {}
 
     def refresh(self) -> None:
-        if self.save_times != (now := self.folder.save_times()):
-            self.playing, self.save_times = None, now
+        """The game's own notebook is saved all the time, and the others may be slow to load."""
+        program = self.playing and self.playing.program
+        games = program.files_of("game") - program.files_of("function") if program else set()
+        now = self.folder.save_times()
+        if {name for name, _ in now.items() ^ self.save_times.items()} - games:
+            self.playing = None
+        self.save_times = now
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         ours = any(part.notebook == name and part.kind == "function" for part in self.plan.parts.values())

@@ -5,6 +5,7 @@ import builtins
 import contextlib
 import functools
 import inspect
+import os
 import re
 import sys
 import traceback
@@ -12,7 +13,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from autograder.checks.plain import empty_call
-from autograder.checks.runs import CheckFailed
+from autograder.checks.runs import CheckFailed, fail
 from autograder.checks.session import Session, active_session
 from autograder.runtime.driver import Driver
 from autograder.runtime.exits import last_name
@@ -23,9 +24,14 @@ from autograder.runtime.program import is_ours
 from autograder.student.folder import Folder, Saved
 from autograder.student.history import History
 from autograder.student.importer import PartImporter
-from autograder.student.limits import LimitedStream, MemoryLimiter
+from autograder.student.limits import LimitedDisplay, LimitedStream, MemoryLimiter, quiet_stop
 from autograder.student.live import LiveCode, LiveLoader
+from autograder.student.recipes import imported_versions
+from autograder.student.restart import out_of_date
 from autograder.student.saved_tests import names_for_tests, unseed
+from autograder.student.unsaved import leave_notes
+
+RESTART = "If in doubt, save the notebook, and choose Kernel → Restart Kernel and Run All Cells."
 
 
 class Kernel:
@@ -33,6 +39,8 @@ class Kernel:
         self.shell, self.folder, self.plan = shell, folder, folder.plan
         self.history = History(folder, shell.history_manager.input_hist_raw)
         self.importer = PartImporter(folder)
+        self.display = LimitedDisplay(shell.display_pub, self.where)
+        self.is_edited = "NBGRADER_EXECUTION" not in os.environ  # nbgrader runs a copy of its own, from the top
         self.test: list[ast.stmt] = []  # taken out of the cell that is running
         shell.events.register("pre_run_cell", self.before_cell)
         shell.events.register("post_run_cell", self.after_cell)
@@ -41,13 +49,27 @@ class Kernel:
         sys.meta_path.insert(0, self.importer)
 
     def before_cell(self, info: Any) -> None:
-        self.after_cell(None)
-        self.history.add(info.raw_cell)
+        self._lift_limits()
+        self.history.add(info.raw_cell, getattr(info, "cell_id", None) or "")
         self.importer.refresh()
+        self.display.shown = 0
         limit = self.plan.output_mb * 2**20
         sys.stdout, sys.stderr = (LimitedStream(stream, limit, self.where) for stream in (sys.stdout, sys.stderr))
 
     def after_cell(self, result: Any) -> None:
+        self._lift_limits()
+        if self.is_edited and result and result.info and (run := self.history.latest(result.info.raw_cell)):
+            run.stopped_at = 0 if result.success else self._line_of(result.error_in_exec)
+            if any(isinstance(each, ast.ImportFrom) for each in run.finished):
+                run.imported = imported_versions(run.finished, self.folder.top_documents())
+            leave_notes(self.history, run)
+
+    def _line_of(self, error: BaseException | None) -> int:
+        """Where the cell stopped. One that Python cannot read stops at its start."""
+        frames = traceback.walk_tb(error.__traceback__) if error else ()
+        return next((line for frame, line in frames if frame.f_code.co_name == "<module>"), 1)
+
+    def _lift_limits(self) -> None:
         sys.stdout, sys.stderr = (s.stream if isinstance(s, LimitedStream) else s for s in (sys.stdout, sys.stderr))
 
     def where(self) -> str:
@@ -97,39 +119,50 @@ class Kernel:
 
     def refuse_forbidden(self, number: int) -> None:
         test = self.plan.tests[number]
-        with self._testing(self.plan.parts[test.part], test.title):
+        with self._testing(test.part, test.title):
             empty_call(active_session()).must_not_crash()
 
     @contextlib.contextmanager
     def check(self, title: str) -> Iterator[None]:
-        with self._testing(self.plan.parts[title.partition(":")[0]], title) as notes:
+        with quiet_stop(f"You stopped this test: {title}"), self._testing(title.partition(":")[0], title):
             yield
-        print(f"Passed: {title}", *(f"  Note: {note}" for note in notes), sep="\n")
+        print(f"Passed: {title}")
 
     @contextlib.contextmanager
-    def _testing(self, part: PartPlan, title: str) -> Iterator[list[str]]:
-        """Gives the notes for the student."""
-        saved = self.folder.read()
-        notes = [*self.history.not_run(saved, part, self.shell.user_ns)]
+    def _testing(self, name: str, title: str) -> Iterator[None]:
+        """The test fails if it passes only on code that a restart would not bring back."""
+        saved, part = self.folder.read(), self.plan.parts[name]
+        stale = self._out_of_date(saved, part, title) if self.is_edited else []
         live = LiveCode(self.shell, self.folder, saved.program, self.history.statements())
-        notes += [f"{name} has changed since it was imported. Restart the kernel." for name in live.changed_files]
+        stale += [f"{file} has changed since it was imported. Restart the kernel." for file in live.changed_files]
 
         def new_loader(around: Surroundings) -> Loader:
             self.importer.testing = LiveLoader(live, part.notebook, around)
             return self.importer.testing
 
-        driver = Driver(MemoryLimiter(saved.program), self.folder.helper, new_loader)
+        driver = Driver(MemoryLimiter(saved.program), self.folder.helper, new_loader, extra=live.own_functions())
         try:
             with Session(part, driver, saved.student).active():
-                yield notes
+                yield
+            if stale:
+                fail(("Problem", "What passed is not what your notebook now says."))
         except CheckFailed as failure:
             failure.title = title
-            failure.lines += [("Note", note) for note in (*notes, *self._unreadable(saved))]
+            failure.lines += [("Note", note) for note in (*stale[:4], *self._unreadable(saved))]
+            failure.lines += [("Note", RESTART)] * bool(stale)
             raise failure.with_traceback(None) from None
         finally:
             self.importer.testing = None
             live.restore()
             unseed()
+
+    def _out_of_date(self, saved: Saved, part: PartPlan, title: str) -> list[str]:
+        """Of the part's functions, or of those that a practice test calls."""
+        notebooks = {each.path: each for each in saved.documents if each.form == "notebook"}
+        notebook = notebooks.get(saved.work.parts.get(part.name, "")) or notebooks.get(f"{part.notebook}.ipynb")
+        called = re.findall(r"""["'](\w+)\(""", self.history.runs[-1].text)
+        is_practice = called and all(test.title != title for test in self.plan.tests)
+        return out_of_date(self.history, notebook, saved.documents, set(called if is_practice else part.functions))
 
     def _unreadable(self, saved: Saved) -> list[str]:
         """The syntax errors in the saved files that the test loaded."""

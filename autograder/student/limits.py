@@ -4,13 +4,14 @@ import contextlib
 import importlib
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from autograder.runtime.limiter import LoopLimiter
 from autograder.runtime.program import Program
 
 LOOK_EVERY = 0.002  # seconds
+MOST_DISPLAYS = 1000  # in one cell's output
 LINE_COST = 50  # a browser takes about as long over one more line as over this many characters
 
 
@@ -50,11 +51,41 @@ def _memory_meter() -> Callable[[], int]:
     return int
 
 
-class TooMuchOutput(BaseException):
+class Stopped(BaseException):
     """Not an Exception, so that `except Exception` does not carry on with the loop."""
 
     def _render_traceback_(self) -> list[str]:
         return str(self).split("\n")
+
+
+@contextlib.contextmanager
+def quiet_stop(said: str) -> Iterator[None]:
+    """Jupyter's stop button would show our own stack frames."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise Stopped(said) from None
+
+
+class LimitedDisplay:
+    """Stops a cell that calls `display` without end. One that clears its output, or updates it, may go on."""
+
+    def __init__(self, publisher: Any, where: Callable[[], str]) -> None:
+        self.real_publish, self.real_clear, self.where = publisher.publish, publisher.clear_output, where
+        self.shown = 0
+        publisher.publish, publisher.clear_output = self.publish, self.clear_output
+
+    def publish(self, *arguments: Any, **keywords: Any) -> Any:
+        self.shown += not keywords.get("update")
+        if self.shown > MOST_DISPLAYS:
+            raise Stopped(
+                f"Stopped{self.where()}: this cell has shown so much that the page could freeze.\nIs a loop stuck?"
+            )
+        return self.real_publish(*arguments, **keywords)
+
+    def clear_output(self, *arguments: Any, **keywords: Any) -> Any:
+        self.shown = 0
+        return self.real_clear(*arguments, **keywords)
 
 
 class LimitedStream:
@@ -66,7 +97,7 @@ class LimitedStream:
     def write(self, text: str) -> Any:
         self.room -= len(text) + LINE_COST * text.count("\n")
         if self.room < 0:
-            raise TooMuchOutput(
+            raise Stopped(
                 f"Stopped{self.where()}: this cell has printed so much that the page could freeze.\n"
                 "Is a loop stuck? If you meant to print all that, print a part of it at a time."
             )

@@ -5,6 +5,7 @@ not matter when or how the function was defined, and outside tests it runs at fu
 """
 
 import ast
+import builtins
 import contextlib
 import functools
 import gc
@@ -61,6 +62,12 @@ class LiveCode:
         self.snapshot.restore()
         for function, code in self.originals.items():
             function.__code__ = code
+
+    def own_functions(self) -> dict[str, FunctionType]:
+        """Those that the assignment does not require. A practice test may call them."""
+        names = self.shell.user_ns.keys() - self.program.plan.functions.keys() - vars(builtins).keys()
+        held = {name: self.shell.user_ns[name] for name in names}
+        return {name: each for name, each in held.items() if type(each) is FunctionType and each in self.originals}
 
     def _forbidden(self, part: PartPlan) -> Problem | None:
         held = [node for node in self.files[LIVE_NOTEBOOK] if getattr(node, "name", None) in part.functions]

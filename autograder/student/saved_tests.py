@@ -4,7 +4,7 @@ import contextlib
 import random
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from autograder.checks.plain import is_plain, run_plain
@@ -31,13 +31,17 @@ class SavedTests:
         first, *others = self.saved.student.facts.readings[test.part]
         return self.of_part(test.part)[test.title] if others else self._outcome(test, first, self.saved.student)
 
-    def of_part(self, part: str) -> dict[str, str]:
+    def of_part(self, part: str, progress: Callable[[str, int, int], None] = lambda *_: None) -> dict[str, str]:
         """By title, under the reading that passes most."""
         tests, tried = [test for test in self.folder.plan.tests if test.part == part], []
         for reading in self.saved.student.facts.readings[part]:
             student = self.saved.student._replace(caught={**self.saved.student.caught})
-            tried.append(({test.title: self._outcome(test, reading, student) for test in tests}, student))
-            if not any(tried[-1][0].values()):
+            outcomes = {}
+            for number, test in enumerate(tests, 1):
+                progress(part, number, len(tests))
+                outcomes[test.title] = self._outcome(test, reading, student)
+            tried.append((outcomes, student))
+            if not any(outcomes.values()):
                 break
         outcomes, student = max(reversed(tried), key=lambda each: [*each[0].values()].count(""))
         self.saved.student.caught.update(student.caught)

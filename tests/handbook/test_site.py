@@ -134,7 +134,7 @@ def test_reading_and_searching_ask_no_other_host(page, address):
 
 def test_search_finds_what_a_new_student_types(page, address):
     wanted = {"validation": "input", "input()": "input", "infinite": "loops", "never ends": "loops"}
-    wanted |= {"submit": "handing-in", "NameError": "errors"}
+    wanted |= {"submit": "handing-in", "NameError": "errors", "while": "loops"}
     for words, name in wanted.items():
         page.goto(address + "index.html")
         page.get_by_role("textbox", name="Search").press_sequentially(words)

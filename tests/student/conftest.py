@@ -1,5 +1,7 @@
 """A student's computer: the poker release, and real kernels in an environment without this project."""
 
+import contextlib
+import itertools
 import shutil
 import subprocess
 
@@ -31,18 +33,30 @@ def folder(release, tmp_path):
 
 
 @pytest.fixture
-def cell(python, folder):
-    """Runs a cell in a kernel, under a cell id as JupyterLab does, and returns what it shows."""
-    manager = KernelManager(transport="ipc", ip=str(folder.parent / "kernel"))
+def new_kernel(python, folder):
+    numbers = itertools.count()
+    with contextlib.ExitStack() as kernels:
+        yield lambda: kernels.enter_context(kernel(python, folder, f"kernel{next(numbers)}"))
+
+
+@pytest.fixture
+def cell(new_kernel):
+    return new_kernel()
+
+
+@contextlib.contextmanager
+def kernel(python, folder, name):
+    """Runs a cell, and returns what it shows. JupyterLab gives each cell an id, and a browser's kernel none."""
+    manager = KernelManager(transport="ipc", ip=str(folder.parent / name))
     manager._kernel_spec = KernelSpec(argv=[str(python), "-m", "ipykernel_launcher", "-f", "{connection_file}"])
     manager.start_kernel(cwd=folder, stderr=subprocess.DEVNULL)
     client = manager.blocking_client()
     client.start_channels()
     client.wait_for_ready(60)
 
-    def execute(code, id=None):
+    def execute(code, id=None, stop_at=None):
         content = {"code": code, "silent": False, "store_history": True, "allow_stdin": False, "stop_on_error": False}
-        request = client.session.msg("execute_request", content, metadata={"cellId": id or str(hash(code))})
+        request = client.session.msg("execute_request", content, metadata={"cellId": id} if id else {})
         client.shell_channel.send(request)
         shown = []
         while True:
@@ -54,7 +68,12 @@ def cell(python, folder):
                 return "".join(shown)
             shown.append(content.get("text") or content.get("data", {}).get("text/plain") or "")
             shown.extend(f"{line}\n" for line in content.get("traceback", []))
+            if stop_at and stop_at in "".join(shown):
+                manager.interrupt_kernel()
+                stop_at = None
 
-    yield execute
-    client.stop_channels()
-    manager.shutdown_kernel(now=True)
+    try:
+        yield execute
+    finally:
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)

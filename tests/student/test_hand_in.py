@@ -1,7 +1,10 @@
 """`hand_in()` predicts `autograde`. `tests/marking.py` also holds it to that for every program that is charged."""
 
 import json
+import os
+import re
 import subprocess
+import time
 import zipfile
 
 import pytest
@@ -20,7 +23,7 @@ def hand_in(python, folder):
     def run():
         said = subprocess.check_output([python, "highcard_poker.py"], cwd=folder, text=True)
         with zipfile.ZipFile(folder / "Homework7.zip") as archive:
-            assert f"saved files: {', '.join(archive.namelist())}\n" in said
+            assert re.findall(r"(?m)^  (.*?) +saved ", said) == archive.namelist()
             return said, set(archive.namelist()), mark_path("poker", folder / "Homework7.zip")
 
     return run
@@ -103,7 +106,7 @@ def test_unsaved_or_damaged_work_leaves_the_earlier_zip_alone(cell, folder):
     cell(first_cell("poker"))
     cell(solution("poker"))
     said = cell("hand_in()")
-    assert "main" in said and "Save every notebook" in said and "not written" not in said
+    assert "not saved in poker.ipynb" in said and "Save every notebook" in said and "not written" not in said
     save_all(folder)
     cell(PAYS.replace("35", "36"))
     assert "changes to PAYS are not saved" in cell("hand_in()")
@@ -114,6 +117,25 @@ def test_unsaved_or_damaged_work_leaves_the_earlier_zip_alone(cell, folder):
     save_all(folder)
     cell("trial = initdeck(1)")
     assert "Made Homework7.zip" in cell("hand_in()")
+
+
+def test_unsaved_work_in_another_notebook_is_noticed_even_after_a_restart(new_kernel, python, folder):
+    save_all(folder)
+    other, last = new_kernel(), new_kernel()
+    other(first_cell("calchand"))
+    other(solution("calchand").replace("return 10", "return 5 + 5"), "calchand-answer")
+    last(first_cell("poker"))
+    assert "Your changes to calchand are not saved in calchand.ipynb" in last("hand_in()")
+    assert "not saved" in subprocess.check_output([python, "highcard_poker.py"], cwd=folder, text=True)
+    assert not (folder / "Homework7.zip").exists()
+    save(folder, "calchand")  # she undid the change
+    assert "Made Homework7.zip" in last("hand_in()")
+
+
+def test_each_files_age_stands_beside_the_zips_name(folder, hand_in):
+    save_all(folder)
+    os.utime(folder / "calchand.ipynb", (0, time.time() - 3 * 3600 - 60))
+    assert re.search(r"Made Homework7.zip .*\n  calchand.ipynb +saved 3 hours ago\n", hand_in()[0])
 
 
 def test_the_readme_gives_the_order(release):

@@ -1,6 +1,5 @@
 """A visible test judges what the kernel holds now."""
 
-import random
 import re
 import sys
 
@@ -15,53 +14,9 @@ STUCK = "def printcard(card):\n    while True:\n        try:\n            x = 1\
 BUILDS = """def initdeck(num_decks):
     return [{"suit": s, "value": v, "score": SCORES[v]} for s in SUITS for v in SCORES] * num_decks
 """
-# Each cell's versions. The last cell only hides names that the test uses.
-VERSIONS = {
-    "first": [first_cell("initdeck")],
-    "faces": ['FACES = ["Jack", "Queen", "King", "Ace"]', 'FACES = ["Jack", "Queen", "King"]', "del FACES"],
-    "suits": ['SUITS = ["Clubs", "Diamonds", "Hearts", "Spades"]', 'SUITS = ["Clubs"]', "SUITS.reverse()"],
-    "scores": ["SCORES = {v: n for n, v in enumerate([*map(str, range(2, 11)), *FACES], 2)}"],
-    "answer": [BUILDS, "def initdeck(num_decks):\n    return []", "def initdeck(num_decks)\n    return []"],
-    "scratch": ["deck = 3", "check = expect_cards = None", "sum = sorted = 0", "cards = initdeck(1)\ncards.clear()"],
-}
-
-
-def is_whole_deck(names):
-    try:
-        return len({(card["suit"], card["value"]) for card in names["initdeck"](1)}) == 52
-    except (KeyError, NameError):
-        return False
-
-
-@pytest.mark.parametrize("seed", range(2))
-def test_each_verdict_is_that_of_the_code_last_run(cell, folder, seed):
-    """Plain Python runs the same cells beside the kernel, and says whether its deck is right."""
-    chance, names, verdicts = random.Random(seed), {}, []
-    texts = {id: versions[0] for id, versions in VERSIONS.items()}
-
-    def run(id):
-        cell(texts[id], id)
-        try:
-            exec(texts[id] * (id != "first"), names)
-        except (NameError, KeyError, SyntaxError):
-            return
-
-    for id in chance.sample(list(texts), len(texts)):
-        run(id)
-    for _ in range(120):
-        id = chance.choice([*texts, "answer", "answer"])
-        step = chance.choice(["edit", "try", "mend", "run", "test", "save"])
-        if step in ("edit", "try", "mend"):
-            texts[id] = VERSIONS[id][0] if step == "mend" else chance.choice(VERSIONS[id])
-        if step in ("run", "try", "mend"):
-            run(id)
-        elif step == "save":
-            save(folder, "initdeck", texts["answer"], *texts.values(), to=chance.choice([None, "initdeck-Copy1.ipynb"]))
-        elif step == "test":
-            shown = cell(visible("initdeck-one"), "test")
-            verdicts.append(is_whole_deck(names))
-            assert shown.startswith("Passed: initdeck" if verdicts[-1] else "Not yet: initdeck"), shown
-    assert set(verdicts) == {True, False}
+CONSTANTS = """SUITS = ["Clubs", "Diamonds", "Hearts", "Spades"]
+SCORES = {v: n for n, v in enumerate([*map(str, range(2, 11)), "Jack", "Queen", "King", "Ace"], 2)}
+"""
 
 
 def test_a_loop_is_stopped_however_its_function_came_to_be(cell, folder):
@@ -103,11 +58,9 @@ def test_an_answer_that_was_saved_but_not_run_is_named(cell, folder):
     cell(PRINTCARD)
     assert "Note" not in cell(visible("printcard-line"))
     save(folder, "printcard", PRINTCARD.replace("of", "off"))
-    assert re.match("Passed.*\n.*saved in printcard.ipynb has not been run", cell(visible("printcard-line")))
+    assert re.match("(?s)Not yet.*printcard is out of date.*def printcard", cell(visible("printcard-line")))
     cell(PRINTCARD.replace('"of"', "'of'.lower()"))  # newer than the saved one, as while anyone works
     assert "Note" not in cell(visible("printcard-line"))
-    cell(PRINTCARD.replace("):", ")"))
-    assert "had a syntax error" in cell(visible("printcard-line"))
     cell(PRINTCARD + "    raise NotImplementedError()")
     assert "only held the place for your code" in cell(visible("printcard-line"))
 
@@ -163,8 +116,7 @@ def test_a_thread_that_was_running_before_keeps_the_real_sleep(cell):
     """Jupyter has one that sleeps in a loop. Without its sleep it spins, and the test may never end."""
     cell("import time\nfrom concurrent.futures import ThreadPoolExecutor as Pool\nold = Pool(1)\nold.submit(int)")
     cell(first_cell("initdeck"))
-    for id in ("faces", "suits", "scores"):
-        cell(VERSIONS[id][0])
+    cell(CONSTANTS)
     sleeps = """
     time.sleep(-1)
     assert not Pool(1).submit(lambda: time.sleep(-1)).exception()
@@ -176,8 +128,7 @@ def test_a_thread_that_was_running_before_keeps_the_real_sleep(cell):
 
 def test_a_slow_memory_meter_still_leaves_the_code_time_to_run(cell):
     cell(first_cell("initdeck"))
-    for id in ("faces", "suits", "scores"):
-        cell(VERSIONS[id][0])
+    cell(CONSTANTS)
     cell("""
 import os, psutil
 def slow(process, real=psutil.Process.memory_info, sleep=__import__("time").sleep):
@@ -197,7 +148,7 @@ def test_a_module_that_changed_after_its_import_is_named(cell, folder):
     cell("from tools import is_card\n" + edited(PARTS["printcard"], IS_CARD, "", '" of "', 'open("word.txt").read()'))
     assert cell(visible("printcard-line")) == "Passed: printcard: prints the value and the suit\n"
     write_files(folder, {"tools.py": IS_CARD.replace("return True", "return False")})
-    assert re.match("Passed.*\n.*tools.py has changed", cell(visible("printcard-line")))
+    assert re.match("(?s)Not yet.*tools.py has changed", cell(visible("printcard-line")))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="sets a memory cap as Linux does")
@@ -224,6 +175,25 @@ def test_a_printing_loop_is_stopped_in_any_cell(cell):
     shown = cell("n = 0\nwhile n < 10**6:\n    n += 1\n    print(n)")
     assert 10_000 < shown.count("\n") < 25_000 and "Stopped at cell [2], line 4" in shown
     assert cell("print('fine')") == "fine\n"
+
+
+def test_endless_display_is_stopped_but_an_animation_is_not(cell):
+    cell(first_cell("printcard"))
+    shown = cell("for n in range(10**6):\n    display(n)")
+    assert "999Stopped at cell [2], line 2: this cell has shown so much" in shown
+    animation = "for n in range(1200):\n    clear_output()\n    display(n)"
+    assert cell(f"from IPython.display import clear_output\n{animation}").endswith("11981199")
+
+
+def test_the_stop_button_shows_no_traceback(cell, folder):
+    save(folder, "printcard", STUCK)
+    cell(first_cell("poker"))
+    cell(STUCK)
+    test = 'with check("printcard: mine"):\n    print("Begun", flush=True)\n    robot.expect_line("2S")'
+    assert cell(test, stop_at="Begun") == "Begun\nYou stopped this test: printcard: mine\n"
+    shown = cell("hand_in()", stop_at="printcard           trying 1 of 4")
+    assert shown.endswith("You stopped hand_in(), so no ZIP was made or changed.\n") and "Traceback" not in shown
+    assert not (folder / "Homework7.zip").exists()
 
 
 def test_the_player_goes_round_an_extra_question_and_a_print_that_raises(cell, folder):

@@ -11,7 +11,8 @@ from autograder.course.load import BUILT_IN
 from autograder.handbook.lite import address
 from tests.commands import autograde, run
 from tests.marking import as_files, assignment, solved_notebooks
-from tests.student.kit import answer_in, solution
+from tests.showdown_assignment.test_memory import SIZES
+from tests.student.kit import answer_in, code_cell, solution
 from tests.student.lite import Host, Student
 
 ARCHIVE = BUILT_IN / "pyodide.tar.bz2"
@@ -127,6 +128,37 @@ def test_from_the_home_page_to_a_mark(visit, tmp_path):
     ada.page.get_by_text("Python was started again").wait_for()
     assert "42" in ada.run(ada.add("6 * 7"))
     assert "10**15" in ada.stored("poker/poker.ipynb")
+
+
+def test_the_browser_gives_the_graders_verdicts(visit, tmp_path):
+    ada = visit(address(assignment("poker")))
+    ada.at("initdeck.ipynb")
+    notebooks = solved_notebooks("poker")
+    notebooks["initdeck.ipynb"]["cells"][1]["source"] = "No header."
+    answer_in(notebooks["dealcard.ipynb"])["source"] += "\n    while True:\n        pass"
+    notebooks["calchand.ipynb"]["cells"].append(code_cell("while True:\n    calchand(hand('2C 5D 7H 9S KC'))"))
+    ada.load(zipped(tmp_path / "work.zip", as_files(notebooks)))
+    ada.run("Run this cell first")
+    ada.run("def initdeck")
+    ada.write("def initdeck", solution("initdeck").replace("SUITS =", "KINDS ="))
+    ada.run("def initdeck")
+    assert "SUITS is gone" in ada.run(assignment("poker").parts[0].checks[0].title)
+    ada.write("def initdeck", solution("initdeck"))
+
+    # Neither the reading of the other notebooks nor an endless trial in one of them is this cell's doing.
+    ada.open("poker.ipynb")
+    ada.run("Run this cell first")
+    ada.run(ada.add("%time_limit 1"))
+    assert "ranked 0" in ada.run(ada.add("print('ranked', calchand(robot.hand('2C 5D 7H 9S KC')))"))
+    ada.remove_added(2)
+    sizes = "import sys; sys.path.append('../showdown'); from highcard_showdown import bytes_kept\n"
+    handed_in = ada.download(lambda: ada.run("hand_in()"), tmp_path)
+    (result,) = autograde(handed_in, tmp_path / "grades", "--jobs", "1").values()
+    assert sorted(each["kind"] for each in result["deductions"]) == ["loop", "style"]
+    said = ada.cell("hand_in()").inner_text()
+    assert all(f"{each['where']}: {each['reason']}" in said for each in result["deductions"]), said
+    assert said.count("That costs") == 2
+    assert str([*SIZES.values()]) in ada.run(ada.add(f"{sizes}[bytes_kept(eval(each)) for each in {[*SIZES]}]"))
 
 
 @pytest.mark.slow

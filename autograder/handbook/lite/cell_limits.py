@@ -120,8 +120,8 @@ class CellLimits:
         if not self.running:
             return
         frames, spent = _stack(), time.monotonic() - self.started
-        if any(str(frame.f_globals.get("__name__")).endswith(".runtime.driver") for frame in frames):
-            self.restart_clock()  # a test, which has limits of its own
+        if any(map(_is_the_helpers, frames)):
+            self.restart_clock()
         elif spent > self.limit and self.lines:
             more = f"If the cell needs more time, first run: %time_limit {self.limit * 10:g}"
             self.stop(f"this cell has run for {self.limit:g} seconds.", f"Is a loop stuck? {more}")
@@ -194,6 +194,13 @@ class Output:
         waiting, self.waiting = self.waiting, []
         if waiting:
             self.send(self.stream, "".join(waiting))
+
+
+def _is_the_helpers(frame: FrameType) -> bool:
+    """A test has limits of its own, and so has the reading of the other notebooks."""
+    module = str(frame.f_globals.get("__name__"))
+    reading = module.startswith("_highcard_") and frame.f_code.co_qualname in ("Folder.read", "PartImporter._load")
+    return reading or module.endswith(".runtime.driver")
 
 
 def _stack() -> list[FrameType]:

@@ -67,7 +67,7 @@ class Kernel:
     def _line_of(self, error: BaseException | None) -> int:
         """Where the cell stopped. One that Python cannot read stops at its start."""
         frames = traceback.walk_tb(error.__traceback__) if error else ()
-        return next((line for frame, line in frames if frame.f_code.co_name == "<module>"), 1)
+        return next((line for frame, line in frames if frame.f_globals is self.shell.user_global_ns), 1)
 
     def _lift_limits(self) -> None:
         sys.stdout, sys.stderr = (s.stream if isinstance(s, LimitedStream) else s for s in (sys.stdout, sys.stderr))
@@ -87,7 +87,8 @@ class Kernel:
             cell.body = [each for each in cell.body if isinstance(each, ast.FunctionDef) or not is_ours(each)]
         elif first is not None:
             self.test = cell.body[first:]
-            cell.body[first:] = self._call("_run_test()")
+            # On the test's own line, so that a failure does not seem to stop the code above it.
+            cell.body[first:] = [ast.increment_lineno(self._call("_run_test()")[0], self.test[0].lineno - 1)]
         elif self._forbidding and (number := self._forbidding.get(ast.dump(cell))) is not None:
             cell.body[:0] = self._call(f"_refuse_forbidden({number})")  # then it runs as any other cell does
         return cell

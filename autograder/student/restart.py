@@ -57,6 +57,8 @@ def _standing(history: History, notebook: Document | None) -> list[StandingCell]
         cell = _cell_of(run, cells)
         if cell is None and not saved_since:
             cells.append(cell := StandingCell(run.text, is_saved=False))
+        if cell and not cell.is_saved:  # of two that set one name, the one run last is the likelier to be meant
+            cells.append(cells.pop(cells.index(cell)))
         if cell and (cell.text == run.text or not saved_since):
             cell.text, cell.run = run.text, run
             cell.ids |= {run.id} - {""}

@@ -138,6 +138,16 @@ def test_each_files_age_stands_beside_the_zips_name(folder, hand_in):
     assert re.search(r"Made Homework7.zip .*\n  calchand.ipynb +saved 3 hours ago\n", hand_in()[0])
 
 
+def test_one_header_counts_for_all_and_its_lack_costs_once(folder, hand_in):
+    files = {name: text.replace(HEADER, "") for name, text in program().items()}
+    write_files(folder, files)
+    said, _, result = hand_in()
+    assert [(each.where, each.points) for each in result.deductions] == [("initdeck.py", 0.5)]
+    assert said.count("The header has no Name") == 1
+    write_files(folder, {"calchand.py": HEADER + files["calchand.py"]})
+    assert hand_in()[2].total == 100
+
+
 def test_the_readme_gives_the_order(release):
     text = (release / "README.md").read_text()
     assert "start with `initdeck.ipynb`" in text and "6. `poker.ipynb`" in text

@@ -162,3 +162,17 @@ def test_new_cells_work_in_any_order_before_they_are_saved_and_so_do_cells_below
     assert cell(visible("initdeck-one"), "initdeck-one").startswith("Passed")
     save(folder, "initdeck", BUILDS.replace("make", "old"), *right.values())
     assert cell(visible("initdeck-one"), "initdeck-one").startswith("Passed")  # with an old draft in the answer's cell
+
+
+def test_going_back_to_an_earlier_version_needs_no_ids_and_no_save(cell):
+    cell(first_cell("initdeck"))
+    for text in (solution("initdeck"), BUILDS, solution("initdeck")):
+        cell(text)
+    assert cell(visible("initdeck-one")).startswith("Passed")
+
+
+def test_a_failed_test_under_the_answer_does_not_undo_the_answer(cell):
+    cell(first_cell("initdeck"))
+    cell(answer := solution("initdeck").replace("num_decks < 1", "num_decks < 0"), "answer")
+    assert cell(f"{answer}\n{visible('initdeck-too-few')}", "answer").startswith("Not yet")
+    assert cell(visible("initdeck-one")).startswith("Passed")

@@ -20,7 +20,7 @@ def test_the_example_class_gets_the_marks_worked_out_from_the_rubric(tmp_path):
     results = autograde(BUILT_IN / "examples/submissions/poker", tmp_path)
     assert {student: result["total"] for student, result in results.items()} == {
         "ada": 100,
-        # short deck; high pairs, several decks and almost straights; keeping with 0; one header
+        # short deck; high pairs, several decks and almost straights; keeping with 0; the header
         "bo": 100 - 1 - (2 + 2 + 2) - 2 - 0.5,
         "chen": 100 - 1 - 10,  # a bad answer to "again"; the loop
         "dana": 0,

@@ -42,7 +42,8 @@ def regraded(term, tmp_path_factory):
         settings.write("# An edit, so that nothing in the cache can be used.\n")
     done = run("autograde", "submissions", "--add", cwd=copy)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "Nothing is new" in done.stdout and "No total moved." in done.stdout
+    assert "Nothing is new" in done.stdout
+    assert re.findall(r"(?m)^  (.*): was (.*), now (\S*)", done.stdout) == [("ruizbo-48377, poker", "88", "88.5")]
     return copy / "grades"
 
 
@@ -80,6 +81,14 @@ def marks(out):
         }
         for result in stored(out)
     }
+
+
+def under_todays_rulings(out):
+    """Bo's other headers count for his empty one, and Chen's loop, which was waived, has a way out."""
+    found = marks(out)
+    found["poker", "ruizbo-48377"] |= {"total": 88.5, "deductions": []}
+    found["poker", "wuchen-48455"] |= {"deductions": [], "adjustments": []}
+    return found
 
 
 def code_in(course):
@@ -125,8 +134,10 @@ def test_the_course_verifies(term):
 
 
 def test_the_hand_ins_keep_their_marks(term, regraded):
-    assert marks(regraded) == marks(term / "grades")
-    for name in ("grades.csv", "adjustments.csv", "marking/gradebook.db"):
+    assert marks(regraded) == under_todays_rulings(term / "grades")
+    before, after = ((out / "grades.csv").read_bytes().splitlines() for out in (term / "grades", regraded))
+    assert len(before) == len(after) and all(b"ruizbo" in row or b"wuchen" in row for row in set(before) - set(after))
+    for name in ("adjustments.csv", "marking/gradebook.db"):
         assert (regraded / name).read_bytes() == (term / "grades" / name).read_bytes(), name
 
 
@@ -148,5 +159,6 @@ def test_export_fills_the_sheet_as_before_but_for_a_cell_that_a_person_wrote(ter
     export = ["export", term / "canvas.csv", "--grades", grades, "--assignment", "poker", "--out", tmp_path / "new.csv"]
     assert "Wu, Chen (48455): the sheet has 12.00" in highcard(*export)
     highcard(*export, "--overwrite")
-    assert (tmp_path / "new.csv").read_bytes() == (term / "grades" / "canvas-filled.csv").read_bytes()
-    assert marks(grades) == marks(term / "grades")
+    filled = (term / "grades" / "canvas-filled.csv").read_bytes()
+    assert (tmp_path / "new.csv").read_bytes() == (filled.replace(b"A,44", b"A,44.25") if has_downloads else filled)
+    assert marks(grades) == (under_todays_rulings if has_downloads else marks)(term / "grades")

@@ -23,7 +23,7 @@ NAMED = {
     "connect4": {
         "input-not-whole": [("even empty", '"", "5"')],
         "input-range": [('`"12" in', '"12", "5"')],
-        "column-bad-answer": [("may be full too", '"2", "2", "5"')],
+        "column-full": [("may be full too", '"2", "2", "5"')],
         "game-start": [("`Yes`", '"Yes"'), ("`N`", '"N"')],
     },
 }

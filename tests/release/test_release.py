@@ -13,7 +13,7 @@ from autograder.course.load import BUILT_IN, assignment_names
 from autograder.course.reference import read_source, sync_notebooks
 from tests.commands import run
 from tests.marking import as_files, assignment, mark, solved_notebooks, write_files
-from tests.poker.programs import program
+from tests.poker.programs import PARTS, program
 
 NAMES = assignment_names(BUILT_IN)
 
@@ -63,7 +63,8 @@ def test_a_release_holds_nothing_private(name, released):
 @pytest.mark.parametrize("name", NAMES)
 def test_the_grader_knows_the_release_exactly(name, released):
     for book in assignment(name).notebooks:
-        assert read_source(released / name / f"{book.name}.ipynb").cells == book.cells
+        cells = read_source(released / name / f"{book.name}.ipynb").cells
+        assert cells == tuple(cell._replace(answer=False) for cell in book.cells)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -118,7 +119,7 @@ def test_an_editors_files_pass_pytest_and_are_zipped(released, tmp_path):
     assert "1 failed, 7 passed" in tested.stdout and 'dealcard(hand("KH 2C 9D"))' in tested.stdout
     write_files(folder, program(printcard=stuck, poker=None) | {"initdeck.py": "def initdeck(n):\n    return []\n"})
     said = run("python", "-S", "highcard_poker.py", cwd=folder).stdout
-    assert "Warning: initdeck.py: The header has no Name" in said
+    assert "Warning: initdeck.py: A required function has no docstring" in said and "header" not in said
     assert re.search(r"Warning: printcard.py:10: .* costs 10 points", said)
-    assert "calchand.py, dealcard.py, initdeck.py, poker.py, printcard.py, shuffledeck.py" in said
+    assert re.findall(r"(\w+).py +saved", said) == sorted(PARTS)
     assert (folder / "Homework7.zip").exists()

@@ -74,7 +74,8 @@ def files_of(case, release_folder):
         cells = notebook["cells"]
         for cell in cells:
             cell["source"] = answers.get(cell["id"], "".join(cell["source"]))
-        fill_header(cells[place(cells, "header-2")], case)
+        for header in (cell for cell in cells if cell["id"] == "header-2"):
+            fill_header(header, case)
         for edit in case.get(name, []):
             apply_edit(cells, edit)
         for count, cell in enumerate(cells_run(cells, case.get("order", {}).get(name)), 1):

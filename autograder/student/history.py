@@ -9,6 +9,7 @@ from functools import cache
 
 from autograder.runtime.magics import parse_cell
 from autograder.runtime.program import is_ours
+from autograder.selection.documents import Document
 from autograder.student.folder import Folder
 
 
@@ -46,6 +47,10 @@ class History:
 def trimmed(text: str) -> str:
     """IPython counts a cell's lines from the first that is not blank."""
     return re.sub(r"\A\s*\n", "", text).rstrip()
+
+
+def saved_statements(document: Document) -> list[ast.stmt]:
+    return [each for cell in document.cells if cell.kind == "code" for each in statements_in(cell.text)]
 
 
 @cache

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from autograder.runtime.names import DEFINITIONS, IMPORTS, names_bound, names_set, needed, variables
 from autograder.selection.documents import Document
-from autograder.student.history import statements_in
+from autograder.student.history import saved_statements
 
 Versions = Mapping[tuple[str, str], int]  # by the notebook's name, and a name that is imported from it
 
@@ -83,8 +83,7 @@ def imported_versions(statements: Iterable[ast.stmt], documents: Sequence[Docume
     found = {}
     for statement in statements:
         if isinstance(statement, ast.ImportFrom) and statement.module in notebooks:
-            cells = (cell for cell in notebooks[statement.module].cells if cell.kind == "code")
-            saved = [each for cell in cells for each in statements_in(cell.text)]
+            saved = saved_statements(notebooks[statement.module])
             for alias in statement.names:
                 setters = needed(saved, [alias.name])
                 if alias.name in setters and not isinstance(setters[alias.name][-1], ast.FunctionDef):

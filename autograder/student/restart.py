@@ -95,18 +95,22 @@ def _sets(text: str, name: str) -> bool:
 
 def _differences(held: Recipes, fresh: Recipes, cells: Sequence[StandingCell], names: set[str]) -> Iterator[str]:
     for name in sorted(fresh.reached(names)):
-        if name in fresh and (name not in held or held[name].digest != fresh[name].digest):
+        if _is_behind(name, held, fresh):
             yield _run_again(name, held, fresh)
         elif name in held and name not in fresh:
             yield _why_gone(name, cells)
+
+
+def _is_behind(name: str, held: Recipes, fresh: Recipes) -> bool:
+    return name in fresh and (name not in held or held[name].digest != fresh[name].digest)
 
 
 def _run_again(name: str, held: Recipes, fresh: Recipes) -> str:
     """Names the cells of whatever it is made from too, if that is also behind."""
     steps = list(fresh[name].steps)
     for step in steps:  # which grows as it is walked
-        for other in sorted(fresh.reached(reads_at_once(step)) & fresh.keys()):
-            if other not in held or held[other].digest != fresh[other].digest:
+        for other in sorted(fresh.reached(reads_at_once(step))):
+            if _is_behind(other, held, fresh):
                 steps += [each for each in fresh[other].steps if each not in steps]
     lines = [shorten(ast.unparse(step).split("\n")[0], 70) for step in steps]
     which = "the cell with this line" if len(lines) == 1 else "the cells with these lines, from the top"

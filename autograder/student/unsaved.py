@@ -10,27 +10,32 @@ from autograder.runtime.names import DEFINITIONS, needed
 from autograder.runtime.plan import PartPlan
 from autograder.selection.text import listed
 from autograder.student.folder import Folder, Saved
-from autograder.student.history import CellRun, History, statements_in
+from autograder.student.history import CellRun, History, saved_statements
 
 NOTES = ".ipynb_checkpoints"  # Jupyter's own folder, which nobody sees or hands in
 
 
 def leave_notes(history: History, run: CellRun) -> None:
     """After a cell has run: of each part whose answer it had a hand in."""
-    folder = history.folder
+    folder, last_run = history.folder, _last_runs(history.runs)
+    statements = [statement for each in history.runs for statement in each.finished if statement in last_run]
     for part in folder.plan.parts.values():
-        latest = _latest(history.runs, part)
-        if not any(each is run for _, each in latest.values()):
-            continue
-        texts = (cell.text for document in folder.top_documents() for cell in document.cells if cell.kind == "code")
-        on_disk = {ast.dump(statement) for text in texts for statement in statements_in(text)}
-        unsaved = {name: each.save_times for name, (node, each) in latest.items() if ast.dump(node) not in on_disk}
-        with contextlib.suppress(OSError):  # then no notebook can be saved here either
-            if unsaved:
-                _note(folder, part).parent.mkdir(exist_ok=True)
-                _note(folder, part).write_text(json.dumps(unsaved), encoding="utf-8")
-            elif _note(folder, part).exists():
-                _note(folder, part).unlink()
+        latest = {name: setters[-1] for name, setters in needed(statements, part.functions).items()}
+        if any(last_run[statement] is run for statement in latest.values()):
+            on_disk = {ast.dump(each) for document in folder.top_documents() for each in saved_statements(document)}
+            unsaved = {
+                name: last_run[each].save_times for name, each in latest.items() if ast.dump(each) not in on_disk
+            }
+            _write_note(_note(folder, part), unsaved)
+
+
+def _write_note(path: Path, unsaved: dict[str, dict[str, int]]) -> None:
+    with contextlib.suppress(OSError):  # then no notebook can be saved here either
+        if unsaved:
+            path.parent.mkdir(exist_ok=True)
+            path.write_text(json.dumps(unsaved), encoding="utf-8")
+        elif path.exists():
+            path.unlink()
 
 
 def unsaved_changes(folder: Folder, saved: Saved) -> Iterator[str]:
@@ -49,9 +54,6 @@ def _note(folder: Folder, part: PartPlan) -> Path:
     return folder.path / NOTES / f"{folder.plan.helper}-{part.name}.json"
 
 
-def _latest(runs: Iterable[CellRun], part: PartPlan) -> dict[str, tuple[ast.stmt, CellRun]]:
-    """The last definition or assignment of the part's functions, and of each name that they need."""
-    ran = [(each, run) for run in runs for each in run.finished if isinstance(each, (*DEFINITIONS, ast.Assign))]
-    last_run = dict[ast.stmt, CellRun](ran)
-    found = needed([statement for statement, _ in ran], part.functions)
-    return {name: (statements[-1], last_run[statements[-1]]) for name, statements in found.items()}
+def _last_runs(runs: Iterable[CellRun]) -> dict[ast.stmt, CellRun]:
+    """Of each definition and assignment."""
+    return {each: run for run in runs for each in run.finished if isinstance(each, (*DEFINITIONS, ast.Assign))}

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, PlainSerializer, ValidateAs
 
-from autograder.runtime.source import DataFile, Notebook, Place, SourceFile
+from autograder.kit.records.source import DataFile, Notebook, Place, SourceFile
 
 ItemKind = Literal["function", "game", "text"]
 PartKind = ItemKind | Literal["notebook"]  # the last is a whole notebook of an nbgrader course

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from autograder.course.load import BUILT_IN
-from autograder.runtime.magics import parse_cell
+from autograder.kit.analysis.magics import parse_cell
 
 Files = dict[str, list[str]]  # each file's code cells
 DEAD_LINES = ["unused_{} = 0", "pass", "if False:\n    print('trial {}')", "spare_{0} = 1\nspare_{0} += 1", "print()"]

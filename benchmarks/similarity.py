@@ -13,9 +13,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from autograder.course.load import BUILT_IN, load_assignment
+from autograder.kit.records.source import Cell, SourceFile
 from autograder.model import Assignment, Submission
 from autograder.reports.similar import write_similar
-from autograder.runtime.source import Cell, SourceFile
 from autograder.similarity.pairs import Pair, similar_pairs
 from autograder.similarity.programs import Program, program_of
 from benchmarks.copies import Files, disguised, independent_programs, invented_programs

@@ -17,10 +17,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from autograder.batch.cache import environment
-from autograder.checks.runs import CannotRun
 from autograder.errors import UsageError
 from autograder.grading.grader import Grader
-from autograder.leaderboard.race import time_entry
+from autograder.grading.leaderboard import time_entry
+from autograder.kit.testing.runs import CannotRun
 from autograder.model import Assignment, CheckResult, Findings, Submission
 from autograder.sandbox.box import Sandbox
 from autograder.sandbox.protections import Protections

@@ -22,8 +22,8 @@ def mark(
     """Give marks and comments by hand in nbgrader's formgrader, or share the open work out among markers."""
     from autograder.batch.run import Call
     from autograder.cli.closing import print_closing
-    from autograder.formgrader.session import mark
-    from autograder.formgrader.split import split_marking
+    from autograder.marking.session import mark
+    from autograder.marking.split import split_marking
 
     call = Call(out=grades, course=course)
     if split is not None:

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from autograder.course.nbgrader import notebooks_in
+from autograder.kit.records.source import Cell, Notebook
 from autograder.model import Assignment, NbgraderSettings, Part
-from autograder.runtime.source import Cell, Notebook
 
 SOLUTION = re.compile(r"(?s)BEGIN SOLUTION.*?(?:END SOLUTION|\Z)")
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from textwrap import wrap
 
-from autograder.checks.deductions import HEADER_FIELDS
 from autograder.course.notebooks import SourceCell, read_source_notebook
 from autograder.course.placeholders import fill
-from autograder.course.rules import PLACEHOLDER, forbid_text, rules_text
+from autograder.course.policy_text import PLACEHOLDER, forbid_text, rules_text
+from autograder.kit.testing.deductions import HEADER_FIELDS
 from autograder.model import Assignment
 
 

@@ -9,11 +9,11 @@ from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
 
-from autograder.checks.deductions import HEADER_FIELDS
 from autograder.errors import UsageError
+from autograder.kit.analysis.magics import parse_cell
+from autograder.kit.records.source import Cell, Notebook
+from autograder.kit.testing.deductions import HEADER_FIELDS
 from autograder.model import Check, NbgraderSettings
-from autograder.runtime.magics import parse_cell
-from autograder.runtime.source import Cell, Notebook
 
 USUAL = NbgraderSettings()
 NEAR_MARKER = re.compile(r"(?im)^[ \t]*##+[ \t]*(?:begin|end)[\W_]+(?:solutions?|hidden(?:[\W_]+tests?)?)[ \t#]*$")

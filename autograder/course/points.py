@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from autograder.course.notebooks import SourceCell
-from autograder.course.rules import plain_number
+from autograder.course.policy_text import plain_number
 from autograder.course.settings import refuse
 from autograder.model import Check, Part
 

@@ -3,11 +3,11 @@
 import json
 from dataclasses import replace
 
-from autograder.checks.phrases import phrases, prose_words
 from autograder.course.game_rules import set_constants
-from autograder.course.rules import loop_points, plain_number
+from autograder.course.policy_text import loop_points, plain_number
+from autograder.kit.records.plan import Plan
+from autograder.kit.testing.phrases import phrases, prose_words
 from autograder.model import Assignment
-from autograder.runtime.plan import Plan
 
 
 def public_plan(assignment: Assignment) -> Plan:

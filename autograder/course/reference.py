@@ -11,9 +11,9 @@ from autograder.course.imports import PACKAGES
 from autograder.course.load import source_cells
 from autograder.course.notebooks import SourceCell, read_source_notebook
 from autograder.errors import UsageError
+from autograder.kit.files.text import unix_lines
+from autograder.kit.records.source import Cell, SourceFile, writes_function
 from autograder.model import Assignment, Part, Submission
-from autograder.runtime.source import Cell, SourceFile, writes_function
-from autograder.selection.text import unix_lines
 from autograder.text import decode
 
 REGION = re.compile(r"(?ms)^(def (\w+)\((?:(?!^def ).)*?### BEGIN SOLUTION\n)(.*?^ *)### END SOLUTION")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 
 from autograder.course.load import BUILT_IN, assignment_names
+from autograder.kit.files.names import squeezed
 from autograder.model import Assignment
-from autograder.selection.names import squeezed
 from autograder.spreadsheet import fold
 
 

@@ -9,8 +9,8 @@ from autograder.errors import UsageError
 from autograder.export.report import ExportReport
 from autograder.gradebook.roster import Roster
 from autograder.gradebook.worksheets import worksheet_assignment
+from autograder.kit.files.names import squeezed
 from autograder.lms.records import Column, Layout
-from autograder.selection.names import squeezed
 from autograder.spreadsheet import fold
 
 

@@ -10,11 +10,11 @@ from autograder.export.rows import Matches
 from autograder.export.written import WrittenCells, is_same_mark, scaled
 from autograder.gradebook.review import Kind, split_note
 from autograder.intake.attempts import UNDECIDED
+from autograder.kit.files.text import listed
 from autograder.lms.records import Column, Layout, Row
 from autograder.model import Result
 from autograder.reports.notices import CANVAS_POLICY
 from autograder.reports.wording import adjusted, deducted, display_name, points, signed
-from autograder.selection.text import listed
 from autograder.spreadsheet import Sheet, read_number
 
 OUR_COMMENT = re.compile(r"Total [\d.]+/[\d.]+(: .*)?\. See your feedback page\.")

@@ -20,13 +20,13 @@ from autograder.gradebook.roster import Roster
 from autograder.gradebook.term import roster_of
 from autograder.gradebook.time_sheets import check_extensions, worksheet_times
 from autograder.gradebook.worksheets import keep_worksheet
+from autograder.kit.files.text import listed
 from autograder.lms.records import Column, Feedback, Layout
 from autograder.lms.sheets import read_lms_sheet
 from autograder.model import Result
 from autograder.reports.feedback import feedback_text
 from autograder.reports.notices import missing_times
 from autograder.reports.wording import display_name
-from autograder.selection.text import listed
 from autograder.spreadsheet import Sheet
 from autograder.workbook import is_workbook
 

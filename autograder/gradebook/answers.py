@@ -13,8 +13,8 @@ from typing import NamedTuple
 from autograder.course.load import source_cells
 from autograder.course.notebooks import SourceCell
 from autograder.grading.notebook_order import added_beside
+from autograder.kit.records.source import Cell, SourceFile
 from autograder.model import Assignment, Submission
-from autograder.runtime.source import Cell, SourceFile
 
 
 class ReleasedCell(NamedTuple):

@@ -13,8 +13,8 @@ from autograder.intake.answered import Evidence, Guesser
 from autograder.intake.course import CourseIndex
 from autograder.intake.hand_in import HandIn, Upload
 from autograder.intake.reading import read_uploads
+from autograder.kit.files.text import listed
 from autograder.model import Author
-from autograder.selection.text import listed
 
 
 class Found(NamedTuple):

@@ -21,8 +21,8 @@ from autograder.intake.answered import Guesser
 from autograder.intake.attempts import Attempt, in_order
 from autograder.intake.course import course_index
 from autograder.intake.hand_in import HandIn
+from autograder.kit.files.text import listed
 from autograder.model import Assignment
-from autograder.selection.text import listed
 
 FAR = timedelta(days=330)  # from the due time. Last year's date is a little under a year away
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from autograder.gradebook.roster import Roster
 from autograder.gradebook.roster_file import Person
 from autograder.gradebook.store import Store
-from autograder.selection.text import listed
+from autograder.kit.files.text import listed
 from autograder.spreadsheet import fold
 
 GROUPS, OVER = "groups", "over"  # the store's settings

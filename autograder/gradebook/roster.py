@@ -11,10 +11,10 @@ from dataclasses import dataclass, replace
 from autograder.gradebook.accounts import may_have_been, under_newest_names
 from autograder.gradebook.roster_file import Person
 from autograder.gradebook.sheet_rows import Found, RowIndex, name_words
+from autograder.kit.files.names import squeezed
 from autograder.lms import canvas, moodle
 from autograder.lms.records import Layout, Row
 from autograder.model import Author
-from autograder.selection.names import squeezed
 from autograder.spreadsheet import fold, fold_id
 
 WorkKey = tuple[str, str]  # a student and an assignment

@@ -19,9 +19,9 @@ from autograder.errors import UsageError
 from autograder.gradebook.backups import keep_last_store, offer
 from autograder.gradebook.folder import STORE
 from autograder.intake.attempts import Attempt
+from autograder.kit.records.source import DataFile
 from autograder.lms.records import Row
 from autograder.model import Author, Result
-from autograder.runtime.source import DataFile
 from autograder.spreadsheet import fold
 from autograder.storage import from_plain, to_json
 

@@ -12,9 +12,9 @@ from autograder.errors import UsageError
 from autograder.gradebook.deadlines import ORDERS, read_extension, read_moment
 from autograder.gradebook.roster import Ambiguous, Roster, WorkKey
 from autograder.gradebook.worksheets import worksheet_assignment
+from autograder.kit.files.text import listed
 from autograder.lms.records import Layout
 from autograder.lms.sheets import read_lms_sheet
-from autograder.selection.text import listed
 from autograder.spreadsheet import Rows, Sheet, fold, read_sheet
 
 EXPECTED = "Give Moodle's grading worksheet, or two columns titled student and time."

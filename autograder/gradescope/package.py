@@ -10,7 +10,7 @@ from pathlib import Path
 
 from autograder.course.files import files_in, packed
 from autograder.course.load import source_cells
-from autograder.course.plain import imports_of
+from autograder.course.prepared_cells import imports_of
 from autograder.errors import UsageError
 from autograder.model import Assignment
 from autograder.storage import write_atomically

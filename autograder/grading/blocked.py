@@ -4,11 +4,11 @@ import ast
 import re
 from collections.abc import Container, Iterable, Sequence
 
-from autograder.runtime.magics import parse_cell
-from autograder.runtime.messages import Problem
-from autograder.runtime.names import DEFINITIONS, IMPORTS, globals_set, names_bound, names_set, variables
-from autograder.runtime.plain import CellOutcome
-from autograder.runtime.salvage import UNREADABLE
+from autograder.kit.analysis.magics import parse_cell
+from autograder.kit.analysis.names import DEFINITIONS, IMPORTS, globals_set, names_bound, names_set, variables
+from autograder.kit.analysis.syntax_errors import UNREADABLE
+from autograder.kit.execute.comparisons import CellOutcome
+from autograder.kit.records.messages import Problem
 
 
 def blocker(cells: Sequence[tuple[str, CellOutcome]]) -> Problem | None:

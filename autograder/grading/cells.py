@@ -8,15 +8,15 @@ from collections.abc import Iterable
 from decimal import Decimal
 from types import ModuleType
 
-from autograder.checks.runs import CannotRun, CheckFailed, FeedbackRow, Run, Unreached
-from autograder.checks.session import Session
-from autograder.checks.verbs import remote_function
 from autograder.grading.plain_results import scored
+from autograder.kit.analysis.magics import parse_cell
+from autograder.kit.execute.comparisons import score_of
+from autograder.kit.records.source import Place
+from autograder.kit.records.values import shorten
+from autograder.kit.testing.runs import CannotRun, CheckFailed, FeedbackRow, Run, Unreached
+from autograder.kit.testing.session import Session
+from autograder.kit.testing.verbs import remote_function
 from autograder.model import Check, CheckResult, CheckState
-from autograder.runtime.magics import parse_cell
-from autograder.runtime.plain import score_of
-from autograder.runtime.source import Place
-from autograder.runtime.values import shorten
 
 
 class TestCell:

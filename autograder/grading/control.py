@@ -9,8 +9,8 @@ from autograder.course.load import source_cells
 from autograder.course.notebooks import SourceCell
 from autograder.course.reference import reference_submission
 from autograder.errors import UsageError
+from autograder.kit.analysis.magics import parse_cell
 from autograder.model import Assignment, CheckResult, Findings, Submission
-from autograder.runtime.magics import parse_cell
 
 NOTE = "The course's own solution fails this check too, so it is not counted against you."
 

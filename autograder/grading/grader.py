@@ -5,15 +5,15 @@ import sys
 from collections.abc import Iterator
 from types import ModuleType
 
-from autograder.checks.deductions import charges, stuck_loops
 from autograder.course.imports import use_course
 from autograder.course.public import helper_source, public_plan
 from autograder.course.reference import reference_submission
 from autograder.grading.cells import TestCell
+from autograder.grading.fixes.slips import cap_slips
 from autograder.grading.plain_tests import PlainCell, PlainTests
 from autograder.grading.reference_calls import ReferenceCalls
-from autograder.grading.slips import cap_slips
 from autograder.grading.submission_run import SubmissionRun
+from autograder.kit.testing.deductions import charges, stuck_loops
 from autograder.model import Assignment, Deduction, Findings, Submission
 from autograder.sandbox.box import Host, Sandbox
 from autograder.sandbox.wire import Work

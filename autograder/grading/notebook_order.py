@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from autograder.course.nbgrader import shared_id
 from autograder.course.notebooks import SourceCell
-from autograder.runtime.source import Cell, SourceFile
+from autograder.kit.records.source import Cell, SourceFile
 
 
 class Step(NamedTuple):

@@ -12,11 +12,11 @@ from collections.abc import Sequence
 
 from autograder.grading.notebook_order import Step
 from autograder.grading.shared_folder import SharedFolder
-from autograder.runtime.magics import parse_cell
-from autograder.runtime.messages import INTERFERED, Garbled, ProblemKind, Request
-from autograder.runtime.plain import CellOutcome
-from autograder.runtime.salvage import UNREADABLE
-from autograder.runtime.source import Place
+from autograder.kit.analysis.magics import parse_cell
+from autograder.kit.analysis.syntax_errors import UNREADABLE
+from autograder.kit.execute.comparisons import CellOutcome
+from autograder.kit.records.messages import INTERFERED, Garbled, ProblemKind, Request
+from autograder.kit.records.source import Place
 from autograder.sandbox.backstop import Patience
 from autograder.sandbox.box import Host
 from autograder.sandbox.connections import Connection

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from autograder.checks.runs import EXPLANATIONS, CannotRun, FeedbackRow, explained
 from autograder.grading.blocked import blocker
 from autograder.grading.notebook_order import Step
+from autograder.kit.execute.comparisons import CellOutcome
+from autograder.kit.records.messages import Problem
+from autograder.kit.records.source import Place, SourceFile
+from autograder.kit.records.values import encodable
+from autograder.kit.testing.runs import EXPLANATIONS, CannotRun, FeedbackRow, explained
 from autograder.model import Check, CheckResult, CheckState
-from autograder.runtime.messages import Problem
-from autograder.runtime.plain import CellOutcome
-from autograder.runtime.source import Place, SourceFile
-from autograder.runtime.values import encodable
 
 Earlier = Sequence[tuple[Step, CellOutcome]]
 

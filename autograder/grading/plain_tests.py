@@ -5,19 +5,19 @@ from dataclasses import replace
 from decimal import Decimal
 from types import ModuleType
 
-from autograder.checks.plain import is_plain, run_plain
-from autograder.checks.runs import CannotRun
-from autograder.checks.session import Session
 from autograder.course.notebooks import SourceCell
-from autograder.course.plain import imports_of, runnable_cells, worth_preloading
+from autograder.course.prepared_cells import imports_of, runnable_cells, worth_preloading
 from autograder.grading.notebook_order import added_beside, places_in, steps
 from autograder.grading.notebook_run import NotebookRun
 from autograder.grading.plain_results import judged, result
 from autograder.grading.shared_folder import SharedFolder
+from autograder.kit.execute.comparisons import CellOutcome
+from autograder.kit.records.messages import INTERFERED, ProblemKind
+from autograder.kit.records.source import Place, SourceFile
+from autograder.kit.testing.plain_cells import is_plain, run_plain
+from autograder.kit.testing.runs import CannotRun
+from autograder.kit.testing.session import Session
 from autograder.model import Assignment, Check, CheckResult, Part
-from autograder.runtime.messages import INTERFERED, ProblemKind
-from autograder.runtime.plain import CellOutcome
-from autograder.runtime.source import Place, SourceFile
 from autograder.sandbox.box import Host
 from autograder.storage import from_plain
 

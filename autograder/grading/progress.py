@@ -4,8 +4,8 @@ import copy
 from dataclasses import dataclass, field
 from typing import Any
 
-from autograder.checks.session import Student, Variant
 from autograder.grading.retries import Try
+from autograder.kit.testing.session import Student, Variant
 from autograder.model import CheckResult
 
 

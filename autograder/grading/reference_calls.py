@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
-from autograder.runtime.messages import Answerer, Question, Reply, Request, Transport
+from autograder.kit.records.messages import Answerer, Question, Reply, Request, Transport
 from autograder.sandbox.box import Host
 
 MOST_REMEMBERED, LONGEST_REMEMBERED = 2000, 20_000

@@ -3,9 +3,9 @@
 import dataclasses
 from typing import NamedTuple
 
-from autograder.checks.session import Variant
+from autograder.kit.execute.facts import StaticFacts
+from autograder.kit.testing.session import Variant
 from autograder.model import Assignment, CheckResult, Part
-from autograder.runtime.facts import StaticFacts
 
 
 class Try(NamedTuple):

@@ -2,7 +2,7 @@
 
 import contextlib
 
-from autograder.runtime.messages import Garbled, Request
+from autograder.kit.records.messages import Garbled, Request
 from autograder.sandbox.connections import Connection
 
 

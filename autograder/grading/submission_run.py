@@ -9,10 +9,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from autograder.checks.deductions import find_prompts
-from autograder.checks.plain import empty_call
-from autograder.checks.session import Session, Student
-from autograder.checks.setups import Setups
 from autograder.grading.cells import TestCell
 from autograder.grading.plain_results import judged, result
 from autograder.grading.plain_tests import PlainCell, PlainTests
@@ -20,14 +16,18 @@ from autograder.grading.progress import Progress
 from autograder.grading.reference_calls import ReferenceCalls
 from autograder.grading.retries import Try, note_for, tries
 from autograder.grading.shared_folder import SharedFolder
+from autograder.kit.execute.cell_orders import AS_IT_STANDS
+from autograder.kit.execute.comparisons import CellOutcome
+from autograder.kit.execute.facts import StaticFacts
+from autograder.kit.records.messages import Problem, Request
+from autograder.kit.records.plan import Plan
+from autograder.kit.records.source import Place
+from autograder.kit.records.values import decode_value
+from autograder.kit.testing.deductions import find_prompts
+from autograder.kit.testing.plain_cells import empty_call
+from autograder.kit.testing.session import Session, Student
+from autograder.kit.testing.setups import Setups
 from autograder.model import Assignment, Check, CheckResult, CheckState, Part, Submission
-from autograder.runtime.facts import StaticFacts
-from autograder.runtime.messages import Problem, Request
-from autograder.runtime.plain import CellOutcome
-from autograder.runtime.plan import Plan
-from autograder.runtime.readings import AS_IT_STANDS
-from autograder.runtime.source import Place
-from autograder.runtime.values import decode_value
 from autograder.sandbox.box import Host, ReusedChild
 from autograder.storage import from_plain
 

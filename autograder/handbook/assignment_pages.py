@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mkdocs.utils.meta import get_data
 
-from autograder.course.rules import late_text, plain_number, rules_text
+from autograder.course.policy_text import late_text, plain_number, rules_text
 from autograder.handbook import lite
 from autograder.handbook.course_facts import due_text
 from autograder.handbook.markup import plain, table

@@ -19,7 +19,7 @@ from autograder.errors import UsageError
 from autograder.handbook import lite
 from autograder.handbook.edition import KIT, Edition
 from autograder.handbook.leaks import Secrets
-from autograder.selection.text import listed
+from autograder.kit.files.text import listed
 from autograder.temporary import temporary_folder
 
 SIGNS = ("handbook.css", "search/search_index.json")  # a folder that has both is an earlier build

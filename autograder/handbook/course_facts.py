@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from autograder.course.rules import loop_points, plain_number
+from autograder.course.policy_text import loop_points, plain_number
 from autograder.handbook.markup import plain, table
 from autograder.model import Assignment
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
-from autograder.checks.deductions import HEADER_FIELDS
 from autograder.errors import UsageError
+from autograder.kit.testing.deductions import HEADER_FIELDS
 
 # Jupyter's lists and tables follow CommonMark and GitHub, which MkDocs's own Markdown does not.
 JUPYTER_MARKDOWN = MarkdownIt("commonmark").enable("table")

@@ -11,8 +11,8 @@ from typer.main import get_command
 import autograder.helper
 from autograder.cli import autograde, highcard
 from autograder.handbook.markup import code_list, table
+from autograder.kit.analysis.lint import LINT_RULES
 from autograder.model import Assignment
-from autograder.runtime.lint import LINT_RULES
 
 
 def commands() -> str:

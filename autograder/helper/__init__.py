@@ -1,15 +1,17 @@
 """The public import for tests and helper files. The modules beside this one keep the first release's names working."""
 
-from autograder.checks.amounts import amounts_on
-from autograder.checks.game import Game
-from autograder.checks.manuals import expect_functions_described, expect_section
-from autograder.checks.pictures import Picture, row_of_tiles
-from autograder.checks.play import Play
-from autograder.checks.rules import Ask, Fed, Round, Sample, Stacked
-from autograder.checks.runs import CheckFailed, Run, fail
-from autograder.checks.script import BadAnswer
-from autograder.checks.session import once_a_check, once_a_program
-from autograder.checks.verbs import (
+from autograder.helper.robots import asks_extra, expect_asked_again, play_past_extras
+from autograder.kit.notebook.entry import check, hand_in, start
+from autograder.kit.testing.amounts import amounts_on
+from autograder.kit.testing.manuals import expect_functions_described, expect_section
+from autograder.kit.testing.pictures import Picture, row_of_tiles
+from autograder.kit.testing.player.declarations import Ask, Fed, Round, Sample, Stacked
+from autograder.kit.testing.player.game import Game
+from autograder.kit.testing.player.play import Play
+from autograder.kit.testing.runs import CheckFailed, Run, fail
+from autograder.kit.testing.script import BadAnswer
+from autograder.kit.testing.session import once_a_check, once_a_program
+from autograder.kit.testing.verbs import (
     ask_for_review,
     attempt,
     call,
@@ -25,8 +27,6 @@ from autograder.checks.verbs import (
     set_up,
     writing,
 )
-from autograder.helper.robots import asks_extra, expect_asked_again, play_past_extras
-from autograder.student.entry import check, hand_in, start
 
 __all__ = [
     "Ask",

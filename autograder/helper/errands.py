@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from autograder.checks.script import BadAnswer, Script, good_ones
-from autograder.runtime.messages import Request
+from autograder.kit.records.messages import Request
+from autograder.kit.testing.script import BadAnswer, Script, good_ones
 
 __all__ = ["BadAnswer", "Errand", "good_ones"]
 

@@ -1,3 +1,3 @@
 """Names that courses copied from the first release import."""
 
-from autograder.checks.manuals import *  # noqa: F403
+from autograder.kit.testing.manuals import *  # noqa: F403

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from autograder.checks.runs import Run
-from autograder.checks.script import Script
-from autograder.checks.session import active_session, once_a_program, recall
-from autograder.checks.verbs import play_script
+from autograder.kit.testing.runs import Run
+from autograder.kit.testing.script import Script
+from autograder.kit.testing.session import active_session, once_a_program, recall
+from autograder.kit.testing.verbs import play_script
 
 __all__ = ["once_a_program", "play_ahead", "play_once"]
 

@@ -6,13 +6,13 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from autograder.checks.amounts import MONEY as MONEY
-from autograder.checks.amounts import amounts_on as amounts_on
-from autograder.checks.runs import Run
-from autograder.checks.script import Answer, BadAnswer
-from autograder.checks.session import once_a_check as once_a_check
-from autograder.checks.session import once_a_program as once_a_program
-from autograder.checks.verbs import play
+from autograder.kit.testing.amounts import MONEY as MONEY
+from autograder.kit.testing.amounts import amounts_on as amounts_on
+from autograder.kit.testing.runs import Run
+from autograder.kit.testing.script import Answer, BadAnswer
+from autograder.kit.testing.session import once_a_check as once_a_check
+from autograder.kit.testing.session import once_a_program as once_a_program
+from autograder.kit.testing.verbs import play
 
 EXTRA_QUESTION = re.compile(r"(?i)(\bnames?\b)|\b(?:press|hit)\W+(?:enter|return|any key)\b|\benter to\b")
 

@@ -18,7 +18,7 @@ from functools import partial
 from typing import IO, Any, NamedTuple, cast
 
 from autograder.intake.nodes import MB, Node, Unreadable
-from autograder.selection.text import printable
+from autograder.kit.files.text import printable
 
 MAX_ENTRIES = 200_000
 SIGNATURES = {

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 
 from autograder.errors import UsageError
 from autograder.intake.blank import is_blank
+from autograder.kit.files.text import listed
 from autograder.model import Assignment, Author, Submission
-from autograder.selection.text import listed
 
 UNDECIDED = "nothing tells which is the latest"
 

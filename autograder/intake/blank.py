@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from autograder.checks.deductions import HEADER_FIELDS
+from autograder.kit.testing.deductions import HEADER_FIELDS
 from autograder.model import Assignment, Submission
 
 HEADER = tuple(f"{field}:" for field in HEADER_FIELDS)

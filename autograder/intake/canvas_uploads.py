@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from autograder.intake.archives import open_archive
 from autograder.intake.nodes import Node, Unreadable
+from autograder.kit.files import names
 from autograder.lms.records import Entry
-from autograder.selection import names
 
 # What Canvas or a browser adds to a name that has been used before.
 REPEAT_MARKS = re.compile(r"(?:-\d+|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}| ?\(\d+\))+(?=\.\w+$)")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from autograder.intake.course import CourseIndex
 from autograder.intake.nodes import Node, read_document
-from autograder.selection import code, names
+from autograder.kit.files import code, names
 
 CLASS_NAME = re.compile(
     r"(?:.*[\W_])?(?:submissions|downloads?|hand-?ins|students)(?:[\W_].*)?|(?:gradebook|section|class)(?:[\W_\d].*)?"

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from autograder.course.config import source_folders
 from autograder.course.public import public_plan
+from autograder.kit.files.index import AssignmentIndex
+from autograder.kit.files.names import key, split, squeezed
 from autograder.model import Assignment, Limits
-from autograder.selection.index import AssignmentIndex
-from autograder.selection.names import key, split, squeezed
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from autograder.intake.unpack import Unpacked
-from autograder.selection import names
+from autograder.kit.files import names
 
 
 def without_course_files(unpacked: Unpacked, course_files: Sequence[str]) -> Unpacked:

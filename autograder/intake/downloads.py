@@ -10,9 +10,9 @@ from autograder.intake.classify import is_work
 from autograder.intake.course import CourseIndex
 from autograder.intake.hand_in import HandIn, Upload
 from autograder.intake.nodes import Node, Unreadable
+from autograder.kit.files import names
 from autograder.lms import blackboard, brightspace, canvas, gradescope, moodle
 from autograder.lms.records import Entry
-from autograder.selection import names
 from autograder.text import decode
 
 TYPED = ("onlinetext.html", "text.html", "link.html")  # the LMS's own record of what was typed in its text box

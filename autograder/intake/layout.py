@@ -7,9 +7,9 @@ from pathlib import Path
 from autograder.course.config import matching_folders
 from autograder.intake.classify import holds_work
 from autograder.intake.nodes import Node, on_disk
+from autograder.kit.files import names
+from autograder.kit.files.text import printable
 from autograder.model import Assignment, NbgraderSettings
-from autograder.selection import names
-from autograder.selection.text import printable
 
 
 def in_usual_layout(path: Path, assignment: Assignment) -> Node | None:

@@ -15,8 +15,8 @@ from autograder.intake.course import CourseIndex, course_index
 from autograder.intake.hand_in import HandIn, Upload
 from autograder.intake.layout import in_usual_layout
 from autograder.intake.nodes import Node, Unreadable, on_disk
+from autograder.kit.files import names
 from autograder.model import Assignment, Author
-from autograder.selection import names
 
 FEW = 16  # among so few, one entry may be a whole section's download
 MAX_LEVELS = 6

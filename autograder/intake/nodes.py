@@ -8,11 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from autograder.selection import names
-from autograder.selection.documents import MB as MB
-from autograder.selection.documents import Document, parse_document
-from autograder.selection.documents import Unreadable as Unreadable
-from autograder.selection.text import printable
+from autograder.kit.files import names
+from autograder.kit.files.documents import MB as MB
+from autograder.kit.files.documents import Document, parse_document
+from autograder.kit.files.documents import Unreadable as Unreadable
+from autograder.kit.files.text import printable
 from autograder.text import decode
 
 

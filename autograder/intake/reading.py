@@ -14,12 +14,12 @@ from autograder.intake.hand_in import HandIn, Upload
 from autograder.intake.nodes import Node, Unreadable
 from autograder.intake.recognise import recognise
 from autograder.intake.unpack import Unpacked, unpack
+from autograder.kit.files import code, names
+from autograder.kit.files.assemble import STAMP, assemble, faults
+from autograder.kit.files.documents import Document
+from autograder.kit.files.text import listed, printable
 from autograder.lms.times import stamped_time
 from autograder.model import Assignment, Submission
-from autograder.selection import code, names
-from autograder.selection.assemble import STAMP, assemble, faults
-from autograder.selection.documents import Document
-from autograder.selection.text import listed, printable
 from autograder.text import decode
 
 READ_LIMITS = ("file_mb", "submission_mb", "archive_depth")

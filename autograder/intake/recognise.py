@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from autograder.intake.course import CourseIndex
-from autograder.selection import code, names
-from autograder.selection.cells import is_prose
-from autograder.selection.documents import Document
-from autograder.selection.index import AssignmentIndex
+from autograder.kit.files import code, names
+from autograder.kit.files.cells import is_prose
+from autograder.kit.files.documents import Document
+from autograder.kit.files.index import AssignmentIndex
 
 NAMED = 2  # the weight of a file's name alone
 

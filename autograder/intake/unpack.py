@@ -10,11 +10,11 @@ from functools import partial
 from autograder.intake.archives import MAX_ENTRIES, archive_format, open_archive
 from autograder.intake.course import CourseIndex
 from autograder.intake.nodes import MB, Node, Unreadable, read_document
-from autograder.selection import names
-from autograder.selection.data import OtherFile, is_named
-from autograder.selection.documents import MAX_LINES, Document
-from autograder.selection.index import may_hold_a_part
-from autograder.selection.text import listed
+from autograder.kit.files import names
+from autograder.kit.files.data import OtherFile, is_named
+from autograder.kit.files.documents import MAX_LINES, Document
+from autograder.kit.files.index import may_hold_a_part
+from autograder.kit.files.text import listed
 
 MAX_FOLDER_DEPTH = 40
 MAX_FILES = 1000

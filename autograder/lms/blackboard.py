@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
+from autograder.kit.files.text import printable
 from autograder.lms.records import Column, Entry, Layout, Row, positions
 from autograder.model import Author
-from autograder.selection.text import printable
 from autograder.spreadsheet import Sheet, fold
 
 NAME = re.compile(r"(?P<who>.+?_.+?)_[^\W\d_]+_(?P<time>2\d{3}(?:-\d\d){5})(?:_(?P<file>.+)|(?P<receipt>\.txt)|)")

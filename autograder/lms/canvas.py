@@ -8,11 +8,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from statistics import median
 
+from autograder.kit.files.names import kind, split, squeezed
 from autograder.lms.feedback_files import feedback_as
 from autograder.lms.keys import student_key
 from autograder.lms.records import Column, Entry, Feedback, Layout, Row, positions
 from autograder.model import Author
-from autograder.selection.names import kind, split, squeezed
 from autograder.spreadsheet import Sheet, fold, read_number
 
 WHO = r"(?:(?!_\d+_)\S)+?"  # Canvas takes a lone number out of the middle of a name, but not off its ends

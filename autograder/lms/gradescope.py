@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from autograder.errors import UsageError
+from autograder.kit.files.text import printable
 from autograder.lms.records import Entry
 from autograder.lms.times import stamped_time
 from autograder.model import Author
-from autograder.selection.text import printable
 
 METADATA = "submission_metadata.yml"
 METADATA_MB = 500  # it holds the results of every earlier attempt too

@@ -6,10 +6,10 @@ The number is a participant's in that one assignment, or else a group's.
 import re
 from collections.abc import Sequence
 
+from autograder.kit.files.names import split
 from autograder.lms.keys import student_key
 from autograder.lms.records import Column, Entry, Layout, Row, positions
 from autograder.model import Author
-from autograder.selection.names import split
 from autograder.spreadsheet import Rows, Sheet, fold, read_number
 
 NAME = re.compile(  # the default group has no number

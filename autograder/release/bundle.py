@@ -12,8 +12,8 @@ import autograder
 from autograder.course.public import helper_source, public_plan
 from autograder.model import Assignment
 
-KIT = Path(autograder.__file__).parent
-PACKAGES = ("runtime", "checks", "selection", "student", "helper")
+ROOT = Path(autograder.__file__).parent
+PACKAGES = ("kit", "helper")
 HELPER_FILE = """{title!r}
 
 import importlib.abc
@@ -90,10 +90,9 @@ def student_files(assignment: Assignment) -> dict[str, str]:
 def bundle(assignment: Assignment) -> str:
     package, own = f"_{assignment.helper}", f"_{assignment.helper}.{assignment.name}_helper"
     sources = {own: helper_source(assignment), package: ""}
-    for path in (path for name in PACKAGES for path in sorted((KIT / name).glob("*.py"))):
-        sources[f"{package}.{path.parent.name}.{path.stem}".removesuffix(".__init__")] = path.read_text(
-            encoding="utf-8"
-        )
+    for path in (path for name in PACKAGES for path in sorted((ROOT / name).rglob("*.py"))):
+        module = ".".join([package, *path.relative_to(ROOT).with_suffix("").parts])
+        sources[module.removesuffix(".__init__")] = path.read_text(encoding="utf-8")
     renamed = {
         name: re.sub(r"(?m)^( *(?:from|import) )autograder\b", rf"\1{package}", text) for name, text in sources.items()
     }

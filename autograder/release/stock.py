@@ -12,8 +12,8 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from autograder.course.load import load_assignment, load_course, source_cells
 from autograder.course.notebooks import blank_header
 from autograder.course.release_mark import release_mark
+from autograder.kit.files.documents import RELEASE_KEY
 from autograder.release.bundle import student_files
-from autograder.selection.documents import RELEASE_KEY
 
 
 class AddHelper(NbGraderPreprocessor):  # type: ignore[misc]

@@ -4,11 +4,11 @@ from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 from types import MappingProxyType
 
+from autograder.kit.records.source import Place
 from autograder.model import Assignment, CheckResult, Result, Submission
 from autograder.reports.listing import Listing, Remark
 from autograder.reports.pages import render
 from autograder.reports.wording import change_title, check_title, deducted, display_name, points, signed, visible
-from autograder.runtime.source import Place
 from autograder.storage import write_atomically
 
 OPEN = "A person has yet to mark this."

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
+from autograder.kit.records.source import Cell, Notebook, Place, SourceFile
 from autograder.reports.markup import coloured_lines, markdown_html, without_pictures
-from autograder.runtime.source import Cell, Notebook, Place, SourceFile
 
 MAX_LINES = 2000  # of one submission; after that, only the marked lines and their neighbours are shown
 MAX_WIDTH = 2000

@@ -7,10 +7,10 @@ from autograder.course.drafts import Draft
 from autograder.gradebook.deadlines import in_due_order
 from autograder.gradebook.past_groups import regrouping_notices
 from autograder.gradebook.roster import Roster, WorkKey
+from autograder.kit.files.text import listed
 from autograder.model import Assignment, CheckResult, Result
 from autograder.reports.term import conflicts
 from autograder.reports.wording import check_title, count, one_line
-from autograder.selection.text import listed
 
 CANVAS_POLICY = (
     "Canvas may apply its own late policy to the marks that you upload. "

@@ -14,11 +14,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from autograder.checks.runs import CannotRun
 from autograder.errors import UsageError
-from autograder.runtime.messages import Answerer, Reply, Request
-from autograder.runtime.plan import Plan
-from autograder.runtime.readings import AS_IT_STANDS
+from autograder.kit.execute.cell_orders import AS_IT_STANDS
+from autograder.kit.records.messages import Answerer, Reply, Request
+from autograder.kit.records.plan import Plan
+from autograder.kit.testing.runs import CannotRun
 from autograder.sandbox.backstop import Patience
 from autograder.sandbox.connections import STARVED, Connection, ForkedConnection, SpawnedConnection
 from autograder.sandbox.protections import Protections

@@ -14,16 +14,16 @@ from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any
 
-from autograder.edits.editor import Editor
-from autograder.runtime.driver import Driver
-from autograder.runtime.limiter import LoopLimiter
-from autograder.runtime.messages import Question, Reply, Request
-from autograder.runtime.patches import KnownResults
-from autograder.runtime.plan import Plan
-from autograder.runtime.program import Program
-from autograder.runtime.readings import readings
-from autograder.runtime.source import Cell, DataFile, SourceFile, as_saved, write_data
-from autograder.sandbox.kernel import NotebookKernel
+from autograder.kit.execute.cell_orders import readings
+from autograder.kit.execute.driver import Driver
+from autograder.kit.execute.limiter import LoopLimiter
+from autograder.kit.execute.patches import KnownResults
+from autograder.kit.execute.program import Program
+from autograder.kit.records.messages import Question, Reply, Request
+from autograder.kit.records.plan import Plan
+from autograder.kit.records.source import Cell, DataFile, SourceFile, as_saved, write_data
+from autograder.sandbox.cell_runner import NotebookKernel
+from autograder.sandbox.edits.editor import Editor
 from autograder.sandbox.limits import limit_memory, limit_resources
 from autograder.sandbox.scratch import ask_for_attributes
 from autograder.sandbox.wire import Work, frame, read_frame

@@ -7,10 +7,10 @@ import traceback
 from collections.abc import Callable, Iterator, Sequence
 from types import FrameType
 
-from autograder.runtime.limiter import Stop
-from autograder.runtime.messages import Problem, Request
-from autograder.runtime.program import Program
-from autograder.runtime.source import Place
+from autograder.kit.execute.limiter import Stop
+from autograder.kit.execute.program import Program
+from autograder.kit.records.messages import Problem, Request
+from autograder.kit.records.source import Place
 
 LOOK_EVERY = 0.02  # seconds of CPU
 KNOWN_SHARE = 0.1  # of the time limit, for a `while` loop that has already used all of it once

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from autograder.runtime.messages import Answerer, Garbled, Problem, Question, Reply, Request
+from autograder.kit.records.messages import Answerer, Garbled, Problem, Question, Reply, Request
 from autograder.sandbox.backstop import LOOK_EVERY, Backstop, Patience
 from autograder.sandbox.scratch import empty, set_attributes
 from autograder.sandbox.wire import frame, read_frame

@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from autograder.runtime.source import DataFile, write_data
+from autograder.kit.records.source import DataFile, write_data
 
 MOST_MB = 40  # what one message can hold
 

@@ -9,9 +9,9 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
-from autograder.runtime.exits import last_name
-from autograder.runtime.lacks import refused_command, what_was_refused
-from autograder.runtime.program import call_node
+from autograder.kit.analysis.exits import last_name
+from autograder.kit.analysis.missing_requirements import refused_command, what_was_refused
+from autograder.kit.execute.program import call_node
 
 INSTALLS = re.compile(r"\b(pip3?|conda|mamba)\b")  # a library that is then missing is named as such
 LOOKUPS = ((os, "stat"), (os, "access"), (os.path, "exists"), (os.path, "isfile"), (os.path, "isdir"))  # not audited

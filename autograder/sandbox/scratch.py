@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from autograder.runtime.messages import Question
+from autograder.kit.records.messages import Question
 
 
 def empty(folder: Path) -> None:

@@ -9,8 +9,8 @@ import tempfile
 from types import ModuleType
 from typing import Any, NoReturn
 
-from autograder.runtime.console import do_nothing, leave
-from autograder.runtime.pauses import finish
+from autograder.kit.execute.console import do_nothing, leave
+from autograder.kit.execute.pauses import finish
 
 IPYTHON_SIGNS = re.compile(r"[%?!]|^\s*[,;/]")
 

@@ -13,8 +13,8 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Any
 
-from autograder.runtime.magics import parse_cell
-from autograder.runtime.salvage import UNREADABLE
+from autograder.kit.analysis.magics import parse_cell
+from autograder.kit.analysis.syntax_errors import UNREADABLE
 
 FUNCTIONS = frozenset(dir(builtins))
 METHODS = frozenset(name for kind in (str, list, dict, set) for name in dir(kind))

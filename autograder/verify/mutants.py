@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from autograder.course.game_rules import CONSTANT
 from autograder.course.reference import defined_names
-from autograder.edits.tree import first_line, neighbours, slots
+from autograder.sandbox.edits.tree import first_line, neighbours, slots
 
 DROPPABLE = (
     ast.Expr,

@@ -6,12 +6,12 @@ from decimal import Decimal
 
 from autograder.batch.workers import Workers, WorkerState, grade
 from autograder.course.load import source_cells
+from autograder.course.policy_text import plain_number
 from autograder.course.reference import as_hand_in, reference_submission, sync_notebooks
-from autograder.course.rules import plain_number
 from autograder.course.settings import EquivalentMutants, read_settings
+from autograder.kit.analysis.magics import parse_cell
+from autograder.kit.records.source import SourceFile
 from autograder.model import Assignment, Submission
-from autograder.runtime.magics import parse_cell
-from autograder.runtime.source import SourceFile
 from autograder.verify.mutants import Mutant, mutants
 
 Finding = tuple[bool, str]  # does it hold, and what

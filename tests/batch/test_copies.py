@@ -7,9 +7,9 @@ from datetime import datetime
 import pytest
 
 from autograder.course.load import BUILT_IN, load_assignment
+from autograder.kit.records.source import Cell, SourceFile
 from autograder.model import Submission
 from autograder.reports.similar import write_similar
-from autograder.runtime.source import Cell, SourceFile
 from autograder.similarity.pairs import similar_pairs
 from autograder.similarity.programs import program_of
 from benchmarks.copies import disguised, independent_programs

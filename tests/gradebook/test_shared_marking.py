@@ -8,12 +8,12 @@ import pytest
 from autograder.batch.run import Call
 from autograder.course.load import BUILT_IN, load_assignment
 from autograder.errors import UsageError
-from autograder.formgrader.split import split_marking
 from autograder.gradebook.answers import Answers
 from autograder.gradebook.criteria import split_criteria
+from autograder.kit.records.source import Cell, SourceFile
+from autograder.marking.split import split_marking
 from autograder.model import CheckResult, Submission
 from autograder.reports.marker_page import marker_page, open_work
-from autograder.runtime.source import Cell, SourceFile
 from tests.gradebook.kit import Folder, table, work
 from tests.instructor.kit import cell, notebook
 from tests.marking import write_files

@@ -3,10 +3,10 @@
 import pytest
 
 from autograder.course.public import public_plan
-from autograder.edits.candidates import Candidate, Candidates
-from autograder.edits.syntax import syntax_fixes
-from autograder.runtime.program import Program
-from autograder.runtime.source import Cell, Place, SourceFile
+from autograder.kit.execute.program import Program
+from autograder.kit.records.source import Cell, Place, SourceFile
+from autograder.sandbox.edits.candidates import Candidate, Candidates
+from autograder.sandbox.edits.syntax import syntax_fixes
 from tests.marking import assignment
 
 

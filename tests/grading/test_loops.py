@@ -7,8 +7,8 @@ from functools import cache
 import pytest
 
 from autograder.batch.workers import WorkerState
-from autograder.runtime.program import Program
-from autograder.runtime.source import Cell, SourceFile
+from autograder.kit.execute.program import Program
+from autograder.kit.records.source import Cell, SourceFile
 from tests.marking import as_files, assignment, failed, mark, solved_notebooks, told, worker
 from tests.poker.programs import PARTS, program
 from tests.student.kit import answer_in, code_cell

@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 from autograder.batch.workers import WorkerState, grade
-from autograder.course.rules import rules_text
+from autograder.course.policy_text import rules_text
 from autograder.course.settings import Rubric, read_settings
 from autograder.errors import UsageError
 from autograder.gradebook.settle import settle
 from autograder.gradescope.report import report
-from autograder.grading.trials import Trials
+from autograder.grading.fixes.trials import Trials
 from autograder.intake import find_hand_ins, read_hand_in
 from autograder.model import Mark
 from autograder.reports.feedback import write_feedback

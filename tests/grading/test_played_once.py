@@ -5,13 +5,13 @@ from types import ModuleType
 
 import pytest
 
-from autograder.checks.session import Session, Student, Variant
 from autograder.helper import Ask, BadAnswer, Fed, Game, Round, Sample, Stacked
-from autograder.runtime.driver import Driver
-from autograder.runtime.facts import StaticFacts
-from autograder.runtime.limiter import LoopLimiter
-from autograder.runtime.program import Program
-from autograder.runtime.source import Cell, SourceFile
+from autograder.kit.execute.driver import Driver
+from autograder.kit.execute.facts import StaticFacts
+from autograder.kit.execute.limiter import LoopLimiter
+from autograder.kit.execute.program import Program
+from autograder.kit.records.source import Cell, SourceFile
+from autograder.kit.testing.session import Session, Student, Variant
 from tests.marking import worker
 
 CODE = """

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from autograder.runtime.magics import parse_cell
+from autograder.kit.analysis.magics import parse_cell
 from tests.marking import failed, mark, told
 from tests.poker.programs import PARTS, program
 

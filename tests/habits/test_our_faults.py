@@ -14,13 +14,13 @@ from contextlib import closing
 import pytest
 
 from autograder.batch.workers import WorkerState
-from autograder.checks.runs import CannotRun
-from autograder.checks.session import Session, Student
-from autograder.checks.verbs import attempt
 from autograder.gradescope.report import report
+from autograder.kit.execute.facts import StaticFacts
+from autograder.kit.records.source import Cell, SourceFile
+from autograder.kit.testing.runs import CannotRun
+from autograder.kit.testing.session import Session, Student
+from autograder.kit.testing.verbs import attempt
 from autograder.model import Limits, Submission
-from autograder.runtime.facts import StaticFacts
-from autograder.runtime.source import Cell, SourceFile
 from autograder.sandbox import backstop, connections
 from autograder.temporary import temporary_folder
 from tests.commands import autograde, command

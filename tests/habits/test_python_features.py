@@ -4,15 +4,15 @@ from types import ModuleType
 
 import pytest
 
-from autograder.checks.deductions import empty_header_fields
-from autograder.checks.session import Session, Student
-from autograder.checks.verbs import call_many, play
-from autograder.runtime.driver import Driver
-from autograder.runtime.facts import StaticFacts
-from autograder.runtime.limiter import LoopLimiter
-from autograder.runtime.program import Program
-from autograder.runtime.source import Cell, SourceFile
-from autograder.selection.exports import exported_cells
+from autograder.kit.execute.driver import Driver
+from autograder.kit.execute.facts import StaticFacts
+from autograder.kit.execute.limiter import LoopLimiter
+from autograder.kit.execute.program import Program
+from autograder.kit.files.exports import exported_cells
+from autograder.kit.records.source import Cell, SourceFile
+from autograder.kit.testing.deductions import empty_header_fields
+from autograder.kit.testing.session import Session, Student
+from autograder.kit.testing.verbs import call_many, play
 from tests.connect4.programs import PLAIN
 from tests.marking import edited, failed, mark, reference_files, worker
 from tests.poker.programs import IMPORTS, PARTS, program

@@ -5,15 +5,15 @@ from types import ModuleType
 
 import pytest
 
-from autograder.checks.session import Session, Student
-from autograder.checks.verbs import call
-from autograder.runtime import replays
-from autograder.runtime.driver import Driver
-from autograder.runtime.facts import StaticFacts
-from autograder.runtime.limiter import LoopLimiter
-from autograder.runtime.pauses import is_pause
-from autograder.runtime.program import Program
-from autograder.runtime.source import Cell, SourceFile
+from autograder.kit.execute import replays
+from autograder.kit.execute.driver import Driver
+from autograder.kit.execute.facts import StaticFacts
+from autograder.kit.execute.limiter import LoopLimiter
+from autograder.kit.execute.pauses import is_pause
+from autograder.kit.execute.program import Program
+from autograder.kit.records.source import Cell, SourceFile
+from autograder.kit.testing.session import Session, Student
+from autograder.kit.testing.verbs import call
 from tests.habits.test_newer_python import PRINTS, printcard
 from tests.marking import failed, mark, told, worker
 from tests.poker.programs import program

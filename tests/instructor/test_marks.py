@@ -12,10 +12,10 @@ from nbgrader.api import Gradebook
 
 from autograder.batch.run import Call, grade_batch
 from autograder.errors import UsageError
-from autograder.formgrader.gradebook import folder_name
-from autograder.formgrader.server import free_port
-from autograder.formgrader.session import fill_gradebook, mark
 from autograder.gradebook.folder import GRADEBOOK
+from autograder.marking.gradebook import folder_name
+from autograder.marking.server import free_port
+from autograder.marking.session import fill_gradebook, mark
 from tests.instructor.kit import DOUBLE, DOUBLE_CELLS, ESSAY_CELLS, RUBRIC, cell, notebook, small_course
 from tests.marking import write_files
 

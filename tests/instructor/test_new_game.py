@@ -6,8 +6,8 @@ import pytest
 from nbgrader.api import Gradebook
 
 from autograder.batch.run import Call, grade_batch
-from autograder.formgrader.session import fill_gradebook
 from autograder.gradebook.folder import GRADEBOOK
+from autograder.marking.session import fill_gradebook
 from tests.instructor.kit import results
 from tests.instructor.test_own_course import DOCS, follow
 from tests.marking import edited, failed, told, write_files

@@ -9,9 +9,9 @@ import pytest
 from autograder.batch.run import Call, grade_batch
 from autograder.course.load import load_assignment
 from autograder.course.public import public_plan
-from autograder.runtime.forbidden import forbidden_in_files
-from autograder.runtime.program import Program
-from autograder.runtime.source import Cell, SourceFile
+from autograder.kit.analysis.forbidden import forbidden_in_files
+from autograder.kit.execute.program import Program
+from autograder.kit.records.source import Cell, SourceFile
 from tests.instructor.kit import cell, notebook, run
 from tests.marking import write_files
 

@@ -11,8 +11,8 @@ from autograder.intake import find_hand_ins, read_hand_in
 from autograder.intake.attempts import choose_attempt
 from autograder.intake.course import course_index
 from autograder.intake.reading import read_uploads
+from autograder.kit.records.source import Cell, Notebook
 from autograder.model import Assignment, Check, Part
-from autograder.runtime.source import Cell, Notebook
 
 FUNCTIONS = ("initdeck", "shuffledeck", "dealcard", "printcard", "calchand")
 TWENTY_ONE = ("player_card", "dealer_check")

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.errors import UsageError
-from autograder.selection.text import unix_lines
+from autograder.kit.files.text import unix_lines
 from autograder.text import decode
 from tests.intake.kit import (
     code_of,

@@ -3,9 +3,9 @@
 import json
 import re
 
-from autograder.checks.phrases import phrases, prose_words
 from autograder.course.load import BUILT_IN, load_assignment
 from autograder.course.placeholders import fill
+from autograder.kit.testing.phrases import phrases, prose_words
 
 MANUALS = BUILT_IN / "docs" / "manuals"
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from autograder.gradebook.adjustment_rows import Adjustment
 from autograder.gradebook.settle import settle
+from autograder.kit.records.source import Cell, Notebook, Place, SourceFile
 from autograder.model import Assignment, Check, CheckResult, Deduction, Findings, Part, Submission
-from autograder.runtime.source import Cell, Notebook, Place, SourceFile
 
 LESSON = Cell("markdown", "# Dice\nThe lesson that everyone was given.", 1)
 CODE = 'def roll(sides):\n    """Roll one die."""\n    while True:  # for ever\n        pass\n    return 1 < sides'

@@ -9,12 +9,12 @@ from pygments.lexers.python import PythonLexer
 from autograder.course.load import BUILT_IN, load_assignment
 from autograder.gradebook.answers import criteria_of
 from autograder.gradebook.settle import settle
+from autograder.kit.records.source import Cell, Place, SourceFile
 from autograder.model import Findings, Mark
 from autograder.reports.class_page import write_class_page
 from autograder.reports.feedback import write_feedback
 from autograder.reports.listing import MAX_LINES, Listing, Remark
 from autograder.reports.markup import coloured_lines
-from autograder.runtime.source import Cell, Place, SourceFile
 from tests.reports.records import CODE, DICE, LOOP, PROJECT, STYLE, findings, result, row, submission
 
 MARKUP = "\"'></title></style></script><script>document.title='ran'</script><img src=x>{{ 7*7 }}"

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.errors import UsageError
+from autograder.kit.records.source import Place
 from autograder.model import Findings, Item, Result
 from autograder.reports.results import read_results, write_results
-from autograder.runtime.source import Place
 from autograder.storage import from_plain, to_json, write_atomically
 from tests.reports.records import LOOP, STYLE, findings, result, row
 

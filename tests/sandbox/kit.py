@@ -6,13 +6,13 @@ import os
 import pytest
 
 from autograder.batch.workers import WorkerState
-from autograder.checks.runs import CannotRun
-from autograder.checks.script import Script
-from autograder.checks.session import Session, Student
+from autograder.kit.execute.facts import StaticFacts
+from autograder.kit.records.messages import Request
+from autograder.kit.records.source import Cell, SourceFile
+from autograder.kit.testing.runs import CannotRun
+from autograder.kit.testing.script import Script
+from autograder.kit.testing.session import Session, Student
 from autograder.model import Submission
-from autograder.runtime.facts import StaticFacts
-from autograder.runtime.messages import Request
-from autograder.runtime.source import Cell, SourceFile
 from tests.marking import assignment, worker
 
 MODES = ["full", "fork", "spawn"] if hasattr(os, "fork") else ["spawn"]

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from autograder.course.load import BUILT_IN
-from autograder.runtime.values import Opaque
+from autograder.kit.records.values import Opaque
 from tests.marking import failed, mark
 from tests.poker.programs import PARTS, program
 from tests.sandbox.kit import MODES, other_worker, refused, run

@@ -6,9 +6,9 @@ import pytest
 
 from autograder.batch.workers import WorkerState
 from autograder.errors import UsageError
-from autograder.leaderboard.race import time_entry
+from autograder.grading.leaderboard import time_entry
+from autograder.kit.records.source import Cell, SourceFile
 from autograder.model import Submission
-from autograder.runtime.source import Cell, SourceFile
 from tests.marking import assignment, worker
 from tests.showdown_assignment.kit import program
 

@@ -1,1 +1,0 @@
-"""What a test can say and do. Standard library only, as it also runs on students' computers."""

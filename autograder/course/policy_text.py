@@ -1,0 +1,73 @@
+"""The deductions and limits in words, written from the settings so that the notebooks cannot misstate them."""
+
+from decimal import Decimal
+
+from autograder.kit.analysis.lint import LINT_RULES
+from autograder.model import Assignment, Part
+
+PLACEHOLDER = "{{deductions}}"
+LOOP_RULES = {
+    "intentional": "With a `break` or `return` it is free. Any other loop that gets stuck fails its tests, "
+    "and costs nothing more.",
+    "caught": "So does any other loop that a test finds stuck. `while True` with a `break` or `return` "
+    "that works is free.",
+    "strict": "So does any other loop that a test finds stuck. This course also charges for every "
+    "`while True`, even one with a `break`.",
+}
+
+
+def plain_number(number: Decimal) -> str:
+    return f"{number.normalize():f}"
+
+
+def loop_points(assignment: Assignment) -> Decimal:
+    return assignment.points * assignment.deductions.loop_percent / 100
+
+
+def slip_points(part: Part) -> Decimal:
+    """The most that one slip may cost."""
+    return part.points * (part.one_slip or 100) / 100
+
+
+def rules_text(assignment: Assignment) -> str:
+    rules, limits = assignment.deductions, assignment.limits
+    seconds = sorted({part.seconds for part in assignment.parts if part.kind != "text"}) or [2]
+    lines = [
+        f"- **Style** costs {plain_number(rules.style / 2)} for each kind of fault, and at most "
+        f"{plain_number(rules.style)} a file. The kinds: no header filled in, in any file (which costs once); "
+        "a required function with no docstring; "
+        f"asking for typing as it loads, in any file but the game's; {'; '.join(LINT_RULES)}.",
+        f"- **Handing in** anything but one ZIP file (`{assignment.zip_name}`) costs {plain_number(rules.zip)}.",
+        f"- **An endless loop** costs {plain_number(loop_points(assignment))} if it is a `while True` (or the like) "
+        f"that has no way out. {LOOP_RULES[rules.loops]} A loop in a trial cell is free.",
+        "- **The helper file is no answer.** A function or a game that takes its result from the helper file's "
+        "ready-made cards or boards fails its tests. Your trial cells may use them freely.",
+        "- **Trial cells and old drafts** cost no test points. A notebook is read as it stands, and also as just its "
+        "answer cells and what they need. For each item, the better reading counts.",
+        f"- **Limits:** {' or '.join(f'{s:g}' for s in seconds)} seconds of work for one call or between two questions "
+        f"(pauses are skipped), {limits.check_seconds} seconds for a whole test, and {limits.memory_mb} MB of memory.",
+    ]
+    if caps := [f"{plain_number(slip_points(part))} in `{part.name}`" for part in assignment.parts if part.one_slip]:
+        lines.append(
+            "- **One slip costs once.** If the grader finds one small edit that mends your code, such as a colon or "
+            f"an operator, the tests that it mends together lose at most {' and '.join(caps)}."
+        )
+    lines += [forbid_text(part) for part in assignment.parts if part.forbid]
+    if any(part.kind == "game" for part in assignment.parts):
+        fate = "fails" if assignment.unreached == "zero" else "is marked by a person"
+        lines.append(f"- **A test that the robot cannot reach**, in a game that otherwise runs, {fate}.")
+    if assignment.due:
+        lines.append(f"- **Due** {assignment.due:%Y-%m-%d %H:%M %Z}.{late_text(assignment)}")
+    return "\n".join(lines)
+
+
+def forbid_text(part: Part) -> str:
+    names = ", ".join(f"`{name}`" for name in part.forbid)
+    return f"- **Not allowed** in `{part.name}`: {names}. An answer that uses one fails all of that item's tests."
+
+
+def late_text(assignment: Assignment) -> str:
+    """What follows the due time."""
+    cost, free = assignment.deductions.late_per_day, assignment.slip_days
+    slip_days = f" You have {free} free late day{'s' * (free != 1)} for the whole term." if free else ""
+    return f" Each day begun after that costs {plain_number(cost)}.{slip_days}" if cost else ""

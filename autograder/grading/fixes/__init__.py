@@ -1,0 +1,1 @@
+"""Searches for a small edit that mends a student's program."""

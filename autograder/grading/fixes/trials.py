@@ -1,0 +1,159 @@
+"""Runs checks on a submission with one edit made, and counts the work. Nothing here is held against the student."""
+
+import contextlib
+import functools
+import json
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+from autograder.grading.submission_run import SubmissionRun
+from autograder.kit.records.messages import Answerer, Garbled, Problem, Question, Reply, Request
+from autograder.kit.records.source import Place
+from autograder.kit.testing.session import Session, Variant
+from autograder.model import Check
+from autograder.sandbox.edits.candidates import Candidate
+from autograder.storage import from_plain
+
+T = TypeVar("T")
+
+# Work is counted, not timed, so that a search ends at the same try on any machine. A unit is 1 to 2 milliseconds.
+BUDGET = 3000
+COSTS = {"trial": 4, "request": 1, "question": 0.3, "row": 0.015, "turn": 0.0005, "frame": 0.01, "overrun": 300}
+STEP_SECONDS = 0.5
+BACKSTOP_SECONDS = 15  # of CPU, for code whose work no count sees, such as long comprehensions
+
+
+class SearchOver(Exception):
+    """The budget is spent, or the sandbox cannot edit this program."""
+
+
+class CutShort(BaseException):
+    """Ends a check that can no longer be a success. A test's own `except Exception` lets it through."""
+
+
+class Exchange(NamedTuple):
+    """One message to the student's code, and all that came of it."""
+
+    requests: Sequence[Request]
+    dialogue: list[tuple[Question, Any]]
+    replies: list[Reply]
+
+
+@dataclass
+class Trial:
+    most_messages: float = math.inf
+    exchanges: list[Exchange] = field(default_factory=list)
+    passed: bool = False
+    unfinished: bool = False  # it needed more messages
+    cost: float = 0
+    lines: frozenset[Place] = frozenset()  # that ran, if no edit was made
+
+    @property
+    def problem(self) -> Problem | None:
+        """The last one in the last exchange."""
+        problems = [reply.problem for exchange in self.exchanges[-1:] for reply in exchange.replies]
+        return next(filter(None, reversed(problems)), None)
+
+
+class Trials:
+    def __init__(self, run: SubmissionRun) -> None:
+        self.run, self.child = run, run.child
+        self.spent, self.budget, self.seconds = 0.0, float(BUDGET), 0.0
+        # What the player knows of the program holds only until it is edited.
+        self.learnt: dict[tuple[Candidate | None, str, Variant], dict[object, Any]] = {
+            (None, *key): {**known} for key, known in run.progress.learnt.items()
+        }
+
+    def ask(self, kind: type[T], action: str, *arguments: object) -> T:
+        """One of the Editor's actions."""
+        request = Request("edit", action, arguments=json.dumps(arguments), seconds=5)
+        try:
+            (reply,) = self.child([request], lambda question: None)
+            if reply.problem:
+                raise SearchOver
+            return from_plain(kind, json.loads(reply.value))
+        except (Garbled, ValueError, RecursionError):
+            raise SearchOver from None
+
+    def check(self, check: Check, variant: Variant, edit: Candidate | None, most_messages: float = math.inf) -> Trial:
+        """With no edit, it traces the program as it is."""
+        run, learnt = self.run, self.learnt.setdefault((edit, check.part, variant), {})
+        with self._trial(edit, Trial(most_messages)) as trial, contextlib.ExitStack() as stack:
+            session = Session(
+                run.plan.parts[check.part],
+                functools.partial(self._send, trial),
+                run.student._replace(caught={}),
+                variant,
+                run.reference.transport(stack),
+                send_ahead=True,
+                learnt=learnt,
+            )
+            trial.passed = run.cells[check.id].run(session).state == "passed"
+        return trial
+
+    def may_help(self, edit: Candidate, failed: Trial) -> bool:
+        """Not if the game that failed goes just as it did, stops as it did, or now crashes.
+
+        A test plays many games to learn a changed program. This plays one, with the answers that it had before.
+        """
+        if not failed.exchanges or (old := failed.exchanges[-1]).requests[0].verb != "play":
+            return True
+        waiting = old.dialogue[::-1]
+
+        def repeat(question: Question) -> Any:
+            if waiting and waiting[-1][0][:4] == question[:4]:
+                return waiting.pop()[1]
+            waiting.clear()
+            return ("null", "", False, ("input", "")) if question.kind == "fallback" else None  # this ends the game
+
+        with self._trial(edit, Trial()) as trial, contextlib.suppress(Garbled):
+            self._send(trial, old.requests, repeat)
+            problem = trial.problem
+            # A ValueError may only mean that the old answers no longer fit.
+            crashes = problem and problem.kind == "raised" and "ValueError" not in problem.errors
+            stops_again = problem and problem.kind != "input" and problem == failed.problem
+            trial.passed = trial.exchanges != [old] and not crashes and not stops_again
+        return trial.passed
+
+    @contextlib.contextmanager
+    def _trial(self, edit: Candidate | None, trial: Trial) -> Iterator[Trial]:
+        if self.spent > self.budget or self.seconds > BACKSTOP_SECONDS:
+            raise SearchOver
+        before = self.spent
+        self.ask(type(None), *(("make", edit) if edit else ("trace",)))
+        if self.child.connection:
+            self.child.connection.new_check = True  # so that it takes up the edit
+        with contextlib.suppress(CutShort):
+            yield trial
+        try:
+            turns, seconds, lines = self.ask(tuple[int, float, list[Place]], "report")
+            too_deep = trial.problem and trial.problem.kind == "recursion"  # then each turn was a frame to look at
+            self.spent += COSTS["trial"] + COSTS["frame" if too_deep else "turn"] * max(turns, 0)
+            self.seconds, trial.lines = self.seconds + seconds, frozenset(lines)
+            self.child.next_check()
+        except SearchOver:  # the edit ended its process, or left it in the middle of a request
+            self.child.close()
+            self.spent += COSTS["overrun"]
+        trial.cost = self.spent - before
+
+    def _send(self, trial: Trial, requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
+        dialogue = []
+
+        def noting(question: Question) -> Any:
+            dialogue.append((question, answer := answerer(question)))
+            return answer
+
+        trial.unfinished = len(trial.exchanges) >= trial.most_messages
+        if trial.unfinished or self.spent > self.budget:
+            raise CutShort
+        brief = [each._replace(seconds=min(each.seconds, STEP_SECONDS), ask_always=True) for each in requests]
+        replies = self.child(brief, noting)
+        trial.exchanges.append(Exchange(requests, dialogue, replies))
+        rows = sum(min(max(reply.row, 0), len(each.rows)) for each, reply in zip(requests, replies, strict=False))
+        self.spent += COSTS["request"] * len(requests) + COSTS["question"] * len(dialogue) + COSTS["row"] * rows
+        if (problem := trial.problem) and problem.kind in ("slow", "memory", "blocked", "died"):
+            self.spent += COSTS["overrun"]
+            raise CutShort
+        return replies

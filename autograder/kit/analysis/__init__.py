@@ -1,0 +1,1 @@
+"""Reads code without running it."""

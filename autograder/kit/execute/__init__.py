@@ -1,0 +1,1 @@
+"""Compiles student code, loads it, limits it and patches it."""

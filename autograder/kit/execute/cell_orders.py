@@ -1,0 +1,239 @@
+"""The ways to read a student's notebooks. The one that earns most counts, whole, for each part.
+
+Cells are run in any order, so a saved notebook may hold trials and old drafts that spoil it when it is run from top to
+bottom. Beside that reading there are up to three of just the answer cells and what they need, in an order that works.
+They differ in which version they take of a name that is set more than once.
+"""
+
+import ast
+import builtins
+import copy
+import enum
+import functools
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from autograder.kit.analysis.exits import last_name
+from autograder.kit.analysis.names import (
+    DEFINITIONS,
+    IMPORTS,
+    globals_set,
+    names_bound,
+    names_read,
+    names_set,
+    variables,
+)
+from autograder.kit.execute.program import Program, Statement
+
+AS_IT_STANDS = -1  # its place among the readings
+MOST_STATEMENTS = 1000  # in a notebook that is tidied
+
+
+class Way(enum.Enum):
+    """Which version of a name to take."""
+
+    NEAREST = "the answer cell's; else as it is on the way down to the answer; else the first below"
+    COMPLETED = "the first cell's, if that sets it; else the nearest, with what later cells add to it"
+    LATEST = "the last version of a function, and the first of anything else, with what later cells add to it"
+
+
+class Step(NamedTuple):
+    """A top-level statement, and the global names that it deals with."""
+
+    number: int
+    statement: Statement
+    cell: int
+    reads: frozenset[str]
+    binds: frozenset[str]  # gives a new value
+    sets: frozenset[str]  # binds or changes
+
+
+@functools.lru_cache(4)
+def readings(program: Program) -> list[Program]:
+    """Those that differ, the likeliest first."""
+    notebooks = [_Notebook(program, file) for file in program.files if _may_be_untidy(program, file)]
+    found = [program]
+    for way in Way:
+        statements = program.statements | {notebook.file: notebook.tidied(way) for notebook in notebooks}
+        if all(statements != other.statements for other in found):
+            found.insert(AS_IT_STANDS, reading := copy.copy(program))
+            reading.statements = statements
+    return found
+
+
+def readings_for(program: Program, part: str) -> list[int]:
+    """The places of the readings that can make a difference to this part."""
+    *tidy, _ = readings(program)
+    file = program.parts.get(part, "")
+    files = program.files if tidy and _imports_own(program, file) else program.files.keys() & {file}
+    differing = [n for n, each in enumerate(tidy) if any(each.statements[f] != program.statements[f] for f in files)]
+    return [*differing, AS_IT_STANDS]
+
+
+def _imports_own(program: Program, file: str) -> bool:
+    nodes = [node for each in program.statements.get(file, ()) for node in ast.walk(each.node)]
+    modules = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    modules += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+    return any(program.resolve(module, file) for module in modules)
+
+
+def _may_be_untidy(program: Program, file: str) -> bool:
+    """Most notebooks have one cell of the student's, which no lesson below it disturbs."""
+    if file in program.files_of("notebook"):  # nbgrader has only the one reading
+        return False
+    statements = program.written[file]
+    own = [each for each in statements if not each.given]
+    if not own or not own[0].place.cell or len(statements) > MOST_STATEMENTS or file not in program.parts.values():
+        return False
+    below = {name for each in statements if each.place.cell > own[0].place.cell for name in names_set(each.node)}
+    return own[0].place.cell != own[-1].place.cell or any(below.intersection(each.code.co_names) for each in own)
+
+
+class _Notebook:
+    def __init__(self, program: Program, file: str) -> None:
+        self.program, self.file = program, file
+        parts = program.plan.parts.values()
+        self.any_required = {name for part in parts for name in part.functions}
+        self.required = {name for part in parts if program.parts.get(part.name) == file for name in part.functions}
+        self.marked = {cell.number for cell in program.files[file].cells if cell.answer}
+        self.steps = [*self._steps(program.written[file])]
+        self.setters: dict[str, list[Step]] = defaultdict(list)
+        for step in self.steps:
+            for name in step.sets:
+                self.setters[name].append(step)
+        self.exported = self._exported()
+
+    def _steps(self, statements: Sequence[Statement]) -> Iterator[Step]:
+        nodes = [each.node for each in statements]
+        helpers = {n.name: n for n in nodes if isinstance(n, ast.FunctionDef) and n.name not in self.any_required}
+        for number, (statement, node) in enumerate(zip(statements, nodes, strict=True)):
+            reads, sets = variables(node), set(names_set(node))
+            loops = ast.walk(node) if isinstance(node, ast.For) else ()  # their variables are nobody else's
+            counters = {name for each in loops if isinstance(each, ast.For) for name in names_set(each.target)}
+            if not isinstance(node, DEFINITIONS) and (called := reads & helpers.keys()):  # as in `fill(table)`
+                sets.update(*(globals_set(helpers[name]) for name in called))
+                sets |= reads - called if isinstance(node, ast.Expr) and "print" not in reads else set()
+            yield Step(
+                number,
+                statement,
+                statement.place.cell,
+                *map(frozenset, (reads - counters, names_bound(node) - counters, sets - counters)),
+            )
+
+    def _exported(self) -> set[str]:
+        """The names that other files may take from this one."""
+        names: set[str] = set()
+        for file, statements in self.program.written.items():
+            nodes = [each.node for each in statements if not each.given]
+            if file != self.file and _imports_own(self.program, file):
+                own = {name for node in nodes if not isinstance(node, IMPORTS) for name in names_set(node)}
+                names |= {name for node in nodes for name in names_read(node)} - own
+        return names
+
+    def tidied(self, way: Way) -> list[Statement]:
+        answers = self._answers(latest := way is Way.LATEST)
+        kept = {step.number: step for step in answers}
+        kept |= {step.number: step for step in self.setters["*"] if latest or step.number < max(kept, default=0)}
+        bound = {name for step in answers for name in step.binds}
+        waiting = [(name, self.steps[-1].cell + 1) for name in sorted(self.exported)]
+        waiting += [(name, step.cell) for step in answers for name in sorted(step.reads)]
+        while waiting:
+            name, reader = waiting.pop()
+            if name not in bound:
+                bound.add(name)
+                for step in self._providers(name, reader, way):
+                    kept[step.number] = step
+                    waiting += [(read, step.cell) for read in sorted(step.reads)]
+        ordered = _in_working_order([kept[number] for number in sorted(kept)])
+        own = {name for step in ordered if not step.statement.given for name in step.binds}
+        matter = [step for step in self.steps if step.number in kept or not step.statement.given or step.sets & own]
+        return [step.statement for step in ordered] if answers and ordered != matter else self._as_it_stands()
+
+    def _as_it_stands(self) -> list[Statement]:
+        return self.program.statements[self.file]
+
+    def _answers(self, latest: bool) -> list[Step]:
+        """The statements of the answer cells, without other versions of the required functions."""
+        chosen = {}
+        for name in self.required:
+            if cells := [step.cell for step in self._binders(name, defining=True) if not step.statement.given]:
+                chosen[name] = cells[-1] if latest else min(cells, key=lambda cell: cell not in self.marked)
+        answers = set(chosen.values())
+        if self.file in self.program.scripts():
+            answers |= self._playing_cells(latest)
+        steps = (step for step in self.steps if step.cell in answers)
+        return [step for step in steps if all(chosen.get(name, step.cell) == step.cell for name in step.binds)]
+
+    def _playing_cells(self, every: bool) -> set[int]:
+        """Those of a script that ask questions. The game is in the answer cell, or else calls what that defines."""
+        own, askers = [step for step in self.steps if not step.statement.given], {"input"}
+        definitions = [step for step in own if isinstance(step.statement.node, DEFINITIONS)]
+        while more := {name for step in definitions if step.reads & askers for name in step.binds} - askers:
+            askers |= more
+        asking = [step for step in own if step.statement.acts and step.reads & askers]
+        answered = askers & {name for step in definitions if step.cell in self.marked for name in step.binds}
+        cells, callers = {step.cell for step in asking}, {step.cell for step in asking if step.reads & answered}
+        return cells if every else cells & self.marked or callers or cells
+
+    def _binders(self, name: str, defining: bool) -> list[Step]:
+        def defines(node: ast.stmt) -> bool:
+            return isinstance(node, DEFINITIONS + IMPORTS) or isinstance(getattr(node, "value", None), ast.Lambda)
+
+        found = [step for step in self.setters[name] if name in step.binds] or self.setters[name]
+        return [step for step in found if not defining or defines(step.statement.node)]
+
+    def _providers(self, name: str, reader: int, way: Way) -> list[Step]:
+        """The statements that make a name ready for a cell that reads it."""
+        binders = self._binders(name, defining=hasattr(builtins, name) or name in self.any_required)  # not `sum = 0`
+        own = [step for step in binders if not step.statement.given]
+        above = [step for step in own if step.cell <= reader] or [step for step in binders if step.cell <= reader]
+        if way is Way.LATEST and own:
+            home = own[-1 if isinstance(own[-1].statement.node, DEFINITIONS) else 0].cell
+        elif way is Way.COMPLETED and binders and binders[0].cell == self.steps[0].cell:
+            home = binders[0].cell
+        elif above or (binders and not hasattr(builtins, name)):
+            home = (above[-1] if above else (own or binders)[0]).cell
+        else:
+            return []
+        found = []
+        for step in (step for step in self.setters[name] if step.cell >= home):
+            assigned = isinstance(step.statement.node, ast.Assign) and name in map(
+                last_name, step.statement.node.targets
+            )
+            too_far = step.cell > reader if way is Way.NEAREST else assigned
+            if step.cell > home and (name in step.binds or too_far):
+                break
+            found.append(step)
+        return found
+
+
+def _in_working_order(steps: Sequence[Step]) -> list[Step]:
+    """As they stand, except that a statement waits for what it needs from cells further down."""
+    setters: dict[str, list[Step]] = defaultdict(list)
+    for step in steps:
+        for name in step.sets:
+            setters[name].append(step)
+
+    def needs(step: Step) -> Iterator[Step]:
+        node = step.statement.node
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):  # its body does not run yet
+            names = sorted({name for part in (node.args, *node.decorator_list) for name in variables(part)})
+        else:
+            names = sorted(step.reads)
+        for name in names:  # which grows as it is walked
+            earlier = [other for other in setters[name] if other.number < step.number]
+            later = [other for other in setters[name] if other.cell > step.cell and name not in step.binds]
+            for other in earlier or later:
+                names += sorted(other.reads.difference(names)) if isinstance(other.statement.node, DEFINITIONS) else []
+                yield other
+
+    ordered, seen, waiting = [], set[int](), [(step, False) for step in reversed(steps)]
+    while waiting:
+        step, ready = waiting.pop()
+        if ready:
+            ordered.append(step)
+        elif step.number not in seen:
+            seen.add(step.number)
+            waiting += [(step, True), *((other, False) for other in sorted(needs(step), key=lambda s: -s.number))]
+    return ordered

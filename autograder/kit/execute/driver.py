@@ -1,0 +1,294 @@
+"""Carries out one check's requests on student code."""
+
+import ast
+import contextlib
+import functools
+import inspect
+import random
+import re
+import string
+import traceback
+from collections.abc import Callable, Sequence
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from autograder.kit.execute.comparisons import TEST_LABEL, CellOutcome, Comparisons, score_of
+from autograder.kit.execute.console import Screen, console_patches, patched
+from autograder.kit.execute.facts import StaticFacts, static_facts
+from autograder.kit.execute.limiter import LoopLimiter, Stop
+from autograder.kit.execute.loader import Loader, Missing, Surroundings
+from autograder.kit.execute.patches import KnownResults, Patches
+from autograder.kit.records.messages import Answerer, Question, Reply, Request, Stacked, Typed
+from autograder.kit.records.source import Place
+from autograder.kit.records.values import decode_value, encode_value
+
+BATCH_SHARE = 0.1  # of its time limit that a request gets in a batch
+CHANGEABLE = (list, bytearray, dict, set)
+WORD = re.compile(r"\w+")
+
+
+class Driver:
+    """Calling it is a Transport. Games get freshly loaded code; calls share theirs until the patches change."""
+
+    def __init__(
+        self,
+        limiter: LoopLimiter,
+        helper: ModuleType,
+        new_loader: Callable[[Surroundings], Loader] = Loader,
+        known: KnownResults | None = None,
+        extra: dict[str, Any] | None = None,
+    ) -> None:
+        self.program, self.limiter, self.helper, self.new_loader = limiter.program, limiter, helper, new_loader
+        self.screen = Screen(self.program.plan.output_mb * 2**20)
+        self.names: dict[str, Any] = {}  # what the text of a call can see
+        self.extra = extra or {}  # more names for it, beside the helper's
+        self.patched_for: object = None
+        self.known = {} if known is None else known  # the reference's results, which may outlast this check
+
+    def __call__(self, requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
+        if len(requests) == 1:
+            return [self._carry_out(requests[0], Dialogue(requests[0], 0, answerer, self))]
+        # The test may fail before it needs the rest of a batch. So a request that runs long is left for its own
+        # turn, and nothing is held against the student for it.
+        limiter, replies = self.limiter, []
+        for index, request in enumerate(requests):
+            caught, limiter.overran = dict(limiter.caught), False
+            brief = request._replace(seconds=request.seconds * BATCH_SHARE)
+            reply = self._carry_out(brief, Dialogue(request, index, answerer, self))
+            newly_caught = limiter.caught.keys() - caught.keys() - {each[:3] for each in request.caught}
+            if limiter.overran or newly_caught or (reply.problem and reply.problem.kind not in ("input", "raised")):
+                limiter.caught = caught
+                break
+            replies.append(reply)
+        return replies
+
+    def _carry_out(self, request: Request, dialogue: "Dialogue") -> Reply:
+        limiter, self.dialogue = self.limiter, dialogue
+        limiter.begin(request.seconds, {Place(*place): kind for *place, kind in request.caught})  # type: ignore[arg-type]
+        wanted = (request.stack, request.feed, request.fallback, request.lists, request.past_prints)
+        if request.verb == "play" or wanted != self.patched_for:
+            self._load_afresh(request)
+            self.patched_for = wanted
+        self.row, self.repeatable = -1, False
+        value, problem = "null", None
+        with patched(self.loader.around.attributes):
+            try:
+                self.loader.refuse_forbidden(request.part if request.verb not in ("facts", "prompts") else "")
+                limiter.running = True
+                value = encode_value(getattr(self, f"_{request.verb}")(request))
+                problem = limiter.problem  # a `finally` can swallow a Stop
+            except Missing as missing:
+                problem = missing.problem
+            except KeyboardInterrupt:
+                raise  # the student pressed Jupyter's stop button
+            except BaseException as error:
+                limiter.running = False
+                problem = self.loader.explain(error)
+            finally:
+                limiter.running = False
+        if problem:
+            limiter.note(problem)
+        caught = tuple((*place, kind) for place, kind in limiter.caught.items())
+        screens, sites, fed = dialogue.take_screens(dialogue.waits_at)
+        print_errors = (*self.loader.around.patches.print_errors,)[:10]
+        return Reply(
+            value, screens, problem, self.row, caught, self.repeatable, sites, fed, print_errors, limiter.refused
+        )
+
+    def _load_afresh(self, request: Request) -> None:
+        def input(prompt: object = "") -> str:
+            return self.dialogue.input(prompt)
+
+        known = None if request.ask_always else self.known
+        patches = Patches(request, lambda question: self.dialogue.ask(question), self.limiter, known)
+        attributes = console_patches(self.screen, input, self.limiter.commands) + patches.attributes()
+        self.loader = self.new_loader(Surroundings(self.limiter, self.screen, self.helper, input, patches, attributes))
+        self.names = self.extra | vars(self.helper)
+        random.seed(0)
+
+    def _bind(self, text: str) -> None:
+        """Loads the student's functions that the text names."""
+        functions = self.program.plan.functions
+        for name in dict.fromkeys(WORD.findall(text)):
+            if name in functions and name not in self.names:
+                self.names[name] = self.loader.function(name, functions[name])
+                random.seed(0)
+        self.limiter.resume()
+
+    def _evaluate(self, text: str) -> Any:
+        return [eval(code, self.names) for code in _compiled(text)][-1]
+
+    def _call(self, request: Request) -> Any:
+        self._bind(request.text)
+        return self._evaluate(request.text)
+
+    def _call_many(self, request: Request) -> list[Any]:
+        self._bind(request.text)
+        holes = [f"_{n}" for n, (_, field, *_) in enumerate(string.Formatter().parse(request.text)) if field == ""]
+        function = self._evaluate(f"lambda {', '.join(holes)}: {request.text.format(*holes)}")
+        limiter, values = self.limiter, []
+        for self.row, row in enumerate(request.rows):
+            limiter.step += 1
+            value = function(*row)
+            # Copied at once, because a function may hand back the same list every time.
+            values.append(value if type(value) is int else _snapshot(value))
+            if limiter.problem:
+                raise Stop
+        return values
+
+    def _apply(self, request: Request) -> Any:
+        """The other end of a fallback: here the program is the reference."""
+        self._bind(request.text)
+        arguments, keywords = decode_value(request.arguments)
+        function, before = self.names[request.text], random.getstate()
+        try:
+            inspect.signature(function).bind(*arguments, **keywords)
+        except TypeError:  # the student has other names for the parameters, and Patches sent them in order
+            arguments, keywords = [*arguments, *keywords.values()], {}
+        value = function(*arguments, **keywords)
+        self.repeatable = random.getstate() == before and "numpy" not in self.program.imports
+        return value
+
+    def _play(self, request: Request) -> None:
+        try:
+            self.loader.play(request.part, request.main_only)
+        except SystemExit as leaving:
+            if isinstance(leaving.code, str):  # Python shows this text as it ends
+                self.screen.write(f"{leaving.code}\n")
+
+    def _test(self, request: Request) -> CellOutcome:
+        """A plain nbgrader test, which sees the names of the part's file."""
+        self._bind(request.text)
+        file, comparisons = self.program.parts.get(request.part), Comparisons()
+        names = {**self.names, **(vars(self.loader.load(file)) if file else {}), Comparisons.NAME: comparisons}
+        names |= {name: self._timed(self.names[name]) for name in self.program.plan.functions if name in self.names}
+        tree = comparisons.visit(ast.parse(request.text))
+        last = tree.body.pop().value if tree.body and isinstance(tree.body[-1], ast.Expr) else ast.Constant(None)
+        self.limiter.resume()
+        try:
+            exec(request.arguments, names)
+            exec(compile(tree, TEST_LABEL, "exec"), names)
+            value = eval(compile(ast.fix_missing_locations(ast.Expression(last)), TEST_LABEL, "eval"), names)
+        except Exception as error:
+            frames = traceback.walk_tb(error.__traceback__)
+            line = [0, *(line for frame, line in frames if frame.f_code.co_filename == TEST_LABEL)][-1]
+            return CellOutcome(self.loader.explain(error), line, compared=comparisons.shown(error, line))
+        return CellOutcome(score=score_of(value))
+
+    def _timed(self, function: Any) -> Any:
+        """Each call that a test makes gets the whole time limit."""
+
+        @functools.wraps(function)
+        def call(*arguments: Any, **keywords: Any) -> Any:
+            self.limiter.step += 1
+            return function(*arguments, **keywords)
+
+        return call if isinstance(function, FunctionType) else function
+
+    def _facts(self, request: Request) -> StaticFacts:
+        return static_facts(self.program)
+
+    def _prompts(self, request: Request) -> list[Place]:
+        """Loads the function files, and says where one asks for typing."""
+        program = self.program
+        files = program.files_of("function") - program.files_of("game")
+        for file in sorted(files):
+            self.loader.load(file)
+        places = [problem.place for problem in self.loader.skipped if problem.kind == "input"]
+        return [place for place in places if place and place.file in files]
+
+
+class Dialogue:
+    """One request's talk with the test. What was sent in advance is used first, and the rest is asked for."""
+
+    def __init__(self, request: Request, index: int, answerer: Answerer, driver: Driver) -> None:
+        self.index, self.answerer, self.limiter, self.screen = index, answerer, driver.limiter, driver.screen
+        self.answers: list[Typed] | None = None if request.answers is None else [*reversed(request.answers)]
+        self.stacks: list[Stacked] = [*request.stacks]
+        self.seed = 0  # of the last answer
+        self.questions, self.asks = [*reversed(request.questions)], dict(request.sites)
+        self.screens: list[str] = []
+        self.sites: list[str] = []
+        self.waits_at = ""
+        self.feeds, self.values, self.fed = request.feeds, iter(request.feeds.get(0, ())), [0]
+
+    def input(self, prompt: object) -> str:
+        limiter = self.limiter
+        if limiter.loading:
+            limiter.stop("input")
+        self.screen.write(str(prompt))
+        if limiter.problem:
+            raise Stop
+        answer: Typed | None = None
+        site = self._site()
+        if self.questions and self.asks.setdefault(site, due := self.questions.pop()) != due:
+            self._out_of_step()
+        if self.answers is None:
+            answer = self.ask(Question("input"))
+        elif self.answers:
+            self.screens.append(self.screen.take())
+            self.sites.append(site)
+            self.fed.append(0)
+            answer = self.answers.pop()
+        limiter.answered()
+        if answer is None:
+            self.waits_at = site
+            limiter.stop("input")
+        if answer[1] != self.seed and answer[1] in self.feeds:
+            self.values = iter(self.feeds[answer[1]])
+        text, self.seed = answer
+        random.seed(self.seed)
+        return text
+
+    def ask(self, question: Question) -> Any:
+        if self.limiter.problem:
+            raise Stop
+        for index, (name, size, seeds, _) in enumerate(self.stacks):
+            if self.seed in seeds and question[:3] == ("stack", name, size):
+                return self.stacks.pop(index)[-1]
+        for value in self.values if question.kind == "feed" else ():
+            self.fed[-1] += 1
+            return [value]
+        self.limiter.running = False  # the test's time is not the student's
+        try:
+            screens, sites, fed = self.take_screens(self._site() if question.kind in ("input", "fallback") else "")
+            answer = self.answerer(question._replace(screens=screens, request=self.index, sites=sites, fed=fed))
+        finally:
+            self.limiter.running = True
+        if question.kind == "fallback" and answer[2]:  # the reference took answers
+            self._out_of_step()
+        return answer
+
+    def _out_of_step(self) -> None:
+        self.answers, self.stacks, self.feeds, self.values = None, [], {}, iter(())
+
+    def take_screens(self, site: str) -> tuple[tuple[str, ...], tuple[str, ...], tuple[int, ...]]:
+        taken = (*self.screens, self.screen.take()), (*self.sites, site), (*self.fed,)
+        self.screens, self.sites, self.fed = [], [], [0]
+        return taken
+
+    def _site(self) -> str:
+        """The student's lines that led here. A function that calls itself counts once, so depth makes no difference."""
+        lines: dict[int, str] = {}  # by the code's id, as hashing code is slow
+        for frame, place in self.limiter.stack():
+            while id(frame.f_code) in lines:
+                lines.popitem()
+            lines[id(frame.f_code)] = f"{place.cell}:{place.line}"
+        return " ".join(lines.values())
+
+
+@functools.lru_cache(256)
+def _compiled(text: str) -> list[CodeType]:
+    """The steps of a call's text. The last gives its value."""
+    with contextlib.suppress(SyntaxError):
+        return [compile(text, "<check>", "eval")]
+    *steps, last = ast.parse(text).body
+    if not isinstance(last, ast.Expr):
+        return [compile(text, "<check>", "exec")]
+    return [compile(ast.Module(steps, []), "<check>", "exec"), compile(ast.Expression(last.value), "<check>", "eval")]
+
+
+def _snapshot(value: Any) -> Any:
+    if type(value) is list or type(value) is tuple:
+        return type(value)([item.copy() if type(item) in CHANGEABLE else item for item in value])
+    return value.copy() if type(value) in CHANGEABLE else value

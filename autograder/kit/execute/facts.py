@@ -1,0 +1,83 @@
+"""What can be said of a program without running it: its functions, loops and faults of style."""
+
+import ast
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from autograder.kit.analysis.lint import LINT_RULES, lint
+from autograder.kit.analysis.magics import parse_cell
+from autograder.kit.execute.cell_orders import AS_IT_STANDS, readings, readings_for
+from autograder.kit.execute.program import Program, Statement
+from autograder.kit.records.source import Place
+
+NO_DOCSTRING = "a required function has no docstring"
+
+
+class StaticFacts(NamedTuple):
+    functions: Sequence[str] = ()  # the student's own, at the top level
+    worked_on: Sequence[str] = ()  # the parts' files that hold code of the student's
+    style: Sequence[tuple[str, Place]] = ()  # each fault, in words
+    constant_loops: Sequence[tuple[Place, bool]] = ()  # each `while True` or the like, and whether it has a way out
+    trial_loops: Sequence[Place] = ()  # those that the answer does not need, which are not among the above
+    syntax_errors: Sequence[tuple[Place, str]] = ()
+    has_main: bool = False  # the game has a main() that takes no arguments
+    has_trials: bool = False  # the game's file does more at the top level than call main()
+    patchable: Sequence[str] = ()  # the functions that the student defines, or that the notebooks name
+    readings: Mapping[str, Sequence[int]] = {}  # for each part, the ways to read it; see readings.py
+
+
+def static_facts(program: Program) -> StaticFacts:
+    plan, games, files = program.plan, program.files_of("game"), program.files_of("function", "game", "notebook")
+    mains = [program.defined_in(file).get("main") for file in games]
+    not_theirs = plan.given_functions()
+    worked_on = sorted({cell.file for cell in program.cells.values() if not cell.given and cell.file in files})
+    answers = readings(program)[:AS_IT_STANDS] or [program]
+    needed = [loop for loop in program.loops if all(_holds(each, loop.place) for each in answers)]
+    named = re.findall(r"(?:def |`)(\w+)\(", "\n".join([*program.plan.given, *program.texts.values()]))
+    return StaticFacts(
+        patchable=sorted({*named, *program.plan.functions}),
+        functions=list(dict.fromkeys(each.name for each in program.definitions if each.name not in not_theirs)),
+        worked_on=worked_on,
+        style=[fault for file in worked_on for fault in min((_style(each, file) for each in answers), key=len)],
+        constant_loops=[(loop.place, loop.way_out) for loop in needed if loop.constant_true],
+        trial_loops=[loop.place for loop in program.loops if loop not in needed],
+        syntax_errors=program.syntax_errors,
+        has_main=any(main and not main.required_arguments for main in mains),
+        has_trials=any(_is_trial(statement) for file in games for statement in program.statements[file]),
+        readings={part: readings_for(program, part) for part in plan.parts},
+    )
+
+
+def _holds(reading: Program, line: Place) -> bool:
+    return any(
+        each.place.cell == line.cell and each.place.line <= line.line <= (each.node.end_lineno or 0)
+        for each in reading.statements[line.file]
+    )
+
+
+def _is_trial(statement: Statement) -> bool:
+    """To set a constant is none."""
+    if not statement.acts or statement.calls_main or statement.given:
+        return False
+    return not isinstance(statement.node, ast.Assign) or any(isinstance(n, ast.Call) for n in ast.walk(statement.node))
+
+
+def _style(reading: Program, file: str) -> list[tuple[str, Place]]:
+    """Lines that we released are free, and so is a notebook's cell that the answer does not need."""
+    places = {each.place for each in reading.statements[file] if not each.given}
+    parts = [part for part in reading.plan.parts.values() if reading.parts.get(part.name) == file]
+    defined = {each.name: each for each in reading.definitions if each.place in places}
+    required = [defined[name] for name in dict.fromkeys(n for part in parts for n in part.functions) if name in defined]
+    numbers = {place.cell for place in places}
+    cells = [cell for cell in reading.cells.values() if cell.file == file and cell.number in numbers]
+    found = {
+        (rule, Place(file, cell.number, line))
+        for cell in cells
+        for rule, line in lint(parse_cell(cell.python)[0], cell.python.split("\n"))  # `cell.tree` has ticks in it
+    }
+    if found:
+        given = {line.strip()[:200] for text in reading.plan.given for line in text.split("\n")}
+        found = {(rule, at) for rule, at in found if reading.line_at(at) not in given}
+    faults = sorted(found, key=lambda each: (LINT_RULES.index(each[0]), each[1]))
+    return [(NO_DOCSTRING, each.place) for each in required if not each.documented] + faults

@@ -1,0 +1,167 @@
+"""Stops student code that runs too long, and works out which loop is to blame."""
+
+import sys
+import time
+from collections.abc import Iterable
+from types import FrameType
+from typing import NoReturn
+
+from autograder.kit.analysis.missing_requirements import what_was_refused
+from autograder.kit.execute.program import Loop, Program
+from autograder.kit.records.messages import Problem, ProblemKind
+from autograder.kit.records.source import Place
+
+# Shares of the time limit at which the loops are sampled. Only the last stops a loop that is new to us.
+SAMPLES = (0.005, 0.01, 0.015, 0.025, 0.05, 0.5, 1.0)
+KNOWN_SHARE, KNOWN_TURNS = 0.05, 10_000  # for a loop that an earlier check had to stop
+Stack = list[tuple[FrameType, Place]]  # the student's own frames, outermost first
+
+
+class Stop(BaseException):
+    """Unwinds student code. Each handler's tick raises it again, so a bare `except:` cannot keep it."""
+
+
+class LoopLimiter:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.turns = [0] * (len(program.loops) + 1)  # slot 0 is for handlers and recursion
+        self.seconds = 2.0
+        self.caught: dict[Place, ProblemKind] = {}  # where earlier checks of this student were stopped, and why
+        self.allowed = float(program.plan.check_seconds)
+        self.started = time.process_time()
+        self.step = 0  # raised for each call, statement and answer; the clock is read only when one runs long
+        self.running = False
+        self.prompted = False
+        self.loading = 0  # how many files are being loaded for their functions
+        self.sampling = False  # so that the sandbox's timer does not break in
+        self.overran = False  # something has been stopped for taking too long
+        self.problem: Problem | None = None
+        self.refused: Problem | None = None  # by the sandbox, in an error that the code has caught
+        self.commands: list[str] = []  # for the shell, which were skipped
+        self._caller: FrameType | None = None  # of `begin`; no student code runs outside it
+        self._mask = 127
+        self._timed_step = -1
+        self._started = 0.0
+        self._sample = 0
+        self._turns_before = self.turns[:]
+        self._gaps: dict[Place, float] = {}
+        self._blamed: dict[Place | None, int] = {}  # turns, over all of this step's samples
+
+    def tick(self, counter: int) -> None:
+        self.turns[counter] = turns = self.turns[counter] + 1
+        if not turns & self._mask:
+            self.look()
+
+    def handled(self) -> None:
+        """The tick of an exception handler."""
+        self.tick(0)
+        if need := what_was_refused(sys.exception()):
+            self.refused = self.describe("lacking", need, self.here())
+
+    def begin(self, seconds: float, caught: dict[Place, ProblemKind]) -> None:
+        """Starts a request."""
+        self.seconds, self.prompted, self._caller = seconds, False, sys._getframe(1)
+        self.allowed += self.program.plan.extra_seconds(seconds)
+        self.caught.update(caught)
+        self.resume()
+
+    def resume(self) -> None:
+        self.problem, self._mask = None, 127
+        self.step += 1
+
+    def answered(self) -> None:
+        self.prompted = True
+        self.step += 1
+
+    def stop(self, kind: ProblemKind, detail: str = "", place: Place | None = None) -> NoReturn:
+        if self.problem is None:
+            self.overran |= kind not in ("input", "feed", "lacking")
+            self.problem, self._mask = self.describe(kind, detail, place or self.here()), 0
+        raise Stop
+
+    def note(self, problem: Problem) -> None:
+        if problem.place and problem.kind in ("spin", "slow", "blocked"):
+            self.caught.setdefault(problem.place, problem.kind)
+
+    def describe(self, kind: ProblemKind, detail: str, place: Place | None) -> Problem:
+        return Problem(kind, detail, place, self.program.line_at(place) if place else "")
+
+    def look(self) -> None:
+        if self.problem:
+            raise Stop
+        now = time.process_time()
+        if now - self.started > self.allowed:
+            self.stop("slow", f"all of this check's calls together had {self.allowed:g} seconds")
+        if self._timed_step != self.step:
+            self._timed_step, self._started, self._sample = self.step, now, 0
+            self._turns_before, self._gaps, self._blamed = self.turns[:], {}, {}
+        elif now - self._started >= self.seconds * SAMPLES[self._sample]:
+            self.sampling = True
+            try:
+                self._take_sample()
+            finally:
+                self.sampling = False
+
+    def stop_if_spinning(self) -> None:
+        """For when memory is about to run out, after which no loop could be named."""
+        kind, place, turns = self.blame(self.stack())
+        if kind == "spin" and turns > 100:
+            self.stop(kind, "", place)
+
+    def _take_sample(self) -> None:
+        share, stack = SAMPLES[self._sample], self.stack()
+        kind, place, turns = self.blame(stack)
+        known = self.caught.get(place) if place else None
+        turns = self._blamed[place] = self._blamed.get(place, 0) + turns
+        spins_again = kind == known == "spin" and self._sample > 0  # it takes two samples to see a loop near its end
+        if known and (share >= KNOWN_SHARE or (spins_again and turns >= KNOWN_TURNS)):
+            self.stop(known, f"it had {self.seconds:g} seconds", place)
+        if share == 1:
+            self.stop(kind, f"it had {self.seconds:g} seconds", place)
+        self._sample += 1
+        self._turns_before = self.turns[:]
+        self._gaps = {loop.place: _measure(loop, frame) for frame, _, loop in self._open_loops(stack)}
+
+    def blame(self, stack: Stack) -> tuple[ProblemKind, Place | None, int]:
+        """The outermost loop that is still turning: those outside it wait for it, and those inside it end."""
+        for frame, counter, loop in self._open_loops(stack):
+            turns = self.turns[counter] - self._turns_before[counter]
+            if turns > 1 and self._timed_step == self.step:
+                nearing_its_end = self._gaps.get(loop.place, 0) - _measure(loop, frame) > turns / 2  # not by chance
+                finite = loop.counted or (loop.is_for and not loop.constant_true and turns < 10_000)
+                return "slow" if finite or nearing_its_end else "spin", loop.place, turns
+        if stack and self.turns[0] - self._turns_before[0] > 1:  # recursion: the line varies, the function does not
+            frame, place = stack[-1]
+            return "slow", place._replace(line=frame.f_code.co_firstlineno), 0
+        return "slow", stack[-1][1] if stack else None, 0
+
+    def _open_loops(self, stack: Stack) -> Iterable[tuple[FrameType, int, Loop]]:
+        loops = {place: self._loops_round(place) for place in {place for _, place in stack}}  # it may be very deep
+        return ((frame, counter, loop) for frame, place in stack for counter, loop in loops[place])
+
+    def _loops_round(self, place: Place) -> list[tuple[int, Loop]]:
+        return [(counter, loop) for counter, loop in enumerate(self.program.loops, 1) if loop.holds(place)]
+
+    def here(self) -> Place | None:
+        """The line of the student's that is running."""
+        return stack[-1][1] if (stack := self.stack()) else None
+
+    def stack(self) -> Stack:
+        frame: FrameType | None = sys._getframe().f_back
+        cells, frames = self.program.cells, []
+        while frame and frame is not self._caller:
+            if frame.f_code.co_filename in cells:  # first, as a frame's line is slow to find
+                frames.append((frame, frame.f_lineno))
+            frame = frame.f_back
+        return self.own(reversed(frames))
+
+    def own(self, frames: Iterable[tuple[FrameType, int]]) -> Stack:
+        find = self.program.place
+        return [(frame, place) for frame, line in frames if (place := find(frame.f_code.co_filename, line or 1))]
+
+
+def _measure(loop: Loop, frame: FrameType) -> float:
+    try:
+        return float(eval(loop.gap, frame.f_globals, frame.f_locals)) if loop.gap else float("nan")
+    except Exception:
+        return float("nan")

@@ -1,0 +1,138 @@
+"""Patches named functions inside a student's program, where they are defined, so that one-file programs work too.
+
+- A *stacked* function runs, and the test then overwrites the list that it changed or returned.
+- A *fed* function does not run, and returns the test's next value. It may also be one of `random`'s.
+- A *fallback* is the reference's function, run elsewhere. If it returns a list, the request's `lists` can have it also
+  change its first argument ("in place"), or have the student's own function run after all ("own").
+"""
+
+import builtins
+import copy
+import random
+from collections.abc import Callable
+from typing import Any
+
+from autograder.kit.execute.console import Attribute
+from autograder.kit.execute.limiter import LoopLimiter
+from autograder.kit.execute.prints import PrintGuard
+from autograder.kit.records.messages import Answerer, FallbackResult, Problem, Question, Request
+from autograder.kit.records.values import decode_value, encode_value
+
+AnyFunction = Callable[..., Any]
+KnownResults = dict[tuple[str, str], FallbackResult]  # by function and arguments
+MOST_KNOWN = 500
+
+
+class Patches:
+    def __init__(
+        self, request: Request, ask: Answerer, limiter: LoopLimiter, known: KnownResults | None = None
+    ) -> None:
+        self.ask, self.limiter, self.known = ask, limiter, known
+        self.print_errors: dict[Problem, None] = {}
+        self.prints = PrintGuard(limiter, self.print_errors.setdefault if request.past_prints else None)
+        self.stack, self.feed, self.fallback, self.lists = request.stack, request.feed, request.fallback, request.lists
+        self.names = {*self.stack, *self.feed, *self.fallback}
+        self.made: set[AnyFunction] = set()
+        self.stacking = False
+
+    def apply(self, name: str, function: Any) -> Any:
+        """The version of the student's function to use."""
+        if name not in self.names or not callable(function) or function in self.made:
+            return function
+        patched = function
+        if name in self.feed:
+            patched = self._fed(name)
+        if name in self.fallback:
+            patched = self._reference_fallback(name, function)
+        if name in self.stack:
+            patched = self._stacked(name, patched)
+
+        def either(*arguments: Any, **keywords: Any) -> Any:
+            """A trial call in a file that is loading must not use up the test's values or answers."""
+            return (function if self.limiter.loading else patched)(*arguments, **keywords)
+
+        self.made.add(either)
+        return either
+
+    def attributes(self) -> list[Attribute]:
+        names = [name.removeprefix("random.") for name in self.names if name.startswith("random.")]
+        return [(random, name, self.apply(f"random.{name}", getattr(random, name))) for name in names]
+
+    def _fed(self, name: str) -> AnyFunction:
+        def fed(*_: object, **__: object) -> Any:
+            values = self.ask(Question("feed", name))
+            if not values:
+                self.limiter.stop("feed", name)
+            return values[0]
+
+        return fed
+
+    def _stacked(self, name: str, function: AnyFunction) -> AnyFunction:
+        def stacked(*arguments: Any, **keywords: Any) -> Any:
+            if self.stacking or self.limiter.loading:
+                return function(*arguments, **keywords)
+            lists = [(item, item[:]) for item in (*arguments, *keywords.values()) if isinstance(item, list)]
+            self.stacking = True
+            try:
+                result = function(*arguments, **keywords)
+            finally:
+                self.stacking = False
+            targets = [item for item, before in lists if item and item != before]
+            is_array = type(result).__module__ == "numpy" and getattr(result, "ndim", 0) == 1
+            if isinstance(result, list) or is_array:
+                targets.append(result)
+            if name == "random.shuffle":  # it may be shuffling anything, such as positions or compliments
+                targets = [target for target in targets if isinstance(target[0], dict)]
+            if targets and (content := self.ask(Question("stack", name, len(targets[-1])))):
+                content = [item.copy() if type(item) is dict else item for item in content]  # tests may share theirs
+                for target in targets:
+                    target[:] = _own_items(content, target)
+            return result
+
+        return stacked
+
+    def _reference_fallback(self, name: str, own: AnyFunction) -> AnyFunction:
+        keeps_own = False
+        parameters = getattr(getattr(own, "__code__", None), "co_varnames", ())
+
+        def fallback(*arguments: Any, **keywords: Any) -> Any:
+            nonlocal keeps_own
+            if keeps_own:
+                return own(*arguments, **keywords)
+            in_order = {key: keywords[key] for key in parameters if key in keywords} | keywords
+            result = self._ask_reference(name, encode_value([arguments, in_order]))
+            lists = [item for item in (result if isinstance(result, tuple) else [result]) if isinstance(item, list)]
+            if lists and self.lists == "own":
+                keeps_own = True
+                return own(*arguments, **keywords)
+            if lists and self.lists == "in place" and arguments and isinstance(arguments[0], list):
+                arguments[0][:] = lists[-1]  # the program may count on that, though the reference never does it
+            return result
+
+        return fallback
+
+    def _ask_reference(self, name: str, arguments: str) -> Any:
+        """Prints, returns and raises as the reference's function did."""
+        if self.limiter.problem or not (self.known and (result := self.known.get((name, arguments)))):
+            result = FallbackResult(*self.ask(Question("fallback", name, arguments=arguments)))
+            if result.repeatable and self.known is not None and len(self.known) < MOST_KNOWN:
+                self.known[name, arguments] = result
+        print(end=result.printed)
+        if result.prompted:
+            self.limiter.answered()
+        if result.problem is None:
+            return decode_value(result.value)
+        kind, detail = result.problem
+        if kind != "raised":
+            self.limiter.stop(kind if kind in ("input", "feed") else "slow", detail)
+        error, _, message = detail.partition(": ")
+        raise getattr(builtins, error, RuntimeError)(message)
+
+
+def _own_items(stacked: list[Any], own: Any) -> list[Any]:
+    """The student's own dicts may hold more keys than the test's, and their program may count on those."""
+    sample, keys = own[0] if len(own) else None, list(stacked[0]) if isinstance(stacked[0], dict) else []
+    if not (keys and isinstance(sample, dict) and (type(sample) is not dict or len(sample) > len(keys))):
+        return stacked
+    theirs = {repr([item.get(key) for key in keys]): item for item in own if isinstance(item, dict)}
+    return [copy.copy(theirs.get(repr([item[key] for key in keys]), item)) for item in stacked]

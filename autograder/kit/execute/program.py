@@ -1,0 +1,285 @@
+"""Compiles a student's files once, statement by statement, with a tick in every loop and exception handler."""
+
+import __future__
+
+import ast
+import functools
+import os
+import re
+import sys
+import warnings
+from collections.abc import Container, Iterable, Iterator, Mapping
+from types import CodeType
+from typing import NamedTuple
+
+from autograder.kit.analysis.exits import FunctionNode, LoopNode, WaysOut, is_constant_true, last_name
+from autograder.kit.analysis.jit import numba_definitions
+from autograder.kit.analysis.magics import parse_cell
+from autograder.kit.analysis.syntax_errors import UNREADABLE, readable_rest
+from autograder.kit.execute.pauses import cut_short, is_pause
+from autograder.kit.execute.prints import guarded
+from autograder.kit.records.plan import Plan
+from autograder.kit.records.source import Place, SourceFile
+
+GAP_NODES = (ast.Name, ast.Load, ast.Constant, ast.BinOp, ast.operator)
+# As in a notebook, `await` needs no function round it. As in Python 3.14, an annotation may name what does not exist.
+FLAGS = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT | __future__.annotations.compiler_flag
+
+
+class Statement(NamedTuple):
+    code: CodeType
+    place: Place
+    calls_main: bool
+    acts: bool  # more than a definition or an import
+    given: bool
+    whole: Place  # stands for all of it among the places that ran out of time, apart from a loop on its first line
+    node: ast.stmt
+
+
+class Loop(NamedTuple):
+    place: Place
+    last_line: int
+    is_for: bool
+    counted: bool  # a `for` over a range, which must end
+    constant_true: bool
+    way_out: bool
+    gap: CodeType | None  # for `while a < b` or `if a == b: break`, how far a is from b
+
+    def holds(self, line: Place) -> bool:
+        return self.place[:2] == line[:2] and self.place.line <= line.line <= self.last_line
+
+
+class Definition(NamedTuple):
+    name: str
+    place: Place
+    documented: bool
+    required_arguments: int
+
+
+class ParsedCell(NamedTuple):
+    file: str
+    number: int
+    tree: ast.Module
+    python: str
+    given: bool  # as released, so not the student's own work
+
+    @property
+    def asks(self) -> bool:
+        return not self.given and "input" in self.python and "input" in _called(self.tree)
+
+
+class Program:
+    def __init__(self, plan: Plan, files: Iterable[SourceFile], parts: Mapping[str, str], ticks: bool = True) -> None:
+        self.plan, self.parts, self.ticks = plan, parts, ticks
+        self.files = {file.name: file for file in files}
+        self.texts = {(file.name, cell.number): cell.text for file in self.files.values() for cell in file.cells}
+        self.uses_numba = any("numba" in text for text in self.texts.values())
+        self.written: dict[str, list[Statement]] = {name: [] for name in self.files}
+        self.definitions: list[Definition] = []
+        self.syntax_errors: list[tuple[Place, str]] = []
+        self.imports: set[str] = set()
+        self.loops: list[Loop] = []
+        self.handled: dict[Place, set[str]] = {}  # the errors that a `try` catches on each line; "" is any
+        self.cells: dict[str, ParsedCell] = {}  # by the file name in its code objects
+        for file in self.files.values():
+            self._parse(file)
+        for label, cell in self.cells.items():
+            self.written[cell.file] += self.compile(label, cell)
+        self.statements = {file: _with_one_main(written) for file, written in self.written.items()}  # those to run
+        self.unwritten = plan.functions.keys() - {definition.name for definition in self.definitions}
+        self.resolve = functools.cache(self._resolve)
+        self.line_at = functools.cache(self._line_at)
+
+    def place(self, label: str, line: int) -> Place | None:
+        cell = self.cells.get(label)
+        return Place(cell.file, cell.number, line) if cell else None
+
+    def _line_at(self, place: Place) -> str:
+        lines = self.texts[place.file, place.cell].split("\n")
+        return lines[place.line - 1].strip()[:200] if 0 < place.line <= len(lines) else ""
+
+    def files_of(self, *kinds: str) -> set[str]:
+        return {file for part, file in self.parts.items() if self.plan.parts[part].kind in kinds}
+
+    def scripts(self) -> set[str]:
+        """The files of games that have no main(), and ask their questions at the top level."""
+        asking = {cell.file for cell in self.cells.values() if cell.asks}
+        return {file for file in self.files_of("game") & asking if "main" not in self.defined_in(file)}
+
+    def defined_in(self, file: str) -> dict[str, Definition]:
+        return {definition.name: definition for definition in self.definitions if definition.place.file == file}
+
+    def _resolve(self, module: str, importer: str) -> tuple[str | None, list[str]] | None:
+        """What an import means, if it is the student's own: its file, if any, and the parts that go by that name.
+
+        The last step of the name decides, so that `from Homework7.parts import ...` works wherever the file was kept.
+        """
+        steps = module.split(".")[::-1]
+        files = [file for file in self.files.values() if file.name != importer or file.name.endswith("__init__.py")]
+        if steps[-1] in sys.stdlib_module_names or steps[-1] in ("numpy", "numba"):
+            return next(((file.name, []) for file in files if file.module == module), None)
+        shared = {file.name: len(os.path.commonprefix([steps, file.module.split(".")[::-1]])) for file in files}
+        named = sorted(filter(shared.get, shared), key=lambda name: (-shared[name], self.files[name].module != module))
+        parts = [part.name for part in self.plan.parts.values() if steps[0] in (part.name, part.notebook)]
+        written = [self.parts[part] for part in sorted(parts, key=steps[0].__ne__) if part in self.parts]
+        if named and (not written or self.defined_in(named[0])):
+            return named[0], parts
+        if any(file.module.startswith(f"{module}.") for file in self.files.values()):
+            return None, parts
+        return (written[0] if written else None, parts) if parts else None
+
+    def _parse(self, file: SourceFile) -> None:
+        # A doubled cell runs once, unless its second copy takes a function back from a cell in between.
+        code = [cell for cell in file.cells if cell.kind == "code"]
+        first, last = {c.text: c for c in reversed(code)}, {c.text: c for c in code}
+        for cell in code:
+            if cell is not first[cell.text] and not (cell is last[cell.text] and _overridden(cell.text, first)):
+                continue
+            given = cell.text.strip() in self.plan.given
+            if given and re.fullmatch(r"with check\(.*(?:\n(?: .*)?)*", cell.text):
+                continue  # most cells are tests, and need not even be parsed
+            try:
+                tree, python = parse_cell(cell.text)
+            except UNREADABLE as error:
+                rest, errors = readable_rest(cell, code, self.plan, file.name in self.files_of("game"))
+                for each in errors or [error]:
+                    self._note_error(file.name, cell.number, each)
+                if not errors:
+                    continue
+                tree, python = parse_cell(rest)
+            tree.body = [node for node in tree.body if not (is_ours(node) or given and _only_shows(node))]
+            self.cells[f"<{file.name}, cell {cell.number}>"] = ParsedCell(file.name, cell.number, tree, python, given)
+
+    def _note_error(self, file: str, cell: int, error: BaseException) -> None:
+        if isinstance(error, SyntaxError):
+            self.syntax_errors.append((Place(file, cell, error.lineno or 1), f"{type(error).__name__}: {error.msg}"))
+        else:
+            self.syntax_errors.append((Place(file, cell, 1), "Python cannot read this: too deeply nested, or not text"))
+
+    def compile(self, label: str, cell: ParsedCell) -> list[Statement]:
+        """The cell's statements, with ticks. `label` is the file name in their code objects."""
+        lines, statements = cell.python.split("\n"), []
+        trees = (each.tree for each in self.cells.values())
+        for_numba = numba_definitions(cell.tree, trees) if self.uses_numba or "numba" in cell.python else ()
+        for node in cell.tree.body:
+            place = Place(cell.file, cell.number, node.lineno)
+            try:
+                for inner in list(_statements([node], for_numba)):
+                    self._instrument(inner, cell, lines)
+                with warnings.catch_warnings(action="ignore"):
+                    code = compile(ast.Module([guarded(node, for_numba)], []), label, "exec", FLAGS, dont_inherit=True)
+            except UNREADABLE as error:
+                self._note_error(cell.file, cell.number, error)
+                continue
+            acts = not isinstance(node, FunctionNode | ast.ClassDef | ast.Import | ast.ImportFrom)
+            calls_main = acts and "main" in _called(node)
+            whole = place._replace(line=-place.line)
+            statements.append(Statement(code, place, calls_main, acts, cell.given, whole, node))
+            if isinstance(node, FunctionNode):
+                required = len(node.args.args) - len(node.args.defaults)
+                documented = bool((ast.get_docstring(node, clean=False) or "").strip())
+                self.definitions.append(Definition(node.name, place, documented, required))
+        return statements
+
+    def _instrument(self, node: ast.stmt | ast.ExceptHandler, cell: ParsedCell, lines: list[str]) -> None:
+        if isinstance(node, ast.Import):
+            self.imports.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            self.imports.add(node.module or "")
+        elif isinstance(node, LoopNode):
+            self.loops.append(self._describe(node, cell))
+            if isinstance(node, ast.While) and self.loops[-1].way_out and is_pause(node, lines):
+                cut_short(node)
+            self._tick(node, len(self.loops))
+        elif isinstance(node, ast.Try):
+            caught = {last_name(kind) for each in node.handlers for kind in getattr(each.type, "elts", [each.type])}
+            for line in range(node.lineno, (node.body[-1].end_lineno or 0) + 1):
+                self.handled.setdefault(Place(cell.file, cell.number, line), set()).update(caught)
+        elif isinstance(node, ast.ExceptHandler):
+            if self.ticks:
+                node.body.insert(0, ast.copy_location(ast.Expr(call_node("__handled__", node)), node))
+        elif isinstance(node, FunctionNode):
+            if any(f"{node.name}(" in line for line in lines[node.lineno : node.end_lineno]):
+                self._tick(node, 0)  # recursion can run for ever without a loop
+            if not (node.args.args and node.args.args[0].arg in ("self", "cls")):
+                node.decorator_list.insert(0, call_node("__patch__", [*node.decorator_list, node][0], node.name))
+
+    def _tick(self, node: LoopNode | FunctionNode, counter: int) -> None:
+        if self.ticks:
+            after_docstring = isinstance(node, FunctionNode) and ast.get_docstring(node, clean=False) is not None
+            node.body.insert(after_docstring, ast.copy_location(ast.Expr(call_node("__tick__", node, counter)), node))
+
+    @functools.cached_property
+    def _ways_out(self) -> WaysOut:
+        return WaysOut([parsed.tree for parsed in self.cells.values()], self.plan.functions)
+
+    def _describe(self, node: LoopNode, cell: ParsedCell) -> Loop:
+        constant_true = is_constant_true(node) and not cell.given
+        way_out = not constant_true or self._ways_out.exist_for(node)
+        counted = isinstance(node, ast.For) and last_name(node.iter) in ("range", "combinations", "product")
+        place = Place(cell.file, cell.number, node.lineno)
+        is_for = isinstance(node, ast.For)
+        return Loop(place, node.end_lineno or node.lineno, is_for, counted, constant_true, way_out, _gap(node))
+
+
+def _with_one_main(statements: list[Statement]) -> list[Statement]:
+    """The last. Otherwise a call below an early draft would play that draft."""
+    mains = [each for each in statements if isinstance(each.node, FunctionNode) and each.node.name == "main"]
+    return [each for each in statements if each not in mains[:-1]]
+
+
+def _overridden(text: str, others: Iterable[str]) -> bool:
+    """Does a different cell define one of this cell's functions too?"""
+    headings = re.findall(r"^def \w+\(", text, re.MULTILINE)
+    return any(heading in other for heading in headings for other in others if other != text)
+
+
+def is_ours(node: ast.stmt) -> bool:
+    """A test, the hand-in cell or an untouched stub: none is part of the student's program."""
+    if isinstance(node, ast.With):
+        return last_name(node.items[0].context_expr) == "check"
+    if isinstance(node, ast.Expr):
+        return isinstance(node.value, ast.Call) and last_name(node.value) == "hand_in"
+    if isinstance(node, ast.FunctionDef):
+        body = node.body[ast.get_docstring(node, clean=False) is not None :]
+        return len(body) == 1 and isinstance(body[0], ast.Raise) and last_name(body[0].exc) == "NotImplementedError"
+    return False
+
+
+def _only_shows(node: ast.stmt) -> bool:
+    """A lesson's `print` or bare name, which nobody would see as its notebook loads."""
+    return isinstance(node, ast.Expr) and _called(node) <= {"print", "isinstance"}
+
+
+def _called(node: ast.AST) -> set[str]:
+    return {last_name(inner) for inner in ast.walk(node) if isinstance(inner, ast.Call)}
+
+
+def _statements(nodes: Iterable[ast.AST], without: Container[ast.AST]) -> Iterator[ast.stmt | ast.ExceptHandler]:
+    for node in nodes:
+        if node in without:
+            continue
+        if isinstance(node, ast.stmt | ast.ExceptHandler):
+            yield node
+        for field in ("body", "handlers", "orelse", "finalbody", "cases"):
+            yield from _statements(getattr(node, field, ()), without)
+
+
+def call_node(name: str, at: ast.AST, *arguments: int | str) -> ast.Call:
+    call = ast.Call(ast.Name(name, ast.Load()), [ast.Constant(each) for each in arguments], [])
+    for node in (call, call.func, *call.args):
+        node.lineno = node.end_lineno = at.lineno  # type: ignore[attr-defined]
+        node.col_offset = node.end_col_offset = 0
+    return call
+
+
+def _gap(loop: LoopNode) -> CodeType | None:
+    if not isinstance(loop, ast.While):
+        return None
+    exits = (n.test for n in loop.body if isinstance(n, ast.If) and isinstance(n.body[-1], ast.Break | ast.Return))
+    test = next((test for test in (loop.test, *exits) if isinstance(test, ast.Compare)), None)
+    if test is None:
+        return None
+    if not all(isinstance(node, GAP_NODES) for side in (test.left, test.comparators[0]) for node in ast.walk(side)):
+        return None
+    return compile(f"abs(({ast.unparse(test.left)}) - ({ast.unparse(test.comparators[0])}))", "<gap>", "eval")

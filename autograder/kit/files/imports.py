@@ -1,0 +1,53 @@
+"""Which of a student's files another one loads."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+
+from autograder.kit.files import code, names
+from autograder.kit.files.cells import own_code
+from autograder.kit.files.documents import Document
+from autograder.kit.files.index import AssignmentIndex
+
+
+def module_of(document: Document) -> str:
+    module = names.module(document.name)
+    return document.folders[-1] if module == "__init__" and document.folders else module
+
+
+class Imports:
+    def __init__(self, documents: Sequence[Document], index: AssignmentIndex) -> None:
+        self.index = index
+        self.modules: dict[str, list[Document]] = defaultdict(list)
+        for document in documents:
+            if document.form != "text" and names.kind(document.name) != "foreign":
+                self.modules[module_of(document)].append(document)
+        self.loaded_by: Callable[[Document], list[Document]] = cache(lambda each: list(self._loaded_by(each)))
+
+    def reach(self, document: Document) -> list[Document]:
+        """The file and all that it loads, directly or not."""
+        found, seen = [document], {document}
+        for each in found:  # which grows as it is walked
+            found += [other for other in dict.fromkeys(self.loaded_by(each)) if other not in seen]
+            seen.update(self.loaded_by(each))
+        return found
+
+    def _loaded_by(self, document: Document) -> Iterator[Document]:
+        def fit(other: Document) -> tuple[object, ...]:
+            exact = names.split(other.name)[0] == module_of(other)
+            worked = bool(own_code(other, self.index).strip())
+            return worked, document.nearness(other), exact, other.form == "script", other.modified, other.path
+
+        for name in code.imported(document.code):
+            steps = name.split(".")
+            if steps[:2] == ["ipynb", "fs"]:  # a library's way to import a notebook
+                steps = steps[-1:]
+            for depth, module in enumerate(steps):  # a package's own file runs first
+                files = [each for each in self.modules.get(module, ()) if _lies_in(each, steps[:depth])]
+                if files:
+                    yield max(files, key=fit)
+
+
+def _lies_in(document: Document, package: list[str]) -> bool:
+    folders = document.folders[:-1] if document.name == "__init__.py" else document.folders
+    return not package or folders[-len(package) :] == package

@@ -1,0 +1,48 @@
+"""The names, ids and texts by which an assignment's files are known."""
+
+import re
+
+from autograder.kit.files.names import key, kind, squeezed
+from autograder.kit.records.plan import PartPlan, Plan
+
+
+class AssignmentIndex:
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.name = plan, plan.name
+        self.is_nbgraders = any(part.kind == "notebook" for part in plan.parts.values())
+        code = [part for part in plan.parts.values() if part.kind != "text"]
+        test_ids = {id for book in plan.notebooks for id in book.test_ids}
+        answer_ids = {id for book in plan.notebooks for id in book.answer_ids}
+        self.functions = frozenset(plan.functions)  # without the games' entry points, which any program may have
+        self.entry_points = frozenset(name for part in code if part.kind == "game" for name in part.functions)
+        self.tests = frozenset(test_ids | {test.source.strip() for test in plan.tests}) - {""}  # their ids and texts
+        self.marks = frozenset(test_ids | answer_ids | plan.given.keys()) - {""}  # what a copy of the release carries
+        # The ids of the answer cells in notebooks of code.
+        notebooks = {part.notebook for part in code}
+        answers = {id for book in plan.notebooks if book.name in notebooks for id in book.answer_ids}
+        self.answers = frozenset(answers | {id.rpartition("--")[2] for id in answers if self.is_nbgraders})
+        # The rest are name keys, as `names.key` gives them.
+        self.titles = frozenset({squeezed(plan.name), key(plan.zip_name)})
+        self.code_names = _file_names(code)
+        self.text_names = _file_names([part for part in plan.parts.values() if part.kind == "text"])
+        self.file_names = self.code_names | self.text_names
+        self.telling_names = frozenset(map(squeezed, self.functions | notebooks))  # a part's own name may be any word
+
+    def is_foreign(self, code: str) -> bool:
+        """Does this code load the helper file of some other assignment?"""
+        helpers = re.findall(r"(?:from|import) (highcard_\w+)", code)
+        return bool(helpers) and self.plan.helper not in helpers
+
+
+def may_hold_a_part(name: str, file_names: frozenset[str]) -> bool:
+    """Any code may, and text that is named for one."""
+    is_text = kind(name) == "text" or "." not in name
+    return kind(name) == "code" or (is_text and any(wanted in key(name) for wanted in file_names))
+
+
+def part_names(part: PartPlan) -> set[str]:
+    return {squeezed(name) for name in (part.name, *(part.functions if part.kind == "function" else ()))}
+
+
+def _file_names(parts: list[PartPlan]) -> frozenset[str]:
+    return frozenset(name for part in parts for name in (*part_names(part), squeezed(part.notebook)))

@@ -1,0 +1,103 @@
+"""Runs the visible tests on the saved files, which it reads as the grader will."""
+
+import contextlib
+import random
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from autograder.kit.execute.cell_orders import readings
+from autograder.kit.execute.driver import Driver
+from autograder.kit.notebook.folder import Folder, Saved
+from autograder.kit.notebook.limits import MemoryLimiter
+from autograder.kit.records.messages import Problem
+from autograder.kit.records.plan import VisibleTest
+from autograder.kit.records.source import Place, write_data
+from autograder.kit.testing.plain_cells import is_plain, run_plain
+from autograder.kit.testing.runs import EXPLANATIONS, CannotRun, CheckFailed, explained, fail
+from autograder.kit.testing.session import Session, Student
+from autograder.kit.testing.setups import Setups
+from autograder.kit.testing.verbs import remote_function
+
+
+class SavedTests:
+    """Each outcome is what went wrong, or "" for a pass."""
+
+    def __init__(self, folder: Folder, saved: Saved) -> None:
+        self.folder, self.saved, self.setups = folder, saved, Setups(self._driver)
+
+    def one(self, test: VisibleTest) -> str:
+        first, *others = self.saved.student.facts.readings[test.part]
+        return self.of_part(test.part)[test.title] if others else self._outcome(test, first, self.saved.student)
+
+    def of_part(self, part: str, progress: Callable[[str, int, int], None] = lambda *_: None) -> dict[str, str]:
+        """By title, under the reading that passes most."""
+        tests, tried = [test for test in self.folder.plan.tests if test.part == part], []
+        for reading in self.saved.student.facts.readings[part]:
+            student = self.saved.student._replace(caught={**self.saved.student.caught})
+            outcomes = {}
+            for number, test in enumerate(tests, 1):
+                progress(part, number, len(tests))
+                outcomes[test.title] = self._outcome(test, reading, student)
+            tried.append((outcomes, student))
+            if not any(outcomes.values()):
+                break
+        outcomes, student = max(reversed(tried), key=lambda each: [*each[0].values()].count(""))
+        self.saved.student.caught.update(student.caught)
+        return outcomes
+
+    def _driver(self, reading: int) -> Driver:
+        return Driver(MemoryLimiter(readings(self.saved.program)[reading]), self.folder.helper)
+
+    def _outcome(self, test: VisibleTest, reading: int, student: Student) -> str:
+        self.setups.reading, outcome = reading, ""
+        session = Session(self.folder.plan.parts[test.part], self._driver(reading), student, setups=self.setups)
+        try:
+            with scratch_folder(self.saved), session.active():
+                if is_plain(test.source, self.folder.helper):
+                    self._run_plain(test, session)
+                else:
+                    exec(test.source, names_for_tests(self.folder))
+        except CheckFailed as failure:
+            failure.title = test.title
+            outcome = str(failure)
+        except CannotRun as cause:
+            outcome = f"Not run: {test.title}\n  {cause}"
+        except Exception as error:
+            outcome = f"Not yet: {test.title}\n  {type(error).__name__}: {error}"
+        reused = self.setups.end_check(passed=not outcome)
+        return self._outcome(test, reading, student) if outcome and reused else outcome
+
+    def _run_plain(self, test: VisibleTest, session: Session) -> None:
+        plan = self.folder.plan
+        above = (each for each in plan.tests[: plan.tests.index(test)] if is_plain(each.source, self.folder.helper))
+        earlier = [each.source for each in above if plan.parts[each.part].notebook == plan.parts[test.part].notebook]
+        if (run := run_plain(session, test.source, earlier)).problem is None:
+            problem, line, _, compared, *_ = run.value
+            run.problem = problem and Problem(*problem)._replace(place=problem[2] and Place(*problem[2]))
+            run.setting = [("Test", "".join(test.source.split("\n")[line - 1 : line])), ("It compared", compared)]
+        if problem := run.problem:
+            fail(*run.setting, *explained(problem), hint=EXPLANATIONS[problem.kind][2])
+
+
+@contextlib.contextmanager
+def scratch_folder(saved: Saved) -> Iterator[None]:
+    """Code runs in a folder that holds just what the grader will have."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, contextlib.chdir(scratch):
+        write_data(saved.work.data.values())
+        try:
+            yield
+        finally:
+            unseed()
+
+
+def names_for_tests(folder: Folder) -> dict[str, Any]:
+    return {**vars(folder.helper), **{name: remote_function(name, []) for name in folder.plan.functions}}
+
+
+def unseed() -> None:
+    """Or the student's next game would always be the same one."""
+    random.seed()
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed()

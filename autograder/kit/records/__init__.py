@@ -1,0 +1,1 @@
+"""Plain data that the rest of the kit passes round: cells, plans, messages and values."""

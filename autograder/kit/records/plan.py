@@ -1,0 +1,70 @@
+"""The public facts of an assignment. Students hold all of them, so nothing here is secret."""
+
+import re
+from typing import Any, NamedTuple
+
+from autograder.kit.records.source import Cell, Notebook, SourceFile, writes_function
+
+
+class PartPlan(NamedTuple):
+    name: str
+    notebook: str
+    kind: str
+    functions: tuple[str, ...]
+    seconds: float
+    forbid: tuple[str, ...]
+    examples: tuple[str, ...]  # for a manual, the fingerprints of each of the handbook's
+
+
+class VisibleTest(NamedTuple):
+    part: str
+    title: str
+    source: str
+
+
+class Plan:
+    """Made from plain data, which a helper file and a message to the sandbox can both carry."""
+
+    def __init__(self, data: dict[str, Any]) -> None:
+        self.data = data
+        self.name: str = data["name"]
+        self.helper = f"highcard_{self.name}"
+        self.zip_name: str = data["zip_name"]
+        self.parts = {part.name: part for part in map(PartPlan._make, data["parts"])}
+        self.tests = [*map(VisibleTest._make, data["tests"])]
+        self.notebooks = [
+            Notebook(name, (*map(Cell._make, cells),), frozenset(answer_ids), frozenset(test_ids))
+            for name, cells, answer_ids, test_ids in data["notebooks"]
+        ]
+        self.loops: str = data["loops"]
+        self.loop_points: str = data["loop_points"]
+        self.style_points: str = data["style_points"]
+        self.check_seconds: int = data["check_seconds"]
+        self.usual_seconds = min(self.check_seconds, max((part.seconds for part in self.parts.values()), default=0))
+        self.memory_mb: int = data["memory_mb"]
+        self.output_mb: int = data["output_mb"]
+        # The text of each released cell, with its kind.
+        self.given = {cell.text.strip(): cell.kind for notebook in self.notebooks for cell in notebook.cells}
+        # Each required function, with the first part that asks for it.
+        parts = [part for part in reversed(self.parts.values()) if part.kind == "function"]
+        self.functions = {name: part.name for part in parts for name in part.functions}
+
+    def extra_seconds(self, seconds: float) -> float:
+        """A call that is given longer than usual brings that time with it, on top of its check's."""
+        return 0 if seconds <= self.usual_seconds else seconds
+
+    def own_text(self, file: SourceFile, kind: str) -> str:
+        """The file's code or Markdown, without the cells that are as they were released."""
+        return "\n\n".join(
+            cell.text for cell in file.cells if cell.kind == kind and cell.text.strip() not in self.given
+        )
+
+    def own_writing(self, part: str, file: SourceFile) -> str:
+        """Also without the lines of the notebook's instructions, which an export to Markdown brings along."""
+        book = next(book for book in self.notebooks if book.name == self.parts[part].notebook)
+        given = {line.strip() for cell in book.cells if not cell.answer for line in cell.text.splitlines()} - {""}
+        return "\n".join(line for line in self.own_text(file, "markdown").split("\n") if line.strip() not in given)
+
+    def given_functions(self) -> set[str]:
+        code = "\n".join(text for text, kind in self.given.items() if kind == "code")
+        return {name for name in re.findall(r"(?m)^def (\w+)", code) if writes_function(code, name)}

@@ -1,0 +1,1 @@
+"""Plays a student's game, answering each question by what it is."""

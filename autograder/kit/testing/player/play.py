@@ -1,0 +1,123 @@
+"""A game that has been played, and where it left the test's steps."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, NoReturn
+
+from autograder.kit.records.messages import Problem
+from autograder.kit.testing.player.declarations import Ask, Step
+from autograder.kit.testing.runs import CheckFailed, FeedbackRow, Run, Unreached
+from autograder.kit.testing.script import BadAnswer
+
+Reading = dict[Any, Any]  # what is known of a program; player.py lists the keys
+
+
+class Departure(NamedTuple):
+    """Where a program left the test's steps."""
+
+    kind: str  # extra, repeated, refused, accepted, moved or missing
+    question: str
+    turn: int  # how many answers came before it
+
+
+class Play(Run):
+    """A game that has been played. Its screens are found by question, wherever the program asked it."""
+
+    def __init__(self, steps: Sequence[Step], asks: Mapping[str, Ask], reading: Reading) -> None:
+        super().__init__("")
+        self.steps, self.reading = steps, dict(reading)
+        self.turns: dict[int, int] = {}  # for each step that was typed, how many answers there were then
+        self.departures: list[Departure] = []
+        self.guesses: dict[str, int] = {}  # each site that was new, and its turn
+        self.dealt: dict[int, list[int]] = {}  # by round: the length of each list stacked, or a 1 for each card fed
+        self.pending = [n for n, step in enumerate(steps) if not reading.get(("missing", step.question))]
+        self.optional = last.name if (last := [*asks.values()][-1]).varies else ""  # the game may end without it
+        self.good_steps: dict[str, list[int]] = {name: [] for name in asks}
+        for index, step in enumerate(steps):
+            self.good_steps[step.question] += [index] * (not isinstance(step.answer, BadAnswer))
+        self.round = 0
+        self.lost = False  # the player could not follow this program through its samples either
+        self.blind = False  # nor did it see any of their facts, so it may have given no answer in the right place
+        self.blocker: Problem | None = None  # a crash that no game gets past
+
+    @property
+    def finished(self) -> bool:
+        """Did it take every answer that the rules call for?"""
+        return all(self.steps[n].question == self.optional for n in self.pending)
+
+    @property
+    def ended(self) -> bool:
+        """Did it take them, and then stop by itself?"""
+        return self.finished and not self.problem
+
+    @property
+    def rounds_begun(self) -> int:
+        return max((self.steps[n].round + 1 for n in self.turns), default=0)
+
+    @property
+    def other_deal(self) -> bool:
+        return bool(self.reading.get(("deal",)))
+
+    @property
+    def trouble(self) -> int | None:
+        """The turn at which the game stopped following its steps, if it did."""
+        turns = [each.turn for each in self.departures if each.kind in ("refused", "accepted")]
+        crashed = self.problem and not self.waiting
+        return min(turns, default=len(self.answers) if crashed or not self.finished else None)
+
+    def refused(self, question: str) -> bool:
+        """Was that question asked again straight after a good answer?"""
+        return any(each[:2] == ("refused", question) for each in self.departures)
+
+    def taken(self, question: str) -> int:
+        """How many of the test's good answers to that question were typed."""
+        return sum(n in self.turns for n in self.good_steps[question])
+
+    def turn(self, question: str, number: int = -1) -> int:
+        """How many answers had been typed with this one. If it was skipped, the answer before it stands in."""
+        index = self.good_steps[question][number]
+        if index not in self.turns and any(n <= index for n in self.pending):
+            self.stop(("Expected", f"the game to go on, and to ask the {question} question"))
+        return self.turns.get(index) or max((turn for n, turn in self.turns.items() if n < index), default=0)
+
+    def after(self, question: str, number: int = -1) -> str:
+        """What was shown from that answer until the next of the rules' questions."""
+        return self._shown_from(self.turn(question, number))
+
+    def before(self, question: str, number: int = -1) -> str:
+        """What was shown on the way to that question, or where it was due."""
+        index = self.good_steps[question][number]
+        if index in self.turns:
+            return self._shown_from(max((turn for turn in self.turns.values() if turn < self.turns[index]), default=0))
+        if self.pending and self.pending[0] < index and self.problem:
+            self.turn(question, number)
+        return self._shown_from(max((turn for n, turn in self.turns.items() if n < index), default=0))
+
+    def until(self, question: str, number: int = -1) -> str:
+        """All that was shown before that answer."""
+        turn = self.turns.get(self.good_steps[question][number])
+        return "\n".join(self.screens[:turn]) if turn else self.before(question, number)
+
+    def since(self, question: str, number: int = -1) -> str:
+        """All that was shown after that answer."""
+        return "\n".join(self.screens[self.turn(question, number) :])
+
+    def fail(self, *lines: FeedbackRow, hint: str = "", upto: int | None = None) -> NoReturn:
+        try:
+            super().fail(*lines, hint=hint, upto=upto)
+        except CheckFailed as failure:
+            if (self.blind and self.waiting) or (self.blocker and failure.place == self.blocker.place):
+                raise Unreached(failure.lines, failure.place) from None
+            raise
+
+    def stop(self, *lines: FeedbackRow, hint: str = "") -> NoReturn:
+        """As `fail`, but if the player is stuck at a question that it never learnt, a person decides."""
+        (self.leave_open if self.lost and self.waiting else self.fail)(*lines, hint=hint)
+
+    def leave_open(self, *lines: FeedbackRow, hint: str = "") -> NoReturn:
+        """Ends the check with no verdict, as the game runs but does not show what the test is about."""
+        self.must_not_crash()
+        raise Unreached([*self.setting, ("Dialogue", self.dialogue()), *lines, ("Hint", hint)])
+
+    def _shown_from(self, turn: int) -> str:
+        end = min((later for later in self.turns.values() if later > turn), default=None)
+        return "\n".join(self.screens[turn:end])

@@ -1,0 +1,144 @@
+"""What happened in one call or game, and how to tell a student where it went wrong."""
+
+import itertools
+import re
+from typing import Any, NoReturn
+
+from autograder.kit.records.messages import Problem
+from autograder.kit.records.source import Place
+from autograder.kit.records.values import encodable, shorten
+
+FeedbackRow = tuple[str, str]  # a label and a text
+ESCAPE_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x1bc")
+DIALOGUE_LINES = 45
+
+# For each kind of problem: its label, its text, and a hint.
+EXPLANATIONS = {
+    "raised": ("It raised", "{}", ""),
+    "missing": ("Problem", "{}", ""),
+    "spin": ("It got stuck", "This loop never ended.", "What would end the loop? Does each turn bring that closer?"),
+    "slow": ("Too slow", "It was still working when time ran out: {}.", "Look for work that is done over and over."),
+    "recursion": ("It got stuck", "A function kept calling itself.", "Which case returns without another call?"),
+    "memory": ("It stopped", "It ran out of memory.", "Look for a list or a string that keeps growing."),
+    "input": ("It waited", "It asked for typing that this check does not give.", ""),
+    "feed": ("It stopped", "It called {}() more often than the rules need.", ""),
+    "blocked": ("It waited", "It stood still, waiting for something that never came.", ""),
+    "died": ("It stopped", "{}", ""),
+}
+
+
+def explained(problem: Problem) -> list[FeedbackRow]:
+    """What happened, and where if that is known."""
+    label, text, _ = EXPLANATIONS[problem.kind]
+    where = [("At", f"{problem.place}\n{problem.line}")] if problem.place else []
+    return [(label, text.format(problem.detail)), *where]
+
+
+class CheckFailed(AssertionError):
+    def __init__(self, lines: list[FeedbackRow], place: Place | None = None) -> None:
+        self.lines = [(label, encodable(text)) for label, text in lines if text]
+        self.place = place
+        self.title = ""
+
+    def __str__(self) -> str:
+        rows = [f"  {label:<13}" + text.replace("\n", "\n" + " " * 15) for label, text in self.lines]
+        return "\n".join([f"Not yet: {self.title}", *rows])
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of our stack frames."""
+        return str(self).split("\n")
+
+
+class Unreached(CheckFailed):
+    """The player could not get to what the check is about, so the points wait for a person."""
+
+
+class CannotRun(Exception):
+    """The check needs something that this Python, sandbox or machine lacks. That is no fault of the student's."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(f"It needs {problem.detail}.")
+        self.place = problem.place
+        self.lines = [("Cause", str(self)), *[("At", f"{problem.place}\n{problem.line}")] * bool(problem.place)]
+
+    def _render_traceback_(self) -> list[str]:
+        return [f"This test cannot be run here. {self}"]
+
+
+def fail(*lines: FeedbackRow, hint: str = "") -> NoReturn:
+    """Ends the check. Each line is a label and a text."""
+    raise CheckFailed([*lines, ("Hint", hint)])
+
+
+def _last_lines(screen: str) -> str:
+    return screen if len(screen) <= 8000 else screen[-8000:].partition("\n")[2] or screen[-8000:]
+
+
+class Run:
+    """`screens[n]` is what was printed after n answers, up to and with the next prompt."""
+
+    def __init__(self, called: str) -> None:
+        self.called = called  # "" for a game
+        self.screens = [""]
+        self.answers: list[str] = []
+        self.value: Any = None
+        self.problem: Problem | None = None
+        self.sites = [""]  # for each screen, the stack of student lines at which it ended
+        self.print_errors: list[Problem] = []  # that a Game carried on past
+        self.row = -1  # where a table of calls stopped
+        self.setting: list[FeedbackRow] = []  # shown first in a failure, such as how the test stacked the game
+
+    @property
+    def printed(self) -> str:
+        return "".join(self.screens)
+
+    @property
+    def waiting(self) -> bool:
+        """Was it asking again when the answers ran out?"""
+        return self.problem is not None and self.problem.kind == "input"
+
+    def show(self, printed: str, site: str = "") -> None:
+        self.sites[len(self.screens) - 1 :] = [site[:500]]
+        self.screens[-1] += ESCAPE_CODES.sub("", printed)
+
+    def screen(self, answers: int) -> str:
+        """What followed that many answers. The check fails if the program never got so far."""
+        if answers >= len(self.screens):
+            self.must_not_crash()
+            self.fail(("Problem", "It ended here, but it should have asked another question."))
+        return self.screens[answers]
+
+    def must_not_crash(self) -> None:
+        if self.problem and not self.waiting:
+            self.fail()
+
+    def fail(self, *lines: FeedbackRow, hint: str = "", upto: int | None = None) -> NoReturn:
+        """Ends the check, showing the call, or the dialogue up to the screen after `upto` answers."""
+        last = len(self.answers)
+        upto = last if upto is None else min(upto, last)
+        told = [*self.setting, ("You called", self.called)]
+        if self.answers or not self.called:
+            told.append(("Dialogue", self.dialogue(upto)))
+        problem = self.problem if upto == last and not (self.waiting and lines) else None
+        if problem is None:
+            fail(*told, *lines, hint=hint)
+        told += explained(problem)
+        usual_hint = EXPLANATIONS[problem.kind][2]
+        expectations = [line for line in lines if line[0] == "Expected"]
+        if self.called and problem.line.startswith("raise ") and {"ValueError", "TypeError"} & {*problem.errors}:
+            usual_hint = "This call is a good one, so it must not be refused. Which of your conditions turns it away?"
+        if problem.line.startswith("raise NotImplementedError"):
+            usual_hint = "This line only held the place for your code. Delete it."
+        hint = usual_hint or (hint if self.called else "")
+        raise CheckFailed([*told, *expectations, ("Hint", hint)], problem.place)
+
+    def dialogue(self, upto: int | None = None) -> str:
+        """As it looked on the screen, with each answer between « and »."""
+        upto = len(self.answers) if upto is None else upto
+        turns = [
+            f"{screen[-8000:]}«{answer}»\n" for screen, answer in zip(self.screens, self.answers[:upto], strict=False)
+        ]
+        lines = [shorten(line.rstrip(), 160) for line in "".join([*turns, _last_lines(self.screens[upto])]).split("\n")]
+        runs = [(line, len(list(copies))) for line, copies in itertools.groupby(filter(None, lines))]
+        lines = [text for line, n in runs for text in ([line] * n if n < 9 else [line, line, "... and so on"])]
+        return "\n".join(lines if len(lines) <= DIALOGUE_LINES else ["...", *lines[-DIALOGUE_LINES:]])

@@ -1,1 +1,0 @@
-"""Times right entries against the reference. No mark depends on it."""

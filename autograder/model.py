@@ -216,14 +216,20 @@ class CheckResult:
 
 
 @dataclass(frozen=True)
-class Slip:
-    """One small edit that mends some of a part's checks."""
+class Fix:
+    """A few small edits that mend some of an item's checks."""
 
-    part: str
-    place: Place
-    kind: str
-    before: str
-    after: str  # for the instructor alone
+    item: str
+    whole: bool  # it mends all of the item's failed checks
+    lines: tuple[StoredPlace, ...]  # for the student to look at
+    diff: str  # a unified diff, for the instructor alone
+    checks: tuple[str, ...]  # the ids of those that it mends
+    kinds: tuple[str, ...]  # of mistake, one for each edit, in words for the student: "a wrong operator"
+
+    def changed(self, sign: Literal["-", "+"]) -> str:
+        """The code that it takes out, or puts in."""
+        lines = (line for line in self.diff.split("\n") if line.startswith(sign) and not line.startswith(sign * 3))
+        return "\n".join(line[1:].strip() for line in lines)
 
 
 @dataclass(frozen=True)
@@ -245,7 +251,7 @@ class Findings:
     review: tuple[str, ...] = ()
     unreadable: str = ""  # why no check could be run
     speed: float | None = None
-    slips: tuple[Slip, ...] = ()
+    fixes: tuple[Fix, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -309,6 +315,7 @@ class Result:
     lms_file: str = ""  # the student's newest entry in that download
     slip_days: SlipDays | None = None  # None where the course gives none
     section: str = ""  # from the roster
+    fixes: tuple[Fix, ...] = ()
 
     @property
     def is_credited(self) -> bool:

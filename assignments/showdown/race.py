@@ -1,4 +1,4 @@
-"""The leaderboard's two heats: one without wild cards, and one with."""
+"""The leaderboard's two workloads: one without wild cards, and one with."""
 
 import random
 from typing import NamedTuple
@@ -26,7 +26,7 @@ def stand_still(hand1, hand2, allowed, wild_card, straights, data):
 Deal = tuple[bytes, bytes]
 
 
-class Heat(NamedTuple):
+class Workload(NamedTuple):
     rules: Rules
     setup_seconds: float = INIT_SECONDS
     lap: str = "lap(compare_poker_hands, {})"
@@ -69,4 +69,4 @@ class Heat(NamedTuple):
         )
 
 
-HEATS = [Heat(ORDINARY), Heat((True, 8, True))]
+WORKLOADS = [Workload(ORDINARY), Workload((True, 8, True))]

@@ -24,8 +24,8 @@ def loop_points(assignment: Assignment) -> Decimal:
     return assignment.points * assignment.deductions.loop_percent / 100
 
 
-def slip_points(part: Part) -> Decimal:
-    """The most that one slip may cost."""
+def fix_cap(part: Part) -> Decimal:
+    """The most that the checks which one small edit would mend may lose."""
     return part.points * (part.one_slip or 100) / 100
 
 
@@ -47,7 +47,7 @@ def rules_text(assignment: Assignment) -> str:
         f"- **Limits:** {' or '.join(f'{s:g}' for s in seconds)} seconds of work for one call or between two questions "
         f"(pauses are skipped), {limits.check_seconds} seconds for a whole test, and {limits.memory_mb} MB of memory.",
     ]
-    if caps := [f"{plain_number(slip_points(part))} in `{part.name}`" for part in assignment.parts if part.one_slip]:
+    if caps := [f"{plain_number(fix_cap(part))} in `{part.name}`" for part in assignment.parts if part.one_slip]:
         lines.append(
             "- **One slip costs once.** If the grader finds one small edit that mends your code, such as a colon or "
             f"an operator, the tests that it mends together lose at most {' and '.join(caps)}."

@@ -16,7 +16,7 @@ class Kind(StrEnum):
     MARK = "Mark to check"
     RENAMED = "Renamed student"
     LOOP = "Loop deduction"
-    SLIP = "One slip"
+    FIX = "One slip"
     PROBLEM = "File problem"
     LATE = "Late"
     NOTICED = "Noticed while grading"

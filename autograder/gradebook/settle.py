@@ -18,10 +18,10 @@ from autograder.model import (
     CheckResult,
     Deduction,
     Findings,
+    Fix,
     Item,
     Mark,
     Result,
-    Slip,
     SlipDays,
     Status,
     Submission,
@@ -109,14 +109,17 @@ def _with_checks(result: Result, assignment: Assignment, findings: Findings, mar
     waiting = [check.max for check in checks if check.state in ("open", "error")]
     status: Status = "pending" if waiting else "graded"
     result = replace(result, status=status, checks=tuple(checks), items=items, open=_sum(waiting))
-    slips = [_slip_note(slip, checks) for slip in findings.slips]
-    return result.noted(*map(Kind.MARK.note, _doubtful_marks(checks, marks)), *slips)
+    result = replace(result, fixes=findings.fixes)
+    return result.noted(*map(Kind.MARK.note, _doubtful_marks(checks, marks)), *_fix_notes(findings.fixes, checks))
 
 
-def _slip_note(slip: Slip, checks: Sequence[CheckResult]) -> str:
-    given = _sum(check.given_back for check in checks if check.part == slip.part)
-    edit = f"`{slip.before}` -> `{slip.after}`"
-    return Kind.SLIP.note(f"{slip.part} got {given} points back for {slip.kind} at {slip.place}: {edit}")
+def _fix_notes(fixes: Sequence[Fix], checks: Sequence[CheckResult]) -> Iterator[str]:
+    """Only a fix that changed a mark needs a look."""
+    for fix in fixes:
+        if given := _sum(check.given_back for check in checks if check.id in fix.checks):
+            kinds, places = " and ".join(dict.fromkeys(fix.kinds)), "; ".join(map(str, fix.lines))
+            edit = f"`{fix.changed('-')}` -> `{fix.changed('+')}`"
+            yield Kind.FIX.note(f"{fix.item} got {given} points back for {kinds} at {places}: {edit}")
 
 
 def _not_run(check: Check) -> CheckResult:

@@ -9,7 +9,7 @@ from autograder.course.imports import use_course
 from autograder.course.public import helper_source, public_plan
 from autograder.course.reference import reference_submission
 from autograder.grading.cells import TestCell
-from autograder.grading.fixes.slips import cap_slips
+from autograder.grading.fixes.cap import with_fixes
 from autograder.grading.plain_tests import PlainCell, PlainTests
 from autograder.grading.reference_calls import ReferenceCalls
 from autograder.grading.submission_run import SubmissionRun
@@ -70,7 +70,7 @@ class Grader:
                 return Findings(unreadable="Python could not compile the files within the time and memory limits.")
             checks = tuple(result for part in self.assignment.parts for result in run.run_part(part))
             found = charges(self.plan, submission.files, run.student, run.prompts())
-            checks, slips = cap_slips(run, checks)
+            checks, fixes = with_fixes(run, checks)
         progress = run.progress
         for part in (part for part in self.assignment.parts if part.kind == "game" and not progress.review):
             lost = sum(c.max - c.earned for c in checks if c.part == part.name and c.state == "failed")
@@ -86,4 +86,4 @@ class Grader:
             *(f"Skipped code that Python cannot read, at {at}: {why}" for at, why in errors),
             *progress.review[:3],
         )
-        return Findings(checks, tuple(Deduction(*charge) for charge in found), review, slips=slips)
+        return Findings(checks, tuple(Deduction(*charge) for charge in found), review, fixes=fixes)

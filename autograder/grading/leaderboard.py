@@ -28,12 +28,12 @@ from autograder.sandbox.box import Host
 from autograder.sandbox.connections import Connection, ForkedConnection
 
 LAPS, MOST_CASES, FEWEST_CASES = 9, 1500, 10
-LAP_SECONDS, HEAT_SECONDS = 0.05, 0.5  # a slow entry gets fewer cases a lap, and then fewer laps
+LAP_SECONDS, WORKLOAD_SECONDS = 0.05, 0.5  # a slow entry gets fewer cases a lap, and then fewer laps
 FASTEST = 0.01  # where noise would give a ratio of 0 or less
 
 
-class Heat(Hashable, Protocol):
-    """One of the `HEATS` in the module that the rubric's `race` names. Its texts are as for a test's `call`."""
+class Workload(Hashable, Protocol):
+    """One of the `WORKLOADS` in the module that the rubric's `race` names. Its texts are as for a test's `call`."""
 
     setup: str  # run once, untimed
     setup_seconds: float
@@ -58,11 +58,11 @@ class Failed(Exception):
 
 
 class Runner:
-    """One program, set up for one heat."""
+    """One program, set up for one workload."""
 
-    def __init__(self, part: PartPlan, connection: Connection, heat: Heat) -> None:
+    def __init__(self, part: PartPlan, connection: Connection, workload: Workload) -> None:
         self.session, self.connection = Session(part, connection, Student(StaticFacts(), {}, {})), connection
-        self._ask(Request("call", heat.setup, seconds=heat.setup_seconds))
+        self._ask(Request("call", workload.setup, seconds=workload.setup_seconds))
 
     def run(self, text: str, cases: Sequence[Any]) -> tuple[float, Any]:
         """The seconds taken, and the answers."""
@@ -96,7 +96,7 @@ def time_entry(grader: Grader, submission: Submission) -> float | None:
     if not (assignment.folder / f"{assignment.race}.py").is_file():
         raise UsageError(f"{assignment.folder / 'rubric.toml'}: race: there is no {assignment.race}.py beside it")
     use_course(assignment.course)
-    heats = importlib.import_module(f"assignments.{assignment.name}.{assignment.race}").HEATS
+    workloads = importlib.import_module(f"assignments.{assignment.name}.{assignment.race}").WORKLOADS
     part = max(grader.plan.parts.values(), key=lambda part: part.seconds)
     with (
         contextlib.closing(grader.host(submission, ticks=False)) as entry,
@@ -104,33 +104,33 @@ def time_entry(grader: Grader, submission: Submission) -> float | None:
         contextlib.suppress(Failed),
     ):
         if not entry.unreadable:
-            paces = [_pace(_run_heat(heat, part, entry, reference)) for heat in heats]
+            paces = [_pace(_run_workload(workload, part, entry, reference)) for workload in workloads]
             return max(FASTEST, sum(own for own, _ in paces) / max(sum(usual for _, usual in paces), 1e-12))
     return None
 
 
 @cache
-def _cases(heat: Heat, lap: int) -> Sequence[Any]:
+def _cases(workload: Workload, lap: int) -> Sequence[Any]:
     """The same for every entry, and new in each lap, so that remembering answers gains nothing."""
-    return heat.cases(random.Random(f"{heat.setup} {lap}"), MOST_CASES)
+    return workload.cases(random.Random(f"{workload.setup} {lap}"), MOST_CASES)
 
 
-def _run_heat(heat: Heat, part: PartPlan, entry_host: Host, reference_host: Host) -> list[Lap]:
+def _run_workload(workload: Workload, part: PartPlan, entry_host: Host, reference_host: Host) -> list[Lap]:
     with contextlib.closing(entry_host.child()) as own, contextlib.closing(reference_host.child()) as ours:
-        entry, reference = Runner(part, own, heat), Runner(part, ours, heat)
+        entry, reference = Runner(part, own, workload), Runner(part, ours, workload)
         laps, count, spent = list[Lap](), FEWEST_CASES, 0.0
         for number in range(LAPS + 1):
-            every = _cases(heat, number)
+            every = _cases(workload, number)
             cases = every[:count]
-            usual, expected = reference.run(heat.lap, every)
-            usual -= reference.run(heat.empty_lap, every)[0]
-            seconds, answers = entry.run(heat.lap, cases)
-            seconds -= reference.run(heat.empty_lap, cases)[0]  # the entry could slow its own empty lap down
-            if not heat.is_right(cases, answers, expected):
+            usual, expected = reference.run(workload.lap, every)
+            usual -= reference.run(workload.empty_lap, every)[0]
+            seconds, answers = entry.run(workload.lap, cases)
+            seconds -= reference.run(workload.empty_lap, cases)[0]  # the entry could slow its own empty lap down
+            if not workload.is_right(cases, answers, expected):
                 raise Failed
             laps.append(Lap(count, seconds / count, usual / len(every)))
             spent += seconds if number else 0  # the first lap warms up, and may compile
-            if spent > HEAT_SECONDS:
+            if spent > WORKLOAD_SECONDS:
                 break
             fitting = int(LAP_SECONDS * count / max(seconds, 1e-9))
             count = min(max(fitting - fitting % FEWEST_CASES, FEWEST_CASES), MOST_CASES)

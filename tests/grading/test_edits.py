@@ -1,4 +1,4 @@
-"""Each kind of slip has the edit that undoes it among the candidates."""
+"""Each kind of mistake has the edit that undoes it among the candidates."""
 
 import pytest
 
@@ -63,7 +63,7 @@ def test_a_line_that_slipped_out_of_its_function():
         ("for bet in cash:\n        bet.pop()\n        return bet", "return bet"),
     ],
 )
-def test_slips(wrong, right):
+def test_kinds(wrong, right):
     file = SourceFile("a.py", "a", (Cell("code", f"def pay(cash, bet):\n    {wrong}\n"),))
     candidates, place = Candidates(Program(public_plan(assignment("poker")), [file], {})), Place("a.py", 0, 1)
     every = [Candidate(place, edit.kind, 1, number) for number, edit in enumerate(candidates.edits(place))]

@@ -23,13 +23,13 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs
 SYSTEM_PYTHON = Path(f"/usr/bin/python{sys.version_info.major}.{sys.version_info.minor}")
 LATE_RUBRIC = "due = 2030-01-10T12:00:00Z\n" + RUBRIC.replace("style = 0", "style = 0\nlate_per_day = 1")
 RACE = """
-class Heat:
+class Workload:
     setup, setup_seconds, lap, empty_lap = "0", 1, "[double(n) for n in {}]", "[n for n in {}]"
     def cases(self, rng, count):
         return [rng.randrange(99) for _ in range(count)]
     def is_right(self, cases, answers, reference):
         return answers == reference[: len(cases)]
-HEATS = [Heat()]
+WORKLOADS = [Workload()]
 """
 NOT_INSTALLED = ("autograder", "nbgrader", "rich", "typer", "markdown_it", "yaml")
 WORK = {"double.py": DOUBLE, "essay.md": "It adds."}

@@ -3,7 +3,7 @@
 import pytest
 
 from assignments.showdown.highcard_showdown import INIT_SECONDS
-from assignments.showdown.race import HEATS
+from assignments.showdown.race import WORKLOADS
 from autograder.sandbox.connections import Connection
 from tests.marking import HEADER, assignment, edited, failed, reference_files, told
 from tests.showdown_assignment.kit import marked, program
@@ -145,7 +145,7 @@ def test_init_runs_once_for_each_set_of_rules_and_seldom_enough_for_eight_minute
     monkeypatch.setattr(Connection, "__call__", noting)
     assert marked(program("counting")).total == 100
     assert len(inits) - len(set(inits)) == 1  # the test of changing rules goes back to a set that another has had
-    assert (len(inits) + len(HEATS)) * INIT_SECONDS < 8 * 60
+    assert (len(inits) + len(WORKLOADS)) * INIT_SECONDS < 8 * 60
 
 
 def test_trials_left_in_the_file_are_not_counted_as_tables():

@@ -29,7 +29,7 @@ LEAST_SHARE = 0.2
 AFTER_A_FIND = BUDGET / 5  # spent on looking for an edit that mends more
 
 
-class Fix(NamedTuple):
+class Found(NamedTuple):
     edit: Candidate
     mended: list[str]  # the checks' ids
     points: Decimal
@@ -55,9 +55,9 @@ class Search:
         self.trials = Trials(run)
         self.variants = self._variants()
         self.traced: dict[Check, Trial] = {}  # how failing checks go without an edit, the quickest first
-        self.best: Fix | None = None
+        self.best: Found | None = None
 
-    def find(self) -> Fix | None:
+    def find(self) -> Found | None:
         with contextlib.suppress(SearchOver):
             queue, judged, tried = self._queue(), set(), set()
             self.trials.budget = min(BUDGET, self.trials.spent + BUDGET * self._share())
@@ -150,7 +150,7 @@ class Search:
             self.best, budget = fix, min(budget, self.trials.spent + AFTER_A_FIND)
         self.trials.budget = budget
 
-    def _confirmed(self, edit: Candidate, probe: Check) -> Fix | None:
+    def _confirmed(self, edit: Candidate, probe: Check) -> Found | None:
         """It gives up as soon as the edit cannot be the best so far."""
         mended, points = [probe.id], sum(self.losses.values(), Decimal(0))
         for check in [check for check in self.failing if check is not probe]:
@@ -163,7 +163,7 @@ class Search:
                 return None
         if any(self._breaks(check, edit) for check in [*self.passing[2:], *self._passing_elsewhere(edit)]):
             return None
-        return Fix(edit, mended, points)
+        return Found(edit, mended, points)
 
     def _breaks(self, check: Check, edit: Candidate) -> bool:
         if self.trials.check(check, self._passed_with(check), edit).passed:

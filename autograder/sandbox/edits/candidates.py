@@ -12,7 +12,7 @@ from autograder.kit.analysis.magics import parse_cell
 from autograder.kit.analysis.names import names_set
 from autograder.kit.execute.program import Program
 from autograder.kit.records.source import Place
-from autograder.sandbox.edits.slips import KINDS, Scope, Several
+from autograder.sandbox.edits.kinds import KINDS, Scope, Several
 from autograder.sandbox.edits.syntax import syntax_fixes
 from autograder.sandbox.edits.tree import Slot, slots
 

@@ -1,4 +1,4 @@
-"""The sandbox's side of the search for a slip: it lists edits, and runs checks on the program with one made."""
+"""The sandbox's side of the search for a fix: it lists edits, and runs checks on the program with one made."""
 
 import contextlib
 import functools

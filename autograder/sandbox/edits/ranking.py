@@ -6,20 +6,25 @@ from typing import NamedTuple
 
 from autograder.kit.analysis.names import names_set
 from autograder.kit.records.source import Place
-from autograder.sandbox.edits import slips
-from autograder.sandbox.edits.candidates import Candidate, Candidates
-from autograder.sandbox.edits.slips import CERTAIN, KINDS
+from autograder.sandbox.edits import kinds
+from autograder.sandbox.edits.candidates import Candidate, Candidates, Edit
+from autograder.sandbox.edits.kinds import CERTAIN, KINDS
 
 MOST_CANDIDATES = 1500
-# The kinds of slip that an error points to.
+# The kinds of edit that an error points to.
 CAUSES = {
-    "NameError": (slips.wrong_name, slips.dropped),
-    "UnboundLocalError": (slips.wrong_name, slips.dropped),
-    "AttributeError": (slips.wrong_name, slips.dropped, slips.not_called),
-    "TypeError": (slips.conversion, slips.not_called, slips.swapped, slips.dropped),
-    "KeyError": (slips.string, slips.conversion),
-    "IndexError": (slips.number, slips.swapped, slips.operator),
+    "NameError": (kinds.wrong_name, kinds.dropped),
+    "UnboundLocalError": (kinds.wrong_name, kinds.dropped),
+    "AttributeError": (kinds.wrong_name, kinds.dropped, kinds.not_called),
+    "TypeError": (kinds.conversion, kinds.not_called, kinds.swapped, kinds.dropped),
+    "KeyError": (kinds.string, kinds.conversion),
+    "IndexError": (kinds.number, kinds.swapped, kinds.operator),
 }
+# How many times likelier each sign makes an edit.
+AT_A_STOP = 8  # the statement stopped, or is a condition that leads to one that did
+FEEDS_A_STOP = 4  # it shares a name with a statement that stopped, or is in a loop that got stuck
+FITS_THE_ERROR = 3
+IN_ANOTHER_PART = 0.1
 
 
 class Evidence(NamedTuple):
@@ -29,59 +34,105 @@ class Evidence(NamedTuple):
 
 
 def ranked(candidates: Candidates, evidence: Evidence) -> list[Candidate]:
-    found = sorted(_scored(candidates, evidence), key=lambda candidate: -candidate.score)
-    return [*(each._replace(score=CERTAIN**2) for each in candidates.of_syntax()), *found][:MOST_CANDIDATES]
+    ranking = Ranking(candidates, evidence)
+    of_syntax = [each._replace(score=CERTAIN**2) for each in candidates.of_syntax()]
+    others = [each for at in candidates.tops if ranking.is_suspect(at) for each in ranking.scored(at)]
+    others.sort(key=lambda candidate: -candidate.score)
+    return [*of_syntax, *others][:MOST_CANDIDATES]
 
 
-def _scored(candidates: Candidates, evidence: Evidence) -> Iterator[Candidate]:
-    suspicion, stops = dict(evidence.suspicion), dict(evidence.stops)
-    causes = {cause for error in stops.values() for cause in CAUSES.get(error, ())}
-    involved = {name for stop in stops for name in _names_at(candidates, stop)}
-    readers = _suspicion_of_names(candidates, suspicion)
-    for at, top in candidates.tops.items():
-        function = getattr(top, "name", "")
-        lines = [at._replace(line=line) for line in range(top.lineno, (top.end_lineno or 0) + 1)]
-        if not any(line in suspicion for line in lines[bool(function) and function not in _misnamed(candidates) :]):
-            continue
-        stopped = [line for line in lines if line in stops]
-        stuck = [line.line for line in stopped if not stops[line]]
-        loops = [node for node in ast.walk(top) if isinstance(node, ast.While | ast.For) and node.lineno in stuck]
-        scores: dict[ast.stmt, float] = {}
-        for number, (kind, weight, slot, replacement) in enumerate(candidates.edits(at)):
-            statement = slot.statement
-            if statement not in scores:
-                own = [at._replace(line=line) for line in _own_lines(statement)]
-                score = max(suspicion.get(line, 0) for line in own) * (0.1 if function in evidence.others else 1)
-                if statement is top and not function:  # every check runs a constant's line, but few may read it
-                    score = max([score, *(readers.get(name, 0) for name in names_set(top))])
-                if any(line in stops for line in own):
-                    score *= 8
-                elif statement is not top or not function:
-                    around = any(statement.lineno < line.line <= (statement.end_lineno or 0) for line in stopped)
-                    score *= 8 if around else 1  # a condition that leads to the line
-                if involved & _names(statement) or any(statement in ast.walk(loop) for loop in loops):
-                    score *= 4
-                scores[statement] = score
-            if score := scores[statement] * weight * (3 if KINDS[kind] in causes else 1):
-                moved = replacement.body[-1] if KINDS[kind] is slips.indentation else slot.node  # type: ignore[attr-defined]
-                place = at._replace(line=getattr(moved, "lineno", getattr(slot.parent, "lineno", statement.lineno)))
-                yield Candidate(place, kind, at.line, number, "", function, statement.lineno, score)
+class Ranking:
+    """Its methods know a top-level statement by `at`, the place of its first line."""
 
+    def __init__(self, candidates: Candidates, evidence: Evidence) -> None:
+        self.candidates, self.tops, self.others = candidates, candidates.tops, evidence.others
+        self.suspicion, self.stops = dict(evidence.suspicion), dict(evidence.stops)
+        self.causes = {cause for error in self.stops.values() for cause in CAUSES.get(error, ())}
+        self.names_at_stops = {name for stop in self.stops for name in self._names_at(stop)}
+        self.suspicion_of_names = self._suspicion_of_names()
+        self.misnamed = _misnamed(candidates)
 
-def _suspicion_of_names(candidates: Candidates, suspicion: dict[Place, float]) -> dict[str, float]:
-    """For each name, that of the most suspect line which reads it."""
-    found: dict[str, float] = {}
-    for at, top in candidates.tops.items():
-        for node in ast.walk(top):
-            if isinstance(node, ast.Name):
-                found[node.id] = max(found.get(node.id, 0), suspicion.get(at._replace(line=node.lineno), 0))
-    return found
+    def is_suspect(self, at: Place) -> bool:
+        """Did a failing check run it? Every check runs a `def` line, so that says nothing of the function."""
+        top = self.tops[at]
+        lines = _all_lines(top)
+        if _name_of(top) and _name_of(top) not in self.misnamed:
+            lines = lines[1:]
+        return any(at._replace(line=line) in self.suspicion for line in lines)
+
+    def scored(self, at: Place) -> Iterator[Candidate]:
+        function, edits = _name_of(self.tops[at]), self.candidates.edits(at)
+        scores = {statement: self._score(at, statement) for statement in {edit.slot.statement for edit in edits}}
+        for number, edit in enumerate(edits):
+            statement = edit.slot.statement
+            score = scores[statement] * edit.weight
+            if KINDS[edit.kind] in self.causes:
+                score *= FITS_THE_ERROR
+            if score:
+                place = at._replace(line=_changed_line(edit))
+                yield Candidate(place, edit.kind, at.line, number, "", function, statement.lineno, score)
+
+    def _score(self, at: Place, statement: ast.stmt) -> float:
+        top = self.tops[at]
+        score = max(self.suspicion.get(at._replace(line=line), 0) for line in _own_lines(statement))
+        if _name_of(top) in self.others:
+            score *= IN_ANOTHER_PART
+        if statement is top and not _name_of(top):  # every check runs a constant's line, but few may read it
+            score = max([score, *(self.suspicion_of_names.get(name, 0) for name in names_set(top))])
+        if self._is_at_a_stop(at, statement):
+            score *= AT_A_STOP
+        if self.names_at_stops & _names(statement) or self._is_in_a_stuck_loop(at, statement):
+            score *= FEEDS_A_STOP
+        return score
+
+    def _is_at_a_stop(self, at: Place, statement: ast.stmt) -> bool:
+        is_definition = statement is self.tops[at] and _name_of(statement)
+        lines = _own_lines(statement) if is_definition else _all_lines(statement)
+        return any(at._replace(line=line) in self.stops for line in lines)
+
+    def _is_in_a_stuck_loop(self, at: Place, statement: ast.stmt) -> bool:
+        stuck = [stop.line for stop, error in self.stops.items() if stop[:2] == at[:2] and not error]
+        if not stuck:
+            return False
+        loops = (node for node in ast.walk(self.tops[at]) if isinstance(node, ast.While | ast.For))
+        return any(loop.lineno in stuck and statement in ast.walk(loop) for loop in loops)
+
+    def _suspicion_of_names(self) -> dict[str, float]:
+        """For each name, that of the most suspect line which reads it."""
+        found: dict[str, float] = {}
+        for at, top in self.tops.items():
+            for node in ast.walk(top):
+                if isinstance(node, ast.Name):
+                    found[node.id] = max(found.get(node.id, 0), self.suspicion.get(at._replace(line=node.lineno), 0))
+        return found
+
+    def _names_at(self, place: Place) -> Iterator[str]:
+        in_its_cell = (top for at, top in self.tops.items() if at[:2] == place[:2])
+        for node in (node for top in in_its_cell for node in ast.walk(top)):
+            if isinstance(node, ast.stmt) and place.line in _own_lines(node):
+                yield from _names(node)
 
 
 def _misnamed(candidates: Candidates) -> set[str]:
     """While a required function is missing, one that nobody calls may be it."""
     required = {name for part in candidates.program.plan.parts.values() for name in part.functions}
     return candidates.parameters.keys() - required if required - candidates.parameters.keys() else set()
+
+
+def _changed_line(edit: Edit) -> int:
+    slot = edit.slot
+    changed = edit.replacement.body[-1] if KINDS[edit.kind] is kinds.indentation else slot.node  # type: ignore[attr-defined]
+    # An operator has no line of its own.
+    return next(node.lineno for node in (changed, slot.parent, slot.statement) if hasattr(node, "lineno"))
+
+
+def _name_of(top: ast.stmt) -> str:
+    """Of a function or class. Any other statement has none."""
+    return getattr(top, "name", "")
+
+
+def _all_lines(statement: ast.stmt) -> range:
+    return range(statement.lineno, (statement.end_lineno or 0) + 1)
 
 
 def _own_lines(statement: ast.stmt) -> range:
@@ -94,11 +145,3 @@ def _own_lines(statement: ast.stmt) -> range:
 def _names(statement: ast.stmt) -> set[str]:
     heads = [child for child in ast.iter_child_nodes(statement) if isinstance(child, ast.expr)]
     return {node.id for head in heads for node in ast.walk(head) if isinstance(node, ast.Name)} - {"print", "len"}
-
-
-def _names_at(candidates: Candidates, place: Place) -> Iterator[str]:
-    for at, top in candidates.tops.items():
-        if at[:2] == place[:2]:
-            for node in ast.walk(top):
-                if isinstance(node, ast.stmt) and place.line in _own_lines(node):
-                    yield from _names(node)

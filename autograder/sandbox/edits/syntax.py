@@ -67,7 +67,7 @@ def _misplaced(text: str) -> list[Broken]:
 
 
 def _changes(lines: list[str], broken: Broken) -> Iterator[tuple[int, str]]:
-    """On the line that Python names, and those around it: it often notices a slip one line late."""
+    """On the line that Python names, and those around it: it often notices a mistake one line late."""
     named = (broken.error.lineno or 1) - 1
     filled = [n for n in broken.lines if lines[n].strip() and lines[n].lstrip()[0] != "#" and len(lines[n]) < 500]
     near = sorted(filled, key=lambda n: abs(n - named + 0.25))[:4]

@@ -1,4 +1,4 @@
-"""Beginners' slips, each as the edit that undoes it. A weight from 0 to 1 or more says how likely it is."""
+"""Beginners' mistakes, each as the edit that undoes it. A weight from 0 to 1 or more says how likely it is."""
 
 import ast
 import builtins
@@ -90,13 +90,26 @@ def _is_value(slot: Slot) -> bool:
 
 
 def operator(slot: Slot, scope: Scope) -> Edits:
-    node = slot.node
+    yield from _other_operator(slot.node)
+    yield from _other_form(slot.node)
+    if _is_value(slot) and isinstance(slot.node, ast.expr):
+        if slot.field == "test" or isinstance(slot.parent, ast.BoolOp):
+            yield 1, ast.UnaryOp(ast.Not(), slot.node)
+        elif isinstance(slot.parent, ast.Return):
+            yield 0.2, ast.UnaryOp(ast.USub(), slot.node)
+
+
+def _other_operator(node: ast.AST) -> Edits:
     if not isinstance(node, ast.Constant):
         for near in neighbours(node):
             yield 0.4 if isinstance(node, ast.NotEq) and not isinstance(near, ast.Eq) else 1, near
     for other in MORE_OPERATORS.get(type(node), ()):
         if other not in (type(node), *OTHER_OPERATORS.get(type(node), ())):
             yield 0.4, other()
+
+
+def _other_form(node: ast.AST) -> Edits:
+    """`==` for `=`, `=+` for `+=`, `x == 1 or 2` for `x in (1, 2)`, and the like."""
     match node:
         case ast.Expr(ast.Compare(ast.Name() | ast.Subscript() as target, [ast.Eq()], [value])):
             yield CERTAIN, ast.Assign([_with(target, ctx=ast.Store())], value)
@@ -113,11 +126,6 @@ def operator(slot: Slot, scope: Scope) -> Edits:
         ):
             among = ast.In() if isinstance(test, ast.Eq) else ast.NotIn()
             yield CERTAIN, ast.Compare(left, [among], [ast.Tuple([first, *rest], ast.Load())])
-    if _is_value(slot) and isinstance(node, ast.expr):
-        if slot.field == "test" or isinstance(slot.parent, ast.BoolOp):
-            yield 1, ast.UnaryOp(ast.Not(), node)
-        elif isinstance(slot.parent, ast.Return):
-            yield 0.2, ast.UnaryOp(ast.USub(), node)
 
 
 def number(slot: Slot, scope: Scope) -> Edits:
@@ -215,7 +223,18 @@ def wrong_name(slot: Slot, scope: Scope) -> Edits:
 
 def dropped(slot: Slot, scope: Scope) -> Edits:
     """A result that is not kept or returned, an argument, an import or a `global`."""
-    match node := slot.node:
+    node = slot.node
+    yield from _dropped_result(node, scope)
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+        yield from _dropped_argument(node, scope.parameters.get(node.func.id, []), scope)
+    if isinstance(node, ast.FunctionDef):
+        yield from _dropped_from_function(node, scope)
+    if isinstance(slot.parent, ast.Module) and isinstance(node, ast.stmt):
+        yield from _dropped_import(node, scope)
+
+
+def _dropped_result(node: ast.AST, scope: Scope) -> Edits:
+    match node:
         case ast.Expr(ast.Call(ast.Name("print"), [value])) if not _is_text(value):
             yield 0.5, ast.Return(value)
         case ast.Expr(value) if last_name(value) not in ("print", "append"):
@@ -228,22 +247,30 @@ def dropped(slot: Slot, scope: Scope) -> Edits:
                 yield CERTAIN, ast.Expr(value)
             for given in (each for each in arguments if isinstance(each, ast.Name) and each.id != target.id):
                 yield 0.3, ast.Assign([ast.Tuple([target, _with(given, ctx=ast.Store())], ast.Store())], value)
-        case ast.Call(ast.Name(function), arguments) if len(scope.parameters.get(function, ())) > len(arguments):
-            for index, name in itertools.product(range(len(arguments) + 1), scope.variables[:40]):
-                weight = 5 if name == scope.parameters[function][index] else 0.5
-                yield weight, _with(node, args=[*arguments[:index], _name(name), *arguments[index:]])
-        case ast.FunctionDef(body=body):
-            for name in sorted(scope.names.intersection(scope.variables) - {each.arg for each in node.args.args}):
-                yield 1, _with(node, body=[ast.Global([name]), *body])
-            if not isinstance(body[-1], ast.Return):
-                returns = [ast.Constant(False), ast.Constant(0), *map(_name, scope.variables[:40])]
-                yield from ((0.3, _with(node, body=[*body, ast.Return(value)])) for value in returns)
-    if isinstance(slot.parent, ast.Module) and isinstance(node, ast.stmt):
-        read = {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)} - {*scope.variables, *scope.names}
-        for name in sorted(read & sys.stdlib_module_names):
-            yield CERTAIN, several(ast.Import([ast.alias(name)]), node)
-        for name in sorted(read & scope.parameters.keys()):
-            yield CERTAIN, several(ast.ImportFrom(name, [ast.alias(name)], 0), node)
+
+
+def _dropped_argument(call: ast.Call, parameters: list[str], scope: Scope) -> Edits:
+    if len(parameters) > len(call.args):
+        for index, name in itertools.product(range(len(call.args) + 1), scope.variables[:40]):
+            weight = 5 if name == parameters[index] else 0.5
+            yield weight, _with(call, args=[*call.args[:index], _name(name), *call.args[index:]])
+
+
+def _dropped_from_function(function: ast.FunctionDef, scope: Scope) -> Edits:
+    body = function.body
+    for name in sorted(scope.names.intersection(scope.variables) - {each.arg for each in function.args.args}):
+        yield 1, _with(function, body=[ast.Global([name]), *body])
+    if not isinstance(body[-1], ast.Return):
+        for value in (ast.Constant(False), ast.Constant(0), *map(_name, scope.variables[:40])):
+            yield 0.3, _with(function, body=[*body, ast.Return(value)])
+
+
+def _dropped_import(top: ast.stmt, scope: Scope) -> Edits:
+    read = {inner.id for inner in ast.walk(top) if isinstance(inner, ast.Name)} - {*scope.variables, *scope.names}
+    for name in sorted(read & sys.stdlib_module_names):
+        yield CERTAIN, several(ast.Import([ast.alias(name)]), top)
+    for name in sorted(read & scope.parameters.keys()):
+        yield CERTAIN, several(ast.ImportFrom(name, [ast.alias(name)], 0), top)
 
 
 def conversion(slot: Slot, scope: Scope) -> Edits:

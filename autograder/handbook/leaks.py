@@ -15,7 +15,7 @@ from autograder.course.files import course_files
 from autograder.course.game_rules import SCHEMA, set_constants
 from autograder.course.placeholders import fill
 from autograder.model import Assignment
-from autograder.release.bundle import KIT, PACKAGES
+from autograder.release.bundle import PACKAGES, ROOT
 from autograder.text import decode
 
 MARKERS = "(?:SOLUTION|HIDDEN TESTS|MARK SCHEME)"
@@ -29,7 +29,7 @@ LIBRARIES = re.compile(r"assets/(javascripts|stylesheets)/|lite/(?!files/|api/)"
 
 class Secrets:
     def __init__(self, course: list[Assignment], also_public: Iterable[Path] = ()) -> None:
-        shipped = [path for package in PACKAGES for path in (KIT / package).glob("*.py")]
+        shipped = [path for package in PACKAGES for path in (ROOT / package).rglob("*.py")]
         texts = [*_texts(course), *(("", path.read_text(encoding="utf-8")) for path in (*shipped, *also_public))]
         public = squeezed("\n".join(text for where, text in texts if not where))
         pieces = {where: _pieces(text) for where, text in texts if where}

@@ -20,6 +20,10 @@ def plain_number(number: Decimal) -> str:
     return f"{number.normalize():f}"
 
 
+def counted(number: Decimal | int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{plain_number(Decimal(number))} {noun}s"
+
+
 def loop_points(assignment: Assignment) -> Decimal:
     return assignment.points * assignment.deductions.loop_percent / 100
 
@@ -69,5 +73,5 @@ def forbid_text(part: Part) -> str:
 def late_text(assignment: Assignment) -> str:
     """What follows the due time."""
     cost, free = assignment.deductions.late_per_day, assignment.slip_days
-    slip_days = f" You have {free} free late day{'s' * (free != 1)} for the whole term." if free else ""
+    slip_days = f" You have {counted(free, 'free late day')} for the whole term." if free else ""
     return f" Each day begun after that costs {plain_number(cost)}.{slip_days}" if cost else ""

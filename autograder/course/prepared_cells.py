@@ -66,8 +66,10 @@ def imports_of(assignment: Assignment, cells: dict[str, list[SourceCell]]) -> li
     texts = [cell.source for found in cells.values() for cell in found if cell.kind == "code"]
     texts += [(assignment.folder / path).read_text(encoding="utf-8", errors="replace") for path in modules]
     names = imported(text := "\n".join(texts))
-    names += ["matplotlib.pyplot"] * bool(re.search(r"%matplotlib|\.(plot|hist)\b", text))
-    names += ["numpy.testing"] * bool(re.search(r"\b(np|numpy)\.testing\b", text))
+    if re.search(r"%matplotlib|\.(plot|hist)\b", text):
+        names.append("matplotlib.pyplot")
+    if re.search(r"\b(np|numpy)\.testing\b", text):
+        names.append("numpy.testing")
     own = {re.split(r"[/.]", path)[0] for path in modules}
     return [name for name in names if name.partition(".")[0] not in own]
 

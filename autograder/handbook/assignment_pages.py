@@ -77,9 +77,9 @@ def _rubric(assignment: Assignment) -> str:
 
 
 def _checks(part: Part) -> str:
-    rows = [
-        (plain(check.title.partition(": ")[2]) + " (marked by a person)" * check.manual, plain_number(check.points))
-        for check in part.checks
-    ]
+    rows = []
+    for check in part.checks:
+        title = plain(check.title.partition(": ")[2])
+        rows.append((f"{title} (marked by a person)" if check.manual else title, plain_number(check.points)))
     checks = table(["Check", "Points"], rows, numbers=[1])
     return f'<details markdown="1"><summary><code>{part.name}</code></summary>\n\n{checks}\n\n</details>'

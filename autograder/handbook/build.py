@@ -35,8 +35,9 @@ def build_site(edition: Edition, out: Path, pyodide: Path | None, say: Callable[
             lite.add_notebooks(edition.assignments, site, pyodide, say)
         # An instructor may well have taken a solution from the kit's examples.
         leaks = Secrets(edition.assignments, also_public=(KIT / "docs").rglob("*.md")).found_in(site)
-        for source, (file, piece) in leaks.items():
-            more = f", and text from {len(leaks) - 1} more private places" * (len(leaks) > 1)
+        if leaks:
+            source, (file, piece) = next(iter(leaks.items()))
+            more = f", and text from {len(leaks) - 1} more private places" if len(leaks) > 1 else ""
             raise UsageError(
                 f"The site was not written, as its {file} would show private text from {source}{more}: {piece}"
             )

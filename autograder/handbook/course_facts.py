@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from autograder.course.policy_text import loop_points, plain_number
+from autograder.course.policy_text import counted, loop_points, plain_number
 from autograder.handbook.markup import plain, table
 from autograder.model import Assignment
 
@@ -27,16 +27,14 @@ def due_text(assignment: Assignment) -> str:
 
 def schedule(course: list[Assignment], root: str = "") -> str:
     """`root` leads from the page to the top of the site."""
-    dated = any(each.due for each in course)
-    rows = [
-        [
-            f"[{plain(each.title)}]({root}assignments/{each.name}.md)",
-            *[due_text(each)] * dated,
-            plain_number(each.points),
-        ]
-        for each in course
-    ]
-    return table(["Assignment", *["Due"] * dated, "Points"], rows, numbers=[1 + dated])
+
+    def link(assignment: Assignment) -> str:
+        return f"[{plain(assignment.title)}]({root}assignments/{assignment.name}.md)"
+
+    if any(each.due for each in course):
+        rows = [(link(each), due_text(each), plain_number(each.points)) for each in course]
+        return table(["Assignment", "Due", "Points"], rows, numbers=[2])
+    return table(["Assignment", "Points"], [(link(each), plain_number(each.points)) for each in course], numbers=[1])
 
 
 def while_true(course: list[Assignment]) -> str:
@@ -52,16 +50,18 @@ def loop_costs(course: list[Assignment]) -> str:
     groups: dict[str, list[Assignment]] = {}
     for assignment in course:
         groups.setdefault(_loop_table(assignment), []).append(assignment)
-    return "\n\n".join(f"In {_titles(each)}:\n\n" * (len(groups) > 1) + costs for costs, each in groups.items())
+    if len(groups) == 1:
+        return next(iter(groups))
+    return "\n\n".join(f"In {_titles(each)}:\n\n{costs}" for costs, each in groups.items())
 
 
 def _loop_table(assignment: Assignment) -> str:
     points, setting = loop_points(assignment), assignment.deductions.loops
-    amount = f"{plain_number(points)} point{'s' * (points != 1)}" if points else ""
+    amount = counted(points, "point") if points else ""
     tests = "The tests that it fails"
     both = f"{tests}, and {amount}" if amount else tests
     rows = [
-        ("`while True` with a `break` or `return` that works", amount * (setting == "strict") or "Nothing"),
+        ("`while True` with a `break` or `return` that works", amount if amount and setting == "strict" else "Nothing"),
         ("Any loop with a way out that a test finds stuck", tests if setting == "intentional" else both),
         ("`while True` with no way out, even if it never runs", amount or "Nothing"),
         ("Any loop in a trial cell", "Nothing"),

@@ -23,7 +23,6 @@ KIT_FOR_STUDENTS = ("index.md", "handbook.css", "students/", "assignments/", "ma
 ABOUT_ONE = re.compile(r"(?:assignments|manuals)/(\w+)(?:-\w+)?\.md")
 BLOCK = re.compile(r"(?ms)^<!-- if: (\w+) -->\n(.*?)^<!-- end -->\n?")
 PAGE_LINK = re.compile(r"(?<!!)\[([^\[\]]*)\]\(([\w./-]+\.md)(?:#[\w-]*)?\)")
-EXAMPLE = "poker"  # the assignment whose file names the kit's pages for students quote
 
 
 @dataclass(frozen=True)
@@ -34,11 +33,11 @@ class Edition:
 
     @cached_property
     def built_in(self) -> dict[str, Assignment]:
-        return {each.name: each for each in load_course()}
+        return {each.name: each for each in in_order(load_course())}
 
     @cached_property
     def described(self) -> dict[str, Assignment]:
-        """Those that the kit's pages are true of. A copy from before `[rules]` may have been edited to any rules."""
+        """Those that the kit's pages are true of. Those pages state an assignment's rules, so it must have them all."""
         keys = {name: dict(each.rules).keys() for name, each in self.built_in.items()}
         ours = (each for each in self.assignments if each.name in keys)
         return {each.name: each for each in ours if dict(each.rules).keys() >= keys[each.name]}
@@ -89,13 +88,16 @@ class Edition:
         return filled(BLOCK.sub(block, data), _about(path)) if isinstance(data, str) else data
 
     def _with_own_example(self, text: str) -> str:
+        """The kit's pages for students quote the file names of the first assignment in its menu."""
+
         def words(each: Assignment) -> list[str]:
             names = [each.helper, f"test_{each.name}.py", f"assignments/{each.name}.md", f"`{each.name}/"]
             files = [f"{each.notebooks[0].name}.{ending}" for ending in ("ipynb", "py")]
             return [*names, *files, f"-k {each.parts[0].name}", each.zip_name, label(each), f"[{each.title}]"]
 
-        example = next((each for each in self.assignments if each.name == EXAMPLE), self.assignments[0])
-        new = dict(zip(words(self.built_in[EXAMPLE]), words(example), strict=True))
+        quoted = next(iter(self.built_in.values()))
+        example = next((each for each in self.assignments if each.name == quoted.name), self.assignments[0])
+        new = dict(zip(words(quoted), words(example), strict=True))
         return re.sub("|".join(map(re.escape, new)), lambda old: new[old[0]], text)
 
     def _without_dead_links(self, path: str, text: str, written: set[str]) -> str:
@@ -117,8 +119,9 @@ def whole_kit() -> Edition:
 
 def in_order(assignments: list[Assignment]) -> list[Assignment]:
     """By due time if all have one. Else as the kit's menu lists them, and then the course's own."""
-    for each in (each for each in assignments if each.nbgrader_source):
-        raise UsageError(f"{each.course} is an nbgrader course. A handbook needs a course made by `highcard init`.")
+    if assignments[0].nbgrader_source:
+        advice = "A handbook needs a course made by `highcard init`."
+        raise UsageError(f"{assignments[0].course} is an nbgrader course. {advice}")
     menu = re.findall(r"assignments/(\w+)\.md", (KIT / "mkdocs.yml").read_text(encoding="utf-8"))
     ordered = sorted(assignments, key=lambda each: [*menu, each.name].index(each.name))
     return sorted(ordered, key=lambda each: each.due or 0) if all(each.due for each in ordered) else ordered

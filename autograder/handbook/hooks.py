@@ -3,8 +3,6 @@
 import re
 import shlex
 import sys
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -16,36 +14,12 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))  # MkDocs loads thi
 
 from autograder.course.imports import use_course
 from autograder.errors import UsageError
-from autograder.handbook import assignment_pages, course_facts, lite, menu, odds, pictures, recordings, reference
-from autograder.handbook.edition import Edition, whole_kit
+from autograder.handbook import assignment_pages, menu
+from autograder.handbook.edition import whole_kit
+from autograder.handbook.inserts import find_insert
 from autograder.temporary import temporary_folder
 
 INSERT_LINE = re.compile(r"(?m)^<!-- insert: (.+) -->$")
-
-
-def inserts(edition: Edition) -> dict[str, Callable[..., str]]:
-    course = edition.assignments
-    return {
-        "assignments": partial(course_facts.schedule, course),
-        "blackjack-cards": pictures.blackjack_cards,
-        "blackjack-game": recordings.record_blackjack,
-        "blackjack-odds": odds.blackjack_table,
-        "browser": lambda: lite.setup_text(course) if edition.browser else "",
-        "commands": reference.commands,
-        "connect4-board": pictures.connect4_board,
-        "course-name": partial(course_facts.heading, course),
-        "game": recordings.record,
-        "helper-names": partial(reference.helper_names, course),
-        "lint-rules": reference.lint_rules,
-        "loop-costs": partial(course_facts.loop_costs, course),
-        "poker-hands": pictures.poker_hands,
-        "poker-odds": odds.poker_table,
-        "showdown-cards": pictures.showdown_cards,
-        "showdown-odds": odds.showdown_table,
-        "solution-names": partial(reference.solution_names, [*edition.described.values()]),
-        "verbs": reference.verbs,
-        "while-true": partial(course_facts.while_true, course),
-    }
 
 
 def on_files(files: Files, config: MkDocsConfig) -> Files:
@@ -65,14 +39,10 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
 
 
 def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, **_: object) -> str:
-    known = inserts(config.extra["edition"])
-
     def fill(line: re.Match[str]) -> str:
         try:
             name, *words = shlex.split(line[1])
-            if name not in known:
-                raise UsageError(f"there is no insert {name!r}; use one of {', '.join(known)}")
-            return known[name](*words)
+            return find_insert(name, config.extra["edition"])(*words)
         except Exception as error:  # an insert runs the course's own code, which may have been changed in any way
             cause = error if isinstance(error, UsageError) else repr(error)
             advice = "Your own page of that name in the course's docs/ takes this one's place."

@@ -15,7 +15,7 @@ from autograder.course.files import course_files
 from autograder.course.game_rules import SCHEMA, set_constants
 from autograder.course.placeholders import fill
 from autograder.model import Assignment
-from autograder.release.bundle import PACKAGES, ROOT
+from autograder.release.bundle import kit_modules
 from autograder.text import decode
 
 MARKERS = "(?:SOLUTION|HIDDEN TESTS|MARK SCHEME)"
@@ -29,7 +29,7 @@ LIBRARIES = re.compile(r"assets/(javascripts|stylesheets)/|lite/(?!files/|api/)"
 
 class Secrets:
     def __init__(self, course: list[Assignment], also_public: Iterable[Path] = ()) -> None:
-        shipped = [path for package in PACKAGES for path in (ROOT / package).rglob("*.py")]
+        shipped = kit_modules()
         texts = [*_texts(course), *(("", path.read_text(encoding="utf-8")) for path in (*shipped, *also_public))]
         public = squeezed("\n".join(text for where, text in texts if not where))
         pieces = {where: _pieces(text) for where, text in texts if where}
@@ -91,7 +91,9 @@ def _pieces(text: str) -> list[bytes]:
                 pieces.append(b"")
             pieces[-1] += squeezed(line)
     whole = squeezed(text)
-    return [piece for piece in pieces if len(piece) >= PIECE] or [whole] * (len(whole) > WORD)
+    if long_enough := [piece for piece in pieces if len(piece) >= PIECE]:
+        return long_enough
+    return [whole] if len(whole) > WORD else []
 
 
 def _texts(course: list[Assignment]) -> Iterator[tuple[str, str]]:

@@ -6,11 +6,13 @@ import os
 import re
 import subprocess
 import sys
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from markdown_it import MarkdownIt
 
+from autograder.course.policy_text import counted
 from autograder.errors import UsageError
 from autograder.kit.testing.deductions import HEADER_FIELDS
 
@@ -58,7 +60,8 @@ def _cell(cell: dict[str, Any], output: dict[str, str]) -> str:
     if cell["cell_type"] != "code":
         return _prose(source)
     if role.get("grade"):
-        return _fenced(source, "python", f'title="Test: {role["points"]:g} point{"s" * (role["points"] != 1)}"')
+        points = counted(Decimal(str(role["points"])), "point")
+        return _fenced(source, "python", f'title="Test: {points}"')
     text, svg = output.get("text", "").rstrip(), output.get("svg", "")
     shown = (f"<pre>{html.escape(text)}</pre>" if text else "") + svg
     return _fenced(source, "python") + (f'\n\n<div class="output">{shown}</div>' if shown else "")

@@ -28,10 +28,3 @@ def record(name: str, seed: str, *answers: str) -> str:
         raise UsageError(f"the game ended before {waiting[0]!r} was typed")
     text = re.sub("«(.*)»", r"<mark>\1</mark>", html.escape(screen.getvalue().strip()))
     return f'<pre class="game"><code>{text}</code></pre>'
-
-
-def record_blackjack(cards: str, *answers: str) -> str:
-    """With these cards in the shoe, so that the answers fit under any of the rubric's rules."""
-    game = importlib.import_module("solutions.blackjack.blackjack")
-    with mock.patch.object(game, "draw_card", map(int, cards.split()).__next__):
-        return record("blackjack", "0", *answers)

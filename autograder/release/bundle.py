@@ -76,7 +76,7 @@ def student_files(assignment: Assignment) -> dict[str, str]:
     readme = README.format(
         title=assignment.title,
         first=first,
-        order=order * bool(later),
+        order=order if later else "",
         zip=assignment.zip_name,
         helper=assignment.helper,
     )
@@ -87,10 +87,15 @@ def student_files(assignment: Assignment) -> dict[str, str]:
     return files if "README.md" in assignment.files else files | {"README.md": readme}
 
 
+def kit_modules() -> list[Path]:
+    """Those of ours that every helper file carries."""
+    return [path for name in PACKAGES for path in sorted((ROOT / name).rglob("*.py"))]
+
+
 def bundle(assignment: Assignment) -> str:
     package, own = f"_{assignment.helper}", f"_{assignment.helper}.{assignment.name}_helper"
     sources = {own: helper_source(assignment), package: ""}
-    for path in (path for name in PACKAGES for path in sorted((ROOT / name).rglob("*.py"))):
+    for path in kit_modules():
         module = ".".join([package, *path.relative_to(ROOT).with_suffix("").parts])
         sources[module.removesuffix(".__init__")] = path.read_text(encoding="utf-8")
     renamed = {

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import re
+import runpy
 import shlex
 
 import pytest
@@ -12,7 +13,6 @@ from autograder.cli import autograde, highcard
 from autograder.course.imports import use_course
 from autograder.course.load import BUILT_IN, load_assignment, load_course
 from autograder.errors import UsageError
-from autograder.handbook import odds
 from autograder.handbook.edition import in_order
 from autograder.handbook.notebook_pages import notebook_pages
 from autograder.handbook.recordings import record
@@ -27,20 +27,26 @@ def built_in_games():
     use_course(BUILT_IN)
 
 
+def inserts(game):
+    return runpy.run_path(str(DOCS / "inserts" / f"{game}.py"))
+
+
 def test_poker_odds():
     one = [2_063_880, 337_920, 123_552, 54_912, 9_180, 5_112, 3_744, 624, 32, 4, 0]
     two = [70_035_840, 12_587_520, 5_374_512, 3_075_072, 293_760, 261_968, 244_608, 87_360, 1_024, 128, 728]
-    assert [dict(odds.poker_counts(decks)) for decks in (1, 2)] == [dict(enumerate(one)), dict(enumerate(two))]
+    rank_counts = inserts("poker")["rank_counts"]
+    assert [dict(rank_counts(decks)) for decks in (1, 2)] == [dict(enumerate(one)), dict(enumerate(two))]
 
 
 def test_blackjack_odds():
-    busts = [round(float(endings[odds.BUST]), 6) for endings in odds.dealer_endings((), (1,), (6,))]
+    odds = inserts("blackjack")
+    busts = [round(float(endings[odds["BUST"]]), 6) for endings in odds["dealer_endings"]((), (1,), (6,))]
     assert busts == [0.281593, 0.115286, 0.423150]
 
 
 def test_showdown_odds():
     known = [23_294_460, 58_627_800, 31_433_400, 6_461_620, 6_180_020, 4_047_644, 3_473_184, 224_848, 41_584]
-    assert odds.showdown_counts() == dict(enumerate(known))
+    assert inserts("showdown")["class_counts"]() == dict(enumerate(known))
 
 
 @pytest.mark.parametrize(

@@ -26,5 +26,5 @@ def setup_text(assignments: Sequence[Assignment]) -> str:
     text = Path(__file__).with_name("setup.md").read_text(encoding="utf-8")
     return text.format(
         links=", ".join(f"[{each.title}](../assignments/{each.name}.md)" for each in assignments),
-        seconds=f"{SECONDS} seconds" + f" ({', '.join(longer)})" * bool(longer),
+        seconds=f"{SECONDS} seconds ({', '.join(longer)})" if longer else f"{SECONDS} seconds",
     )

@@ -63,26 +63,28 @@ nav:
       - assignments/connect4.md
       - assignments/showdown.md
   - Instructors:
-      - instructors/term.md
-      - Grading:
-          - instructors/gradebook.md
+      - instructors/start.md
+      - instructors/week.md
+      - Reference for grading:
           - instructors/submissions.md
+          - instructors/gradebook.md
           - instructors/marking.md
           - instructors/adjustments.md
           - instructors/export.md
+          - instructors/rulings.md
           - instructors/sandbox.md
           - instructors/large-classes.md
           - instructors/gradescope.md
           - instructors/nbgrader.md
-      - The course:
+      - Reference for your course:
           - instructors/rubric.md
-          - instructors/own-course.md
           - instructors/rules.md
-          - instructors/handbook.md
+          - instructors/own-course.md
           - instructors/writing-tests.md
           - instructors/new-game.md
+          - instructors/handbook.md
           - instructors/privacy.md
-      - Reference:
+      - Reference for scripts:
           - instructors/commands.md
           - instructors/results.md
           - instructors/stability.md

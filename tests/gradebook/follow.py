@@ -1,4 +1,4 @@
-"""Does what the handbook's "A term" says, on the example class."""
+"""Does what the handbook's ten-minute start and usual week say, on the example class."""
 
 import re
 import shlex
@@ -9,14 +9,15 @@ from pathlib import Path
 from tests.instructor.kit import ENVIRONMENT
 
 ROOT = Path(__file__).resolve().parents[2]
-TERM = ROOT / "docs" / "instructors" / "term.md"
+PAGES = [ROOT / "docs" / "instructors" / name for name in ("start.md", "week.md")]
 STEP = re.compile(r'(?ms)^```(sh|text|csv|toml)(?: title="(.*?)")?\n(.*?)^```|^\[!\[[^\n]*/images/(\w+)\.png')
 
 
 def follow_term(folder):
     """Runs its commands, saves its files and checks what it quotes. Yields each picture's name and folder."""
     printed = ""
-    for kind, name, text, picture in STEP.findall(TERM.read_text(encoding="utf-8")):
+    pages = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    for kind, name, text, picture in STEP.findall(pages):
         if picture:
             yield picture, folder
         elif kind == "csv":

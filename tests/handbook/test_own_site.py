@@ -112,7 +112,7 @@ def test_a_new_build_replaces_the_last_and_is_served(site, tmp_path):
         try:
             address = next(found[0] for line in server.stdout if (found := re.search(r"http://\S+", line)))
             direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-            assert b"Night class" in direct.open(f"{address}instructors/term.html").read()
+            assert b"Night class" in direct.open(f"{address}instructors/week.html").read()
         finally:
             server.send_signal(signal.SIGINT)
     assert server.returncode == 0

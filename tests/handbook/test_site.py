@@ -112,7 +112,7 @@ def test_reading_and_searching_ask_no_other_host(page, address):
     page.context.route("**/*", keep_home)
     page.context.on("response", lambda response: response.status < 400 or faults.append(response.url))
     page.on("pageerror", faults.append)
-    for path in ("instructors/term.html", "students/setup.html", "manuals/connect4-technical.html", "index.html"):
+    for path in ("instructors/week.html", "students/setup.html", "manuals/connect4-technical.html", "index.html"):
         page.goto(address + path)
 
     page.get_by_title("Switch to dark").click()

@@ -38,7 +38,7 @@ def test_from_a_built_wheel(tmp_path):
     for name in set(NAMES) - {"connect4"}:
         shutil.rmtree(tmp_path / "cs1/assignments" / name)
     succeed(scripts / "highcard", "handbook", "--course", "cs1", "--staff", cwd=tmp_path)
-    assert all((tmp_path / f"site/{page}.html").exists() for page in ("manuals/connect4-user", "instructors/term"))
+    assert all((tmp_path / f"site/{page}.html").exists() for page in ("manuals/connect4-user", "instructors/week"))
 
     for name in NAMES:
         write_files(tmp_path / "class" / f"{name}-student", as_files(solved_notebooks(name)))

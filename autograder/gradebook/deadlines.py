@@ -2,19 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta
-from functools import lru_cache
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
 
+from autograder.dates import read_moment
 from autograder.model import Assignment
 from autograder.spreadsheet import fold, read_number
 
 Extension = timedelta | datetime
-DATE_FORMATS = ["%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y"]
-ORDERS = {"day first": ["%d %m %Y", "%d %m %y"], "month first": ["%m %d %Y", "%m %d %y"]}
-WEEKDAY = r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]* "
-CLOCK = r"[t ,]+(?:at )?(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?$"
 
 
 def in_course_zone(moment: datetime, assignment: Assignment) -> datetime:
@@ -65,38 +60,11 @@ def read_extension(text: str) -> Extension:
         if not length:
             raise ValueError("is not between 0 and 366 days")
         return length
-    days, clock = read_moment(text)
-    if not days:
+    possible = read_moment(text).possible
+    if not possible:
         raise ValueError("is not a number of days, or a date such as 2026-10-08 17:00")
-    if len(dates := sorted(set(days.values()))) > 1:
-        raise ValueError(f"could be {' or '.join(map(str, dates))}; give a number of days, or name the month")
-    return datetime.combine(dates[0], clock or time.max)
-
-
-def read_moment(text: str) -> tuple[Mapping[str, date], time | None]:
-    """Its date for each order of day and month that fits, and its time of day if it has one."""
-    text = re.sub(WEEKDAY, "", fold(text))
-    if clock := re.search(CLOCK, text):
-        return _read_dates(text[: clock.start()]), _read_clock(*clock.groups(""))
-    return _read_dates(text), None
-
-
-def _read_clock(hour: str, minute: str, second: str, half: str, zone: str) -> time:
-    hours = int(hour) % 12 + 12 * (half == "pm") if half else int(hour)
-    try:
-        return time.fromisoformat(f"{hours:02}:{minute}:{second or '00'}{'Z' if zone.isalpha() else zone}")
-    except ValueError:
-        raise ValueError("has no such time of day") from None
-
-
-@lru_cache(maxsize=256)  # a class hands in on a few days, and strptime is slow
-def _read_dates(text: str) -> Mapping[str, date]:
-    words = re.sub(r"[-/., ]+", " ", text).strip()
-    dotted = re.fullmatch(r"\d\d?\.\d\d?\.\d{4}", text)  # always day first
-    dates = {}
-    for order, forms in ORDERS.items():
-        for form in ["%d %m %Y"] if dotted else DATE_FORMATS + forms:
-            with suppress(ValueError):
-                if 2000 <= (day := datetime.strptime(words, form).date()).year < 3000:
-                    dates[order] = day
-    return dates
+    if len(possible) > 1:
+        raise ValueError(
+            f"could be {possible[0].date()} or {possible[1].date()}; give a number of days, or name the month"
+        )
+    return possible[0]

@@ -8,8 +8,9 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from autograder.dates import Order, read_moment
 from autograder.errors import UsageError
-from autograder.gradebook.deadlines import ORDERS, read_extension, read_moment
+from autograder.gradebook.deadlines import read_extension
 from autograder.gradebook.roster import Ambiguous, Roster, WorkKey
 from autograder.gradebook.worksheets import worksheet_assignment
 from autograder.kit.files.text import listed
@@ -144,21 +145,25 @@ def _read_column(path: Path, sheet: Sheet, rows: Sequence[int], column: int) -> 
     def refuse(row: int, fault: object) -> UsageError:
         return UsageError(f'{path}, row {row + 1}: the time "{sheet.cell(row, column)}" {fault}.')
 
-    moments, orders = {}, set(ORDERS)
-    for row in (row for row in rows if sheet.cell(row, column) not in ("", "-")):
+    filled = [row for row in rows if sheet.cell(row, column) not in ("", "-")]
+    moments, orders = {}, set(Order)
+    for row in filled:
         try:
-            days, clock = read_moment(sheet.cell(row, column).removeprefix("'"))
+            moment = read_moment(sheet.cell(row, column).removeprefix("'"))
         except ValueError as error:
             raise refuse(row, error) from None
-        if not days or clock is None:
+        if not (moment.meanings and moment.has_clock):
             raise refuse(row, "is not a date and a time such as 2026-10-08 17:00, with any month's name in English")
-        if not (orders := orders & days.keys()):
+        orders &= moment.meanings.keys()
+        if not orders:
             raise refuse(row, "has its day and month the other way round from the rows above")
-        moments[row] = days, clock
-    for row, (days, _) in moments.items():
-        if len(dates := sorted({days[order] for order in orders})) > 1:
-            raise refuse(row, f"could be on {dates[0]} or {dates[1]}; write the year first, or name the month")
-    return {
-        row: Time(datetime.combine(days[min(orders)], clock), f"{path}, row {row + 1}")
-        for row, (days, clock) in moments.items()
-    }
+        moments[row] = moment
+    times = {}
+    for row, moment in moments.items():
+        time, *others = sorted({moment.meanings[order] for order in orders})
+        if others:
+            raise refuse(
+                row, f"could be on {time.date()} or {others[0].date()}; write the year first, or name the month"
+            )
+        times[row] = Time(time, f"{path}, row {row + 1}")
+    return times

@@ -3,10 +3,10 @@
 import os
 import re
 from collections.abc import Callable, Sequence
-from datetime import datetime
 
 from autograder.kit.files.text import printable
 from autograder.lms.records import Column, Entry, Layout, Row, positions
+from autograder.lms.times import time_in_name
 from autograder.model import Author
 from autograder.spreadsheet import Sheet, fold
 
@@ -27,10 +27,9 @@ def read_names(names: Sequence[str], start_of: Callable[[str], str]) -> dict[str
     entries = {}
     for name, found in matches.items():
         who, problem = found["who"], doubts.get(found["who"], "")
-        try:
-            time = datetime.fromisoformat("{}-{}-{} {}:{}:{}".format(*found["time"].split("-")))
-        except ValueError:
-            time, problem = None, f'The time "{found["time"]}" in the download could not be read.'
+        time = time_in_name("{}-{}-{} {}:{}:{}".format(*found["time"].split("-")))
+        if time is None:
+            problem = f'The time "{found["time"]}" in the download could not be read.'
         title, when = who[: -len(authors[who].student) - 1], str(time or found["time"])
         entries[name] = Entry(authors[who], found["file"] or "", when, time, title, problem, bool(found["receipt"]))
     return entries

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from autograder.lms.keys import student_key
 from autograder.lms.records import Entry
-from autograder.lms.times import spelled_time
+from autograder.lms.times import time_in_name
 from autograder.model import Author
 
 NAME = re.compile(r"(?P<id>\d+)-\d+ - (?P<who>.+?) - (?P<time>(?:(?! - ).)*?\d{4}.*?)(?: ?- (?P<file>.+))?")
+CLOCK = re.compile(r"(?<=\s)(\d\d?)[_.]?(\d\d)(?=\D*$)")  # "1141 PM": a file's name can't hold a colon
 
 
 def read_names(names: Sequence[str]) -> dict[str, Entry]:
@@ -18,6 +19,6 @@ def read_names(names: Sequence[str]) -> dict[str, Entry]:
 def _entry(found: re.Match[str]) -> Entry:
     who, when = found["who"].strip(), found["time"]
     author = Author(student_key(who, found["id"]), who, found["id"], "Brightspace", found[0])
-    time = spelled_time(when)
+    time = time_in_name(CLOCK.sub(r"\1:\2", when))
     problem = "" if time else f'The time "{when}" in the download could not be read.'
     return Entry(author, found["file"] or "", when, time, problem=problem)

@@ -5,8 +5,9 @@ from autograder.kit.notebook.entry import check, hand_in, start
 from autograder.kit.testing.amounts import amounts_on
 from autograder.kit.testing.manuals import expect_functions_described, expect_section
 from autograder.kit.testing.pictures import Picture, row_of_tiles
-from autograder.kit.testing.player.declarations import Ask, Fed, Round, Sample, Stacked
+from autograder.kit.testing.player.declarations import Ask, Fed, Round, Stacked
 from autograder.kit.testing.player.game import Game
+from autograder.kit.testing.player.learning import Sample
 from autograder.kit.testing.player.play import Play
 from autograder.kit.testing.runs import CheckFailed, Run, fail
 from autograder.kit.testing.script import BadAnswer

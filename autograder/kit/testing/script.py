@@ -29,8 +29,8 @@ class Script:
         self.feeds = {name: iter(values) for name, values in (feed or {}).items()}
         # Answers that are known in advance go with the request, which halves the cost of a game.
         known = isinstance(answers, list | tuple) and all(isinstance(text, str) for text in answers)
-        self.known: list[str] = [*answers] if known else []  # type: ignore[list-item]
-        typed = seeded(self.known) if known else None
+        self.typed_ahead: list[str] = [*answers] if known else []  # type: ignore[list-item]
+        typed = seeded(self.typed_ahead) if known else None
         self.request = request._replace(answers=typed, stack=(*self.stackers,), feed=(*self.feeds,))
 
     def show(self, message: Question | Reply) -> None:
@@ -38,7 +38,7 @@ class Script:
         run = self.run
         for index, printed in enumerate(message.screens):
             if index:
-                if len(run.answers) >= len(self.known):
+                if len(run.answers) >= len(self.typed_ahead):
                     raise Garbled
                 self._type()
             run.show(printed, "".join(message.sites[index : index + 1]))

@@ -1,10 +1,7 @@
 """How an instructor describes a game to the player: its questions, its rounds, and where its cards come from."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-if TYPE_CHECKING:
-    from autograder.kit.testing.player.play import Play
+from typing import Any, NamedTuple
 
 Answers = str | Sequence[str]
 
@@ -26,14 +23,6 @@ class Round:
 
     def __init__(self, cards: Any = (), *in_order: tuple[str, str], **answers: Answers) -> None:
         self.cards, self.in_order, self.answers = cards, in_order, answers
-
-
-class Sample(NamedTuple):
-    """A short game from which the player learns a program. It must end, and `facts` must all be true of it."""
-
-    rounds: Sequence[Round]
-    facts: Callable[["Play"], Iterable[object]]
-    answers: Mapping[str, Answers] = {}  # to the questions that are asked once
 
 
 class Fed(NamedTuple):

@@ -1,146 +1,177 @@
-"""Finds out how to play a program: it tries other readings of a game that went wrong, and keeps the best."""
+"""Finds out how to play a program: when a game goes wrong, it tries changes to the Dialogue and keeps the best."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from autograder.kit.testing.player.declarations import Ask
-from autograder.kit.testing.player.play import Play, Reading
-from autograder.kit.testing.player.player import Extra, prompt_of
+from autograder.kit.testing.player.changes import Changes
+from autograder.kit.testing.player.declarations import Answers, Ask, Round
+from autograder.kit.testing.player.dialogue import Dialogue
+from autograder.kit.testing.player.play import Play
 from autograder.kit.testing.runs import CheckFailed
 
 Facts = Callable[[Play], Iterable[object]]
-DEFAULTS: Reading = {("deal",): 0}
 MOST_GAMES = 250  # for one search
-PATIENCE = 3  # readings in a row whose every change is tried in vain
-EXTRA_WORDS, EXTRA_NUMBERS = ["{}", "y", "n", "", "Y", "yes"], [None, "100", "1"]
+MOST_DEAD_ENDS = 3  # trials whose every change is tried in vain
 ANSWER_ERRORS = {"ValueError", "LookupError", "AssertionError"}  # what an answer in the wrong place can cause
 
 
-class Trial(NamedTuple):
+class Sample(NamedTuple):
+    """A short game from which the player learns a program. It must end, and `facts` must all be true of it."""
+
+    rounds: Sequence[Round]
+    facts: Facts
+    answers: Mapping[str, Answers] = {}  # to the questions that are asked once
+
+
+class SearchCost(NamedTuple):
+    """The search goes on from the cheapest trial. Each term only breaks a tie in those above it.
+
+    So a trial that gets to more questions is worth changing further, though it shows no more facts yet.
+    """
+
+    facts: int  # minus the number that were true
+    in_trouble: bool
+    sites: int  # minus the number reached before the trouble
+    steps: int  # minus the number typed before it
+    changes: int
+
+
+class ResultCost(NamedTuple):
+    """The search returns the cheapest trial. Each term only breaks a tie in those above it."""
+
+    facts: int  # minus the number that were true, and not by chance
+    in_trouble: bool
+    changes: int
+
+
+@dataclass(eq=False)
+class Trial:
+    """One game, played with some changes to what was known."""
+
     game: Play
-    changes: Reading
+    changes: Dialogue
     facts: int  # how many were true
     all_true: bool
-    trouble: int | None
-    mild: bool = False  # it got further with just another word or deal
+    trouble: int | None  # the turn at which it went wrong
+    safe_gain: bool = False  # it got further with just other words or another deal, so the search takes it first
 
     @property
-    def worth(self) -> tuple[int, bool, int]:
-        leaves_out = any(key[0] == "missing" for key in self.changes)  # which is an easy way to stay out of trouble
-        luck = ("deal",) in self.changes and not self.all_true  # other cards can make one fact true by chance
-        return self.facts - luck, self.trouble is None and (self.all_true or not leaves_out), -len(self.changes)
+    def perfect(self) -> bool:
+        return self.all_true and self.trouble is None
 
     @property
-    def promise(self) -> tuple[int, ...]:
-        """A reading that gets to more questions is worth changing further, though it shows no more facts yet."""
+    def just_crashed(self) -> bool:
+        """Did it follow its steps until the program crashed?"""
+        return bool(self.game.problem) and not self.game.waiting and self.trouble == len(self.game.answers)
+
+    @property
+    def can_improve(self) -> bool:
+        """No change helps a game that asks nothing, or one with a crash that no answer can cause."""
+        if self.game.problem and self.just_crashed and ANSWER_ERRORS.isdisjoint(self.game.problem.errors):
+            return False
+        return bool(self.game.answers)
+
+    @property
+    def search_cost(self) -> SearchCost:
         end = len(self.game.answers) if self.trouble is None else self.trouble
-        steps = sum(turn <= end for turn in self.game.turns.values())
-        return self.facts, self.trouble is None, len({*self.game.sites[: end + 1]} - {""}), steps, -len(self.changes)
+        return SearchCost(
+            facts=-self.facts,
+            in_trouble=self.trouble is not None,
+            sites=-len({site for site in self.game.sites[: end + 1] if site}),
+            steps=-sum(turn <= end for turn in self.game.turns.values()),
+            changes=self.changes.size,
+        )
 
-    def gains_on(self, other: "Trial") -> bool:
-        """A refused answer leads to more questions too, so those are no sure gain."""
-        (facts, _, sites, steps, _), (old_facts, _, old_sites, old_steps, _) = self.promise, other.promise
-        return facts > old_facts or (facts == old_facts and steps > old_steps and sites <= old_sites)
+    @property
+    def result_cost(self) -> ResultCost:
+        facts, in_trouble = self.facts, self.trouble is not None
+        if not self.all_true:
+            if self.changes.deal is not None:
+                facts -= 1  # other cards can make one fact true by chance
+            if self.changes.missing:
+                in_trouble = True  # to leave a question out is an easy way to stay out of it
+        return ResultCost(facts=-facts, in_trouble=in_trouble, changes=self.changes.size)
+
+    def gains_safely_on(self, other: "Trial") -> bool:
+        """A refused answer leads to more sites too, so those are no sure gain."""
+        if self.changes.sites or self.changes.missing or self.changes.by_prompt:
+            return False
+        if self.facts != other.facts:
+            return self.facts > other.facts
+        new, old = self.search_cost, other.search_cost
+        return new.steps < old.steps and new.sites >= old.sites
 
 
-class Search(NamedTuple):
-    """A sample has facts, and any part of the reading may change for it. In other games only new sites may."""
+@dataclass
+class Search:
+    """A sample has facts, and any part of the Dialogue may change for it. In other games only new sites may."""
 
-    play: Callable[[Reading], Play]  # with these changes to what is known
+    play: Callable[[Dialogue], Play]  # with these changes to what is known
     asks: Mapping[str, Ask]
     deals: Callable[[], Iterable[int]] = tuple  # those that are still possible
     facts: Facts | None = None
     must_end: bool = False
 
     def best(self, first: Play) -> Trial:
-        start = self._judge(first, {})
-        trials, waiting, seen, patience = [start], [start], {frozenset[object]()}, PATIENCE if self.facts else 1
-        while waiting and patience and not any(each.all_true and each.trouble is None for each in trials):
-            waiting.remove(trial := max(waiting, key=lambda each: (each.mild, each.promise)))
-            # Where the game already goes through, to reach more questions is no gain: only a new fact is.
-            depth = 1 if trial.trouble is None else None
-            record = max(each.promise[:depth] for each in trials)
-            for change in self._changes(trial):
-                changes = trial.changes | change
-                nothing_new = change.items() <= (DEFAULTS | trial.game.reading).items()
-                if nothing_new or frozenset(changes.items()) in seen or len(trials) >= MOST_GAMES:
-                    continue
-                seen.add(frozenset(changes.items()))
-                trials.append(new := self._judge(self.play(changes), changes))
-                mild = new.gains_on(trial) and all(key[0] in ("word", "form", "deal") for key in changes)
-                waiting.append(new._replace(mild=mild))
-                if new.all_true and new.trouble is None:
-                    break
-            if max(each.promise[:depth] for each in trials) == record and not any(each.mild for each in waiting):
-                patience = 0 if trial.trouble is None or self._just_crashes(trial) else patience - 1
-        return max(trials, key=lambda each: each.worth)
+        trials = [self._judge(first, Dialogue())]
+        waiting = trials.copy()
+        dead_ends_left = MOST_DEAD_ENDS if self.facts else 1
+        while waiting and dead_ends_left and not trials[-1].perfect:
+            trial = min(waiting, key=lambda each: (not each.safe_gain, each.search_cost))
+            waiting.remove(trial)
+            new = self._try_changes(trial, trials)
+            if not _beats(new, trials, only_facts=trial.trouble is None) and not _any_safe_gain(waiting + new):
+                dead_ends_left = 0 if trial.trouble is None or trial.just_crashed else dead_ends_left - 1
+            trials += new
+            waiting += new
+        return min(trials, key=lambda each: each.result_cost)
 
-    def _judge(self, game: Play, changes: Reading) -> Trial:
+    def _try_changes(self, trial: Trial, earlier: list[Trial]) -> list[Trial]:
+        """Plays a game for each change to this trial, until one is perfect."""
+        if not trial.can_improve:
+            return []
+        tried = [each.changes for each in earlier]
+        new: list[Trial] = []
+        for change in Changes(trial.game, trial.trouble, self.asks, self.facts is not None).each(self.deals()):
+            if len(tried) >= MOST_GAMES:
+                break
+            changes = trial.changes | change
+            if trial.game.known.includes(change) or changes in tried:
+                continue
+            tried.append(changes)
+            result = self._judge(self.play(changes), changes)
+            result.safe_gain = result.gains_safely_on(trial)
+            new.append(result)
+            if result.perfect:
+                break
+        return new
+
+    def _judge(self, game: Play, changes: Dialogue) -> Trial:
         facts = truths(self.facts, game) if self.facts else []
-        trouble = len(game.answers) if game.trouble is None and self.must_end and game.waiting else game.trouble
+        trouble = game.trouble
+        if trouble is None and self.must_end and game.waiting:
+            trouble = len(game.answers)
         return Trial(game, changes, sum(facts), all(facts), trouble)
 
-    def _just_crashes(self, trial: Trial) -> bool:
-        return bool(trial.game.problem and not trial.game.waiting and trial.trouble == len(trial.game.answers))
 
-    def _changes(self, trial: Trial) -> Iterator[Reading]:
-        """The likeliest first."""
-        game, trouble = trial.game, trial.trouble
-        crash = game.problem if self._just_crashes(trial) else None
-        if not game.answers or (crash and not ANSWER_ERRORS & {*crash.errors}):
-            return
-        sites = {("site", site): turn for site, turn in game.guesses.items() if trouble is None or turn <= trouble}
-        if game.waiting and ("site", game.sites[-1]) not in game.reading:
-            sites["site", game.sites[-1]] = len(game.answers)
-        yield from ({("deal",): number} for number in self.deals())
-        prompts = [*map(prompt_of, game.screens)]
-        for site, turn in sites.items():  # as another site with the same prompt
-            alike = (
-                ("site", other) for other, prompt in zip(game.sites, prompts, strict=False) if prompt == prompts[turn]
-            )
-            yield from ({site: game.reading[other]} for other in alike if other in game.reading)
-        if trouble is not None:
-            yield from self._other_words(game, trouble)
-            varying = [ask.name for ask in self.asks.values() if ask.varies and not self.facts]
-            meanings = [*map(Extra, EXTRA_WORDS), *varying, *map(Extra, EXTRA_NUMBERS)]
-            yield from ({site: meaning} for meaning in meanings for site in sites)
-            for count in (2, 3):  # such as both players' names
-                yield from (dict.fromkeys([*sites][n : n + count], Extra("{}")) for n in range(len(sites) - count + 1))
-            if self.facts:
-                yield from ({("missing", ask.name): True} for ask in self.asks.values() if not ask.varies)
-                yield {("prompts",): True}
-        yield from ({site: name} for site in sites for name in self.asks)
-        if trouble is None:  # a program that checks nothing takes any word, and then does the wrong thing
-            yield from self._other_words(game, None)
-            yield from ({site: Extra("y")} for site in sites)
-        else:
-            latest = [(site, turn) for site, turn in sites.items() if turn >= trouble - 2]
-            yield from ({site: Extra(word)} for site, turn in latest for word in _offered(game, turn))
+def _beats(new: list[Trial], earlier: list[Trial], only_facts: bool) -> bool:
+    """Where a game already goes through, to reach more questions is no gain: only a new fact is."""
+    record = min(each.search_cost for each in earlier)
+    if only_facts:
+        return any(each.search_cost.facts < record.facts for each in new)
+    return any(each.search_cost < record for each in new)
 
-    def _other_words(self, game: Play, trouble: int | None) -> Iterator[Reading]:
-        """For the answers just before the trouble."""
-        for index, turn in reversed(game.turns.items()):
-            _, question, answer = game.steps[index]
-            if self.facts and (trouble is None or trouble - 2 < turn <= trouble):
-                ask = self.asks[question]
-                yield from ({("form", question): number} for number in range(len(ask.forms)))
-                if answer in ask.words:
-                    offered = () if trouble is None else _offered(game, turn - 1)
-                    words = [*ask.words[answer], answer.upper(), answer.lower(), answer.title(), *offered]
-                    yield from ({("word", question, answer): word} for word in words if word not in ask.words)
+
+def _any_safe_gain(trials: list[Trial]) -> bool:
+    return any(each.safe_gain for each in trials)
 
 
 def truths(facts: Facts, game: Play) -> list[bool]:
-    found: list[bool] = []
+    found = []
     try:
-        found.extend(map(bool, facts(game)))
+        for fact in facts(game):
+            found.append(bool(fact))
     except CheckFailed:  # it never got so far
         found.append(False)
     return found
-
-
-def _offered(game: Play, turn: int) -> list[str]:
-    """The last words before a question, and before the next: a program that wants some word usually names it."""
-    words = [re.findall(r"\w+", screen[-200:])[-6:] for screen in game.screens[turn : turn + 2]]
-    return [*dict.fromkeys(form for found in words for word in found for form in (word.lower(), word))]

@@ -1,14 +1,13 @@
 """A game that has been played, and where it left the test's steps."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
 from autograder.kit.records.messages import Problem
 from autograder.kit.testing.player.declarations import Ask, Step
+from autograder.kit.testing.player.dialogue import Dialogue
 from autograder.kit.testing.runs import CheckFailed, FeedbackRow, Run, Unreached
 from autograder.kit.testing.script import BadAnswer
-
-Reading = dict[Any, Any]  # what is known of a program; player.py lists the keys
 
 
 class Departure(NamedTuple):
@@ -22,18 +21,20 @@ class Departure(NamedTuple):
 class Play(Run):
     """A game that has been played. Its screens are found by question, wherever the program asked it."""
 
-    def __init__(self, steps: Sequence[Step], asks: Mapping[str, Ask], reading: Reading) -> None:
+    def __init__(self, steps: Sequence[Step], asks: Mapping[str, Ask], known: Dialogue) -> None:
         super().__init__("")
-        self.steps, self.reading = steps, dict(reading)
+        self.steps = steps
+        self.known = Dialogue() | known  # a copy, to which the player adds its guesses
         self.turns: dict[int, int] = {}  # for each step that was typed, how many answers there were then
         self.departures: list[Departure] = []
         self.guesses: dict[str, int] = {}  # each site that was new, and its turn
         self.dealt: dict[int, list[int]] = {}  # by round: the length of each list stacked, or a 1 for each card fed
-        self.pending = [n for n, step in enumerate(steps) if not reading.get(("missing", step.question))]
+        self.pending = [n for n, step in enumerate(steps) if step.question not in known.missing]
         self.optional = last.name if (last := [*asks.values()][-1]).varies else ""  # the game may end without it
         self.good_steps: dict[str, list[int]] = {name: [] for name in asks}
         for index, step in enumerate(steps):
-            self.good_steps[step.question] += [index] * (not isinstance(step.answer, BadAnswer))
+            if not isinstance(step.answer, BadAnswer):
+                self.good_steps[step.question].append(index)
         self.round = 0
         self.lost = False  # the player could not follow this program through its samples either
         self.blind = False  # nor did it see any of their facts, so it may have given no answer in the right place
@@ -55,7 +56,7 @@ class Play(Run):
 
     @property
     def other_deal(self) -> bool:
-        return bool(self.reading.get(("deal",)))
+        return bool(self.known.deal)
 
     @property
     def trouble(self) -> int | None:

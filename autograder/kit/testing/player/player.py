@@ -1,34 +1,17 @@
-"""Plays one game, answering each question by what it is.
-
-A question is known by its site: the stack of student lines that asked it. What has been learnt of a program is a
-Reading, whose keys are:
-
-    ("site", site)               the question that is asked there, or an Extra
-    ("missing", question)        True if it is never asked
-    ("word", question, answer)   what to type for that answer
-    ("form", question)           which of its other forms to type
-    ("deal",)                    which of the game's deals suits the program
-    ("prompts",)                 True if one site asks several questions, so that the prompt has to tell them apart
-"""
+"""Plays one game, answering each question by what it is."""
 
 import itertools
-import re
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from autograder.kit.records.messages import Request
 from autograder.kit.testing.player.declarations import Ask, Fed, Stacked, Step
+from autograder.kit.testing.player.dialogue import Extra, prompt_of
 from autograder.kit.testing.player.play import Departure, Play
 from autograder.kit.testing.runs import Run
 from autograder.kit.testing.script import MOST_FED_AHEAD, BadAnswer, Script, good_ones, seeded
 
 MOST_ASIDES = 24  # answers in a row that are no step of the test's
-
-
-class Extra(NamedTuple):
-    """A question that the rules do not have. With no answer it gets the last one again; a `{}` gets a new name."""
-
-    answer: str | None
 
 
 class Player(Script):
@@ -46,11 +29,11 @@ class Player(Script):
 
     def send_ahead(self) -> None:
         """Puts the answers and cards into the request, if the program asks just what the rules do."""
-        sites = {key[1]: meaning for key, meaning in self.game.reading.items() if key[0] == "site"}
-        if self.game.reading.get(("prompts",)) or any(isinstance(meaning, Extra) for meaning in sites.values()):
+        sites = {site: meaning for site, meaning in self.game.known.sites.items() if not isinstance(meaning, Extra)}
+        if self.game.known.by_prompt or len(sites) < len(self.game.known.sites):
             return
         steps, deal, stacks = [self.game.steps[n] for n in self.game.pending], self.deal, []
-        self.known = [self._spelt(step.question, step.answer) for step in steps]
+        self.typed_ahead = [self._spelt(step.question, step.answer) for step in steps]
         good = [n for n in self.game.pending if not isinstance(self.game.steps[n].answer, BadAnswer)]
         if isinstance(deal, Fed):
             shoes = [self._shoe(0, 0), *(self._shoe(self.game.steps[n].round + self._closes(n), 1) for n in good)]
@@ -63,19 +46,19 @@ class Player(Script):
                 stacks.append((deal.functions[0], deal.size, (*seeds,), self._arranged(number, deal.size)))
         questions = [step.question for step in steps]
         self.request = self.request._replace(
-            answers=seeded(self.known), stacks=stacks, questions=questions, sites=sites
+            answers=seeded(self.typed_ahead), stacks=stacks, questions=questions, sites=sites
         )
 
     def _answer(self) -> str | None:
         game, turn = self.game, len(self.game.answers)
-        site = game.sites[-1] + (prompt_of(game.screens[-1]) if game.reading.get(("prompts",)) else "")
+        site = game.sites[-1] + (prompt_of(game.screens[-1]) if game.known.by_prompt else "")
         retrying = self.last.question if self.last and isinstance(self.last.answer, BadAnswer) else None
-        if ("site", site) not in game.reading:
+        if site not in game.known.sites:
             if not game.pending:
                 return None
             game.guesses[site] = turn
-            game.reading["site", site] = retrying or self._likeliest()
-        meaning = game.reading["site", site]
+            game.known.sites[site] = retrying or self._likeliest()
+        meaning = game.known.sites[site]
         if meaning == Extra(None) and retrying:
             meaning = retrying
         if isinstance(meaning, Extra):
@@ -139,10 +122,12 @@ class Player(Script):
         return is_last and self.asks[steps[index].question].last is not None
 
     def _spelt(self, question: str, answer: str) -> str:
-        reading = {} if question == self.exact else self.game.reading
-        text = reading.get(("word", question, answer), answer)
-        if ("form", question) in reading:
-            text = self.asks[question].forms[reading["form", question]](text)
+        if question == self.exact:
+            return answer
+        known = self.game.known
+        text = known.words.get((question, answer), answer)
+        if question in known.forms:
+            text = self.asks[question].forms[known.forms[question]](text)
         return type(answer)(text)
 
     def _next_round(self, pending: list[int]) -> int:
@@ -173,8 +158,3 @@ class Player(Script):
             if not (card := [*itertools.islice(cards, 1)]):
                 return
             yield card[0]
-
-
-def prompt_of(screen: str) -> str:
-    """The screen's last line, without its numbers."""
-    return re.sub(r"\d+", "", screen[-300:].strip().rpartition("\n")[2])

@@ -25,6 +25,7 @@ def test_the_example_class_gets_the_marks_worked_out_from_the_rubric(tmp_path):
         "chen": 100 - 1 - 10,  # a bad answer to "again"; the loop
         "dana": 0,
         "emeka": 100 - 1 - 2,  # zero decks; no ZIP
+        "farid": 100 - 1 - (2 + 2 + 2) - 2,  # a copy of bo's, with a whole header
     }
     assert [(d["kind"], d["points"]) for d in results["chen"]["deductions"]] == [("loop", 10)]
     assert {"index.html", "grades.csv", "adjustments.csv"} <= set(os.listdir(tmp_path))

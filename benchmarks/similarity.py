@@ -7,20 +7,27 @@ import argparse
 import itertools
 import random
 import resource
+import statistics
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from autograder.course.load import BUILT_IN, load_assignment
 from autograder.kit.records.source import Cell, SourceFile
 from autograder.model import Assignment, Submission
 from autograder.reports.similar import write_similar
+from autograder.similarity.independent import Scores
+from autograder.similarity.index import ClassIndex
 from autograder.similarity.pairs import Pair, similar_pairs
 from autograder.similarity.programs import Program, program_of
+from autograder.similarity.reference import solutions_of
+from autograder.similarity.runs import given_runs, runs_in
 from benchmarks.copies import Files, disguised, independent_programs, invented_programs
 from benchmarks.grading import autograde, write_zips
 from benchmarks.made_up_class import whole_class
+
+GAMES = ("poker", "blackjack", "connect4")
 
 
 def programs_of(assignment: Assignment, students: Mapping[str, Files]) -> list[Program]:
@@ -37,16 +44,42 @@ def is_planted(pair: Pair) -> bool:
     return pair.second.student == f"{pair.first.student}-copy"
 
 
+def own_runs(game: str) -> list[set[int]]:
+    """Of each independent program."""
+    assignment = load_assignment(BUILT_IN, game)
+    programs = programs_of(assignment, independent_programs(game))
+    return [runs_in([code.text for code in each.code]) - given_runs(assignment) for each in programs]
+
+
+def scores_between_authors(game: str) -> list[float]:
+    """Of every pair in a class of them all, however little it shares."""
+    programs = own_runs(game)
+    index = ClassIndex([list(runs) for runs in programs])
+    pairs = itertools.combinations(range(len(programs)), 2)
+    return [index.score(first, second, index.shared_weights(first, [second])[0]) for first, second in pairs]
+
+
+def scores_with_reference(game: str) -> list[float]:
+    telling = [answer for solution in solutions_of(load_assignment(BUILT_IN, game)) for answer in solution.telling]
+    return [max(answer.share_in(runs) for answer in telling) for runs in own_runs(game)]
+
+
+def independent_scores(measure: Callable[[str], list[float]]) -> Scores:
+    scores = [score for game in GAMES for score in measure(game)]
+    return Scores(sum(len(independent_programs(game)) for game in GAMES), statistics.median_high(scores), max(scores))
+
+
 def tell_apart(game: str) -> None:
     """Each author in turn is copied, in a class of all of them."""
     assignment, authors = load_assignment(BUILT_IN, game), independent_programs(game)
-    copies, honest = [], [0.0]
+    copies = []
     for author, files in authors.items():
         students = authors | {f"{author}-copy": disguised(files, random.Random(author))}
-        pairs = similar_pairs(programs_of(assignment, students), {game: assignment}, lowest=0)
+        pairs = similar_pairs(programs_of(assignment, students), {game: assignment})
         copies.append(max((pair.score for pair in pairs if is_planted(pair)), default=0))
-        honest += [pair.score for pair in pairs if not is_planted(pair)]
-    print(f"{game}: {len(authors)} authors; copies score {min(copies):.2f} or more, others {max(honest):.2f} or less")
+    print(f"{game}: {len(authors)} authors, whose copies score {min(copies):.2f} or more")
+    print(f"  at most {max(scores_between_authors(game)):.2f} with each other")
+    print(f"  at most {max(scores_with_reference(game)):.2f} with the reference solution")
 
 
 def time_class(size: int, sample: int, root: Path) -> None:
@@ -73,8 +106,10 @@ def main() -> None:
     parser.add_argument("--students", type=int, default=3000)
     parser.add_argument("--sample", type=int, default=20, help="how many are graded; at least 2")
     options = parser.parse_args()
-    for game in ("poker", "blackjack", "connect4"):
+    for game in GAMES:
         tell_apart(game)
+    print("Independent work, between students:", independent_scores(scores_between_authors))
+    print("Independent work, with the reference solution:", independent_scores(scores_with_reference))
     with tempfile.TemporaryDirectory() as scratch:
         time_class(options.students, options.sample, Path(scratch))
 

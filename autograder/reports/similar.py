@@ -1,22 +1,45 @@
-"""`similar.csv`, and a page for each pair with the two programs side by side. All are for the instructor alone."""
+"""`similar.csv`, and a page for each pair with their shared passages side by side. All are for the instructor alone."""
 
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from html import escape
+from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from autograder.model import Assignment
 from autograder.reports.listing import MAX_LINES, MAX_WIDTH
 from autograder.reports.pages import render
 from autograder.reports.wording import cell_text
-from autograder.similarity.pairs import Pair, shared_lines
-from autograder.similarity.programs import Code, Program
+from autograder.similarity import independent, reference
+from autograder.similarity.pairs import LOWEST_SCORE, Pair
+from autograder.similarity.passages import Excerpt, Line, passages
+from autograder.similarity.programs import Program
 from autograder.spreadsheet import write_table
 from autograder.storage import write_atomically
 
 MOST_PAGES = 200  # for one assignment
+MOST_PASSAGES = 100  # on one page
+
+
+class ShownLine(NamedTuple):
+    number: int
+    text: str
+    shared: bool
+    starts: Sequence[int]  # the numbers of the passages that begin here
+
+
+class ShownCode(NamedTuple):
+    place: str
+    lines: list[ShownLine]
+
+
+class Side(NamedTuple):
+    program: Program
+    passages: list[list[ShownCode]]
+    whole: list[ShownCode]
+    left_out: int  # lines
 
 
 def write_similar(out: Path, pairs: Sequence[Pair], assignments: Mapping[str, Assignment]) -> list[tuple[Pair, str]]:
@@ -29,8 +52,7 @@ def write_similar(out: Path, pairs: Sequence[Pair], assignments: Mapping[str, As
         seen[names[0]] += 1
         path = f"similar/{hashlib.sha256(ascii(names).encode()).hexdigest()[:16]}.html"
         if seen[names[0]] <= MOST_PAGES:
-            sides = [(each, list(_cells(each, pair))) for each in (pair.first, pair.second)]
-            write_atomically(out / path, render("similar", pair=pair, sides=sides, assignment=assignments[names[0]]))
+            write_atomically(out / path, _page(pair, assignments[names[0]]))
         listed.append((pair, path if seen[names[0]] <= MOST_PAGES else ""))
     write_table(out / "similar.csv", rows)
     current = {path for _, path in listed}
@@ -40,14 +62,40 @@ def write_similar(out: Path, pairs: Sequence[Pair], assignments: Mapping[str, As
     return listed
 
 
-def _cells(program: Program, pair: Pair) -> Iterator[tuple[Code, str]]:
-    marked, room = shared_lines(program, pair.shared), MAX_LINES
-    for index, code in enumerate(program.code):
-        html = []
-        for number, line in enumerate(code.text.rstrip().split("\n"), 1):
-            text, room = escape(line[:MAX_WIDTH]), room - 1
-            if (index, number) in marked:
-                html.append(f'<div data-n="{number}" class="shared"><mark>{text}</mark></div>')
-            elif room >= 0:
-                html.append(f'<div data-n="{number}">{text}</div>')
-        yield code, "".join(html)
+def _page(pair: Pair, assignment: Assignment) -> str:
+    found = passages(pair)
+    shown = found[:MOST_PASSAGES]
+    return render(
+        "similar",
+        pair=pair,
+        assignment=assignment,
+        sides=[_side(pair.first, [each.first for each in shown]), _side(pair.second, [each.second for each in shown])],
+        passages=len(found),
+        independent=independent.WITH_REFERENCE if pair.second.reference else independent.BETWEEN_STUDENTS,
+        lowest=reference.LEAST_SHARE if pair.second.reference else LOWEST_SCORE,
+    )
+
+
+def _side(program: Program, excerpts: Sequence[Excerpt]) -> Side:
+    texts = {
+        Line(index, number): text[:MAX_WIDTH]
+        for index, code in enumerate(program.code)
+        for number, text in enumerate(re.split(r"\r\n?|\n", code.text.rstrip()), 1)
+    }
+
+    def shown(lines: Iterable[Line], shared: Set[Line], starts: Mapping[Line, list[int]]) -> list[ShownCode]:
+        return [
+            ShownCode(
+                program.code[index].place,
+                [ShownLine(line.number, texts.get(line, ""), line in shared, starts.get(line, ())) for line in group],
+            )
+            for index, group in groupby(lines, key=lambda line: line.code)
+        ]
+
+    starts: dict[Line, list[int]] = {}
+    for number, excerpt in enumerate(excerpts, 1):
+        starts.setdefault(excerpt.lines[0], []).append(number)
+    shared = {line for excerpt in excerpts for line in excerpt.shared}
+    kept = sorted({*list(texts)[:MAX_LINES], *shared, *starts})
+    pieces = [shown(excerpt.lines, excerpt.shared, {}) for excerpt in excerpts]
+    return Side(program, pieces, shown(kept, shared, starts), len(texts.keys() - kept))

@@ -15,6 +15,10 @@ class Code(NamedTuple):
     cell: int
     text: str
 
+    @property
+    def place(self) -> str:
+        return f"{self.file}, cell {self.cell}" if self.cell else self.file
+
 
 class Program(NamedTuple):
     assignment: str
@@ -23,6 +27,7 @@ class Program(NamedTuple):
     code: tuple[Code, ...]
     authors: frozenset[object]  # work that has one of these in common is not a copy
     earlier: bool = False  # from `--against`
+    reference: bool = False  # the course's own solution
 
     @property
     def label(self) -> str:

@@ -37,6 +37,7 @@ class Statement:
     nodes: list[int] = field(default_factory=list)
     reads: set[str] = field(default_factory=set)
     sets: str = ""  # the name that it assigns, if it does nothing else
+    defines: str = ""  # the function that it is the head of
 
 
 Scope = list[tuple[int, Statement]]  # each with the index of its cell
@@ -92,7 +93,7 @@ def _read_words(text: str) -> Iterator[Statement]:
 def _read_block(block: Iterable[Any], scope: list[Statement], found: list[list[Statement]]) -> None:
     for node in block:
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-            found.append(inner := [Statement(node.lineno, node.lineno, [_code("def")])])
+            found.append(inner := [Statement(node.lineno, node.lineno, [_code("def")], defines=node.name)])
             _read_block(node.body, inner, found)
             scope.append(Statement(0, 0, [], {name for each in inner for name in each.reads}))
         elif isinstance(node, ast.If | ast.While) and isinstance(node.test, ast.Constant) and not node.test.value:
@@ -144,12 +145,7 @@ def _add(node: Any, statement: Statement) -> None:
     elif kind is ast.JoinedStr:
         _add_wording("Constant", [node], statement)
     elif kind is ast.Call and type(node.func) is ast.Name and node.func.id in FUNCTIONS:
-        if node.func.id in ("print", "input") or node.func.id.endswith(("Error", "Exception")):
-            _add_wording(node.func.id if node.func.id.islower() else "Error", node.args, statement)
-        else:
-            nodes.append(_code(node.func.id))
-            for child in (*node.args, *node.keywords):
-                _add(child, statement)
+        _add_built_in(node.func.id, node, statement)
     elif kind is ast.Compare and len(node.ops) == 1 and type(node.ops[0]) in MIRRORED:
         nodes.append(_code("Compare"))
         _add(node.comparators[0], statement)
@@ -162,6 +158,15 @@ def _add(node: Any, statement: Statement) -> None:
             for child in value if type(value) is list else (value,):
                 if isinstance(child, ast.AST):
                     _add(child, statement)
+
+
+def _add_built_in(name: str, call: ast.Call, statement: Statement) -> None:
+    if name in ("print", "input") or name.endswith(("Error", "Exception")):
+        _add_wording(name if name.islower() else "Error", call.args, statement)
+    else:
+        statement.nodes.append(_code(name))
+        for child in (*call.args, *call.keywords):
+            _add(child, statement)
 
 
 def _add_wording(kind: str, parts: Sequence[ast.AST], statement: Statement) -> None:

@@ -65,7 +65,7 @@ def match_with_reference(runs: Set[int], assignment: Assignment) -> Match | None
 def solutions_of(assignment: Assignment) -> list[Solution]:
     """As `solutions/` has it, and as the source notebooks do. They need not agree."""
     folder = assignment.course / "solutions" / assignment.name
-    paths = [] if assignment.nbgrader_source else sorted(folder.glob("*.py"))
+    paths = [] if assignment.nbgrader_source else sorted(set(folder.glob("*.py")) - {folder / "__init__.py"})
     files = [Code(path.name, 0, unix_lines(decode(path.read_bytes()).text)) for path in paths]
     cells = [
         Code(f"{name}.ipynb", number, cell.source)
@@ -94,6 +94,6 @@ def _answers(code: Code, tasks: Set[str], given: Set[int]) -> Iterator[Answer]:
     for function, scope in found:
         title = code.place
         if several:
-            title = f"{function if function in tasks else 'the helper code'} in {code.place}"
+            title = f"{function if function in tasks else 'the helpers'} of {code.place}"
         runs[title].update(run for run in runs_of(scope) if run not in given)
     return (Answer(title, frozenset(own)) for title, own in runs.items() if own)

@@ -1,21 +1,29 @@
 """The search for copies, on programs that were written independently."""
 
 import random
+import re
+import subprocess
+import sys
 from dataclasses import replace
 from datetime import datetime
 
 import pytest
 
-from autograder.course.load import BUILT_IN, load_assignment
+from autograder.course.load import BUILT_IN, load_assignment, source_cells
+from autograder.intake import find_hand_ins, read_hand_in
 from autograder.kit.records.source import Cell, SourceFile
 from autograder.model import Submission
 from autograder.reports.similar import write_similar
+from autograder.similarity import independent
 from autograder.similarity.pairs import similar_pairs
+from autograder.similarity.passages import passages
 from autograder.similarity.programs import program_of
+from autograder.similarity.reference import NAME as REFERENCE
 from benchmarks.copies import disguised, independent_programs
-from benchmarks.similarity import programs_of
+from benchmarks.similarity import GAMES, independent_scores, programs_of, scores_between_authors, scores_with_reference
 from tests.gradebook.kit import Folder, table, work
 from tests.marking import write_files
+from tests.nbgrader_course.kit import answer, grade, plain
 
 POKER, AUTHORS = load_assignment(BUILT_IN, "poker"), independent_programs("poker")
 MAYA, NOOR = (AUTHORS[name]["calchand.py"][0] for name in ("maya", "noor"))
@@ -104,7 +112,10 @@ def test_teammates_are_left_out_and_earlier_years_are_added(tmp_path):
 def test_the_view_marks_only_what_is_shared_and_keeps_text_as_text(page, tmp_path):
     markup = "</div><img src=x onerror=window.ran=1>"
     students = {
-        f"={markup}": {"a.py": [f"{MAYA}\n# {markup}"], "own.py": AUTHORS["noor"]["dealcard.py"]},
+        f"={markup}": {
+            "a.py": [MAYA.replace("    scores = []", f"    scores = []  # {markup}")],
+            "own.py": AUTHORS["noor"]["dealcard.py"],
+        },
         "bo": {"b.py": [MAYA]},
     }
     ((_, path),) = write_similar(
@@ -112,7 +123,100 @@ def test_the_view_marks_only_what_is_shared_and_keeps_text_as_text(page, tmp_pat
     )
     assert table(tmp_path / "similar.csv")[0]["student"].startswith("'=")
     page.goto((tmp_path / path).as_uri())
-    assert page.inner_text("main").count(markup) == 2 and page.evaluate("window.ran") is None
-    assert [cell.locator("mark").count() > 0 for cell in page.locator(".cell").all()] == [True, False, True]
+    assert page.inner_text("main").count(markup) == 5 and page.evaluate("window.ran") is None
+    assert [cell.locator("mark").count() > 0 for cell in page.locator(".side .cell").all()] == [True, False, True]
     page.set_viewport_size({"width": 340, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
+
+
+def test_each_passage_is_beside_its_partner_wherever_that_was_moved(page, tmp_path):
+    files = disguised(AUTHORS["maya"], random.Random(1))
+    students = {"maya": AUTHORS["maya"], "zed": {"all.py": ["\n".join(cells[0] for cells in reversed(files.values()))]}}
+    pairs = similar_pairs(programs_of(POKER, students), {"poker": POKER})
+    page.goto((tmp_path / write_similar(tmp_path, pairs, {"poker": POKER})[0][1]).as_uri())
+    defined = []
+    for number, passage in enumerate(page.locator(".passage").all(), 1):
+        left, right = passage.locator(".excerpt").all()
+        assert passage.locator(".badge").all_inner_texts() == [str(number)] * 2
+        assert left.bounding_box()["y"] == right.bounding_box()["y"]
+        ours, theirs = (re.findall(r"def (\w+)", side.inner_text()) for side in (left, right))
+        assert ours == theirs
+        defined += ours
+    assert {"calchand", "dealcard", "main"} < set(defined)
+    page.locator("#passage-2 a").last.click()
+    assert page.locator(".side").last.locator(":target").inner_text() == "2"
+    assert f"typically scores {independent.BETWEEN_STUDENTS.median:.2f}" in page.inner_text(".meaning")
+
+
+def test_code_that_repeats_itself_is_one_passage():
+    files = {"a.py": [MAYA + "print(len(x), x)\nx.append(x[0] + 1)\n" * 4000]}
+    (pair,) = similar_pairs(programs_of(POKER, {"a": files, "b": files}), {"poker": POKER})
+    assert [passage.first == passage.second for passage in passages(pair)] == [True, True]
+
+
+def test_the_scores_of_independent_work_are_as_the_page_says():
+    assert independent_scores(scores_between_authors) == independent.BETWEEN_STUDENTS
+    assert independent_scores(scores_with_reference) == independent.WITH_REFERENCE
+
+
+def test_the_example_class_has_one_copy():
+    course = {game: load_assignment(BUILT_IN, game) for game in (*GAMES, "showdown")}
+    with find_hand_ins(BUILT_IN / "examples/submissions", [*course.values()]) as hand_ins:
+        class_work = [each for hand_in in hand_ins for each in read_hand_in(hand_in, [*course.values()])]
+    pairs = similar_pairs([program_of(course[each.assignment], each) for each in class_work], course)
+    assert len(class_work) == 13
+    assert [(pair.first.student, pair.second.student) for pair in pairs] == [("bo", "farid")]
+
+
+def solution(game, name="*"):
+    return {path.name: [path.read_text("utf-8")] for path in BUILT_IN.glob(f"solutions/{game}/{name}.py")}
+
+
+@pytest.mark.parametrize("game", [*GAMES, "showdown"])
+def test_a_lone_student_with_the_reference_in_disguise(game):
+    assignment = load_assignment(BUILT_IN, game)
+    cells = [cell.source for cells in source_cells(assignment).values() for cell in cells if cell.kind == "code"]
+    for files in (solution(game), {"a.ipynb": cells}):
+        found = scores({"ada": disguised(files, random.Random(0))}, assignment)
+        assert list(found) == [("ada", REFERENCE)] and found["ada", REFERENCE] > 0.9
+
+
+def test_the_reference_is_found_when_most_of_the_class_has_it():
+    takers = {f"s{number}": disguised(solution("poker"), random.Random(number)) for number in range(12)}
+    assert set(scores(AUTHORS | takers)) == {(name, REFERENCE) for name in takers}
+
+
+@pytest.mark.parametrize(("name", "listed"), [("calchand", True), ("poker", True), ("shuffledeck", False)])
+def test_one_file_of_the_reference_is_listed_if_it_is_long(name, listed):
+    files = AUTHORS["noor"] | disguised(solution("poker", name), random.Random(0))
+    assert list(scores({"noor": files})) == ([("noor", REFERENCE)] if listed else [])
+
+
+def test_an_nbgrader_course_lists_its_long_answer_and_not_its_short_ones(tmp_path):
+    short = [
+        f"def f{n}(xs):\n    return [x {op} 2 for x in xs if x {op} 3 > len(xs)]" for n, op in enumerate("+-*/%&|^")
+    ]
+    regions = [text.replace(":\n", ":\n    ### BEGIN SOLUTION\n", 1) + "\n    ### END SOLUTION" for text in short]
+
+    def notebook(texts, long):
+        return [*(answer(text, f"a{n}") for n, text in enumerate([*texts, long])), plain("assert f0([]) == []", "test")]
+
+    source = notebook(regions, f"### BEGIN SOLUTION\n{MAYA}\n### END SOLUTION")
+    taken = disguised({"a.py": [MAYA]}, random.Random(0))["a.py"][0]
+    grade(tmp_path, source, {"ada": notebook(short, NOOR), "bo": notebook([], taken)})
+    assert [(row["student"], row["other"]) for row in table(tmp_path / "grades/similar.csv")] == [("bo", REFERENCE)]
+    assert "the reference solution</bdi>" in (tmp_path / "grades/index.html").read_text("utf-8")
+
+
+def test_one_student_does_not_wait_for_numpy():
+    code = """
+import sys
+from autograder.course.load import BUILT_IN, load_assignment
+from autograder.course.reference import reference_submission
+from autograder.reports.similar import write_similar
+from autograder.similarity.pairs import similar_pairs
+from autograder.similarity.programs import program_of
+poker = load_assignment(BUILT_IN, "poker")
+print(len(similar_pairs([program_of(poker, reference_submission(poker))], {"poker": poker})), "numpy" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["1", "False"]

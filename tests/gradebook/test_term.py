@@ -30,7 +30,7 @@ TOTALS = {
 def test_the_handbooks_term_goes_as_it_says(tmp_path):
     *_, (_, course) = follow_term(tmp_path)
     marks = [row["Poker (101)"] for row in table(course / "grades/gradebook-filled.csv")[1:]]
-    assert marks == ["100", "90.5", "99", "95", "99", ""]
+    assert marks == ["100", "90.5", "99", "95", "99", "", "91"]
 
 
 def test_a_term(page, tmp_path):

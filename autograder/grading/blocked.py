@@ -13,14 +13,14 @@ from autograder.kit.records.messages import Problem
 
 def blocker(cells: Sequence[tuple[str, CellOutcome]]) -> Problem | None:
     """What the last of these cells needed and did not get, by itself or through the cells above it."""
-    if not any(outcome.blocked or _lack(outcome) for _, outcome in cells):
+    if not any(outcome.blocked or _unavailable(outcome) for _, outcome in cells):
         return None
     names = BlockedNames()
     return [names.follow(text, outcome) for text, outcome in cells][-1]
 
 
-def _lack(outcome: CellOutcome) -> Problem | None:
-    return outcome.problem if outcome.problem and outcome.problem.kind == "lacking" else None
+def _unavailable(outcome: CellOutcome) -> Problem | None:
+    return outcome.problem if outcome.problem and outcome.problem.kind == "unavailable" else None
 
 
 class BlockedNames:
@@ -30,8 +30,8 @@ class BlockedNames:
 
     def follow(self, text: str, outcome: CellOutcome) -> Problem | None:
         """Takes in the next cell. Returns what blocked any of the statements that it ran."""
-        marks = {line: Problem("lacking", need) for line, need in outcome.blocked}
-        found = _lack(outcome) or next(iter(marks.values()), None)
+        marks = {line: Problem("unavailable", need) for line, need in outcome.blocked}
+        found = _unavailable(outcome) or next(iter(marks.values()), None)
         if text.lstrip().startswith("%%") and marks:  # all of it is one statement, which may name its results
             marks[0] = next(iter(marks.values()))
             self.causes |= dict.fromkeys(re.findall(r"--\w+[ =](\w+)", text.lstrip().partition("\n")[0]), marks[0])
@@ -45,7 +45,7 @@ class BlockedNames:
                 found = found or cause
                 if outcome.problem and outcome.statement <= lines[-1]:
                     stopped = True
-                    stopped_by = cause = _lack(outcome) or cause
+                    stopped_by = cause = _unavailable(outcome) or cause
             if cause or not stopped:
                 self._set(node, cause)
         return found

@@ -8,11 +8,11 @@ from types import ModuleType
 from autograder.course.imports import use_course
 from autograder.course.public import helper_source, public_plan
 from autograder.course.reference import reference_submission
-from autograder.grading.cells import TestCell
 from autograder.grading.fixes.cap import with_fixes
 from autograder.grading.plain_tests import PlainCell, PlainTests
 from autograder.grading.reference_calls import ReferenceCalls
 from autograder.grading.submission_run import SubmissionRun
+from autograder.grading.trusted_tests import TestCell
 from autograder.kit.testing.deductions import charges, stuck_loops
 from autograder.model import Assignment, Deduction, Findings, Submission
 from autograder.sandbox.box import Host, Sandbox
@@ -53,7 +53,7 @@ class Grader:
     def start(self, submission: Submission) -> Iterator[SubmissionRun | None]:
         """None if Python cannot get through the files."""
         use_course(self.assignment.course)
-        # Visible and hidden tests get the same copy of the helper, so that they share what its robot has learnt.
+        # Visible and hidden tests get the same copy of the helper, so that they share what its player has learnt.
         for name in (self.assignment.helper, f"assignments.{self.assignment.name}.{self.assignment.helper}"):
             sys.modules[name] = self.helper
         with contextlib.closing(self.host(submission)) as host:

@@ -17,9 +17,9 @@ from autograder.kit.analysis.syntax_errors import UNREADABLE
 from autograder.kit.execute.comparisons import CellOutcome
 from autograder.kit.records.messages import INTERFERED, Garbled, ProblemKind, Request
 from autograder.kit.records.source import Place
-from autograder.sandbox.backstop import Patience
 from autograder.sandbox.box import Host
 from autograder.sandbox.connections import Connection
+from autograder.sandbox.monitor import Timeouts
 from autograder.storage import from_plain
 
 STOPS = ("spin", "slow", "memory", "died")
@@ -69,7 +69,7 @@ class NotebookRun:
         whose = ["test" if step.ours else self.file, step.number, bool(step.ours and step.ours.is_test)]
         caught = [(*place, kind) for place, kind in self.caught.items()]
         request = Request("cell", self.texts[index], arguments=json.dumps(whose), seconds=self.seconds, caught=caught)
-        child.backstop.restart(Patience(limit + SPARE_SECONDS, limit, lambda seconds: 0))
+        child.monitor.restart(Timeouts(limit + SPARE_SECONDS, limit, lambda seconds: 0))
         try:
             (reply,) = child([request], lambda question: None)
             return CellOutcome(reply.problem) if reply.problem else from_plain(CellOutcome, json.loads(reply.value))

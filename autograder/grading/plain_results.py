@@ -50,9 +50,9 @@ def _judged(check: Check, outcome: CellOutcome, file: SourceFile, earlier: Earli
     ended = scored(check, outcome.score) if problem is None and not outcome.stderr else None
     if ended and ended.state == "passed":
         return ended
-    lack = next((each for each in (problem, *causes) if each and each.kind == "lacking"), None)
-    if lack := lack or blocker([*((step.text, each) for step, each in earlier), (check.source, outcome)]):
-        return result(check, "error", Decimal(0), CannotRun(lack).lines, lack.place)
+    need = next((each for each in (problem, *causes) if each and each.kind == "unavailable"), None)
+    if need := need or blocker([*((step.text, each) for step, each in earlier), (check.source, outcome)]):
+        return result(check, "error", Decimal(0), CannotRun(need).lines, need.place)
     if ended:
         return ended
     if problem is None:

@@ -53,11 +53,11 @@ class PlainTests:
     def _read(self, outcome: CellOutcome) -> CellOutcome:
         if self.ignored_stderr and re.search(self.ignored_stderr, outcome.stderr):
             outcome = outcome._replace(stderr="")
-        if outcome.problem and (need := self._lacked(outcome.problem.detail)):
-            return outcome._replace(problem=outcome.problem._replace(kind="lacking", detail=need))
+        if outcome.problem and (need := self._out_of_reach(outcome.problem.detail)):
+            return outcome._replace(problem=outcome.problem._replace(kind="unavailable", detail=need))
         return outcome
 
-    def _lacked(self, error: str) -> str:
+    def _out_of_reach(self, error: str) -> str:
         """What the course itself names is no student's mistake, if it is out of reach here."""
         if path := re.fullmatch(r"FileNotFoundError: .* '((?:\.\.)?/[^/']+(?:/[^/']+)?)(.*)'", error):
             is_ours = any(path[1] in cell.source for found in self.cells.values() for cell in found)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.grading.retries import Try
+from autograder.kit.execute.cell_orders import CellOrder
 from autograder.kit.testing.session import Student, Variant
 from autograder.model import CheckResult
 
@@ -12,7 +13,7 @@ from autograder.model import CheckResult
 @dataclass
 class Progress:
     student: Student
-    readings: dict[str, int] = field(default_factory=dict)  # the one that counted, by part
+    cell_orders: dict[str, CellOrder] = field(default_factory=dict)  # the one that counted, by part
     attempts: dict[str, Try] = field(default_factory=dict)  # the one that counted, by check
     failed_parts: set[str] = field(default_factory=set)
     unwritten: set[str] = field(default_factory=set)  # the parts whose function is missing
@@ -23,7 +24,7 @@ class Progress:
     learnt: dict[tuple[str, Variant], dict[object, Any]] = field(default_factory=dict)
 
     def copy(self) -> "Progress":
-        """To try another reading of the notebooks on."""
+        """To try another order of the cells on."""
         new = Progress(**{name: copy.copy(value) for name, value in vars(self).items()})
         new.student = self.student._replace(caught={**self.student.caught})
         return new

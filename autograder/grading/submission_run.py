@@ -9,14 +9,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from autograder.grading.cells import TestCell
 from autograder.grading.plain_results import judged, result
 from autograder.grading.plain_tests import PlainCell, PlainTests
 from autograder.grading.progress import Progress
 from autograder.grading.reference_calls import ReferenceCalls
 from autograder.grading.retries import Try, note_for, tries
 from autograder.grading.shared_folder import SharedFolder
-from autograder.kit.execute.cell_orders import AS_IT_STANDS
+from autograder.grading.trusted_tests import TestCell
+from autograder.kit.execute.cell_orders import AS_IT_STANDS, CellOrder, TriedOrder, best_order
 from autograder.kit.execute.comparisons import CellOutcome
 from autograder.kit.execute.facts import StaticFacts
 from autograder.kit.records.messages import Problem, Request
@@ -76,33 +76,34 @@ class SubmissionRun:
         """Asked first, so that no student code has run in the child that answers."""
         rules = self.assignment.deductions
         if self.assignment.nbgrader_source and not (rules.style or rules.loop_percent):  # nothing would use them
-            return StaticFacts(readings={part.name: [AS_IT_STANDS] for part in self.assignment.parts})
+            return StaticFacts(cell_orders={part.name: [AS_IT_STANDS] for part in self.assignment.parts})
         (reply,) = self.child([Request("facts", seconds=self.plan.check_seconds)], lambda question: None)
         if reply.problem:
             raise RuntimeError(f"the sandbox could not read the submission: {reply.problem.detail}")
         return from_plain(StaticFacts, decode_value(reply.value))
 
     def run_part(self, part: Part) -> Iterable[CheckResult]:
-        """The better reading of the notebooks counts, whole. Nothing that happens in another is held against them."""
-        readings = self.student.facts.readings[part.name]
-        if len(readings) == 1 or part.kind == "text":
-            return self._run_reading(part, AS_IT_STANDS)
+        """The best order of the cells counts, whole. Nothing that happens in another is held against the student."""
+        orders = self.student.facts.cell_orders[part.name]
+        if len(orders) == 1 or part.kind == "text":
+            return self._run_in_order(part, AS_IT_STANDS)
         before = self.progress
-        tried: list[tuple[Decimal, Progress, list[CheckResult]]] = []
-        for reading in readings:
+
+        def run(order: CellOrder) -> TriedOrder[tuple[Progress, list[CheckResult]]]:
             self.progress = before.copy()
-            results = list(self._run_reading(part, reading))
+            results = list(self._run_in_order(part, order))
+            score = sum((each.earned for each in results), Decimal(0))
             # Points that the answer cells leave open may yet be earned. A draft's are no reason to prefer it.
-            hoped = sum(each.max for each in results if each.state == "error" and not tried)
-            tried.append((sum((each.earned for each in results), Decimal(hoped)), self.progress, results))
-            if part.name not in self.progress.failed_parts:
-                break
-        _, self.progress, results = max(reversed(tried), key=lambda each: each[0])
+            if order == orders[0]:
+                score += sum(each.max for each in results if each.state == "error")
+            return TriedOrder((self.progress, results), score, all_passed=part.name not in self.progress.failed_parts)
+
+        self.progress, results = best_order(orders, run)
         return results
 
-    def _run_reading(self, part: Part, reading: int) -> Iterator[CheckResult]:
-        self.progress.readings[part.name] = self.setups.reading = reading
-        self.child.read_as(reading)
+    def _run_in_order(self, part: Part, order: CellOrder) -> Iterator[CheckResult]:
+        self.progress.cell_orders[part.name] = self.setups.order = order
+        self.child.use_order(order)
         self.last_passed = None
         if self.child.used:
             self.child.close()  # nothing that one part does can reach another
@@ -144,7 +145,7 @@ class SubmissionRun:
         if part.forbid and (refused := self._forbidden(part)):
             return judged(check, CellOutcome(refused), file)
         results, clean = self._run_notebook(part)
-        if clean and self.progress.readings[part.name] == AS_IT_STANDS:
+        if clean and self.progress.cell_orders[part.name] == AS_IT_STANDS:
             attempts = [attempt for attempt in attempts if attempt.variant.fallback and attempt.variant.lists != "own"]
         if (found := results[check.id]).state == "passed" or part.kind == "notebook" or not attempts:
             return found
@@ -172,7 +173,7 @@ class SubmissionRun:
 
     def prompts(self) -> list[Place]:
         """As with a check, only what a new child finds can cost points."""
-        self.child.read_as(AS_IT_STANDS)
+        self.child.use_order(AS_IT_STANDS)
         if self.child.used and not find_prompts(self.plan, self.child, self.student):
             return []
         self.child.close()

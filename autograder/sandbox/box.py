@@ -15,12 +15,12 @@ from pathlib import Path
 from typing import Any
 
 from autograder.errors import UsageError
-from autograder.kit.execute.cell_orders import AS_IT_STANDS
+from autograder.kit.execute.cell_orders import AS_IT_STANDS, CellOrder
 from autograder.kit.records.messages import Answerer, Reply, Request
 from autograder.kit.records.plan import Plan
 from autograder.kit.testing.runs import CannotRun
-from autograder.sandbox.backstop import Patience
 from autograder.sandbox.connections import STARVED, Connection, ForkedConnection, SpawnedConnection
+from autograder.sandbox.monitor import Timeouts
 from autograder.sandbox.protections import Protections
 from autograder.sandbox.wire import PRELOAD, Settings, Work, frame, read_frame, receive
 from autograder.temporary import temporary_folder
@@ -126,14 +126,14 @@ class Host:
     def __init__(self, sandbox: Sandbox, work: Work) -> None:
         self.sandbox, self.work = sandbox, marshal.dumps(tuple(work))
         self.plan = plan = Plan(work.plan)
-        self.patience = Patience(2 * plan.check_seconds + 5, 2 * plan.check_seconds + 10, plan.extra_seconds)
-        self.connection = ForkedConnection(sandbox.control, self.patience) if sandbox.control else None
+        self.timeouts = Timeouts(2 * plan.check_seconds + 5, 2 * plan.check_seconds + 10, plan.extra_seconds)
+        self.connection = ForkedConnection(sandbox.control, self.timeouts) if sandbox.control else None
         self.unreadable = False
         try:
             fault = self.connection.exchange(self.work).decode() if self.connection else ""
         except (EOFError, OSError):
             fault, self.unreadable = "", True  # Python itself could not get through it
-        if self.connection and self.connection.backstop.verdict == "starved":
+        if self.connection and self.connection.monitor.verdict == "starved":
             self.close()
             raise CannotRun(STARVED)
         if fault:
@@ -143,14 +143,14 @@ class Host:
                 "It may import only the standard library and autograder.helper, and may not read files."
             )
 
-    def child(self, reading: int = 0) -> Connection:
+    def child(self, order: CellOrder = 0) -> Connection:
         """A new one, which the caller must close."""
         if self.connection:
-            child = ForkedConnection(self.connection.socket, self.patience, reading)
+            child = ForkedConnection(self.connection.socket, self.timeouts, order)
             child.scratch = self.sandbox.scratch if self.sandbox.filters_calls else None
             return child
         process = self.sandbox.spawn(self.sandbox.settings)
-        return SpawnedConnection(process, self.work, self.patience, reading, self.sandbox.scratch)
+        return SpawnedConnection(process, self.work, self.timeouts, order, self.sandbox.scratch)
 
     def close(self) -> None:
         if self.connection:
@@ -161,22 +161,22 @@ class ReusedChild:
     """A Transport that starts a child when it has none, and keeps it from check to check until it is closed."""
 
     def __init__(self, host: Host) -> None:
-        self.host, self.reading = host, AS_IT_STANDS
+        self.host, self.order = host, AS_IT_STANDS
         self.connection: Connection | None = None
         self.used = False  # an earlier check has run in this child
 
     def __call__(self, requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
-        self.connection = self.connection or self.host.child(self.reading)
+        self.connection = self.connection or self.host.child(self.order)
         return self.connection(requests, answerer)
 
     @property
     def died(self) -> bool:
         return bool(self.connection and self.connection.gone)
 
-    def read_as(self, reading: int) -> None:
-        if reading != self.reading:
+    def use_order(self, order: CellOrder) -> None:
+        if order != self.order:
             self.close()
-        self.reading = reading
+        self.order = order
 
     def next_check(self) -> None:
         """The next request loads the student's code afresh, and finds no file that this check left."""

@@ -15,7 +15,7 @@ from collections.abc import Iterable
 from types import FrameType, ModuleType
 from typing import Any
 
-from autograder.kit.analysis.missing_requirements import what_is_lacking, what_was_refused
+from autograder.kit.analysis.missing_requirements import missing_requirement, what_was_refused
 from autograder.kit.execute.comparisons import CellOutcome, Comparisons, score_of
 from autograder.kit.execute.console import Attribute, Screen, leave, limit_recursion
 from autograder.kit.execute.pauses import asyncio_patches
@@ -119,14 +119,14 @@ class NotebookKernel:
         if isinstance(error, RecursionError) and places:
             return Problem("recursion", "", max(dict.fromkeys(places), key=places.count))
         if need := self._need_behind(error, problem.line):
-            return problem._replace(kind="lacking", detail=need)
+            return problem._replace(kind="unavailable", detail=need)
         told = f"{type(error).__name__}: {error.msg}" if isinstance(error, SyntaxError) else _message(error)
         return problem._replace(detail=told[:500], errors=tuple(kind.__name__ for kind in type(error).__mro__))
 
     def _need_behind(self, error: BaseException, line: str) -> str:
         if need := what_was_refused(error):
             self.refusals.refuse(need)
-        elif need := what_is_lacking(error, line, ()):
+        elif need := missing_requirement(error, line, ()):
             self.refusals.left_undone(need)
         elif isinstance(error, FileNotFoundError):
             need = self.refusals.behind_missing

@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any
 
-from autograder.kit.execute.cell_orders import readings
+from autograder.kit.execute.cell_orders import in_each_order
 from autograder.kit.execute.driver import Driver
 from autograder.kit.execute.limiter import LoopLimiter
 from autograder.kit.execute.patches import KnownResults
@@ -64,7 +64,7 @@ class CompiledWork:
         self.limit_memory(final=False)
         files = [SourceFile(name, module, tuple(Cell(*cell) for cell in cells)) for name, module, cells in work.files]
         self.program = Program(plan, files, work.parts, work.ticks)
-        self.readings = readings(self.program)
+        self.in_each_order = in_each_order(self.program)
         self.limit_memory(final=False, extra=sum(OWN_MB.values()))
         for name in {name.partition(".")[0] for name in self.program.imports} & IMPORT_ONCE:
             with contextlib.suppress(ImportError):
@@ -77,7 +77,7 @@ class CompiledWork:
     def limit_child(self) -> None:
         self.limit_memory(final=True)
         limit_resources(
-            cpu_seconds=2 * self.program.plan.check_seconds + 3600,  # for one that outlives its backstop
+            cpu_seconds=2 * self.program.plan.check_seconds + 3600,  # for one that outlives its monitor
             file_bytes=10 * 2**20 + 2 * sum(len(file.content) for file in self.course_files),
         )
 
@@ -92,13 +92,13 @@ class CompiledWork:
 
         if filtered:
             ask_for_attributes(exchange)
-        new_check, reading, requests = marshal.loads(read_frame(read))
+        new_check, order, requests = marshal.loads(read_frame(read))
         if requests[0][0] in NotebookKernel.VERBS:
             files = [*map(as_saved, self.program.files.values()), *self.data, *self.course_files]
             kernel = NotebookKernel(self.program, self.helper, files)
             while True:
                 *_, requests = exchange(None, kernel(Request._make(requests[0])))
-        editor, known = Editor(self.readings[reading]), KnownResults()
+        editor, known = Editor(self.in_each_order[order]), KnownResults()
         while True:
             # The end of any other child empties the folder.
             write_data(file for file in self.data if not os.path.exists(file.path))

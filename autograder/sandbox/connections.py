@@ -11,15 +11,16 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from autograder.kit.execute.cell_orders import CellOrder
 from autograder.kit.records.messages import Answerer, Garbled, Problem, Question, Reply, Request
-from autograder.sandbox.backstop import LOOK_EVERY, Backstop, Patience
+from autograder.sandbox.monitor import LOOK_EVERY, ChildMonitor, Timeouts
 from autograder.sandbox.scratch import empty, set_attributes
 from autograder.sandbox.wire import frame, read_frame
 from autograder.storage import from_plain
 
 T = TypeVar("T")
 MOST_QUESTIONS = 200_000
-STARVED = Problem("lacking", "a less busy machine: this one gave it no time to run")
+STARVED = Problem("unavailable", "a less busy machine: this one gave it no time to run")
 
 
 class FromChild(NamedTuple):
@@ -32,9 +33,9 @@ class FromChild(NamedTuple):
 class Connection:
     """Calling it is a Transport. Once the child is gone, every request gets the reason."""
 
-    def __init__(self, pid: int, patience: Patience, reading: int) -> None:
-        self.pid, self.backstop = pid, Backstop(pid, patience)
-        self.reading = reading  # which reading of the student's notebooks the child runs
+    def __init__(self, pid: int, timeouts: Timeouts, order: CellOrder) -> None:
+        self.pid, self.monitor = pid, ChildMonitor(pid, timeouts)
+        self.order = order  # in which the child runs the student's cells
         self.scratch: Path | None = None  # where we set files' modes and times for a child that cannot
         self.gone: Problem | None = None
         self.new_check = True  # the next request loads the student's code afresh
@@ -46,16 +47,16 @@ class Connection:
         raise NotImplementedError
 
     def __call__(self, requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
-        outgoing: Any = (self.new_check, self.reading, [tuple(request) for request in requests])
-        self.backstop.allowed += sum(self.backstop.patience.extra(request.seconds) for request in requests)
+        outgoing: Any = (self.new_check, self.order, [tuple(request) for request in requests])
+        self.monitor.allowed += sum(self.monitor.timeouts.extra(request.seconds) for request in requests)
         self.new_check = False
         for _ in range(0 if self.gone else MOST_QUESTIONS):
             try:
                 payload = self.exchange(marshal.dumps(outgoing))
-                self.backstop.answered()
+                self.monitor.answered()
             except (EOFError, OSError):
                 cause = self._cause(self.close(), requests[0].seconds)
-                self.gone = STARVED if self.backstop.verdict == "starved" else Problem("died", cause)
+                self.gone = STARVED if self.monitor.verdict == "starved" else Problem("died", cause)
                 break
             try:
                 question, replies = from_plain(FromChild, json.loads(payload.decode()))
@@ -71,20 +72,20 @@ class Connection:
         return [Reply(problem=self.gone)]
 
     def _cause(self, status: int, seconds: float) -> str:
-        if self.backstop.verdict == "asleep":
+        if self.monitor.verdict == "asleep":
             return "It gave no answer, and had to be stopped from outside."
-        if self.backstop.verdict == "slow" or -status == getattr(signal, "SIGPROF", None):
+        if self.monitor.verdict == "slow" or -status == getattr(signal, "SIGPROF", None):
             return f"It was too slow: one step was still running after {seconds:g} seconds."
         return "It ran out of memory." if status == 12 else "It ended Python itself before it gave an answer."
 
 
 class ForkedConnection(Connection):
-    def __init__(self, parent: socket.socket, patience: Patience, reading: int = 0) -> None:
+    def __init__(self, parent: socket.socket, timeouts: Timeouts, order: CellOrder = 0) -> None:
         """`parent` leads to the sandbox process that forks the child, and later ends it."""
         self.parent, (self.socket, theirs) = parent, socket.socketpair()
         with theirs:  # macOS may lose a socket that is closed before the other side has it
             socket.send_fds(parent, [bytes(4)], [theirs.fileno()])
-            super().__init__(self._parents_answer(), patience, reading)
+            super().__init__(self._parents_answer(), timeouts, order)
         self.socket.settimeout(LOOK_EVERY)
         self.unread = bytearray()
         self.status: int | None = None
@@ -92,22 +93,22 @@ class ForkedConnection(Connection):
     def exchange(self, payload: bytes) -> bytes:
         unsent = memoryview(frame(payload))
         while unsent:
-            unsent = unsent[self._patiently(self.socket.send, unsent) :]
+            unsent = unsent[self._when_ready(self.socket.send, unsent) :]
         return read_frame(self._read)
 
     def _read(self, size: int) -> bytes:
-        while len(self.unread) < size and (more := self._patiently(self.socket.recv, 2**16)):
+        while len(self.unread) < size and (more := self._when_ready(self.socket.recv, 2**16)):
             self.unread += more
         data, self.unread = self.unread[:size], self.unread[size:]
         return bytes(data)
 
-    def _patiently(self, transfer: Callable[[Any], T], argument: object) -> T:
-        """Waits for as long as the backstop allows."""
+    def _when_ready(self, transfer: Callable[[Any], T], argument: object) -> T:
+        """Waits for as long as the monitor allows."""
         while True:
             try:
                 return transfer(argument)
             except TimeoutError:
-                self.backstop.waited()
+                self.monitor.waited()
 
     def close(self) -> int:
         if self.status is None:
@@ -124,9 +125,9 @@ class ForkedConnection(Connection):
 
 class SpawnedConnection(Connection):
     def __init__(
-        self, process: "subprocess.Popen[bytes]", work: bytes, patience: Patience, reading: int, folder: Path
+        self, process: "subprocess.Popen[bytes]", work: bytes, timeouts: Timeouts, order: CellOrder, folder: Path
     ) -> None:
-        super().__init__(process.pid, patience, reading)
+        super().__init__(process.pid, timeouts, order)
         self.process, self.unsent, self.folder = process, frame(work), folder
         self.status: int | None = None
 
@@ -145,7 +146,7 @@ class SpawnedConnection(Connection):
     def _watch(self, answered: threading.Event) -> None:
         try:
             while not answered.wait(LOOK_EVERY):
-                self.backstop.waited()
+                self.monitor.waited()
         except TimeoutError:
             self.process.kill()
 

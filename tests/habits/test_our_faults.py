@@ -21,7 +21,7 @@ from autograder.kit.testing.runs import CannotRun
 from autograder.kit.testing.session import Session, Student
 from autograder.kit.testing.verbs import attempt
 from autograder.model import Limits, Submission
-from autograder.sandbox import backstop, connections
+from autograder.sandbox import connections, monitor
 from autograder.temporary import temporary_folder
 from tests.commands import autograde, command
 from tests.habits.test_newer_python import PRINTS, printcard
@@ -152,7 +152,7 @@ def test_a_thread_pool_and_an_archive_of_data_work(tmp_path):
 @pytest.fixture
 def session(monkeypatch):
     """Of a function that takes as much CPU as it is told to, in a check that has one second."""
-    for module in (backstop, connections):
+    for module in (monitor, connections):
         monkeypatch.setattr(module, "LOOK_EVERY", 0.05)
     code = "import time\ndef printcard(seconds):\n    end = time.process_time() + seconds\n"
     code += "    while time.process_time() < end:\n        sum(range(1000))\n    return 1"
@@ -161,13 +161,13 @@ def session(monkeypatch):
     grader, submission = at.grader("poker"), Submission("ada", "poker", (file,), {"printcard": file.name})
     with closing(at.sandbox), closing(grader.host(submission)) as host, closing(host.child()) as child:
         made = Session(grader.plan.parts["printcard"]._replace(seconds=1), child, Student(StaticFacts(), {}, {}))
-        host.patience.still = 1
+        host.timeouts.still = 1
         with made.active():
             yield made
 
 
 def test_a_call_may_be_given_longer_than_its_check(session):
-    session.transport.backstop.allowed = 1
+    session.transport.monitor.allowed = 1
     assert attempt("printcard(1.3)", seconds=6).value == 1
 
 
@@ -194,7 +194,7 @@ def test_a_child_that_gets_no_time_at_all_is_our_fault(session):
 @pytest.mark.skipif(sys.platform == "win32", reason="has no such timers")
 @pytest.mark.parametrize("rest", ["select.select([], [], [], 30)", "sum(range(10**10))"])
 def test_a_child_that_turns_its_timers_off_is_the_students_fault(session, rest):
-    session.transport.backstop.allowed = 0.5
+    session.transport.monitor.allowed = 0.5
     run = attempt(f"import select, signal\nsignal.setitimer(0, 0)\nsignal.setitimer(2, 0)\n{rest}")
     assert run.problem.kind == "died"
 

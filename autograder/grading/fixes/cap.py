@@ -29,7 +29,7 @@ def with_fixes(run: SubmissionRun, checks: Sequence[CheckResult]) -> tuple[tuple
             continue
         with contextlib.closing(run.child), contextlib.suppress(SearchOver):
             run.child.close()
-            run.child.read_as(run.progress.readings[part.name])
+            run.child.use_order(run.progress.cell_orders[part.name])
             search = Search(run, part, results, cap)
             if (found := search.find()) and found.points > cap and found.edit.kind in (SYNTAX, *KINDS):
                 texts = search.trials.ask(tuple[str, str, str], "describe", found.edit)  # from where student code ran

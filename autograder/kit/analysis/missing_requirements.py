@@ -30,7 +30,7 @@ ADDED = {
 REMOVED = {(3, 12): "asynchat asyncore distutils imp", (3, 13): "audioop cgi cgitb chunk crypt imghdr pipes telnetlib"}
 
 
-def what_is_lacking(error: BaseException, line: str, own_modules: Iterable[str]) -> str:
+def missing_requirement(error: BaseException, line: str, own_modules: Iterable[str]) -> str:
     """What the student's code needs, worded to follow "It needs". Empty if the error is its own."""
     if need := what_was_refused(error):
         return need

@@ -1,7 +1,7 @@
-"""The ways to read a student's notebooks. The one that earns most counts, whole, for each part.
+"""The orders in which to run a student's cells. The one that earns most counts, whole, for each part.
 
 Cells are run in any order, so a saved notebook may hold trials and old drafts that spoil it when it is run from top to
-bottom. Beside that reading there are up to three of just the answer cells and what they need, in an order that works.
+bottom. Beside that order there are up to three of just the answer cells and what they need, in an order that works.
 They differ in which version they take of a name that is set more than once.
 """
 
@@ -11,8 +11,9 @@ import copy
 import enum
 import functools
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from typing import Generic, NamedTuple, TypeVar
 
 from autograder.kit.analysis.exits import last_name
 from autograder.kit.analysis.names import (
@@ -26,7 +27,9 @@ from autograder.kit.analysis.names import (
 )
 from autograder.kit.execute.program import Program, Statement
 
-AS_IT_STANDS = -1  # its place among the readings
+CellOrder = int  # an index into what `in_each_order` gives
+Result = TypeVar("Result")
+AS_IT_STANDS: CellOrder = -1
 MOST_STATEMENTS = 1000  # in a notebook that is tidied
 
 
@@ -50,25 +53,41 @@ class Step(NamedTuple):
 
 
 @functools.lru_cache(4)
-def readings(program: Program) -> list[Program]:
-    """Those that differ, the likeliest first."""
+def in_each_order(program: Program) -> list[Program]:
+    """The program in each order that differs, the likeliest first."""
     notebooks = [_Notebook(program, file) for file in program.files if _may_be_untidy(program, file)]
     found = [program]
     for way in Way:
         statements = program.statements | {notebook.file: notebook.tidied(way) for notebook in notebooks}
         if all(statements != other.statements for other in found):
-            found.insert(AS_IT_STANDS, reading := copy.copy(program))
-            reading.statements = statements
+            found.insert(AS_IT_STANDS, tidied := copy.copy(program))
+            tidied.statements = statements
     return found
 
 
-def readings_for(program: Program, part: str) -> list[int]:
-    """The places of the readings that can make a difference to this part."""
-    *tidy, _ = readings(program)
+def orders_for(program: Program, part: str) -> list[CellOrder]:
+    """Those that can make a difference to this part."""
+    *tidy, _ = in_each_order(program)
     file = program.parts.get(part, "")
     files = program.files if tidy and _imports_own(program, file) else program.files.keys() & {file}
     differing = [n for n, each in enumerate(tidy) if any(each.statements[f] != program.statements[f] for f in files)]
     return [*differing, AS_IT_STANDS]
+
+
+class TriedOrder(NamedTuple, Generic[Result]):
+    result: Result
+    score: Decimal | int
+    all_passed: bool
+
+
+def best_order(orders: Sequence[CellOrder], run: Callable[[CellOrder], TriedOrder[Result]]) -> Result:
+    """Runs a part's tests in each order, until all pass. Of two with the same score, the later counts."""
+    tried = []
+    for order in orders:
+        tried.append(run(order))
+        if tried[-1].all_passed:
+            break
+    return max(reversed(tried), key=lambda each: each.score).result
 
 
 def _imports_own(program: Program, file: str) -> bool:
@@ -80,7 +99,7 @@ def _imports_own(program: Program, file: str) -> bool:
 
 def _may_be_untidy(program: Program, file: str) -> bool:
     """Most notebooks have one cell of the student's, which no lesson below it disturbs."""
-    if file in program.files_of("notebook"):  # nbgrader has only the one reading
+    if file in program.files_of("notebook"):  # nbgrader has only the one order
         return False
     statements = program.written[file]
     own = [each for each in statements if not each.given]

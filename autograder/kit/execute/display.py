@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import Any
 
 
-class Harmless(ModuleType):
+class IPythonStub(ModuleType):
     """Takes the place of IPython and its like: every attribute and call is accepted. Only `display` has an effect."""
 
     def __getattr__(self, name: str) -> Any:
@@ -17,18 +17,18 @@ class Harmless(ModuleType):
             raise AttributeError(name)
         return {"display": DISPLAY, "HTML": HTML, "Markdown": Markdown}.get(name, self)
 
-    def __call__(self, *_: object, **__: object) -> "Harmless":
+    def __call__(self, *_: object, **__: object) -> "IPythonStub":
         return self
 
     def __str__(self) -> str:
         return ""
 
 
-class Display(Harmless):
+class Display(IPythonStub):
     """Both `IPython.display` and the function in it. What the player would see as text is printed."""
 
-    def __call__(self, *values: object, **_: object) -> Harmless:
-        for value in (value for value in values if not isinstance(value, Harmless)):
+    def __call__(self, *values: object, **_: object) -> IPythonStub:
+        for value in (value for value in values if not isinstance(value, IPythonStub)):
             print(value.text() if isinstance(value, Markdown) else pprint.pformat(value, sort_dicts=False))
         return self
 

@@ -12,13 +12,14 @@ from collections.abc import Callable, Sequence
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from autograder.kit.execute.channel import Channel
 from autograder.kit.execute.comparisons import TEST_LABEL, CellOutcome, Comparisons, score_of
 from autograder.kit.execute.console import Screen, console_patches, patched
 from autograder.kit.execute.facts import StaticFacts, static_facts
 from autograder.kit.execute.limiter import LoopLimiter, Stop
 from autograder.kit.execute.loader import Loader, Missing, Surroundings
 from autograder.kit.execute.patches import KnownResults, Patches
-from autograder.kit.records.messages import Answerer, Question, Reply, Request, Stacked, Typed
+from autograder.kit.records.messages import Answerer, Reply, Request
 from autograder.kit.records.source import Place
 from autograder.kit.records.values import decode_value, encode_value
 
@@ -47,14 +48,14 @@ class Driver:
 
     def __call__(self, requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
         if len(requests) == 1:
-            return [self._carry_out(requests[0], Dialogue(requests[0], 0, answerer, self))]
+            return [self._carry_out(requests[0], 0, answerer)]
         # The test may fail before it needs the rest of a batch. So a request that runs long is left for its own
         # turn, and nothing is held against the student for it.
         limiter, replies = self.limiter, []
         for index, request in enumerate(requests):
             caught, limiter.overran = dict(limiter.caught), False
             brief = request._replace(seconds=request.seconds * BATCH_SHARE)
-            reply = self._carry_out(brief, Dialogue(request, index, answerer, self))
+            reply = self._carry_out(brief, index, answerer)
             newly_caught = limiter.caught.keys() - caught.keys() - {each[:3] for each in request.caught}
             if limiter.overran or newly_caught or (reply.problem and reply.problem.kind not in ("input", "raised")):
                 limiter.caught = caught
@@ -62,8 +63,9 @@ class Driver:
             replies.append(reply)
         return replies
 
-    def _carry_out(self, request: Request, dialogue: "Dialogue") -> Reply:
-        limiter, self.dialogue = self.limiter, dialogue
+    def _carry_out(self, request: Request, index: int, answerer: Answerer) -> Reply:
+        limiter = self.limiter
+        self.channel = Channel(request, index, answerer, limiter, self.screen)
         limiter.begin(request.seconds, {Place(*place): kind for *place, kind in request.caught})  # type: ignore[arg-type]
         wanted = (request.stack, request.feed, request.fallback, request.lists, request.past_prints)
         if request.verb == "play" or wanted != self.patched_for:
@@ -89,7 +91,7 @@ class Driver:
         if problem:
             limiter.note(problem)
         caught = tuple((*place, kind) for place, kind in limiter.caught.items())
-        screens, sites, fed = dialogue.take_screens(dialogue.waits_at)
+        screens, sites, fed = self.channel.take_screens(self.channel.waits_at)
         print_errors = (*self.loader.around.patches.print_errors,)[:10]
         return Reply(
             value, screens, problem, self.row, caught, self.repeatable, sites, fed, print_errors, limiter.refused
@@ -97,10 +99,10 @@ class Driver:
 
     def _load_afresh(self, request: Request) -> None:
         def input(prompt: object = "") -> str:
-            return self.dialogue.input(prompt)
+            return self.channel.input(prompt)
 
         known = None if request.ask_always else self.known
-        patches = Patches(request, lambda question: self.dialogue.ask(question), self.limiter, known)
+        patches = Patches(request, lambda question: self.channel.ask(question), self.limiter, known)
         attributes = console_patches(self.screen, input, self.limiter.commands) + patches.attributes()
         self.loader = self.new_loader(Surroundings(self.limiter, self.screen, self.helper, input, patches, attributes))
         self.names = self.extra | vars(self.helper)
@@ -196,85 +198,6 @@ class Driver:
             self.loader.load(file)
         places = [problem.place for problem in self.loader.skipped if problem.kind == "input"]
         return [place for place in places if place and place.file in files]
-
-
-class Dialogue:
-    """One request's talk with the test. What was sent in advance is used first, and the rest is asked for."""
-
-    def __init__(self, request: Request, index: int, answerer: Answerer, driver: Driver) -> None:
-        self.index, self.answerer, self.limiter, self.screen = index, answerer, driver.limiter, driver.screen
-        self.answers: list[Typed] | None = None if request.answers is None else [*reversed(request.answers)]
-        self.stacks: list[Stacked] = [*request.stacks]
-        self.seed = 0  # of the last answer
-        self.questions, self.asks = [*reversed(request.questions)], dict(request.sites)
-        self.screens: list[str] = []
-        self.sites: list[str] = []
-        self.waits_at = ""
-        self.feeds, self.values, self.fed = request.feeds, iter(request.feeds.get(0, ())), [0]
-
-    def input(self, prompt: object) -> str:
-        limiter = self.limiter
-        if limiter.loading:
-            limiter.stop("input")
-        self.screen.write(str(prompt))
-        if limiter.problem:
-            raise Stop
-        answer: Typed | None = None
-        site = self._site()
-        if self.questions and self.asks.setdefault(site, due := self.questions.pop()) != due:
-            self._out_of_step()
-        if self.answers is None:
-            answer = self.ask(Question("input"))
-        elif self.answers:
-            self.screens.append(self.screen.take())
-            self.sites.append(site)
-            self.fed.append(0)
-            answer = self.answers.pop()
-        limiter.answered()
-        if answer is None:
-            self.waits_at = site
-            limiter.stop("input")
-        if answer[1] != self.seed and answer[1] in self.feeds:
-            self.values = iter(self.feeds[answer[1]])
-        text, self.seed = answer
-        random.seed(self.seed)
-        return text
-
-    def ask(self, question: Question) -> Any:
-        if self.limiter.problem:
-            raise Stop
-        for index, (name, size, seeds, _) in enumerate(self.stacks):
-            if self.seed in seeds and question[:3] == ("stack", name, size):
-                return self.stacks.pop(index)[-1]
-        for value in self.values if question.kind == "feed" else ():
-            self.fed[-1] += 1
-            return [value]
-        self.limiter.running = False  # the test's time is not the student's
-        try:
-            screens, sites, fed = self.take_screens(self._site() if question.kind in ("input", "fallback") else "")
-            answer = self.answerer(question._replace(screens=screens, request=self.index, sites=sites, fed=fed))
-        finally:
-            self.limiter.running = True
-        if question.kind == "fallback" and answer[2]:  # the reference took answers
-            self._out_of_step()
-        return answer
-
-    def _out_of_step(self) -> None:
-        self.answers, self.stacks, self.feeds, self.values = None, [], {}, iter(())
-
-    def take_screens(self, site: str) -> tuple[tuple[str, ...], tuple[str, ...], tuple[int, ...]]:
-        taken = (*self.screens, self.screen.take()), (*self.sites, site), (*self.fed,)
-        self.screens, self.sites, self.fed = [], [], [0]
-        return taken
-
-    def _site(self) -> str:
-        """The student's lines that led here. A function that calls itself counts once, so depth makes no difference."""
-        lines: dict[int, str] = {}  # by the code's id, as hashing code is slow
-        for frame, place in self.limiter.stack():
-            while id(frame.f_code) in lines:
-                lines.popitem()
-            lines[id(frame.f_code)] = f"{place.cell}:{place.line}"
-        return " ".join(lines.values())
 
 
 @functools.lru_cache(256)

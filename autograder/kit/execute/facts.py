@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from autograder.kit.analysis.lint import LINT_RULES, lint
 from autograder.kit.analysis.magics import parse_cell
-from autograder.kit.execute.cell_orders import AS_IT_STANDS, readings, readings_for
+from autograder.kit.execute.cell_orders import AS_IT_STANDS, CellOrder, in_each_order, orders_for
 from autograder.kit.execute.program import Program, Statement
 from autograder.kit.records.source import Place
 
@@ -24,7 +24,7 @@ class StaticFacts(NamedTuple):
     has_main: bool = False  # the game has a main() that takes no arguments
     has_trials: bool = False  # the game's file does more at the top level than call main()
     patchable: Sequence[str] = ()  # the functions that the student defines, or that the notebooks name
-    readings: Mapping[str, Sequence[int]] = {}  # for each part, the ways to read it; see readings.py
+    cell_orders: Mapping[str, Sequence[CellOrder]] = {}  # those to try, by part
 
 
 def static_facts(program: Program) -> StaticFacts:
@@ -32,7 +32,7 @@ def static_facts(program: Program) -> StaticFacts:
     mains = [program.defined_in(file).get("main") for file in games]
     not_theirs = plan.given_functions()
     worked_on = sorted({cell.file for cell in program.cells.values() if not cell.given and cell.file in files})
-    answers = readings(program)[:AS_IT_STANDS] or [program]
+    answers = in_each_order(program)[:AS_IT_STANDS] or [program]
     needed = [loop for loop in program.loops if all(_holds(each, loop.place) for each in answers)]
     named = re.findall(r"(?:def |`)(\w+)\(", "\n".join([*program.plan.given, *program.texts.values()]))
     return StaticFacts(
@@ -45,14 +45,14 @@ def static_facts(program: Program) -> StaticFacts:
         syntax_errors=program.syntax_errors,
         has_main=any(main and not main.required_arguments for main in mains),
         has_trials=any(_is_trial(statement) for file in games for statement in program.statements[file]),
-        readings={part: readings_for(program, part) for part in plan.parts},
+        cell_orders={part: orders_for(program, part) for part in plan.parts},
     )
 
 
-def _holds(reading: Program, line: Place) -> bool:
+def _holds(program: Program, line: Place) -> bool:
     return any(
         each.place.cell == line.cell and each.place.line <= line.line <= (each.node.end_lineno or 0)
-        for each in reading.statements[line.file]
+        for each in program.statements[line.file]
     )
 
 
@@ -63,21 +63,21 @@ def _is_trial(statement: Statement) -> bool:
     return not isinstance(statement.node, ast.Assign) or any(isinstance(n, ast.Call) for n in ast.walk(statement.node))
 
 
-def _style(reading: Program, file: str) -> list[tuple[str, Place]]:
+def _style(program: Program, file: str) -> list[tuple[str, Place]]:
     """Lines that we released are free, and so is a notebook's cell that the answer does not need."""
-    places = {each.place for each in reading.statements[file] if not each.given}
-    parts = [part for part in reading.plan.parts.values() if reading.parts.get(part.name) == file]
-    defined = {each.name: each for each in reading.definitions if each.place in places}
+    places = {each.place for each in program.statements[file] if not each.given}
+    parts = [part for part in program.plan.parts.values() if program.parts.get(part.name) == file]
+    defined = {each.name: each for each in program.definitions if each.place in places}
     required = [defined[name] for name in dict.fromkeys(n for part in parts for n in part.functions) if name in defined]
     numbers = {place.cell for place in places}
-    cells = [cell for cell in reading.cells.values() if cell.file == file and cell.number in numbers]
+    cells = [cell for cell in program.cells.values() if cell.file == file and cell.number in numbers]
     found = {
         (rule, Place(file, cell.number, line))
         for cell in cells
         for rule, line in lint(parse_cell(cell.python)[0], cell.python.split("\n"))  # `cell.tree` has ticks in it
     }
     if found:
-        given = {line.strip()[:200] for text in reading.plan.given for line in text.split("\n")}
-        found = {(rule, at) for rule, at in found if reading.line_at(at) not in given}
+        given = {line.strip()[:200] for text in program.plan.given for line in text.split("\n")}
+        found = {(rule, at) for rule, at in found if program.line_at(at) not in given}
     faults = sorted(found, key=lambda each: (LINT_RULES.index(each[0]), each[1]))
     return [(NO_DOCSTRING, each.place) for each in required if not each.documented] + faults

@@ -56,7 +56,7 @@ class LoopLimiter:
         """The tick of an exception handler."""
         self.tick(0)
         if need := what_was_refused(sys.exception()):
-            self.refused = self.describe("lacking", need, self.here())
+            self.refused = self.describe("unavailable", need, self.here())
 
     def begin(self, seconds: float, caught: dict[Place, ProblemKind]) -> None:
         """Starts a request."""
@@ -75,7 +75,7 @@ class LoopLimiter:
 
     def stop(self, kind: ProblemKind, detail: str = "", place: Place | None = None) -> NoReturn:
         if self.problem is None:
-            self.overran |= kind not in ("input", "feed", "lacking")
+            self.overran |= kind not in ("input", "feed", "unavailable")
             self.problem, self._mask = self.describe(kind, detail, place or self.here()), 0
         raise Stop
 

@@ -14,12 +14,12 @@ from typing import Any, NamedTuple, NoReturn
 from autograder.kit.analysis.borrowing import borrowing_in_files
 from autograder.kit.analysis.forbidden import forbidden_in_files
 from autograder.kit.analysis.magics import shell_commands
-from autograder.kit.analysis.missing_requirements import Unavailable, refused_command, what_is_lacking
+from autograder.kit.analysis.missing_requirements import Unavailable, missing_requirement, refused_command
 from autograder.kit.analysis.names import names_set
 from autograder.kit.analysis.syntax_errors import function_above
 from autograder.kit.execute import replays
 from autograder.kit.execute.console import Attribute, Screen, leave
-from autograder.kit.execute.display import Harmless
+from autograder.kit.execute.display import IPythonStub
 from autograder.kit.execute.limiter import LoopLimiter, Stop
 from autograder.kit.execute.patches import Patches
 from autograder.kit.execute.pauses import asyncio_patches, finish
@@ -29,7 +29,7 @@ from autograder.kit.records.plan import PartPlan
 from autograder.kit.records.source import Place
 
 INSTRUCTORS_PACKAGES = ("solutions", "assignments", "autograder")
-HARMLESS = Harmless("IPython")
+IPYTHON_STUB = IPythonStub("IPython")
 REPLAYS: "weakref.WeakKeyDictionary[Program, dict[object, replays.Replay | None]]" = weakref.WeakKeyDictionary()
 
 
@@ -59,7 +59,7 @@ class Loader:
         self.modules: dict[str, ModuleType] = {}  # by file
         self.packages: dict[str, ModuleType] = {}  # what can be imported, but has no file
         self.skipped: list[Problem] = []  # why each skipped statement was
-        self.lacking: dict[str, Problem] = {}  # by file, why its `import *` failed
+        self.failed_stars: dict[str, Problem] = {}  # by file, why its `import *` failed
         self.replays = REPLAYS.setdefault(self.program, {})
         self.numpy_seeded = False
         if "importlib" in self.program.imports:
@@ -73,13 +73,13 @@ class Loader:
             "__handled__": self.limiter.handled,
             "__patch__": functools.partial(functools.partial, around.patches.apply),
             "__prints__": around.patches.prints,
-            "__needs__": functools.partial(self.limiter.stop, "lacking"),
+            "__needs__": functools.partial(self.limiter.stop, "unavailable"),
             "__skip_pauses__": True,
             "input": around.input,
             "exit": leave,
             "quit": leave,
-            "display": HARMLESS.display,
-            "get_ipython": HARMLESS,
+            "display": IPYTHON_STUB.display,
+            "get_ipython": IPYTHON_STUB,
         }
         self.builtins = {**vars(builtins), **self.own_builtins, "__import__": self._import}
 
@@ -168,7 +168,7 @@ class Loader:
             if must_work():
                 raise
             self._skip(statement, problem := self.explain(error))
-            if problem.kind == "lacking":
+            if problem.kind == "unavailable":
                 self._hold_places(statement, module, problem)
         finally:
             screen.muted = muted
@@ -200,10 +200,10 @@ class Loader:
         return bool(self.limiter.loading) or replay.reads.isdisjoint(patched)
 
     def _hold_places(self, statement: Statement, module: ModuleType, problem: Problem) -> None:
-        stop = functools.partial(self.limiter.stop, "lacking", problem.detail, problem.place)
+        stop = functools.partial(self.limiter.stop, "unavailable", problem.detail, problem.place)
         for name in names_set(statement.node):
             if name == "*":
-                self.lacking[statement.place.file] = problem
+                self.failed_stars[statement.place.file] = problem
             vars(module).setdefault(name, Unavailable(stop))
 
     def _skip(self, statement: Statement, problem: Problem) -> None:
@@ -244,10 +244,10 @@ class Loader:
         if isinstance(error, RecursionError) and stack:
             places = [place for _, place in stack]
             return limiter.describe("recursion", "", max(dict.fromkeys(places), key=places.count))
-        if isinstance(error, NameError) and place and place.file in self.lacking:
-            return self.lacking[place.file]
+        if isinstance(error, NameError) and place and place.file in self.failed_stars:
+            return self.failed_stars[place.file]
         if need := self._need_behind(error, self.program.line_at(place) if place else ""):
-            return limiter.describe("lacking", need, place)
+            return limiter.describe("unavailable", need, place)
         message = traceback.format_exception_only(error)[-1].strip().removeprefix("student_")[:400]
         errors = tuple(kind.__name__ for kind in type(error).__mro__)
         return limiter.describe("raised", message, place)._replace(errors=errors)
@@ -260,7 +260,7 @@ class Loader:
                 if len(command.split()) > 1:  # a word alone, such as `clear`, makes no file
                     return refused_command(command)
         parts = (name for part in program.plan.parts.values() for name in (part.name, part.notebook))
-        return what_is_lacking(error, line, [*parts, *(file.module for file in program.files.values())])
+        return missing_requirement(error, line, [*parts, *(file.module for file in program.files.values())])
 
     def why_missing(self, name: str, part: str) -> Problem:
         file = self.program.parts.get(part)
@@ -306,7 +306,7 @@ class Loader:
         def reload(module: ModuleType) -> ModuleType:
             if file := next((file for file, loaded in self.modules.items() if loaded is module), None):
                 self._run_as_module(file, module)
-            elif module not in (self.around.helper, HARMLESS, *self.packages.values()):
+            elif module not in (self.around.helper, IPYTHON_STUB, *self.packages.values()):
                 return real_reload(module)
             return module
 
@@ -319,7 +319,7 @@ class Loader:
         if name == self.program.plan.helper:
             return self.around.helper
         if first in ("IPython", "import_ipynb", "nbimporter", "nest_asyncio"):
-            return HARMLESS
+            return IPYTHON_STUB
         if level and importer:
             folders = self.program.files[importer].path.split("/")[:-level]
             name = ".".join(filter(None, [*folders, name]))

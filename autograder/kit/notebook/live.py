@@ -21,7 +21,7 @@ from typing import Any
 from autograder.kit.analysis.borrowing import borrowing
 from autograder.kit.analysis.forbidden import forbidden_in_files, uses
 from autograder.kit.analysis.names import codes_in
-from autograder.kit.execute.loader import HARMLESS, INSTRUCTORS_PACKAGES, Loader, Missing, Surroundings
+from autograder.kit.execute.loader import INSTRUCTORS_PACKAGES, IPYTHON_STUB, Loader, Missing, Surroundings
 from autograder.kit.execute.pauses import finish
 from autograder.kit.execute.program import ParsedCell, Program
 from autograder.kit.notebook.folder import Folder
@@ -148,7 +148,7 @@ class LiveLoader(Loader):
 
     def _patched(self, name: str, value: Any) -> Any:
         if str(getattr(value, "__module__", "")).startswith(JUPYTERS):
-            return self.own_builtins.get(name, getattr(HARMLESS, name))
+            return self.own_builtins.get(name, getattr(IPYTHON_STUB, name))
         patches = self.around.patches
         return patches.apply(name if name in patches.names else getattr(value, "__name__", name), value)
 

@@ -30,7 +30,7 @@ def out_of_date(
 ) -> list[str]:
     """What to do about each of these names, and each that they need, if a restart would leave it otherwise.
 
-    The last cell that ran is the test. The cells below it may count or not, as the grader takes the better reading.
+    The last cell that ran is the test. The cells below it may count or not, as the grader takes the better order.
     """
     held = Recipes()
     for run in history.runs:
@@ -42,8 +42,8 @@ def out_of_date(
     above = [cell for n, cell in enumerate(cells) if n < test or not cell.is_saved]
     whole, to_the_test = _after_restart(cells, versions), _after_restart(above, versions)
     ran_below = {name: recipe for name, recipe in whole.items() if name in held}
-    readings = Recipes(ran_below | to_the_test), whole
-    return min(([*_differences(held, fresh, cells, names)] for fresh in readings), key=len)
+    orders = Recipes(ran_below | to_the_test), whole
+    return min(([*_differences(held, fresh, cells, names)] for fresh in orders), key=len)
 
 
 def _standing(history: History, notebook: Document | None) -> list[StandingCell]:

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from autograder.kit.execute.cell_orders import readings
+from autograder.kit.execute.cell_orders import CellOrder, TriedOrder, best_order, in_each_order
 from autograder.kit.execute.driver import Driver
 from autograder.kit.notebook.folder import Folder, Saved
 from autograder.kit.notebook.limits import MemoryLimiter
@@ -28,31 +28,32 @@ class SavedTests:
         self.folder, self.saved, self.setups = folder, saved, Setups(self._driver)
 
     def one(self, test: VisibleTest) -> str:
-        first, *others = self.saved.student.facts.readings[test.part]
+        first, *others = self.saved.student.facts.cell_orders[test.part]
         return self.of_part(test.part)[test.title] if others else self._outcome(test, first, self.saved.student)
 
     def of_part(self, part: str, progress: Callable[[str, int, int], None] = lambda *_: None) -> dict[str, str]:
-        """By title, under the reading that passes most."""
-        tests, tried = [test for test in self.folder.plan.tests if test.part == part], []
-        for reading in self.saved.student.facts.readings[part]:
+        """By title, in the order of cells that passes most."""
+        tests = [test for test in self.folder.plan.tests if test.part == part]
+
+        def run(order: CellOrder) -> TriedOrder[tuple[dict[str, str], Student]]:
             student = self.saved.student._replace(caught={**self.saved.student.caught})
             outcomes = {}
             for number, test in enumerate(tests, 1):
                 progress(part, number, len(tests))
-                outcomes[test.title] = self._outcome(test, reading, student)
-            tried.append((outcomes, student))
-            if not any(outcomes.values()):
-                break
-        outcomes, student = max(reversed(tried), key=lambda each: [*each[0].values()].count(""))
+                outcomes[test.title] = self._outcome(test, order, student)
+            passed = list(outcomes.values()).count("")
+            return TriedOrder((outcomes, student), score=passed, all_passed=passed == len(outcomes))
+
+        outcomes, student = best_order(self.saved.student.facts.cell_orders[part], run)
         self.saved.student.caught.update(student.caught)
         return outcomes
 
-    def _driver(self, reading: int) -> Driver:
-        return Driver(MemoryLimiter(readings(self.saved.program)[reading]), self.folder.helper)
+    def _driver(self, order: CellOrder) -> Driver:
+        return Driver(MemoryLimiter(in_each_order(self.saved.program)[order]), self.folder.helper)
 
-    def _outcome(self, test: VisibleTest, reading: int, student: Student) -> str:
-        self.setups.reading, outcome = reading, ""
-        session = Session(self.folder.plan.parts[test.part], self._driver(reading), student, setups=self.setups)
+    def _outcome(self, test: VisibleTest, order: CellOrder, student: Student) -> str:
+        self.setups.order, outcome = order, ""
+        session = Session(self.folder.plan.parts[test.part], self._driver(order), student, setups=self.setups)
         try:
             with scratch_folder(self.saved), session.active():
                 if is_plain(test.source, self.folder.helper):
@@ -67,7 +68,7 @@ class SavedTests:
         except Exception as error:
             outcome = f"Not yet: {test.title}\n  {type(error).__name__}: {error}"
         reused = self.setups.end_check(passed=not outcome)
-        return self._outcome(test, reading, student) if outcome and reused else outcome
+        return self._outcome(test, order, student) if outcome and reused else outcome
 
     def _run_plain(self, test: VisibleTest, session: Session) -> None:
         plan = self.folder.plan

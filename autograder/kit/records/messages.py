@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 from autograder.kit.records.source import Place
 
 ProblemKind = Literal[
-    "raised", "spin", "slow", "recursion", "memory", "input", "feed", "blocked", "died", "missing", "lacking"
+    "raised", "spin", "slow", "recursion", "memory", "input", "feed", "blocked", "died", "missing", "unavailable"
 ]
 Typed = tuple[str, int]  # an answer, and the seed that `random` gets with it
 Stacked = tuple[str, int, tuple[int, ...], list[Any]]  # a function, its list's length, the seeds it is for, the content

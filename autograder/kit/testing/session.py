@@ -136,7 +136,7 @@ class Session:
         (reply,) = self.reference(
             [request], lambda inner: self._answer(script, inner._replace(sites=(site + inner.sites[-1],)))
         )
-        if reply.problem and reply.problem.kind == "lacking":
+        if reply.problem and reply.problem.kind == "unavailable":
             raise CannotRun(reply.problem._replace(place=None))
         problem = (reply.problem.kind, reply.problem.detail) if reply.problem else None
         prompted = len(script.run.answers) > before
@@ -155,7 +155,7 @@ class Session:
         self.unwritten = problem is not None and problem.kind == "missing"
         if reply.refused:
             self.refused = _cut(reply.refused._replace(detail=encodable(reply.refused.detail)))
-        if run.problem and run.problem.kind == "lacking":
+        if run.problem and run.problem.kind == "unavailable":
             raise CannotRun(run.problem._replace(detail=encodable(run.problem.detail)))
         return run
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
+from autograder.kit.execute.cell_orders import CellOrder
 from autograder.kit.records.messages import Transport
 from autograder.kit.testing.runs import Run
 
@@ -14,17 +15,17 @@ class Setup:
 
 
 class Setups:
-    def __init__(self, start: Callable[[int], Transport]) -> None:
-        """`start` gives a fresh copy of the program, under one reading."""
+    def __init__(self, start: Callable[[CellOrder], Transport]) -> None:
+        """`start` gives a fresh copy of the program, with its cells in that order."""
         self.start = start
-        self.reading = 0  # of the student's notebooks; each has set-ups of its own
+        self.order: CellOrder = 0  # each has set-ups of its own
         self.kept: dict[Hashable, Setup] = {}
         self.in_use: set[Hashable] = set()  # by the check that is running
         self.reused = False  # that check has met what an earlier one left, so its failure is not final
 
     def get(self, key: Hashable) -> Setup:
-        if (key := (key, self.reading)) not in self.kept:
-            self.kept[key] = Setup(self.start(self.reading))
+        if (key := (key, self.order)) not in self.kept:
+            self.kept[key] = Setup(self.start(self.order))
         elif key not in self.in_use:
             self.reused = True
         self.in_use.add(key)

@@ -10,7 +10,7 @@ Verdict = Literal["", "slow", "asleep", "starved"]  # only the last is no fault 
 
 
 @dataclass
-class Patience:
+class Timeouts:
     """In seconds. All of one student's children share it."""
 
     cpu: float  # that a child may use
@@ -18,16 +18,16 @@ class Patience:
     extra: Callable[[float], float]  # more CPU for a request with this limit
 
 
-class Backstop:
-    def __init__(self, pid: int, patience: Patience) -> None:
-        self.pid, self.patience, self.allowed = pid, patience, patience.cpu
+class ChildMonitor:
+    def __init__(self, pid: int, timeouts: Timeouts) -> None:
+        self.pid, self.timeouts, self.allowed = pid, timeouts, timeouts.cpu
         self.used = self.still = 0.0
         self.next_look = time.monotonic() + LOOK_EVERY
         self.verdict: Verdict = ""
 
-    def restart(self, patience: Patience) -> None:
+    def restart(self, timeouts: Timeouts) -> None:
         """For a request whose limits owe nothing to the earlier ones."""
-        self.patience, self.allowed, self.still = patience, self.used + patience.cpu, 0
+        self.timeouts, self.allowed, self.still = timeouts, self.used + timeouts.cpu, 0
 
     def answered(self) -> None:
         """Raises TimeoutError, as `waited` does: a child can also talk without end."""
@@ -50,9 +50,9 @@ class Backstop:
         self.used, self.next_look = used, time.monotonic() + LOOK_EVERY
         if used > self.allowed:
             self.verdict = "slow"
-        elif self.still > self.patience.still:
+        elif self.still > self.timeouts.still:
             self.verdict = "asleep" if asleep else "starved"
             if asleep:
-                self.patience.still = min(self.patience.still, 5)  # this student's other checks would wait as long
+                self.timeouts.still = min(self.timeouts.still, 5)  # this student's other checks would wait as long
         if self.verdict:
             raise TimeoutError

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import astuple, dataclass
 from functools import lru_cache
+from pathlib import Path
 
 from autograder.course.config import source_folders
 from autograder.course.public import public_plan
@@ -17,15 +18,15 @@ class CourseIndex:
     indexes: tuple[AssignmentIndex, ...]
     file_names: frozenset[str]  # name keys of every file that is asked for
     ours: frozenset[str]  # name keys of the Python files that are released beside the notebooks
+    given: frozenset[Path]  # the other files that are released beside them
     others: frozenset[str]  # name keys of the course's assignments that are not being graded
     limits: Limits  # the most generous, since work must be opened to tell whose limits apply
 
     def titled(self, name: str) -> str:
         """The one assignment that a folder or an archive is named for, if there is one."""
         wanted = {key(name), squeezed(name)}
-        exact = [
-            index.name for index in self.indexes if squeezed(index.name) == squeezed(name)
-        ]  # "hw-1" is no copy of "hw"
+        # "hw-1" is no copy of "hw".
+        exact = [index.name for index in self.indexes if squeezed(index.name) == squeezed(name)]
         found = exact or [index.name for index in self.indexes if wanted & index.titles]
         return found[0] if len(found) == 1 else ""
 
@@ -45,6 +46,7 @@ def course_index(*assignments: Assignment) -> CourseIndex:
         indexes,
         file_names=frozenset(name for index in indexes for name in index.file_names),
         ours=frozenset(squeezed(prefix + name) for name in {*graded, *folders} for prefix in ("highcard", "test")),
+        given=frozenset(assignment.folder / path for assignment in assignments for path in assignment.files),
         others=frozenset(map(squeezed, folders - graded.keys())),
         limits=Limits(*map(max, zip(*(astuple(each.limits) for each in assignments), strict=True))),
     )

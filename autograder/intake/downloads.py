@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from autograder.errors import UsageError
 from autograder.intake import canvas_uploads
-from autograder.intake.classify import is_work
 from autograder.intake.course import CourseIndex
+from autograder.intake.entries import is_work
 from autograder.intake.hand_in import HandIn, Upload
 from autograder.intake.nodes import Node, Unreadable
 from autograder.kit.files import names

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.course.config import matching_folders
-from autograder.intake.classify import holds_work
+from autograder.intake.entries import holds_work
 from autograder.intake.nodes import Node, on_disk
 from autograder.kit.files import names
 from autograder.kit.files.text import printable

@@ -7,9 +7,8 @@ from dataclasses import replace
 
 from autograder.intake.archives import archive_format
 from autograder.intake.attempts import Attempt, choose_attempt
-from autograder.intake.classify import holds_work
 from autograder.intake.course import CourseIndex, course_index
-from autograder.intake.course_files import without_course_files
+from autograder.intake.entries import holds_work
 from autograder.intake.hand_in import HandIn, Upload
 from autograder.intake.nodes import Node, Unreadable
 from autograder.intake.recognise import recognise
@@ -114,8 +113,7 @@ def read_upload(student: str, upload: Upload, course: CourseIndex, stack: ExitSt
             paths = {document.path for document in documents}
             documents = [document for document in within.documents if document.path in paths]
         if index.is_nbgraders:
-            within = without_course_files(within, course.assignments[index.name].files)
-            documents = [document for document in documents if document in within.documents]
+            within = within.without(course.assignments[index.name].files)
         work = assemble(documents, within.files, index)
         submission = Submission(
             student,

@@ -2,15 +2,15 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from autograder.intake.archives import MAX_ENTRIES, archive_format, open_archive
 from autograder.intake.course import CourseIndex
 from autograder.intake.nodes import MB, Node, Unreadable, read_document
-from autograder.kit.files import names
+from autograder.kit.files import code, names
 from autograder.kit.files.data import OtherFile, is_named
 from autograder.kit.files.documents import MAX_LINES, Document
 from autograder.kit.files.index import may_hold_a_part
@@ -35,31 +35,59 @@ class Unpacked:
     problems: list[str] = field(default_factory=list)
     archives: frozenset[str] = frozenset()  # the paths of those among `files`
 
+    def without(self, course_files: Sequence[str]) -> "Unpacked":
+        """Without the student's copies of these, where ours are put in their place."""
+        endings = tuple(f"/{path}" for path in course_files)
+        own = {path: file for path, file in self.files.items() if not f"/{path}".endswith(endings)}
+        return replace(self, files=own)
+
 
 def unpack(nodes: Sequence[Node], course: CourseIndex, stack: ExitStack) -> Unpacked:
-    """Its files can be read until `stack` closes."""
+    """Its files can be read until `stack` closes.
+
+    An archive or a PDF with the name of one of the course's own is not opened: what it holds, or that it can't be read,
+    is nothing to the student, even in an older version. But if the work is nowhere else, it may be in there.
+    """
     walk = _Walk(course, stack)
-    try:
-        walk.read(walk.files(nodes, "", "", 0))
-    except OverLimit as cause:
-        walk.found.documents.clear()
-        walk.found.problems.append(f"{listed(node.name for node in nodes)} was not read: it holds {cause}.")
-    code = "\n".join(document.code for document in walk.found.documents) if walk.unopened else ""
-    data = {path for path in walk.unopened if is_named(posixpath.basename(path), code)}
-    walk.found.problems[:0] = [problem for path, problem in walk.unopened.items() if path not in data]
-    if walk.clutter:
-        walk.found.repairs.append(f"Left out as no part of the work: {listed(walk.clutter)}.")
-    return walk.found
+    found = walk.through(nodes)
+    if walk.changed_copies and not any(_is_work(document, course) for document in found.documents):
+        return _Walk(course, stack, walk.changed_copies).through(nodes)
+    return found
+
+
+def is_only_data(paths: Iterable[str], course: CourseIndex) -> bool:
+    return not any(may_hold_a_part(posixpath.basename(path), course.file_names) for path in paths)
+
+
+def _is_work(document: Document, course: CourseIndex) -> bool:
+    if document.form == "notebook" or (names.kind(document.name) == "code" and document.key in course.file_names):
+        return True
+    return any(code.written(document.code, index.functions) for index in course.indexes)
 
 
 class _Walk:
-    def __init__(self, course: CourseIndex, stack: ExitStack) -> None:
-        self.course, self.limits, self.stack = course, course.limits, stack
+    def __init__(self, course: CourseIndex, stack: ExitStack, open_anyway: Collection[str] = ()) -> None:
+        self.course, self.limits, self.stack, self.open_anyway = course, course.limits, stack, open_anyway
+        self.changed_copies: set[str] = set()  # the paths of the course's files that are not as they were released
         self.found = Unpacked()
         self.clutter: list[str] = []
         self.as_they_came: dict[str, Node] = {}  # the archives, by path, since code may open one
         self.unopened: dict[str, str] = {}  # why, by path
         self.bytes = self.entries = self.archives = 0
+
+    def through(self, nodes: Sequence[Node]) -> Unpacked:
+        try:
+            self.read(self.files(nodes, "", "", 0))
+        except OverLimit as cause:
+            self.found.documents.clear()
+            self.found.problems.append(f"{listed(node.name for node in nodes)} was not read: it holds {cause}.")
+        if self.unopened:
+            text = "\n".join(document.code for document in self.found.documents)
+            not_data = [why for path, why in self.unopened.items() if not is_named(posixpath.basename(path), text)]
+            self.found.problems[:0] = not_data
+        if self.clutter:
+            self.found.repairs.append(f"Left out as no part of the work: {listed(self.clutter)}.")
+        return self.found
 
     def files(
         self, nodes: Sequence[Node], archive: str, folder: str, depth: int, beside_code: bool = False
@@ -74,7 +102,8 @@ class _Walk:
         for node in nodes:
             path = archive + folder + node.name
             if node.is_clutter:
-                self.clutter += [node.name] * (node.name in WORTH_A_NOTE)
+                if node.name in WORTH_A_NOTE:
+                    self.clutter.append(node.name)
             elif node.escapes or _leads_outside(folder, node.link):
                 cause = f"link to {node.link}" if node.link else "path"
                 if depth:
@@ -101,13 +130,14 @@ class _Walk:
         inside = {child.name for child in children}
         if inside & {"pyvenv.cfg", "conda-meta"}:  # an environment, perhaps made in the very folder of the work
             children = [child for child in children if not child.is_folder and names.kind(child.name)]
-            self.clutter += [node.name] * (not children)
+            if not children:
+                self.clutter.append(node.name)
         return self.files(children, archive, f"{parent}{node.name}/", depth, beside_code)
 
     def _archive(self, node: Node, path: str, depth: int, beside_code: bool) -> list[tuple[str, Node]]:
         """The files in it, unless it is only data."""
         self.as_they_came[path] = node
-        if self._was_released(node):
+        if self._is_course_file(node, path):
             return []
         self.archives += 1
         if self.archives > MAX_ARCHIVES:
@@ -122,8 +152,7 @@ class _Walk:
         except Unreadable as cause:
             self.unopened[path] = f"{path} {cause}."
             return []
-        holds_work = any(may_hold_a_part(each.name, self.course.file_names) for _, each in found)
-        if beside_code and not holds_work:
+        if beside_code and is_only_data((each.name for _, each in found), self.course):
             return []
         if depth:
             self.found.repairs.append(f"{path} is an archive inside an archive; it was opened too.")
@@ -133,9 +162,13 @@ class _Walk:
             self.found.repairs.append(f"{path} has backslashes in its paths; they were read as folders.")
         return found
 
-    def _was_released(self, node: Node) -> bool:
-        paths = (each.folder / path for each in self.course.assignments.values() for path in each.files)
-        return any(path.name == node.name and path.stat().st_size == node.size for path in paths)
+    def _is_course_file(self, node: Node, path: str) -> bool:
+        ours = [file for file in self.course.given if file.name == node.name]
+        if not ours or path in self.open_anyway:
+            return False
+        if all(file.stat().st_size != node.size for file in ours):
+            self.changed_copies.add(path)
+        return True
 
     def _count(self, size: int = 0, entries: int = 0) -> None:
         self.bytes += size
@@ -148,7 +181,7 @@ class _Walk:
     def read(self, files: list[tuple[str, Node]]) -> None:
         files = [(path, node) for path, node in files if names.key(node.name) not in self.course.ours]
         any_code = any(names.kind(node.name) == "code" for _, node in files)
-        wanted = [(path, node) for path, node in files if self._is_wanted(node.name, any_code)]
+        wanted = [(path, node) for path, node in files if self._is_wanted(node, path, any_code)]
         if len(wanted) > MAX_FILES:
             raise OverLimit(f"more than {MAX_FILES:,} files of code or text")
         read = [node for _, node in wanted if names.kind(node.name) != "foreign"]
@@ -164,9 +197,12 @@ class _Walk:
             if lines > 5 * MAX_LINES or characters > self.limits.file_mb * MB:
                 raise OverLimit(f"more than {5 * MAX_LINES:,} lines or {self.limits.file_mb} MB of code and text")
 
-    def _is_wanted(self, name: str, any_code: bool) -> bool:
-        might_be_code = not any_code and (names.kind(name) == "text" or "." not in name)
-        return might_be_code or names.kind(name) == "foreign" or may_hold_a_part(name, self.course.file_names)
+    def _is_wanted(self, node: Node, path: str, any_code: bool) -> bool:
+        kind = names.kind(node.name)
+        if kind == "foreign":
+            return not self._is_course_file(node, path)
+        might_be_code = not any_code and (kind == "text" or "." not in node.name)
+        return might_be_code or may_hold_a_part(node.name, self.course.file_names)
 
 
 def _leads_outside(folder: str, link: str) -> bool:

@@ -10,6 +10,7 @@ from autograder.lms.times import time_in_name
 from autograder.model import Author
 from autograder.spreadsheet import Sheet, fold
 
+DOWNLOAD = re.compile(r"gradebook_.+")
 NAME = re.compile(r"(?P<who>.+?_.+?)_[^\W\d_]+_(?P<time>2\d{3}(?:-\d\d){5})(?:_(?P<file>.+)|(?P<receipt>\.txt)|)")
 RECEIPT = re.compile(r"[^:：]*[:：]\s*(?P<name>.*?)\s*[(（](?P<username>[^()]+)[)）]\s*")
 COLUMN = re.compile(r"(.*?) *(?:\[([^][]*)\])? *\| *(\d+)")  # Homework 7 [Total Pts: 100 Score] |482913

@@ -8,6 +8,7 @@ from autograder.lms.records import Entry
 from autograder.lms.times import time_in_name
 from autograder.model import Author
 
+DOWNLOAD = re.compile(r".+ Download .*\d{4}.*")  # Homework 7 Download Oct 6, 2026 915 AM
 NAME = re.compile(r"(?P<id>\d+)-\d+ - (?P<who>.+?) - (?P<time>(?:(?! - ).)*?\d{4}.*?)(?: ?- (?P<file>.+))?")
 CLOCK = re.compile(r"(?<=\s)(\d\d?)[_.]?(\d\d)(?=\D*$)")  # "1141 PM": a file's name can't hold a colon
 

@@ -15,6 +15,7 @@ from autograder.lms.records import Column, Entry, Feedback, Layout, Row, positio
 from autograder.model import Author
 from autograder.spreadsheet import Sheet, fold, read_number
 
+DOWNLOAD = re.compile("submissions", re.IGNORECASE)  # Gradescope's has this name too
 WHO = r"(?:(?!_\d+_)\S)+?"  # Canvas takes a lone number out of the middle of a name, but not off its ends
 IDS = r"(?P<late>_(?i:late))?_(?!20\d\d_\d\d?_)(?P<id>\d+)_"  # "ada_2026_10_05.zip" is someone's date
 FILE = r"(?:(?P<file_id>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)"

@@ -81,15 +81,15 @@ def _charged_loops(plan: Plan, student: Student) -> Iterator[tuple[Place, str]]:
 def empty_header_fields(file: SourceFile, plan: Plan) -> list[str]:
     cells = [cell for cell in file.cells if cell.text.strip() not in plan.given]
     text = "\n".join(line[:300] for cell in cells for line in cell.text.split("\n")[:200])
-    return [field for field in HEADER_FIELDS if not _is_filled(field, text)]
+    return [field for field in HEADER_FIELDS if not header_value(field, text)]
 
 
-def _is_filled(field: str, text: str) -> bool:
+def header_value(field: str, text: str) -> str:
     """Takes `# Name: Ada`, `**Name:** Ada`, a table row, and several fields on a line; not code, nor a lesson."""
     label = field.replace("Email", "E-?mail")
     start = r"(?:^[^\w\n]*(?:(?:student|your|full|\w+(?= e-?mail)) )?|:.*(?:[,;|>\t]|  )\W*)"
     for match in re.finditer(rf"{start}{label}(?:[ /]\w+| ?#\d*)?[*_ ]*[:|](.*)", text, re.IGNORECASE | re.MULTILINE):
         value = re.split(r"<br|\b(?:Name|Course|Assignment|E-?mail)\W*:", match[1])[0]
         if re.search(r"[^\W_]", value):
-            return True
-    return False
+            return value.strip()
+    return ""

@@ -441,18 +441,4 @@ def expect_fresh_decks(decks: int, *deals: str) -> None:
         game.fail(("It shuffled", f"{wrong[0]} cards; expected {52 * decks}"), hint=advice)
 
 
-def has_extra_questions() -> bool:
-    """For the first release's notebooks."""
-    return not passes(GAME.expect_questions)
-
-
-def play_poker(deals: Sequence[str], answers: Sequence[str]) -> Play:
-    """For the first release's notebooks. The answers: decks, then bet, swap and again for each round."""
-    typed = [answers[n : n + 1] for n in range(3 * len(deals) + 1)]
-    rounds = (
-        Round(deal, bet=typed[3 * n + 1], swap=typed[3 * n + 2], again=typed[3 * n + 3]) for n, deal in enumerate(deals)
-    )
-    return GAME.play(*rounds, decks=typed[0])
-
-
 start(__name__)

@@ -20,6 +20,7 @@ from autograder.helper import (
     fail,
     fail_call,
     filled,
+    once_a_check,
     returned,
     row_of_tiles,
     set_up,
@@ -27,7 +28,6 @@ from autograder.helper import (
 )
 from autograder.helper import check as check
 from autograder.helper import hand_in as hand_in
-from autograder.helper.session import active_session
 
 Rules = tuple[bool, int, bool]  # wild_card_allowed, wild_card, straights_and_flushes_valid
 Pair = tuple[str, str]  # two hands, by the names of their cards
@@ -159,15 +159,21 @@ def pasteable(rules: Rules, pair: Pair) -> str:
     return f"{init_text(rules)}\n{filled(compare_text(rules), pair)}"
 
 
+@once_a_check
+def _last_init() -> dict[Rules, Run]:
+    """This check's latest call of init, by its rules."""
+    return {}
+
+
 def prepare(rules: Rules, run_init: Callable[..., Run] = set_up) -> Run:
     """Init may be slow, so all the tests with these rules share one call of it."""
-    memory = active_session().memory
-    if memory.get("rules") != rules:
-        memory.update(rules=rules, init=run_init(init_text(rules), seconds=INIT_SECONDS))
-        if memory["init"].problem:
+    last = _last_init()
+    if rules not in last:
+        last.clear()
+        last[rules] = run_init(init_text(rules), seconds=INIT_SECONDS)
+        if last[rules].problem:
             call("private_data = None")
-    run: Run = memory["init"]
-    return run
+    return last[rules]
 
 
 def answers_to(rules: Rules, pairs: Sequence[Pair]) -> list[Any]:

@@ -7,7 +7,16 @@ import typer
 
 from autograder.batch.run import Call, grade_batch
 from autograder.cli.closing import print_closing
-from autograder.cli.shared import CourseOption, JobsOption, UnconfinedOption, new_app, plain_errors, progress_bar, say
+from autograder.cli.shared import (
+    CourseOption,
+    JobsOption,
+    UnconfinedOption,
+    VersionOption,
+    new_app,
+    plain_errors,
+    progress_bar,
+    say,
+)
 from autograder.errors import UsageError
 
 main = new_app()
@@ -42,6 +51,7 @@ def autograde(
     any_release: Annotated[
         bool, typer.Option("--any-release", help="Grade work that was made under other rules or in another course.")
     ] = False,
+    version: VersionOption = False,
 ) -> None:
     """Add submissions to the term, and write the marks, a feedback page for each student and a class page."""
     call = Call(

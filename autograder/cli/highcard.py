@@ -9,7 +9,16 @@ from typing import Annotated
 import typer
 
 from autograder.cli import grades
-from autograder.cli.shared import CourseOption, JobsOption, UnconfinedOption, new_app, plain_errors, progress_bar, say
+from autograder.cli.shared import (
+    CourseOption,
+    JobsOption,
+    UnconfinedOption,
+    VersionOption,
+    new_app,
+    plain_errors,
+    progress_bar,
+    say,
+)
 from autograder.course.choice import choose_course, course_line
 from autograder.course.load import load_course
 from autograder.errors import UsageError
@@ -21,7 +30,7 @@ Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="As
 
 
 @main.callback(no_args_is_help=True)
-def highcard() -> None:
+def highcard(version: VersionOption = False) -> None:
     """Release, check and mark a course. `autograde` does the grading."""
 
 
@@ -47,6 +56,28 @@ def init(
         make_course(folder, name)
         say(f"Made a course in {folder}. Check the name and time zone in {folder / 'course.toml'}.")
         say("Due times and deductions are in each assignment's rubric.toml. Run the other commands in that folder.")
+
+
+@main.command()
+def upgrade(
+    course: Annotated[
+        Path | None, typer.Argument(metavar="[COURSE]", help="A course that `init` made; else the current folder.")
+    ] = None,
+    unconfined: UnconfinedOption = False,
+) -> None:
+    """Bring a course's built-in files up to date. It keeps your settings, edits and own assignments, and a backup."""
+    from autograder.upgrade.report import what_is_left, what_was_done
+    from autograder.upgrade.run import failing_checks, upgrade_course
+
+    with plain_errors("Stopped. Run the same command to finish the upgrade."):
+        folder = choose_course(course, None)
+        done = upgrade_course(folder)
+        for line in what_was_done(done):
+            say(line)
+        left = [*done.left_to_change, *failing_checks(folder, done.to_verify, unconfined)]
+        for line in what_is_left(left):
+            say(line)
+    raise typer.Exit(1 if left else 0)
 
 
 @main.command()

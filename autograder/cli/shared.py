@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from autograder import __version__
 from autograder.errors import UsageError
 from autograder.reports.wording import one_line
 
@@ -23,6 +24,17 @@ UnconfinedOption = Annotated[
     bool, typer.Option("--unconfined", help="Run code even if its confinement fails its trial.")
 ]
 JobsOption = Annotated[int | None, typer.Option("--jobs", min=1, metavar="N", help="Workers; one a core unless set.")]
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"highcard {__version__}")
+        raise typer.Exit
+
+
+VersionOption = Annotated[
+    bool, typer.Option("--version", is_eager=True, callback=_print_version, help="Print highcard's version.")
+]
 
 
 def new_app() -> typer.Typer:

@@ -6,6 +6,7 @@ from pathlib import Path
 from autograder.course.config import read_config, source_folders
 from autograder.course.config_files import CONFIG
 from autograder.course.load import BUILT_IN
+from autograder.course.originals import is_behind, upgrade_advice
 from autograder.errors import UsageError
 from autograder.model import Assignment
 
@@ -53,9 +54,15 @@ def _is_graded(folder: Path, work: Path | None) -> bool:
 def course_line(assignment: Assignment) -> str:
     """What every command says first."""
     if assignment.course != BUILT_IN:
-        return f"Course: {assignment.course_name}, in {shown(assignment.course)}"
+        line = f"Course: {assignment.course_name}, in {shown(assignment.course)}"
+        return f"{line}. {upgrade_advice(assignment.course)}" if _has_old_built_in_files(assignment.course) else line
     others = [shown(path.parent) for pattern in (SETTINGS, f"*/{SETTINGS}") for path in sorted(Path().glob(pattern))]
     return "Course: the built-in one" + (f". For your own, add --course {others[0]}" if others else "")
+
+
+def _has_old_built_in_files(course: Path) -> bool:
+    helpers = (path.relative_to(BUILT_IN) for path in BUILT_IN.glob("assignments/*/highcard_*.py"))
+    return any((course / helper).is_file() for helper in helpers) and is_behind(course)
 
 
 def shown(path: Path) -> str:

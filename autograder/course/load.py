@@ -10,13 +10,14 @@ from autograder.course.config import read_config, source_folders
 from autograder.course.drafts import Draft, outline
 from autograder.course.filled import read_notebooks, with_deductions, with_values
 from autograder.course.game_rules import read_rules
+from autograder.course.missing_names import CourseCode
 from autograder.course.notebooks import SourceCell, read_source_notebook, released_notebook
+from autograder.course.originals import BUILT_IN as BUILT_IN
+from autograder.course.originals import is_behind, upgrade_advice
 from autograder.course.points import with_checks
 from autograder.course.settings import Rubric, due_time, forbidden_names, read_course_settings, read_settings, refuse
 from autograder.errors import UsageError
 from autograder.model import Assignment, Check, Part
-
-BUILT_IN = Path(__file__).resolve().parents[2]
 
 
 class Course:
@@ -108,6 +109,8 @@ def _from_rubric(course: Path, name: str) -> Assignment:
     for missing in (file for file in assignment.files if not (folder / file).is_file()):
         refuse(path, "files", f"there is no {missing} in {folder}")
     _refuse_bad_python(folder / f"{assignment.helper}.py")
+    if course != BUILT_IN:
+        _refuse_removed_names(assignment, [*sources.values()])
     cells = _filled(cells, assignment)
     checks = _read_checks(cells, parts)
     return dataclasses.replace(
@@ -129,6 +132,18 @@ def _refuse_bad_python(path: Path) -> None:
         raise UsageError(f"{path}, line {error.lineno}: {error.msg}") from None
     except ValueError:
         raise UsageError(f"{path}: save it as UTF-8 text") from None
+
+
+def _refuse_removed_names(assignment: Assignment, notebooks: list[Path]) -> None:
+    """Tests that use a name which highcard no longer has would break, and perhaps only for some students."""
+    course, folder = assignment.course, assignment.folder
+    files = [*notebooks, folder / f"{assignment.helper}.py", folder / f"{assignment.race}.py"]
+    removed = [missing for missing in CourseCode(course).missing_in(files) if missing.replacement]
+    if removed and is_behind(course):
+        raise UsageError(upgrade_advice(course))
+    if removed:
+        first = removed[0]
+        raise UsageError(f"{first.file}, {first.place}: there is no `{first.full_name}`. {first.replacement}")
 
 
 def _part(path: Path, rubric: Rubric, name: str) -> Part:

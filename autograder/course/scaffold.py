@@ -2,13 +2,14 @@
 
 import os
 import re
-import shutil
 import zoneinfo
 from pathlib import Path
 
+from autograder import __version__
 from autograder.course.files import course_files
-from autograder.course.load import BUILT_IN
+from autograder.course.originals import BUILT_IN, Originals, save_originals
 from autograder.errors import UsageError
+from autograder.storage import write_atomically
 
 NBGRADER_CONFIG = '''"""Lets stock nbgrader release and grade this course."""
 
@@ -32,6 +33,9 @@ IGNORED = """__pycache__/
 /release/
 /site/
 /*-gradescope.zip
+
+# From `highcard upgrade`
+/backups/
 """
 README = """# {name}
 
@@ -45,6 +49,7 @@ A highcard course. Keep this folder private: it holds the solutions and the hidd
 | `solutions/NAME/` | The reference solution |
 | `docs/` | Any pages of your own for the handbook, in Markdown |
 | `nbgrader_config.py` | Settings for stock nbgrader |
+| `.originals.zip` | The files as you got them. Keep it: `highcard upgrade` tells your edits by it |
 
 In this folder:
 
@@ -63,23 +68,26 @@ def make_course(folder: Path, name: str | None = None) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UsageError(f"{folder} already exists and is not an empty folder. Name a new one.")
     name = " ".join((name or "").split()) or folder.resolve().name
-    sources = course_files(BUILT_IN)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except (NotADirectoryError, PermissionError) as error:
         raise UsageError(f"Cannot make {folder}: {error.strerror}.") from None
-    for source in sources:
-        target = folder / source.relative_to(BUILT_IN)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, target)  # without its permissions: an installed file may be read-only
-    written = {
-        "course.toml": _settings(name),
-        "nbgrader_config.py": NBGRADER_CONFIG,
-        "README.md": README.format(name=name),
-        ".gitignore": IGNORED,
-    }
-    for file, text in written.items():
-        (folder / file).write_text(text, encoding="utf-8", errors="replace")
+    originals = built_in_files()
+    for path, data in with_course_name(originals.files, name).items():
+        write_atomically(folder / path, data)
+    write_atomically(folder / "course.toml", _settings(name).encode(errors="replace"))
+    save_originals(folder, originals)
+
+
+def built_in_files() -> Originals:
+    """All that a new course gets, but for its own settings."""
+    files = {path.relative_to(BUILT_IN).as_posix(): path.read_bytes() for path in course_files(BUILT_IN)}
+    written = {"nbgrader_config.py": NBGRADER_CONFIG, "README.md": README, ".gitignore": IGNORED}
+    return Originals(__version__, files | {path: text.encode() for path, text in written.items()})
+
+
+def with_course_name(files: dict[str, bytes], name: str) -> dict[str, bytes]:
+    return files | {"README.md": files["README.md"].replace(b"{name}", name.encode(errors="replace"))}
 
 
 def _settings(name: str) -> str:

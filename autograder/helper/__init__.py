@@ -1,6 +1,5 @@
-"""The public import for tests and helper files. The modules beside this one keep the first release's names working."""
+"""The public import for tests and helper files."""
 
-from autograder.helper.robots import asks_extra, expect_asked_again, play_past_extras
 from autograder.kit.notebook.entry import check, hand_in, start
 from autograder.kit.testing.amounts import amounts_on
 from autograder.kit.testing.manuals import expect_functions_described, expect_section
@@ -31,27 +30,23 @@ from autograder.kit.testing.verbs import (
 
 __all__ = [
     "Ask",
-    "Fed",
-    "Game",
-    "Play",
-    "Round",
-    "Sample",
-    "Stacked",
-    "once_a_program",
-    "passes",
     "BadAnswer",
     "CheckFailed",
+    "Fed",
+    "Game",
     "Picture",
+    "Play",
+    "Round",
     "Run",
+    "Sample",
+    "Stacked",
     "amounts_on",
     "ask_for_review",
-    "asks_extra",
     "attempt",
     "call",
     "call_many",
     "check",
     "expect",
-    "expect_asked_again",
     "expect_functions_described",
     "expect_refusal",
     "expect_section",
@@ -61,8 +56,9 @@ __all__ = [
     "functions_defined",
     "hand_in",
     "once_a_check",
+    "once_a_program",
+    "passes",
     "play",
-    "play_past_extras",
     "returned",
     "row_of_tiles",
     "set_up",

@@ -9,7 +9,7 @@ from typing import Any
 from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import NbGraderPreprocessor
 
-from autograder.course.load import load_assignment, load_course, source_cells
+from autograder.course.load import Course, load_assignment, source_cells
 from autograder.course.notebooks import blank_header
 from autograder.course.release_mark import release_mark
 from autograder.kit.files.documents import RELEASE_KEY
@@ -37,7 +37,7 @@ def configure(config: Any, course: str | Path) -> None:
     if not shutil.which("alembic"):
         os.environ["PATH"] = os.pathsep.join([os.environ.get("PATH", os.defpath), sysconfig.get_path("scripts")])
     private = set()
-    assignments = load_course(course)
+    assignments = Course(course).load_each()[0].values()  # one that does not load stops only its own release
     for assignment in assignments:
         public = {f"{assignment.helper}.py", *assignment.files}
         private |= {path.name for path in assignment.folder.iterdir() if path.suffix != ".ipynb"} - public

@@ -1,0 +1,138 @@
+"""Works out what an upgrade would do to each file of a course. It writes nothing."""
+
+import difflib
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from autograder.course.imports import PACKAGES
+from autograder.upgrade.merge import Conflict, merge
+from autograder.upgrade.pieces import Piece, is_readable, join, split, with_constants_of
+
+Files = dict[str, bytes]  # by path in the course
+SETTINGS = "rubric.toml"
+MOST_LINES_SHOWN = 12
+
+
+@dataclass
+class Plan:
+    replaced: Files = field(default_factory=dict)
+    added: Files = field(default_factory=dict)
+    merged: Files = field(default_factory=dict)  # new versions, with the instructor's edits in them
+    deleted: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)  # edited, and left as they are
+    conflicts: list[str] = field(default_factory=list)  # each names its place, and may go on in more lines
+
+    @property
+    def written(self) -> Files:
+        return self.replaced | self.added | self.merged
+
+
+def plan_upgrade(course: Path, originals: Files, new: Files) -> Plan:
+    plan = Plan()
+    left_alone = _removed_or_own(course, originals, new)
+    for path in sorted(originals.keys() | new.keys()):
+        if assignment_of(path) in left_alone:
+            continue
+        if (course / path).is_file():
+            _plan_file(plan, path, originals.get(path), (course / path).read_bytes(), new.get(path))
+        elif path not in originals:  # else the instructor deleted it
+            plan.added[path] = new[path]
+    return plan
+
+
+def assignment_of(path: str) -> str:
+    """Empty for a file that belongs to the whole course."""
+    steps = PurePosixPath(path).parts
+    return steps[1] if len(steps) > 2 and steps[0] in PACKAGES else ""
+
+
+def unedited_files(course: Path, originals: Files) -> list[str]:
+    there = (path for path in originals if (course / path).is_file())
+    return [path for path in there if _is_same(path, originals[path], (course / path).read_bytes())]
+
+
+def _removed_or_own(course: Path, originals: Files, new: Files) -> set[str]:
+    """The built-in assignments that the instructor took out, and those whose name one of their own has."""
+    given = set(map(assignment_of, originals)) - {""}
+    there = {rubric.parent.name for rubric in course.glob(f"assignments/*/{SETTINGS}")}
+    folders = {folder.name for package in PACKAGES for folder in course.glob(f"{package}/*/")}
+    copied = {name for name in there & given if _has_a_notebook_of(course, name, originals)}
+    return (given - copied) | ((set(map(assignment_of, new)) - given) & folders)
+
+
+def _has_a_notebook_of(course: Path, name: str, originals: Files) -> bool:
+    """Or a module. Else the folder was emptied, and used for something else."""
+    paths = (path for path in originals if path.startswith(f"assignments/{name}/"))
+    return any((course / path).is_file() for path in paths if path.endswith((".ipynb", f"highcard_{name}.py")))
+
+
+def _is_same(path: str, given: bytes, saved: bytes) -> bool:
+    if given == saved:
+        return True
+    pieces = split(path, saved)
+    return with_constants_of(pieces, split(path, given)) == pieces
+
+
+def _plan_file(plan: Plan, path: str, original: bytes | None, saved: bytes, new: bytes | None) -> None:
+    if new is not None and _is_same(path, new, saved):
+        return
+    if original is not None and _is_same(path, original, saved):
+        if new is None:
+            plan.deleted.append(path)
+        else:
+            plan.replaced[path] = _with_saved_constants(path, new, saved)
+    elif original is not None and new is not None and is_readable(path, saved):
+        _plan_merge(plan, path, original, saved, new)
+    else:
+        plan.kept.append(path)
+        if original != new:
+            plan.conflicts.append(f"{path}: {_why_kept(original, new)}")
+
+
+def _why_kept(original: bytes | None, new: bytes | None) -> str:
+    if new is None:
+        return "it is no longer part of the course, but you edited it. Move what you need elsewhere, and delete it."
+    advice = "Take the new one from a fresh `highcard init`."
+    if original is None:
+        return f"the new version has a file of this name too. Give yours another. {advice}"
+    return f"it has a syntax error, so it was not upgraded. {advice}"
+
+
+def _with_saved_constants(path: str, new: bytes, saved: bytes) -> bytes:
+    pieces = split(path, new)
+    synced = with_constants_of(split(path, saved), pieces)
+    return new if synced == pieces else join(path, synced, like=new)
+
+
+def _plan_merge(plan: Plan, path: str, original: bytes, saved: bytes, new: bytes) -> None:
+    edited = split(path, saved)
+    old_pieces, new_pieces = (with_constants_of(edited, split(path, data)) for data in (original, new))
+    pieces, conflicts = merge(old_pieces, edited, new_pieces)
+    if pieces == edited:
+        plan.kept.append(path)
+    else:
+        plan.merged[path] = join(path, pieces, like=saved)
+    plan.conflicts += [_conflict_text(path, pieces, conflict) for conflict in conflicts]
+
+
+def _conflict_text(path: str, pieces: list[Piece], conflict: Conflict) -> str:
+    kept = pieces[conflict.place]
+    lines = kept.text.split("\n")
+    new_lines = conflict.new.text.split("\n") if conflict.new else [""] * len(lines)
+    first = next(
+        (n for n, pair in enumerate(zip(lines, new_lines, strict=False)) if pair[0] != pair[1]), len(lines) - 1
+    )
+    if kept.cell:
+        place = f"{path}, cell {conflict.place + 1}, line {first + 1}"
+    else:
+        above = sum(piece.text.count("\n") + 1 for piece in pieces[: conflict.place])
+        place = f"{path}, line {above + first + 1}"
+    if conflict.new is None:
+        return f"{place}: you edited this, and the new version has dropped it. Delete it unless you still need it."
+    _, _, *diff = difflib.unified_diff(lines, new_lines, n=0, lineterm="")
+    changes = [f"{line[0]} {line[1:]}" for line in diff if not line.startswith("@@")]
+    if len(changes) > MOST_LINES_SHOWN:
+        changes[MOST_LINES_SHOWN:] = ["... The rest is in this file of a fresh `highcard init`."]
+    return "\n".join(
+        [f"{place}: you and the new version both changed this. Yours (-) was kept; the new (+):", *changes]
+    )

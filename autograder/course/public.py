@@ -1,24 +1,21 @@
 """What students may know of an assignment, as the plain data that their helper file carries."""
 
 import json
+import re
 from dataclasses import replace
 
 from autograder.course.game_rules import set_constants
 from autograder.course.policy_text import loop_points, plain_number
-from autograder.kit.records.plan import Plan
+from autograder.kit.records.plan import PartPlan, Plan
 from autograder.kit.testing.phrases import phrases, prose_words
-from autograder.model import Assignment
+from autograder.model import Assignment, Part
 
 
 def public_plan(assignment: Assignment) -> Plan:
-    examples = _example_manuals(assignment)
     data = {
         "name": assignment.name,
         "zip_name": assignment.zip_name,
-        "parts": [
-            (p.name, p.notebook, p.kind, p.functions, p.seconds, p.forbid, examples if p.kind == "text" else ())
-            for p in assignment.parts
-        ],
+        "parts": [tuple(_part_plan(assignment, part)) for part in assignment.parts],
         "tests": [(check.part, check.title, check.visible) for check in assignment.checks if not check.manual],
         "notebooks": [
             (book.name, [*map(tuple, book.cells)], sorted(book.answer_ids), sorted(book.test_ids))
@@ -32,6 +29,20 @@ def public_plan(assignment: Assignment) -> Plan:
         "output_mb": assignment.limits.output_mb,
     }
     return Plan(data)
+
+
+def _part_plan(assignment: Assignment, part: Part) -> PartPlan:
+    plan = PartPlan(part.name, part.notebook, part.kind, part.functions, part.seconds, part.forbid, (), ())
+    if part.kind != "text":
+        return plan
+    return plan._replace(examples=_example_manuals(assignment), headings=_template_headings(assignment, part))
+
+
+def _template_headings(assignment: Assignment, part: Part) -> tuple[str, ...]:
+    """Those in the Markdown answer cells that students are given."""
+    (notebook,) = (book for book in assignment.notebooks if book.name == part.notebook)
+    template = "\n".join(cell.text for cell in notebook.cells if cell.answer and cell.kind == "markdown")
+    return tuple(dict.fromkeys(re.findall(r"(?m)^#+ +(.*\S)", template)))
 
 
 def _example_manuals(assignment: Assignment) -> tuple[str, ...]:

@@ -37,7 +37,11 @@ def configure(config: Any, course: str | Path) -> None:
     if not shutil.which("alembic"):
         os.environ["PATH"] = os.pathsep.join([os.environ.get("PATH", os.defpath), sysconfig.get_path("scripts")])
     private = set()
-    assignments = Course(course).load_each()[0].values()  # one that does not load stops only its own release
+    loaded, drafts = Course(course).load_each()  # one that does not load stops only its own release
+    assignments = list(loaded.values())
+    released = {file for assignment in assignments for file in assignment.files}
+    for draft in drafts.values():
+        private |= {path.name for path in draft.outline.folder.iterdir() if path.suffix != ".ipynb"} - released
     for assignment in assignments:
         public = {f"{assignment.helper}.py", *assignment.files}
         private |= {path.name for path in assignment.folder.iterdir() if path.suffix != ".ipynb"} - public

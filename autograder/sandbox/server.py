@@ -16,8 +16,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-# A helper file may import these, and the kit cannot be read once this process is confined.
-from autograder.helper import errands, manuals, replays, robots, session, verbs  # noqa: F401
+# A helper file imports this, and the kit cannot be read once this process is confined.
+import autograder.helper  # noqa: F401
 from autograder.sandbox.child import CompiledWork, HelperFault
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.preload import import_all

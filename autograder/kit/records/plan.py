@@ -14,6 +14,7 @@ class PartPlan(NamedTuple):
     seconds: float
     forbid: tuple[str, ...]
     examples: tuple[str, ...]  # for a manual, the fingerprints of each of the handbook's
+    headings: tuple[str, ...]  # for a manual, its template's
 
 
 class VisibleTest(NamedTuple):

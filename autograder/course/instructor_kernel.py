@@ -31,7 +31,7 @@ def locate(helper: Path) -> tuple[Plan, Path]:
 
 def _run_with_the_rules(helper: Path, assignment: Assignment) -> None:
     """Python has just run the helper file as it is saved, and is at its last line, `start(__name__)`."""
-    saved = helper.read_text(encoding="utf-8")
+    saved = helper.read_text(encoding="utf-8-sig")
     if (code := set_constants(saved, dict(assignment.rules), helper)) != saved:
         module = sys.modules.get(helper.stem) or sys.modules["__main__"]
         exec(compile(re.sub(r"(?m)^start\(__name__\)", "", code), helper, "exec"), vars(module))

@@ -13,7 +13,7 @@ from autograder.course.game_rules import read_rules
 from autograder.course.missing_names import CourseCode
 from autograder.course.notebooks import SourceCell, read_source_notebook, released_notebook
 from autograder.course.originals import BUILT_IN as BUILT_IN
-from autograder.course.originals import is_behind, upgrade_advice
+from autograder.course.originals import UNFINISHED, is_behind, upgrade_advice
 from autograder.course.points import with_checks
 from autograder.course.settings import Rubric, due_time, forbidden_names, read_course_settings, read_settings, refuse
 from autograder.errors import UsageError
@@ -25,6 +25,8 @@ class Course:
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = (path or BUILT_IN).resolve()
+        if (self.path / UNFINISHED).exists():
+            raise UsageError(f"An upgrade of {self.path} was stopped. Run `highcard upgrade` on it again to finish.")
         self.folders = {each.parent.name: each.parent for each in sorted(self.path.glob("assignments/*/rubric.toml"))}
         self.config = None if self.folders else read_config(self.path)  # None in a highcard course
         if self.config:
@@ -127,7 +129,7 @@ def _filled(cells: dict[str, list[SourceCell]], assignment: Assignment) -> dict[
 def _refuse_bad_python(path: Path) -> None:
     try:
         if path.exists():
-            ast.parse(path.read_text(encoding="utf-8"))
+            ast.parse(path.read_text(encoding="utf-8-sig"))
     except SyntaxError as error:
         raise UsageError(f"{path}, line {error.lineno}: {error.msg}") from None
     except ValueError:

@@ -58,7 +58,8 @@ class CourseCode:
 
     def missing_in(self, files: Iterable[Path]) -> list[MissingName]:
         """In these files, and in those of the course that they import."""
-        waiting, seen, found = list(files), set(), []
+        waiting, seen = list(files), set()
+        found: list[MissingName] = []
         while waiting:
             file = waiting.pop(0)
             if file not in seen and file.is_file():
@@ -74,11 +75,8 @@ class CourseCode:
             for module, name, line in self._uses(node, file, modules):
                 if not self._has(module, name):
                     yield MissingName(file, f"{cell}line {line}", module, name)
-            if isinstance(node, ast.Name) and own_names is not None and node.id not in own_names:
-                # A notebook's tests also use the placeholders' names, and the functions of other notebooks.
-                is_missing = node.id in _replacements() if cell else node.id not in ALWAYS_THERE
-                if is_missing:
-                    yield MissingName(file, f"{cell}line {node.lineno}", "", node.id)
+            if isinstance(node, ast.Name) and _is_undefined(node.id, own_names, in_notebook=bool(cell)):
+                yield MissingName(file, f"{cell}line {node.lineno}", "", node.id)
 
     def _uses(self, node: ast.AST, file: Path, modules: dict[str, str]) -> Iterator[tuple[str, str, int]]:
         """Each module that the node takes a name from, with that name and its line."""
@@ -148,10 +146,11 @@ class CourseCode:
                     modules[alias.asname or alias.name] = source
                 elif _is_ours(source) and self._exists(f"{source}.{alias.name}"):
                     modules[alias.asname or alias.name] = f"{source}.{alias.name}"
-        for _, node in self._parsed(file):
-            if isinstance(node, ast.Import):
-                modules |= {alias.asname or alias.name: alias.name for alias in node.names if _is_ours(alias.name)}
-        return modules
+        imported = (alias for _, node in self._parsed(file) if isinstance(node, ast.Import) for alias in node.names)
+        modules |= {alias.asname or alias.name: alias.name for alias in imported if _is_ours(alias.name)}
+        others = (node for _, node in self._parsed(file) if not isinstance(node, ast.alias))
+        reused = {name for node in others for name in _bound_by(node)}
+        return {name: module for name, module in modules.items() if name not in reused}
 
     def _file_of(self, module: str) -> Path:
         if module.startswith(HELPER_PREFIX):
@@ -170,15 +169,23 @@ class CourseCode:
     def _parsed(self, file: Path) -> list[tuple[str, ast.AST]]:
         """Every node of its code, each with its cell, as in "cell 3, ". What does not parse is another's to report."""
         if file not in self._nodes:
-            self._nodes[file] = [(cell, node) for cell, code in _code_in(file) for node in _nodes_of(code)]
+            self._nodes[file] = [(cell, node) for cell, code in code_in(file) for node in _nodes_of(code)]
         return self._nodes[file]
+
+
+def _is_undefined(name: str, own_names: set[str] | None, in_notebook: bool) -> bool:
+    if own_names is None or name in own_names or name in ALWAYS_THERE:
+        return False
+    # A notebook also uses the placeholders' names, and the functions of other notebooks.
+    return not in_notebook or name in _replacements()
 
 
 def _is_ours(module: str) -> bool:
     return module.partition(".")[0] in ("autograder", *PACKAGES) or module.startswith(HELPER_PREFIX)
 
 
-def _code_in(file: Path) -> list[tuple[str, str]]:
+def code_in(file: Path) -> list[tuple[str, str]]:
+    """A module's text, or each code cell of a notebook with its place."""
     if file.suffix != ".ipynb":
         return [("", decode(file.read_bytes()).text.replace("\r\n", "\n"))]
     try:

@@ -15,6 +15,7 @@ from autograder.storage import write_atomically, zipped
 
 BUILT_IN = Path(__file__).resolve().parents[2]
 RECORD = ".originals.zip"
+UNFINISHED = ".upgrading"  # is there while a course has some new files and some old ones
 RELEASES = BUILT_IN / "solutions" / ".releases"  # they hold solutions, so they lie where student code cannot read
 
 

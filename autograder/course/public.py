@@ -69,5 +69,5 @@ def helper_source(assignment: Assignment) -> str:
     """The assignment's own part of the helper file. An assignment without one gets just the verbs."""
     path = assignment.folder / f"{assignment.helper}.py"
     if path.exists():
-        return set_constants(path.read_text(encoding="utf-8"), dict(assignment.rules), path)
+        return set_constants(path.read_text(encoding="utf-8-sig"), dict(assignment.rules), path)
     return "from autograder.helper import *\n\nstart(__name__)\n"

@@ -1,8 +1,12 @@
 """Works out what an upgrade would do to each file of a course. It writes nothing."""
 
 import difflib
+import json
+import tomllib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from autograder.course.imports import PACKAGES
 from autograder.upgrade.merge import Conflict, merge
@@ -21,6 +25,7 @@ class Plan:
     deleted: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)  # edited, and left as they are
     conflicts: list[str] = field(default_factory=list)  # each names its place, and may go on in more lines
+    new_settings: dict[str, list[str]] = field(default_factory=dict)  # what the new version sets, by rubric
 
     @property
     def written(self) -> Files:
@@ -35,6 +40,8 @@ def plan_upgrade(course: Path, originals: Files, new: Files) -> Plan:
             continue
         if (course / path).is_file():
             _plan_file(plan, path, originals.get(path), (course / path).read_bytes(), new.get(path))
+            if path.endswith(SETTINGS) and path in originals and path in new:
+                plan.new_settings[path] = _new_settings(originals[path], new[path])
         elif path not in originals:  # else the instructor deleted it
             plan.added[path] = new[path]
     return plan
@@ -56,12 +63,12 @@ def _removed_or_own(course: Path, originals: Files, new: Files) -> set[str]:
     given = set(map(assignment_of, originals)) - {""}
     there = {rubric.parent.name for rubric in course.glob(f"assignments/*/{SETTINGS}")}
     folders = {folder.name for package in PACKAGES for folder in course.glob(f"{package}/*/")}
-    copied = {name for name in there & given if _has_a_notebook_of(course, name, originals)}
+    copied = {name for name in there & given if _has_work_of(course, name, originals)}
     return (given - copied) | ((set(map(assignment_of, new)) - given) & folders)
 
 
-def _has_a_notebook_of(course: Path, name: str, originals: Files) -> bool:
-    """Or a module. Else the folder was emptied, and used for something else."""
+def _has_work_of(course: Path, name: str, originals: Files) -> bool:
+    """Is one of its notebooks there, or its helper file? Else the folder now holds something else."""
     paths = (path for path in originals if path.startswith(f"assignments/{name}/"))
     return any((course / path).is_file() for path in paths if path.endswith((".ipynb", f"highcard_{name}.py")))
 
@@ -81,12 +88,27 @@ def _plan_file(plan: Plan, path: str, original: bytes | None, saved: bytes, new:
             plan.deleted.append(path)
         else:
             plan.replaced[path] = _with_saved_constants(path, new, saved)
+    elif path.endswith(SETTINGS):  # a setting that they left alone is their choice too
+        plan.kept.append(path)
     elif original is not None and new is not None and is_readable(path, saved):
         _plan_merge(plan, path, original, saved, new)
     else:
         plan.kept.append(path)
         if original != new:
             plan.conflicts.append(f"{path}: {_why_kept(original, new)}")
+
+
+def _new_settings(original: bytes, new: bytes) -> list[str]:
+    old_lines, new_lines = (list(_setting_lines(tomllib.loads(data.decode()))) for data in (original, new))
+    return [line for line in new_lines if line not in old_lines]
+
+
+def _setting_lines(table: dict[str, Any], prefix: str = "") -> Iterator[str]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _setting_lines(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key} = {json.dumps(value, default=str)}"
 
 
 def _why_kept(original: bytes | None, new: bytes | None) -> str:

@@ -24,6 +24,11 @@ def what_was_done(upgrade: Upgrade) -> Iterator[str]:
         if paths:
             yield f"{title}:"
             yield from (f"  {path}" for path in paths)
+    for path, settings in plan.new_settings.items():
+        if settings:
+            fate = "Add any that you want to yours" if path in plan.kept else "Yours has them now"
+            yield f"The built-in {path} has new settings. {fate}:"
+            yield from (f"  {setting}" for setting in settings)
     yield "The next `autograde` grades all work again with the new tests, and lists any total that moves."
 
 

@@ -13,6 +13,7 @@ from autograder.course.originals import (
     BUILT_IN,
     RECORD,
     RELEASES,
+    UNFINISHED,
     Originals,
     read_originals,
     save_originals,
@@ -47,11 +48,13 @@ def upgrade_course(course: Path) -> Upgrade:
     if plan.written or plan.deleted:
         backup = _back_up(course, [*old.files, *new.files])
         save_originals(course, old)  # so that the next run finishes one that is stopped
+        (course / UNFINISHED).touch()
         for path, data in plan.written.items():
             write_atomically((course / path).resolve(), data)
         for path in plan.deleted:
             (course / path).unlink()
     save_originals(course, new)
+    (course / UNFINISHED).unlink(missing_ok=True)
     faults, sound = _faults(course)
     changed = {assignment_of(path) for path in (*plan.written, *plan.deleted)}
     edited = {assignment_of(path) for path in (*plan.merged, *plan.kept) if not path.endswith(SETTINGS)}
@@ -70,7 +73,7 @@ def failing_checks(course: Path, names: list[str], unconfined: bool) -> list[str
             places = {cell.id: cell.where for cells in source_cells(assignment).values() for cell in cells}
             findings = workers.submit(grade, reference_submission(assignment)).result()
             for check in findings.checks:
-                if check.lines or check.state == "failed":
+                if check.lines or check.broke or check.state == "failed":
                     cause = " ".join(f"{label}: {text}" for label, text in check.lines)
                     failures.append(f"{places[check.id]}: the reference does not pass this test.\n{cause[-400:]}")
     return failures

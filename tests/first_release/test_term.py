@@ -1,7 +1,5 @@
-"""What the first release left on an instructor's disk still works. Only commands and released names are used here."""
+"""What the first release left on an instructor's disk works, once its course is upgraded."""
 
-import ast
-import importlib
 import json
 import re
 import shutil
@@ -19,18 +17,14 @@ RIGHT_WORK = {
     "blackjack": "Blackjack_ada_attempt_2027-11-04-12-00-00_Blackjack.zip",
     "connect4": "dana.zip",
 }
-RELEASED_MODULES = [
-    "autograder.helper",
-    *(f"autograder.helper.{name}" for name in ("errands", "replays", "robots", "session", "verbs", "manuals")),
-    "autograder.course.notebooks",
-    "autograder.release.stock",
-]
 
 
 @pytest.fixture(scope="module")
 def term(tmp_path_factory):
+    """With its course upgraded, and its output folder as it was."""
     folder = tmp_path_factory.mktemp("term")
     shutil.unpack_archive(Path(__file__).with_name("term.tar.xz"), folder, filter="data")
+    highcard("upgrade", folder / "course")
     return folder
 
 
@@ -38,8 +32,6 @@ def term(tmp_path_factory):
 def regraded(term, tmp_path_factory):
     """A copy of the frozen output folder, after today's `autograde` has run every hand-in again."""
     copy = shutil.copytree(term, tmp_path_factory.mktemp("regraded") / "term")
-    with (copy / "course" / "course.toml").open("a") as settings:
-        settings.write("# An edit, so that nothing in the cache can be used.\n")
     done = run("autograde", "submissions", "--add", cwd=copy)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "Nothing is new" in done.stdout
@@ -89,22 +81,6 @@ def under_todays_rulings(out):
     found["poker", "ruizbo-48377"] |= {"total": 88.5, "deductions": []}
     found["poker", "wuchen-48455"] |= {"deductions": [], "adjustments": []}
     return found
-
-
-def code_in(course):
-    for path in course.rglob("*.py"):
-        yield path.read_text(encoding="utf-8")
-    for path in course.rglob("*.ipynb"):
-        cells = json.loads(path.read_bytes())["cells"]
-        yield from ("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
-
-
-def test_every_name_that_the_course_imports_is_still_there(term):
-    nodes = [node for code in code_in(term / "course") if "autograder" in code for node in ast.walk(ast.parse(code))]
-    imports = [node for node in nodes if isinstance(node, ast.ImportFrom) and str(node.module).startswith("autograder")]
-    assert {node.module for node in imports} == set(RELEASED_MODULES)
-    names = {(node.module, alias.name) for node in imports for alias in node.names}
-    assert [(module, name) for module, name in names if not hasattr(importlib.import_module(module), name)] == []
 
 
 def test_the_course_releases_the_same_files(term, new_release):

@@ -10,6 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from autograder.batch.workers import WorkerState
+from autograder.kit.testing.sections import read_manual
 from tests.manuals.fingerprints import MANUALS
 from tests.marking import assignment, edited, hand_in_says, mark, told, write_files
 
@@ -99,6 +100,28 @@ def test_headings_that_say_nothing_get_the_points_and_a_review(form):
     result = marked(laid_out(USER, form), laid_out(TECHNICAL))
     assert sum(check.earned for check in result.checks if "_manual" in check.id) == 8
     assert any("guess" in note for note in result.review)
+
+
+def test_headings_in_another_language_count_by_their_place():
+    user = laid_out(USER, headings=["Objetivo", "Cómo empezar", "Jugadas", "Errores", "Final"])
+    technical = laid_out(TECHNICAL, "**{heading}**\n{text}\n", ["Ablauf", "Funktionen", "Daten", "Quellen"])
+    assert lost("# Mi juego\n" + user, technical) == set()
+
+
+def test_sections_may_be_moved_and_joined():
+    user = {"The end": USER["Ending"], "Oops": USER["Bad input"], "Goal and start": USER["Goal"]}
+    technical = dict(reversed(TECHNICAL.items()))
+    assert lost(laid_out(user | {"Your turn": USER["Taking a turn"]}), laid_out(technical)) == set()
+
+
+def test_any_template_gives_the_headings():
+    text = "# Lab 3\n## What we did\nWe dropped a ball.\n## Result\nIt fell.\n## So what?\nThings fall."
+    sections = read_manual(text, ("Method", "Results", "Discussion"), ()).sections
+    assert {name: body.strip() for name, body in sections.items()} == {
+        "Method": "We dropped a ball.",
+        "Results": "It fell.",
+        "Discussion": "Things fall.",
+    }
 
 
 def test_an_empty_or_missing_section_costs_only_itself():

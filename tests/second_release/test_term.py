@@ -16,8 +16,10 @@ from tests.marking import edited, write_files
 
 @pytest.fixture(scope="module")
 def frozen(tmp_path_factory):
+    """With its course upgraded, and its output folder as it was."""
     folder = tmp_path_factory.mktemp("frozen")
     shutil.unpack_archive(Path(__file__).with_name("term.tar.xz"), folder, filter="data")
+    run("highcard", "upgrade", "course", cwd=folder)
     return folder
 
 

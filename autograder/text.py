@@ -22,7 +22,7 @@ class Decoded(NamedTuple):
 
     def encode(self, text: str) -> bytes:
         """Other text, saved the way that this was."""
-        return ("\ufeff" * self.has_bom + text).encode(self.codec, "replace")
+        return ("\ufeff" + text if self.has_bom else text).encode(self.codec, "replace")
 
 
 def decode(data: bytes) -> Decoded:

@@ -85,7 +85,9 @@ def summary(outcomes: list[Outcome]) -> str:
 
 
 def describe(outcome: Outcome, details: bool) -> str:
-    case, state = outcome.case, "  OPEN" * outcome.is_open + f"  OFF by {outcome.off}" * (outcome.off > 3)
+    case, state = outcome.case, "  OPEN" if outcome.is_open else ""
+    if outcome.off > 3:
+        state += f"  OFF by {outcome.off}"
     lines = [f"  {case.name}: lost {outcome.loss:.2f}, fair is {case.least} to {case.most}{state}"]
     if details or state or (outcome.loss and not case.most):
         lines += [f"    {case.slip}", f"    {' '.join(check.id for check in outcome.lost)}"]

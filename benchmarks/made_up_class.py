@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from autograder.course.load import BUILT_IN, load_assignment
 
-# A notebook, its right text, and a beginner's slip.
+# A notebook, its right text, and a beginner's mistake.
 MISTAKES = [
     ("initdeck", "num_decks < 1", "num_decks < 0"),
     ("shuffledeck", "random.shuffle(shuffled)", "shuffled.reverse()"),
@@ -30,16 +30,16 @@ POKER = load_assignment(BUILT_IN, "poker")
 
 def submission(student: str, mistakes: int = 0, loops: tuple[str, ...] = (), kind: str = "counting") -> dict[str, str]:
     """The six released notebooks, filled in. Each part in `loops` spins as soon as it is called."""
-    slips = random.Random(student).sample(MISTAKES, mistakes)
+    made = random.Random(student).sample(MISTAKES, mistakes)
     files = {}
     for released in POKER.notebooks:
         notebook = json.loads((POKER.folder / f"{released.name}.ipynb").read_bytes())
         for cell, as_released in zip(notebook["cells"], released.cells, strict=True):
             text = "".join(cell["source"])
             if cell["metadata"].get("nbgrader", {}).get("solution"):
-                spin = SPINS[kind] * (released.name in loops)
+                spin = SPINS[kind] if released.name in loops else ""
                 text = re.sub(r" *### END SOLUTION", "", text.replace("    ### BEGIN SOLUTION\n", spin))
-                for _, right, wrong in (slip for slip in slips if slip[0] == released.name):
+                for _, right, wrong in (mistake for mistake in made if mistake[0] == released.name):
                     assert right in text, right
                     text = text.replace(right, wrong)
                 cell["source"] = f"{text}\nAUTHOR = {student!r}"

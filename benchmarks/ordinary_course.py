@@ -33,7 +33,7 @@ def answer(id: str, text: str) -> list[Cell]:
 
 
 def test(id: str, points: float, visible: str, hidden: str = "") -> Cell:
-    secret = f"\n### BEGIN HIDDEN TESTS\n{dedent(hidden).strip()}\n### END HIDDEN TESTS" * bool(hidden)
+    secret = f"\n### BEGIN HIDDEN TESTS\n{dedent(hidden).strip()}\n### END HIDDEN TESTS" if hidden else ""
     return cell(dedent(visible).strip() + secret, id, points=points)
 
 

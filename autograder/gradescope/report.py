@@ -49,12 +49,14 @@ def report(result: Result, assignment: Assignment, rehearsal: Sequence[CheckResu
     by_hand = manual_points(assignment)
     heading = f"{assignment.course_name}: {assignment.title}\nAutomatic score: {points(result.total)} / "
     paragraphs = [heading + points(result.max - by_hand)]
-    paragraphs += [f"A person marks {points(by_hand)} more points, which are not in this score."] * bool(by_hand)
+    if by_hand:
+        paragraphs.append(f"A person marks {points(by_hand)} more points, which are not in this score.")
     untested = [check for check in result.checks if check.state in ("open", "error") and check.id not in manual]
     if left_open := sum((check.max for check in untested), Decimal(0)):
         paragraphs.append(f"{points(left_open)} more points could not be tested, and wait for your instructor's mark.")
     for title, lines in (("Problems with your files", result.problems), ("Repairs to your files", result.repairs)):
-        paragraphs += ["\n  ".join([title, *lines])] * bool(lines)
+        if lines:
+            paragraphs.append("\n  ".join([title, *lines]))
     found = _report(result.status, paragraphs) | {"score": float(result.total), "tests": tests}
     if result.speed is not None:
         found["leaderboard"] = [{"name": "Time (reference = 1)", "value": round(result.speed, 2), "order": "asc"}]

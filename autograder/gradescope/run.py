@@ -38,7 +38,9 @@ def run(root: Path, name: str) -> int:
     # Gradescope has unzipped the work, and a time among the student's own files proves nothing.
     submission = replace(submission, time=time, not_zipped="")
     result = settle(replace(assignment, due=due), submission, findings, {}, [])
-    notes = [protections, *[f"{METADATA} gives no time, so lateness was not judged."] * (time is None)]
+    notes = [protections]
+    if time is None:
+        notes.append(f"{METADATA} gives no time, so lateness was not judged.")
     print(*notes, *result.review, sep="\n")
     found = report(result, assignment, rehearsal)
     write_atomically(results, json.dumps(found, indent=1))

@@ -153,7 +153,7 @@ def _tar_files(data: bytes) -> list[Node]:
             opener = cast(Callable[[], IO[bytes]], partial(archive.extractfile, info))
             files.append(Node(info.name, max(info.size, 0), info.mtime, opener))
         else:
-            files.append(Node(info.name + "/" * info.isdir(), link=printable(info.linkname)))
+            files.append(Node(f"{info.name}/" if info.isdir() else info.name, link=printable(info.linkname)))
     return files
 
 

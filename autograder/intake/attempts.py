@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from autograder.errors import UsageError
 from autograder.intake.blank import is_blank
@@ -11,6 +12,7 @@ from autograder.kit.files.text import listed
 from autograder.model import Assignment, Author, Submission
 
 UNDECIDED = "nothing tells which is the latest"
+NO_TIME = datetime.min.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,22 @@ def _latest_with_work(attempts: Sequence[Attempt], assignment: Assignment | None
     return max(with_work or [number for number, each in numbered if each.submission.files] or [len(attempts)])
 
 
+class _Age(NamedTuple):
+    """The greater is the later. An earlier field outweighs the later ones, which are more and more of a guess."""
+
+    sure_time: datetime  # only where every attempt has one
+    sure_file_id: int  # likewise
+    place: int
+    time: datetime
+    file_id: int
+    copy_numbers: list[int]  # a browser's count of its downloads
+    is_late: bool
+    is_readable: bool
+    is_zipped: bool
+    saved: float
+    label: str
+
+
 def in_order(attempts: Sequence[Attempt], assignment: Assignment | None) -> list[Attempt]:
     """Oldest first, by time, file id or import. Else what can be read comes last, and an upload after a folder.
 
@@ -91,12 +109,22 @@ def in_order(attempts: Sequence[Attempt], assignment: Assignment | None) -> list
     """
     timed, numbered = all(each.submission.time for each in attempts), all(each.file_id for each in attempts)
 
-    def age(attempt: Attempt) -> tuple[object, ...]:
+    def age(attempt: Attempt) -> _Age:
         work = attempt.submission
-        time = _zoned(work.time, assignment) if work.time else datetime.min.replace(tzinfo=UTC)
-        copy = [int(number) for number in re.findall(r"\((\d+)\)", attempt.download)]  # a browser's count
-        guesses = copy, work.late, bool(work.files), attempt.zipped, attempt.saved, _label(attempt)
-        return timed and time, numbered and attempt.file_id, attempt.place, time, attempt.file_id, guesses
+        time = _zoned(work.time, assignment) if work.time else NO_TIME
+        return _Age(
+            sure_time=time if timed else NO_TIME,
+            sure_file_id=attempt.file_id if numbered else 0,
+            place=attempt.place,
+            time=time,
+            file_id=attempt.file_id,
+            copy_numbers=[int(number) for number in re.findall(r"\((\d+)\)", attempt.download)],
+            is_late=work.late,
+            is_readable=bool(work.files),
+            is_zipped=attempt.zipped,
+            saved=attempt.saved,
+            label=_label(attempt),
+        )
 
     distinct: dict[object, Attempt] = {}
     for attempt in sorted(attempts, key=age):

@@ -47,7 +47,7 @@ def uploads(files: list[File], unpacked: bool) -> list[list[File]]:
 
 def _key(name: str) -> str:
     """A later poker.ipynb may be a new version of poker.py. A later poker.pdf is not."""
-    return names.key(name) + "." * (names.kind(name) in ("", "foreign"))
+    return f"{names.key(name)}." if names.kind(name) in ("", "foreign") else names.key(name)
 
 
 def _name(node: Node) -> str:

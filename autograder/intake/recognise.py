@@ -8,7 +8,12 @@ from autograder.kit.files.cells import is_prose
 from autograder.kit.files.documents import Document
 from autograder.kit.files.index import AssignmentIndex
 
-NAMED = 2  # the weight of a file's name alone
+# The weights of what ties a file to an assignment.
+HINTED = 1  # it mentions several of the functions, or it is a manual
+NAMED = 2  # its name alone
+RELEASED = 3  # it was made from the release
+WRITTEN = 4  # for each function
+NAMED_AND_WRITTEN = 6  # its name, where it also writes a function
 
 
 def recognise(documents: Sequence[Document], course: CourseIndex, hint: str) -> dict[AssignmentIndex, list[Document]]:
@@ -49,13 +54,16 @@ def _evidence(document: Document, index: AssignmentIndex, course: CourseIndex) -
         if not any(name in document.key for name in index.text_names):
             return 0
         marks, written = document.marks & index.marks, 0
-        weight = 1 + (len(mentioned) > 1 or index.name in document.key)
+        weight = 2 * HINTED if len(mentioned) > 1 or index.name in document.key else HINTED
     else:
         marks, written = document.marks & index.tests, len(code.written(document.code or text, mentioned))
-        weight = (6 if written else NAMED) * named + (len(mentioned) > 1)
+        weight = HINTED if len(mentioned) > 1 else 0
+        if named:
+            weight += NAMED_AND_WRITTEN if written else NAMED
     unshared = marks.difference(*(marks & other.marks for other in course.indexes if other is not index))
-    released = index.plan.helper in text or (bool(unshared) and not index.is_foreign(document.code))
-    return weight + 4 * written + 3 * released
+    if index.plan.helper in text or (unshared and not index.is_foreign(document.code)):
+        weight += RELEASED
+    return weight + WRITTEN * written
 
 
 def _without_strays(
@@ -67,7 +75,8 @@ def _without_strays(
 
     def is_stray(document: Document) -> bool:
         borrowed = any((names.module(document.name), index) in loaded for index in indexes - {owner[document]})
-        return borrowed or evidence[document][owner[document]] < NAMED + (names.kind(document.name) != "code")
+        enough = NAMED if names.kind(document.name) == "code" else NAMED + HINTED
+        return borrowed or evidence[document][owner[document]] < enough
 
     real = {index for document, index in owner.items() if not is_stray(document)} or indexes
     return {document: index for document, index in owner.items() if index in real}

@@ -1,7 +1,7 @@
 """One attempt's files for one assignment -> the work in them."""
 
 import sys
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from os.path import commonprefix
@@ -16,12 +16,13 @@ from autograder.kit.files.data import MOST_FILES, MOST_MB, OtherFile, named_file
 from autograder.kit.files.documents import EMPTY, Document, Unreadable
 from autograder.kit.files.imports import Imports, module_of
 from autograder.kit.files.index import AssignmentIndex
-from autograder.kit.files.parts import Claims, are_equal, name_rank
+from autograder.kit.files.parts import Claims, NameRank, are_equal, name_rank
 from autograder.kit.files.text import first_invisible, listed, strings_in
 from autograder.kit.records.plan import PartPlan
 from autograder.kit.records.source import Cell, DataFile, Place, SourceFile
 
 STAMP = "timestamp.txt"  # nbgrader writes it as it collects
+MOST_RIVALS = 20  # files that are compared for one part
 
 
 class Selection(NamedTuple):
@@ -32,57 +33,85 @@ class Selection(NamedTuple):
     problems: tuple[str, ...]
 
 
+class _Rivalry(NamedTuple):
+    graded: Document
+    other: Document
+    is_equal: bool  # nothing shows which was meant
+
+
+class _Choice(NamedTuple):
+    files: dict[PartPlan, Document]
+    rivalries: dict[_Rivalry, list[str]]  # with the parts that each is over
+    all_written: bool
+
+
 def assemble(documents: Sequence[Document], others: Mapping[str, OtherFile], index: AssignmentIndex) -> Selection:
     """`others` has every file by its path, whether it was read as a document or not."""
     originals = {mended(document, index): document for document in documents}
     imports = Imports(list(originals), index)
-    claims = Claims([document for document in originals if document.form], index, imports)
-    chosen: dict[PartPlan, Document] = {}
-    unwritten: list[PartPlan] = []
-    rivals: dict[tuple[Document, Document, bool], list[str]] = defaultdict(list)
-    for part in index.plan.parts.values():
-        workers = claims.workers(part)
-        if not workers:
-            unwritten.append(part)
-        if best := workers[0][1] if workers else claims.fallback(part):
-            chosen[part] = best
-        for claim, other in workers[1:20]:
-            equal = are_equal(workers[0][0], claim, part)
-            if (equal or part.kind == "function") and not claims.same_work(chosen[part], other, part):
-                rivals[chosen[part], other, equal].append(part.name)
-
-    place = partial(_place, [document.folders for document in chosen.values()])
-    needed = _with_helpers(chosen, imports, index, place)
+    choice = _choose(Claims([document for document in originals if document.form], index, imports))
+    place = partial(_place, [document.folders for document in choice.files.values()])
+    needed = _with_helpers(choice.files, imports, index, place)
     used = [document for document in needed if document.form]
     shown = _unique_names(used)
-    repairs = [
-        f"{shown[document]} {note}."
-        for document in used
-        for note in (*_renamed(document, chosen), *document.repairs, *differences(originals[document], index))
-    ]
-    problems = [problem for document in used for problem in _invisible(document, shown[document])]
-    for (best, other, equal), parts in rivals.items():
-        first, second = _unique_names([best, other]).values()
-        if equal:
+
+    repairs, problems = [], []
+    for document in used:
+        notes = [*_renamed(document, choice.files), *document.repairs, *differences(originals[document], index)]
+        repairs += [f"{shown[document]} {note}." for note in notes]
+        problems += _invisible(document, shown[document])
+    for rivalry, parts in choice.rivalries.items():
+        first, second = _unique_names([rivalry.graded, rivalry.other]).values()
+        if rivalry.is_equal:
             problems.append(f"{first} and {second} differ, with equal claim to {listed(parts)}; {first} was graded.")
         else:
             repairs.append(f"{second} has another version of {listed(parts)}; the one in {first} was graded.")
-    problems += faults([each for each in originals if _is_missed(each, index, unwritten, each in needed, not used)])
-    strings = "\n".join(strings_in(own_code(document, index)) for document in used)
-    rest = _beside_the_work(others, used, index)
-    if index.is_nbgraders:  # a test may open or import any of them
-        every = [path for path in rest if not path.endswith((".ipynb", STAMP))]
-        data = _read_data(rest, place, *within_limits(rest, every, strings), problems)
-    else:
-        data = _read_data(rest, place, *named_files(rest, place, strings), problems) if strings else {}
-        data |= _read_data(rest, place, *within_limits(rest, _misnamed_modules(rest, used), ""), problems)
+    missed = [each for each in originals if not used or _is_missed(each, index, choice.all_written, each in needed)]
+    problems += faults(missed)
+    data = _data(_beside_the_work(others, used, index), used, index, place, problems)
     return Selection(
         files={each.path: _source_file(each, originals[each], shown[each], place, index) for each in used},
-        parts={part.name: shown[document] for part, document in chosen.items()},
+        parts={part.name: shown[document] for part, document in choice.files.items()},
         data=data,
         repairs=tuple(repairs),
         problems=tuple(problems),
     )
+
+
+def _choose(claims: Claims) -> _Choice:
+    files: dict[PartPlan, Document] = {}
+    rivalries = defaultdict(list)
+    all_written = True
+    for part in claims.index.plan.parts.values():
+        workers = claims.workers(part)
+        if not workers:
+            all_written = False
+            if untouched := claims.fallback(part):
+                files[part] = untouched
+            continue
+        best_claim, best = workers[0]
+        files[part] = best
+        for claim, other in workers[1:MOST_RIVALS]:
+            is_equal = are_equal(best_claim, claim)
+            if (is_equal or part.kind == "function") and not claims.same_work(best, other, part):
+                rivalries[_Rivalry(best, other, is_equal)].append(part.name)
+    return _Choice(files, rivalries, all_written)
+
+
+def _data(
+    files: Mapping[str, OtherFile],
+    used: Sequence[Document],
+    index: AssignmentIndex,
+    place: Callable[[str], str],
+    problems: list[str],
+) -> dict[str, DataFile]:
+    """Those of the other files that the work may need."""
+    strings = "\n".join(strings_in(own_code(document, index)) for document in used)
+    if index.is_nbgraders:  # a test may open or import any of them
+        every = [path for path in files if not path.endswith((".ipynb", STAMP))]
+        return _read_data(files, place, *within_limits(files, every, strings), problems)
+    named = _read_data(files, place, *named_files(files, place, strings), problems) if strings else {}
+    return named | _read_data(files, place, *within_limits(files, _misnamed_modules(files, used), ""), problems)
 
 
 def _beside_the_work(
@@ -142,33 +171,35 @@ def faults(documents: Sequence[Document]) -> list[str]:
     for document in documents:
         if document.fault:
             paths[document.fault].append(document.path)
-    return [f"{'Each of ' * (len(each) > 1)}{listed(each, 8)} {fault}." for fault, each in paths.items()]
+    sentences = []
+    for fault, each in paths.items():
+        subject = f"Each of {listed(each, 8)}" if len(each) > 1 else listed(each)
+        sentences.append(f"{subject} {fault}.")
+    return sentences
 
 
-def _is_missed(
-    document: Document, index: AssignmentIndex, unwritten: list[PartPlan], imported: bool, nothing_read: bool
-) -> bool:
+def _is_missed(document: Document, index: AssignmentIndex, all_written: bool, is_needed: bool) -> bool:
     """Might this file, if it can't be read, have changed the marks?"""
-    foreign = names.kind(document.name) == "foreign"
-    if nothing_read or (not foreign and document.key in index.file_names):
+    if names.kind(document.name) != "foreign" and document.key in index.file_names:
         return True
-    if document.fault == EMPTY:
-        return False
-    return imported or bool(unwritten)
+    return document.fault != EMPTY and (is_needed or not all_written)
 
 
 def _with_helpers(
     chosen: dict[PartPlan, Document], imports: Imports, index: AssignmentIndex, place: Callable[[str], str]
 ) -> list[Document]:
     """The parts' files, and one file for each other module that they load."""
-    needed = list(dict.fromkeys(chosen.values()))
-    modules = {_dotted(document, place) for document in needed}
-    for document in needed:  # which grows as it is walked
+    needed = []
+    waiting = deque(dict.fromkeys(chosen.values()))
+    modules = {_dotted(document, place) for document in waiting}
+    while waiting:
+        document = waiting.popleft()
+        needed.append(document)
         for helper in imports.loaded_by(document):
             untouched = helper.form and helper.key in index.code_names and not own_code(helper, index).strip()
             if _dotted(helper, place) not in modules and not untouched:
                 modules.add(_dotted(helper, place))
-                needed.append(helper)
+                waiting.append(helper)
     return needed
 
 
@@ -191,16 +222,21 @@ def _unique_names(documents: Sequence[Document]) -> dict[Document, str]:
 
 def _renamed(document: Document, chosen: dict[PartPlan, Document]) -> Iterator[str]:
     parts = [part for part, each in chosen.items() if each is document]
-    stem, extensions = names.split(document.name)
-    usual = (["ipynb"],) if document.form == "notebook" else (["py"],) if document.code else (["md"], ["txt"])
-    plain = extensions in usual and document.name == f"{stem}.{extensions[0]}"
+    stem = names.split(document.name)[0]
+    plain = document.name in [f"{stem}.{extension}" for extension in _usual_extensions(document)]
     if not parts:
         if not plain or stem != names.module(document.name):
             yield f"was read as the module {module_of(document)}"
     elif not plain or not any(stem in (part.name, part.notebook, *part.functions) for part in parts):
-        if plain and any(name_rank(document, part) == 2 for part in parts):
+        if plain and any(name_rank(document, part) == NameRank.AS_GAMES_ARE for part in parts):
             return
         yield f"does not have the name that was asked for; it was read as {listed(part.name for part in parts)}"
+
+
+def _usual_extensions(document: Document) -> list[str]:
+    if document.form == "notebook":
+        return ["ipynb"]
+    return ["py"] if document.code else ["md", "txt"]
 
 
 def _invisible(document: Document, name: str) -> Iterator[str]:

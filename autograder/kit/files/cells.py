@@ -151,7 +151,7 @@ def differences(document: Document, index: AssignmentIndex) -> list[str]:
 
 
 def _named(ids: list[str]) -> str:
-    return f"the released cell{'s' * (len(ids) > 1)} {listed(ids)}"
+    return f"the released {'cells' if len(ids) > 1 else 'cell'} {listed(ids)}"
 
 
 def marks_of(book: Notebook) -> set[str]:

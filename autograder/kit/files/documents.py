@@ -84,7 +84,19 @@ def parse_document(path: str, text: str, modified: float, repairs: list[str]) ->
 
 
 def _cells(text: str, extensions: list[str], repairs: list[str]) -> tuple[str, list[RawCell], str]:
+    """The form, the cells, and the release's mark."""
     start = text.lstrip()[:1000]
+    _refuse_other_formats(start, extensions)
+    if start.startswith(("{", "[")) and ("ipynb" in extensions or '"cell_type"' in text):
+        cells, release = _notebook_cells(text, repairs)
+        if len(text) - sum(len(cell.text) for cell in cells) > MB:
+            repairs.append("holds over a megabyte of saved output, which was left out")
+        return "notebook", cells, release
+    form, cells = _plain_cells(text, extensions, repairs)
+    return form, cells, ""
+
+
+def _refuse_other_formats(start: str, extensions: list[str]) -> None:
     if not start:
         raise Unreadable(EMPTY)
     if start.startswith("{\\rtf"):
@@ -93,11 +105,9 @@ def _cells(text: str, extensions: list[str], repairs: list[str]) -> tuple[str, l
         raise Unreadable("is a saved web page, not the file itself")
     if len(re.findall("[\x00-\x08\x0e-\x1a]", start)) > 5 + len(start) // 50:
         raise Unreadable("is not a text file")
-    if start.startswith(("{", "[")) and ("ipynb" in extensions or '"cell_type"' in text):
-        cells, release = _notebook_cells(text, repairs)
-        if len(text) - sum(len(cell.text) for cell in cells) > MB:
-            repairs.append("holds over a megabyte of saved output, which was left out")
-        return "notebook", cells, release
+
+
+def _plain_cells(text: str, extensions: list[str], repairs: list[str]) -> tuple[str, list[RawCell]]:
     if "\r" in text:
         repairs.append("has Windows line endings; they were converted")
     text = _clean(text, repairs)
@@ -107,10 +117,10 @@ def _cells(text: str, extensions: list[str], repairs: list[str]) -> tuple[str, l
             raise Unreadable("is not a notebook")
         repairs.append("holds plain Python, not a notebook; it was read as a .py file")
     elif not names.CODE.intersection(extensions) and (not has_code or {"md", "markdown"} & set(extensions)):
-        return "text", [RawCell("markdown", text)], ""
+        return "text", [RawCell("markdown", text)]
     if cells := [RawCell(kind, source, n) for n, (kind, source) in enumerate(exported_cells(text)[:MAX_CELLS], 1)]:
         repairs.append("was exported from a notebook; it was read cell by cell")
-    return "script", cells or [RawCell("code", with_magics(text))], ""
+    return "script", cells or [RawCell("code", with_magics(text))]
 
 
 def _notebook_cells(text: str, repairs: list[str]) -> tuple[list[RawCell], str]:

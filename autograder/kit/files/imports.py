@@ -1,13 +1,25 @@
 """Which of a student's files another one loads."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from autograder.kit.files import code, names
 from autograder.kit.files.cells import own_code
 from autograder.kit.files.documents import Document
 from autograder.kit.files.index import AssignmentIndex
+
+
+class _Fit(NamedTuple):
+    """Which of several files an import means. The greater wins, and an earlier field outweighs the later ones."""
+
+    is_worked_on: bool
+    nearness: tuple[int, int]
+    has_exact_name: bool
+    is_script: bool
+    modified: float
+    path: str
 
 
 def module_of(document: Document) -> str:
@@ -26,17 +38,24 @@ class Imports:
 
     def reach(self, document: Document) -> list[Document]:
         """The file and all that it loads, directly or not."""
-        found, seen = [document], {document}
-        for each in found:  # which grows as it is walked
-            found += [other for other in dict.fromkeys(self.loaded_by(each)) if other not in seen]
-            seen.update(self.loaded_by(each))
-        return found
+        found, waiting = {document: None}, deque([document])
+        while waiting:
+            for other in self.loaded_by(waiting.popleft()):
+                if other not in found:
+                    found[other] = None
+                    waiting.append(other)
+        return list(found)
 
     def _loaded_by(self, document: Document) -> Iterator[Document]:
-        def fit(other: Document) -> tuple[object, ...]:
-            exact = names.split(other.name)[0] == module_of(other)
-            worked = bool(own_code(other, self.index).strip())
-            return worked, document.nearness(other), exact, other.form == "script", other.modified, other.path
+        def fit(other: Document) -> _Fit:
+            return _Fit(
+                is_worked_on=bool(own_code(other, self.index).strip()),
+                nearness=document.nearness(other),
+                has_exact_name=names.split(other.name)[0] == module_of(other),
+                is_script=other.form == "script",
+                modified=other.modified,
+                path=other.path,
+            )
 
         for name in code.imported(document.code):
             steps = name.split(".")

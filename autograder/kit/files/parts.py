@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
+from enum import IntEnum
 from functools import cache
+from typing import NamedTuple
 
 from autograder.kit.files import code
 from autograder.kit.files.cells import is_prose, marks_of, own_code
@@ -14,7 +16,66 @@ from autograder.kit.files.text import bare
 from autograder.kit.records.plan import PartPlan
 
 GAME_NAMES = frozenset({"main", "game", "play", "run"})
-Claim = tuple[int, ...]  # greater is stronger; empty for a file with no work on the part
+
+
+class NameRank(IntEnum):
+    """How well a file's name suits a part."""
+
+    NONE = 0
+    HOLDS_ITS_NAME = 1
+    AS_GAMES_ARE = 2
+    AS_ITS_NOTEBOOK = 3
+    AS_THE_PART = 4
+
+
+# Claims compare field by field: the greater is the stronger, and an earlier field outweighs all the later ones.
+Claim = tuple[int, ...]
+
+
+class FunctionClaim(NamedTuple):
+    is_program: bool  # not a manual that quotes it
+    unquoted: int  # how many of the part's functions it writes, outside strings
+    written: int
+    name: NameRank
+
+
+class GameClaim(NamedTuple):
+    asks: bool
+    uses_parts: bool
+    is_named: bool
+    asks_much: bool
+    is_program: bool
+    name: NameRank
+
+    @property
+    def is_whole(self) -> bool:
+        return self.asks and self.uses_parts and self.is_named and self.asks_much and self.is_program
+
+
+class NotebookClaim(NamedTuple):
+    is_notebook: bool
+    is_worked_on: bool
+    has_exact_name: bool
+    has_name: bool  # perhaps with a copy's marks
+
+
+class TextClaim(NamedTuple):
+    name: NameRank
+
+
+class FallbackClaim(NamedTuple):
+    name: NameRank
+    plays: bool
+    has_stub: bool
+
+
+class Preference(NamedTuple):
+    """Between equal claims."""
+
+    has_exact_name: bool
+    height: int  # nearer the top is greater
+    modified: float
+    path: str
 
 
 class Claims:
@@ -27,26 +88,21 @@ class Claims:
 
     def workers(self, part: PartPlan) -> list[tuple[Claim, Document]]:
         """The files that hold work on a part, the best first."""
-        weigh = {"function": self._function, "game": self._game, "text": self._text, "notebook": self._notebook}[
-            part.kind
-        ]
-        claims = [(weigh(document, part), document) for document in self._candidates(part)]
-        claims = [(claim, document) for claim, document in claims if claim]
+        scales: dict[str, Callable[[Document, PartPlan], Claim | None]] = {
+            "function": self._function,
+            "game": self._game,
+            "text": self._text,
+            "notebook": self._notebook,
+        }
+        weigh = scales[part.kind]
+        claims = [(claim, document) for document in self._candidates(part) if (claim := weigh(document, part))]
         return sorted(claims, key=lambda pair: (pair[0], _preference(pair[1], part)), reverse=True)
 
     def fallback(self, part: PartPlan) -> Document | None:
         """The file for a part that nobody has plainly written: an untouched one earns 0, and is not unreadable."""
-
-        def fit(document: Document) -> tuple[int, bool, bool]:
-            rank = name_rank(document, part) * (part.kind != "notebook")
-            has_stub = not code.defined(document.code).isdisjoint(part.functions)
-            if part.kind == "game":
-                free = document.key not in self.index.code_names and not self.index.is_foreign(document.code)
-                return rank * (rank > 1), free and self._plays(document), free and has_stub
-            return rank * (rank > 1 or part.kind == "text"), has_stub, False
-
-        best = max(self._candidates(part), key=lambda each: (fit(each), _preference(each, part)), default=None)
-        return best if best and any(fit(best)) else None
+        claims = {document: self._fallback(document, part) for document in self._candidates(part)}
+        fitting = [document for document, claim in claims.items() if any(claim)]
+        return max(fitting, key=lambda each: (claims[each], _preference(each, part)), default=None)
 
     def same_work(self, first: Document, second: Document, part: PartPlan) -> bool:
         def work(document: Document) -> list[str]:
@@ -63,29 +119,45 @@ class Claims:
     def _candidates(self, part: PartPlan) -> Sequence[Document]:
         return self.documents if part.kind == "text" else self.programs
 
-    def _function(self, document: Document, part: PartPlan) -> Claim:
+    def _fallback(self, document: Document, part: PartPlan) -> FallbackClaim:
+        rank = name_rank(document, part)
+        if part.kind == "notebook" or (rank == NameRank.HOLDS_ITS_NAME and part.kind != "text"):
+            rank = NameRank.NONE
+        has_stub = not code.defined(document.code).isdisjoint(part.functions)
+        if part.kind != "game":
+            return FallbackClaim(rank, plays=False, has_stub=has_stub)
+        is_free = document.key not in self.index.code_names and not self.index.is_foreign(document.code)
+        return FallbackClaim(rank, plays=is_free and self._plays(document), has_stub=is_free and has_stub)
+
+    def _function(self, document: Document, part: PartPlan) -> FunctionClaim | None:
         if not (written := code.written(document.code, part.functions)):
-            return ()
+            return None
         # A draft may be put away in triple quotes. Cells are read apart, since a quote left open ends with its cell.
         cells = (cell.text for cell in document.cells if cell.kind == "code" and code.written(cell.text, written))
         unquoted = {name for text in cells for name in code.written(bare(text), written)}
-        return not is_prose(document, self.index), len(unquoted), len(written), name_rank(document, part)
+        return FunctionClaim(not is_prose(document, self.index), len(unquoted), len(written), name_rank(document, part))
 
-    def _game(self, document: Document, part: PartPlan) -> Claim:
+    def _game(self, document: Document, part: PartPlan) -> GameClaim | None:
         """Any file may have a trial `main`, so a game is a program that asks questions and uses the other parts."""
         rank = name_rank(document, part)
         statements = self.game_code(document)
         has_main = bool(code.written(document.code, part.functions))
         if not has_main and not any(re.match(r"(?!def |class |import |from ).*[(:]", each) for each in statements):
-            return ()
+            return None
         reach = [line for each in self.imports.reach(document) for line in self.game_code(each)]
-        uses = len(code.called("\n".join(reach)) & self.index.functions)
-        named_for_another = not rank and document.key in self.index.code_names
-        plays, builds = self._plays(document), uses >= min(2 + named_for_another, len(self.index.functions))
-        if (plays and builds) or (rank > 1 and (plays or has_main)):
-            asks_much = sum(statement.count("input(") for statement in statements) > 1
-            return plays, builds, rank > 1, asks_much, not is_prose(document, self.index), rank
-        return ()
+        used = code.called("\n".join(reach)) & self.index.functions
+        is_named_for_another = not rank and document.key in self.index.code_names
+        enough = min(3 if is_named_for_another else 2, len(self.index.functions))
+        claim = GameClaim(
+            asks=self._plays(document),
+            uses_parts=len(used) >= enough,
+            is_named=rank >= NameRank.AS_GAMES_ARE,
+            asks_much=sum(statement.count("input(") for statement in statements) > 1,
+            is_program=not is_prose(document, self.index),
+            name=rank,
+        )
+        is_game = (claim.asks and claim.uses_parts) or (claim.is_named and (claim.asks or has_main))
+        return claim if is_game else None
 
     def _plays(self, document: Document) -> bool:
         reach = self.imports.reach(document)
@@ -96,7 +168,7 @@ class Claims:
         statements = code.blocks(own_code(document, self.index))
         return [each for each in statements if not code.defined(each.partition("\n")[0]) & self.index.functions]
 
-    def _notebook(self, document: Document, part: PartPlan) -> Claim:
+    def _notebook(self, document: Document, part: PartPlan) -> NotebookClaim | None:
         """By the released cells that it holds, and else by its name. One that was worked on beats a clean copy."""
         likeness = {book.name: len(document.marks & marks_of(book)) for book in self.index.plan.notebooks}
         stems = {book.name: squeezed(book.name) for book in self.index.plan.notebooks}
@@ -105,39 +177,37 @@ class Claims:
         }
         fit = {name: (likeness[name], *named[name]) for name in likeness}
         if not any(fit[part.name]) or fit[part.name] < max(fit.values()):
-            return ()
+            return None
         worked = any(cell.text.strip() not in self.index.plan.given for cell in document.cells if cell.text.strip())
-        return document.form == "notebook", worked, *named[part.name]
+        return NotebookClaim(document.form == "notebook", worked, *named[part.name])
 
-    def _text(self, document: Document, part: PartPlan) -> Claim:
+    def _text(self, document: Document, part: PartPlan) -> TextClaim | None:
         books = self.index.plan.notebooks
         ids = {id for book in books if book.name == part.notebook for id in book.answer_ids}
         ids -= {id for book in books if book.name != part.notebook for id in book.answer_ids}
         rank = name_rank(document, part)
         own = [cell for cell in document.cells if cell.text.strip() and cell.text.strip() not in self.index.plan.given]
         if any(cell.id in ids for cell in own) or (rank and any(cell.id not in self.index.marks for cell in own)):
-            return (rank,)
-        return ()
+            return TextClaim(rank)
+        return None
 
 
-def are_equal(first: Claim, second: Claim, part: PartPlan) -> bool:
+def are_equal(first: Claim, second: Claim) -> bool:
     """Two whole games are rivals even if one has the better name, since `main.py` is a good name too."""
-    return first == second or (part.kind == "game" and all(first[:-1] + second[:-1]))
+    return first == second or all(isinstance(claim, GameClaim) and claim.is_whole for claim in (first, second))
 
 
-def name_rank(document: Document, part: PartPlan) -> int:
-    """4 if named for the part, 3 for its notebook, 2 as games often are, 1 if the name holds the part's, else 0."""
+def name_rank(document: Document, part: PartPlan) -> NameRank:
     own, notebook = part_names(part), squeezed(part.notebook)
     if document.key in own:
-        return 4
+        return NameRank.AS_THE_PART
     if document.key == notebook:
-        return 3
+        return NameRank.AS_ITS_NOTEBOOK
     if part.kind == "game" and document.key in GAME_NAMES:
-        return 2
-    return int(any(name in document.key for name in (*own, notebook)))
+        return NameRank.AS_GAMES_ARE
+    return NameRank.HOLDS_ITS_NAME if any(name in document.key for name in (*own, notebook)) else NameRank.NONE
 
 
-def _preference(document: Document, part: PartPlan) -> tuple[bool, int, float, str]:
-    """Between equal claims: the exact name, then the file nearer the top, then the newer."""
+def _preference(document: Document, part: PartPlan) -> Preference:
     exact = split(document.name)[0] in (part.name, part.notebook, *part.functions)
-    return exact, -len(document.folders), document.modified, document.path
+    return Preference(exact, -len(document.folders), document.modified, document.path)

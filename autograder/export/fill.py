@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from decimal import Decimal
 
 from autograder.errors import UsageError
 from autograder.export.report import ExportReport, label
@@ -30,6 +31,39 @@ def fill(
     report: ExportReport,
 ) -> list[tuple[Row, Result]]:
     """Returns the rows that now hold their result's mark."""
+    maximum = _maximum(layout, column, results, report)
+    if layout.lms == "Canvas" and any(each.late and (each.slip_days or _is_charged(each)) for each in results):
+        report.notes.append(CANVAS_POLICY)
+    report.notes += [f"{_author(result)}: {doubt}" for result in results for doubt in _warnings(result)]
+    outdated = defaultdict(list)  # often the whole class, so each cause is told once
+    for result in results:
+        for kind, text in map(split_note, result.review):
+            if kind == Kind.KEPT:
+                outdated[text].append(display_name(result))
+    report.outdated = [f"{listed(names)}: {text}" for text, names in outdated.items()]
+    report.missing += [label(student.name, student.id) for student in matches.missing]
+    report.unmatched += [f"{_author(result)}, {_outcome(result, maximum)}: {why}" for result, why in matches.unplaced]
+    point = _decimal_point(table, layout)
+    filled = []
+    for student, result in matches.placed:
+        mark = _mark_to_write(student, result, layout, maximum, written, report)
+        if mark is None:
+            continue
+        table.put(student.position, column.position, points(mark).replace(".", point))
+        filled.append((student, result))
+        if layout.comments is not None and not _put_comment(table, student.position, layout.comments, result):
+            report.notes.append(f"{label(student.name, student.id)}: the comment already in the sheet was kept.")
+    report.filled = len(filled)
+    for student in written.outdated():
+        who = label(student.name, student.id)
+        report.notes.append(
+            f"{who}: the sheet still has our earlier {written.held(student)}, but no final mark stands."
+        )
+    return filled
+
+
+def _maximum(layout: Layout, column: Column, results: list[Result], report: ExportReport) -> Decimal | None:
+    """What the column's marks are out of."""
     ours = max(result.max for result in results)
     maximum = ours if column.maximum is None else read_number(column.maximum)
     if ours and not maximum:
@@ -41,53 +75,39 @@ def fill(
         report.notes.append(f"The sheet gives no maximum, so the marks are out of {points(ours)}.")
     elif maximum != ours:
         report.notes.append(f"The column is out of {points(maximum)}, so marks out of {points(ours)} were scaled.")
-    if layout.lms == "Canvas" and any(each.late and (each.slip_days or _is_charged(each)) for each in results):
-        report.notes.append(CANVAS_POLICY)
-    point = _decimal_point(table, layout)
-    report.notes += [f"{_author(result)}: {doubt}" for result in results for doubt in _warnings(result)]
-    outdated = defaultdict(list)  # often the whole class, so each cause is told once
-    for result in results:
-        for kind, text in map(split_note, result.review):
-            if kind == Kind.KEPT:
-                outdated[text].append(display_name(result))
-    report.outdated = [f"{listed(names)}: {text}" for text, names in outdated.items()]
-    report.missing += [label(student.name, student.id) for student in matches.missing]
-    for result, why in matches.unplaced:
-        scale = f"out of {points(maximum)}" if result.max else "points"
-        outcome = (
-            f"{points(scaled(result.total, result.max, maximum))} {scale}"
-            if result.status == "graded"
-            else result.status
-        )
-        report.unmatched.append(f"{_author(result)}, {outcome}: {why}")
-    filled = []
-    for student, result in matches.placed:
-        who = label(student.name, student.id)
-        if result.total is None or result.status == "pending":
-            (report.unreadable if result.total is None else report.pending).append(who)
-            continue
-        mark = scaled(result.total, result.max, maximum)
-        if layout.lms == "Moodle" and maximum and mark > maximum:
-            report.notes.append(f"{who}: {points(mark)} is capped at {points(maximum)}, the most Moodle takes.")
-            mark = maximum
-        old = written.held(student)
-        if not written.claim(student, mark, result, maximum):
-            why = ". We wrote that once, but not last: was it put back?" if written.was_ours(student) else ""
-            report.left.append(f"{who}: the sheet has {old}, and the mark here is {points(mark)}{why}")
-            continue
-        if old and not is_same_mark(old, mark):
-            report.notes.append(f"{who}: {points(mark)} replaces the sheet's {old}.")
-        table.put(student.position, column.position, points(mark).replace(".", point))
-        filled.append((student, result))
-        if layout.comments is not None and not _put_comment(table, student.position, layout.comments, result):
-            report.notes.append(f"{who}: the comment already in the sheet was kept.")
-    report.filled = len(filled)
-    for student in written.outdated():
-        who = label(student.name, student.id)
-        report.notes.append(
-            f"{who}: the sheet still has our earlier {written.held(student)}, but no final mark stands."
-        )
-    return filled
+    return maximum
+
+
+def _outcome(result: Result, maximum: Decimal | None) -> str:
+    if result.status != "graded":
+        return result.status
+    scale = f"out of {points(maximum)}" if result.max else "points"
+    return f"{points(scaled(result.total, result.max, maximum))} {scale}"
+
+
+def _mark_to_write(
+    student: Row, result: Result, layout: Layout, maximum: Decimal | None, written: WrittenCells, report: ExportReport
+) -> Decimal | None:
+    """None if the cell is to stay as it is. The report says why."""
+    who = label(student.name, student.id)
+    if result.total is None:
+        report.unreadable.append(who)
+        return None
+    if result.status == "pending":
+        report.pending.append(who)
+        return None
+    mark = scaled(result.total, result.max, maximum)
+    if layout.lms == "Moodle" and maximum and mark > maximum:
+        report.notes.append(f"{who}: {points(mark)} is capped at {points(maximum)}, the most Moodle takes.")
+        mark = maximum
+    old = written.held(student)
+    if not written.claim(student, mark, result, maximum):
+        why = ". We wrote that once, but not last: was it put back?" if written.was_ours(student) else ""
+        report.left.append(f"{who}: the sheet has {old}, and the mark here is {points(mark)}{why}")
+        return None
+    if old and not is_same_mark(old, mark):
+        report.notes.append(f"{who}: {points(mark)} replaces the sheet's {old}.")
+    return mark
 
 
 def _is_charged(result: Result) -> bool:
@@ -129,4 +149,6 @@ def _comment(result: Result) -> str:
     changes = {"deductions": -deducted(result), "adjustments": adjusted(result)}
     parts += [f"{name} {signed(amount)}" for name, amount in changes.items() if amount]
     details = re.sub(r"[^\w ,./+-]", "", ", ".join(parts))
-    return f"Total {points(result.total)}/{points(result.max)}{': ' * bool(parts)}{details}. See your feedback page."
+    if parts:
+        details = f": {details}"
+    return f"Total {points(result.total)}/{points(result.max)}{details}. See your feedback page."

@@ -55,7 +55,8 @@ def assemble(documents: Sequence[Document], others: Mapping[str, OtherFile], ind
     used = [document for document in needed if document.form]
     shown = _unique_names(used)
 
-    repairs, problems = [], []
+    repairs: list[str] = []
+    problems: list[str] = []
     for document in used:
         notes = [*_renamed(document, choice.files), *document.repairs, *differences(originals[document], index)]
         repairs += [f"{shown[document]} {note}." for note in notes]

@@ -12,7 +12,7 @@ from autograder.gradebook.store import Store
 from autograder.intake.answered import Evidence, Guesser
 from autograder.intake.course import CourseIndex
 from autograder.intake.hand_in import HandIn, Upload
-from autograder.intake.reading import read_uploads
+from autograder.intake.uploads import read_uploads
 from autograder.kit.files.text import listed
 from autograder.model import Author
 

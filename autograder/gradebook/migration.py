@@ -28,7 +28,7 @@ from autograder.gradebook.term import HAD_ROWS
 from autograder.intake import find_hand_ins
 from autograder.intake.attempts import Attempt, in_order
 from autograder.intake.course import course_index
-from autograder.intake.reading import read_uploads
+from autograder.intake.uploads import read_uploads
 from autograder.lms.records import Row
 from autograder.model import Assignment, Author, Result
 from autograder.storage import from_plain, to_json

@@ -10,7 +10,7 @@ from pathlib import Path
 from autograder.intake import find_hand_ins, read_hand_in
 from autograder.intake.attempts import choose_attempt
 from autograder.intake.course import course_index
-from autograder.intake.reading import read_uploads
+from autograder.intake.uploads import read_uploads
 from autograder.kit.records.source import Cell, Notebook
 from autograder.model import Assignment, Check, Part
 

@@ -5,10 +5,17 @@ import re
 from collections.abc import Container, Iterable, Sequence
 
 from autograder.kit.analysis.magics import parse_cell
-from autograder.kit.analysis.names import DEFINITIONS, IMPORTS, globals_set, names_bound, names_set, variables
+from autograder.kit.analysis.names import (
+    DEFINITIONS,
+    IMPORTS,
+    globals_set,
+    names_bound,
+    names_set,
+    reachable,
+    variables,
+)
 from autograder.kit.analysis.syntax_errors import UNREADABLE
-from autograder.kit.execute.comparisons import CellOutcome
-from autograder.kit.records.messages import Problem
+from autograder.kit.records.messages import CellOutcome, Problem
 
 
 def blocker(cells: Sequence[tuple[str, CellOutcome]]) -> Problem | None:
@@ -63,12 +70,7 @@ class BlockedNames:
 
     def _reached(self, names: Iterable[str]) -> set[str]:
         """With those that their functions and classes read."""
-        reached, waiting = set(), list(names)
-        while waiting:
-            if (name := waiting.pop()) not in reached:
-                reached.add(name)
-                waiting += variables(self.definitions[name]) if name in self.definitions else ()
-        return reached
+        return set(reachable(names, lambda name: variables(self.definitions[name]) if name in self.definitions else ()))
 
 
 def _first(causes: dict[int, Problem] | dict[str, Problem], keys: Container[object]) -> Problem | None:

@@ -14,8 +14,7 @@ from autograder.grading.notebook_order import Step
 from autograder.grading.shared_folder import SharedFolder
 from autograder.kit.analysis.magics import parse_cell
 from autograder.kit.analysis.syntax_errors import UNREADABLE
-from autograder.kit.execute.comparisons import CellOutcome
-from autograder.kit.records.messages import INTERFERED, Garbled, ProblemKind, Request
+from autograder.kit.records.messages import INTERFERED, CellOutcome, Garbled, ProblemKind, Request
 from autograder.kit.records.source import Place
 from autograder.sandbox.box import Host
 from autograder.sandbox.connections import Connection

@@ -7,11 +7,11 @@ from decimal import Decimal
 
 from autograder.grading.blocked import blocker
 from autograder.grading.notebook_order import Step
-from autograder.kit.execute.comparisons import CellOutcome
-from autograder.kit.records.messages import Problem
+from autograder.kit.records.messages import CellOutcome, Problem
 from autograder.kit.records.source import Place, SourceFile
 from autograder.kit.records.values import encodable
-from autograder.kit.testing.runs import EXPLANATIONS, CannotRun, FeedbackRow, explained
+from autograder.kit.testing.plain_cells import plain_failure
+from autograder.kit.testing.runs import CannotRun, FeedbackRow
 from autograder.model import Check, CheckResult, CheckState
 
 Earlier = Sequence[tuple[Step, CellOutcome]]
@@ -58,26 +58,12 @@ def _judged(check: Check, outcome: CellOutcome, file: SourceFile, earlier: Earli
     if problem is None:
         told = "Something wrote to standard error while this test ran, and that fails it:"
         return result(check, "failed", Decimal(0), [("Problem", f"{told}\n{outcome.stderr.strip()}")])
-    line = "".join(check.source.split("\n")[outcome.line - 1 : outcome.line]).strip()
-    is_visible = line in (each.strip() for each in check.visible.split("\n"))
-    rows = [("Test", line if is_visible else "A hidden line."), ("It compared", outcome.compared)]
-    if "AssertionError" in problem.errors and not problem.place:
-        said = problem.detail.partition(": ")[2]
-        rows.append(("Problem", said or "That is not what is asked." * (not outcome.compared)))
-    else:
-        rows.append(_told(problem))
-    if causes and not problem.place:
-        problem = causes[-1]
-        rows.append(("Before that", f"A cell above did not finish. {_told(problem)[1]}"))
-    place, text = (problem.place, problem.line) if problem.place else _definition(check.source, outcome.line, file)
-    rows.append(("At", f"{place}\n{text}" if place else ""))
-    unwritten = text.startswith("raise NotImplementedError")
-    hint = "This line only held the place for your code. Delete it." if unwritten else EXPLANATIONS[problem.kind][2]
-    return result(check, "failed", Decimal(0), [*rows, ("Hint", hint)], place)
-
-
-def _told(problem: Problem) -> FeedbackRow:
-    return explained(problem)[0]
+    line = outcome.line_in(check.source)
+    if line not in (each.strip() for each in check.visible.split("\n")):
+        line = "A hidden line."
+    answer = (None, "") if problem.place else _definition(check.source, outcome.line, file)
+    failure = plain_failure(problem, line, outcome.compared, causes[-1] if causes else None, answer)
+    return result(check, "failed", Decimal(0), failure.lines, failure.place)
 
 
 def _causes(outcome: CellOutcome, earlier: Earlier) -> Iterator[Problem]:

@@ -11,8 +11,7 @@ from autograder.grading.notebook_order import added_beside, places_in, steps
 from autograder.grading.notebook_run import NotebookRun
 from autograder.grading.plain_results import judged, result
 from autograder.grading.shared_folder import SharedFolder
-from autograder.kit.execute.comparisons import CellOutcome
-from autograder.kit.records.messages import INTERFERED, ProblemKind
+from autograder.kit.records.messages import INTERFERED, CellOutcome, ProblemKind
 from autograder.kit.records.source import Place, SourceFile
 from autograder.kit.testing.plain_cells import is_plain, run_plain
 from autograder.kit.testing.runs import CannotRun
@@ -59,10 +58,11 @@ class PlainTests:
 
     def _out_of_reach(self, error: str) -> str:
         """What the course itself names is no student's mistake, if it is out of reach here."""
-        if path := re.fullmatch(r"FileNotFoundError: .* '((?:\.\.)?/[^/']+(?:/[^/']+)?)(.*)'", error):
-            is_ours = any(path[1] in cell.source for found in self.cells.values() for cell in found)
-            return f"{path[1]}{path[2]}, which is outside the assignment's folder" * is_ours
-        return ""
+        path = re.fullmatch(r"FileNotFoundError: .* '((?:\.\.)?/[^/']+(?:/[^/']+)?)(.*)'", error)
+        if path is None:
+            return ""
+        is_ours = any(path[1] in cell.source for found in self.cells.values() for cell in found)
+        return f"{path[1]}{path[2]}, which is outside the assignment's folder" if is_ours else ""
 
     def is_answered(self, check: Check, part: Part, file: SourceFile) -> bool | None:
         """Is there anything for a person to mark? None where only the file as a whole can tell."""

@@ -17,9 +17,8 @@ from autograder.grading.retries import Try, note_for, tries
 from autograder.grading.shared_folder import SharedFolder
 from autograder.grading.trusted_tests import TestCell
 from autograder.kit.execute.cell_orders import AS_IT_STANDS, CellOrder, TriedOrder, best_order
-from autograder.kit.execute.comparisons import CellOutcome
 from autograder.kit.execute.facts import StaticFacts
-from autograder.kit.records.messages import Problem, Request
+from autograder.kit.records.messages import CellOutcome, Problem, Request
 from autograder.kit.records.plan import Plan
 from autograder.kit.records.source import Place
 from autograder.kit.records.values import decode_value

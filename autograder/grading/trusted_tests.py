@@ -1,6 +1,5 @@
 """Runs the instructor's copy of a test cell, in the trusted process."""
 
-import ast
 import contextlib
 import io
 import traceback
@@ -10,7 +9,7 @@ from types import ModuleType
 
 from autograder.grading.plain_results import scored
 from autograder.kit.analysis.magics import parse_cell
-from autograder.kit.execute.comparisons import score_of
+from autograder.kit.execute.scores import compile_steps, last_value, score_of
 from autograder.kit.records.source import Place
 from autograder.kit.records.values import shorten
 from autograder.kit.testing.runs import CannotRun, CheckFailed, FeedbackRow, Run, Unreached
@@ -22,23 +21,20 @@ from autograder.model import Check, CheckResult, CheckState
 class TestCell:
     def __init__(self, check: Check, helper: ModuleType, functions: Iterable[str], leaves_open: bool = True) -> None:
         self.check, self.helper, self.functions, self.leaves_open = check, helper, functions, leaves_open
-        tree = parse_cell(check.source)[0]
-        if tree.body and isinstance(last := tree.body[-1], ast.Expr):  # as in nbgrader, a final number is the score
-            tree.body[-1] = ast.copy_location(ast.Assign([ast.Name("__score__", ast.Store())], last.value), last)
-        self.code = compile(ast.fix_missing_locations(tree), check.id, "exec", optimize=0)
+        self.steps = compile_steps(parse_cell(check.source)[0].body, check.id)
 
     def run(self, session: Session) -> CheckResult:
         calls: list[Run] = []
         names = {**vars(self.helper), **{name: remote_function(name, calls) for name in self.functions}}
         try:
             with session.active(), contextlib.redirect_stdout(io.StringIO()):
-                exec(self.code, names)
+                value = last_value(self.steps, names)
         except CannotRun as cause:
             return self._result("error", cause.lines, cause.place)
         except Exception as error:
             found = self._failure(error, session, calls[-1] if calls else None)
         else:
-            found = scored(self.check, score_of(names.get("__score__")))
+            found = scored(self.check, score_of(value))
         if found.state == "failed" and session.refused:
             return self._result("error", CannotRun(session.refused).lines, session.refused.place)
         return found

@@ -16,16 +16,18 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from autograder.kit.analysis.missing_requirements import missing_requirement, what_was_refused
-from autograder.kit.execute.comparisons import CellOutcome, Comparisons, score_of
+from autograder.kit.execute.comparisons import Comparisons
 from autograder.kit.execute.console import Attribute, Screen, leave, limit_recursion
+from autograder.kit.execute.errors import problem_of
 from autograder.kit.execute.pauses import asyncio_patches
 from autograder.kit.execute.program import Program
-from autograder.kit.records.messages import Problem, Reply, Request
+from autograder.kit.execute.scores import score_of
+from autograder.kit.records.messages import CellOutcome, Problem, Reply, Request
 from autograder.kit.records.source import DataFile, Place, write_data
-from autograder.sandbox.clock import CellClock
 from autograder.sandbox.leftovers import Leftovers
 from autograder.sandbox.refusals import Refusals
 from autograder.sandbox.shell import no_typing, warm_shell
+from autograder.sandbox.watchdog import CellWatchdog
 
 Frames = Iterable[tuple[FrameType, int]]
 
@@ -80,22 +82,22 @@ class NotebookKernel:
         shell.ast_transformers += [self.refusals] if "except" in request.text else []
         self.comparisons.last = None
         self.refusals.begin(label, label in self.own and request.text.strip() not in self.program.plan.given)
-        clock = CellClock(self.program, self.place, label, request)
+        watchdog = CellWatchdog(self.program, self.place, label, request)
         try:
             result = shell.run_cell(request.text, store_history=True)
         finally:
-            clock.stop()
+            watchdog.stop()
         self.stdout.take()
         outcome = CellOutcome(score=score_of(result.result if is_test else None), stderr=self.stderr.take())
         error = shell.error or result.error_before_exec or result.error_in_exec
-        if error or clock.stopped:
-            frames = clock.frames if clock.stopped else [*traceback.walk_tb(error.__traceback__)]
+        if error or watchdog.stopped:
+            frames = watchdog.frames if watchdog.stopped else [*traceback.walk_tb(error.__traceback__)]
             inside = [(frame, line) for frame, line in frames if frame.f_code.co_filename == label]
             if inside:  # IPython compiles each top-level statement by itself
                 start, line = min(line for *_, line in inside[0][0].f_code.co_lines() if line), inside[-1][1]
                 compared = self.comparisons.shown(error, line)
                 outcome = outcome._replace(line=line + skipped, statement=start + skipped, compared=compared)
-            outcome = outcome._replace(problem=self._with_line(clock.stopped or self._explain(error, frames)))
+            outcome = outcome._replace(problem=watchdog.stopped or self._explain(error, frames))
         blocked = [(line and line + skipped, need) for line, need in self.refusals.blocked.items()]
         return outcome._replace(blocked=tuple(blocked))
 
@@ -103,25 +105,13 @@ class NotebookKernel:
         start = self.own.get(label) or self.modules.get(label)
         return start and start._replace(line=start.line + line)
 
-    def _with_line(self, problem: Problem) -> Problem:
-        known = problem.place and problem.place[:2] in self.program.texts
-        return problem._replace(line=self.program.line_at(problem.place)) if known else problem
-
     def _explain(self, error: Any, frames: Frames) -> Problem:
         places = [place for frame, line in frames if (place := self.place(frame.f_code.co_filename, line))]
         if isinstance(error, SyntaxError) and (at := self.place(error.filename or "", error.lineno or 1)):
             places.append(at)
-        problem = self._with_line(Problem("raised", "", places[-1] if places else None))
         if isinstance(error, MemoryError):
-            traceback.clear_frames(error.__traceback__)
             self.shell.user_ns.clear()  # to make room for the reply; this child is not used again
-            return problem._replace(kind="memory")
-        if isinstance(error, RecursionError) and places:
-            return Problem("recursion", "", max(dict.fromkeys(places), key=places.count))
-        if need := self._need_behind(error, problem.line):
-            return problem._replace(kind="unavailable", detail=need)
-        told = f"{type(error).__name__}: {error.msg}" if isinstance(error, SyntaxError) else _message(error)
-        return problem._replace(detail=told[:500], errors=tuple(kind.__name__ for kind in type(error).__mro__))
+        return problem_of(error, places, self.program, self._need_behind)
 
     def _need_behind(self, error: BaseException, line: str) -> str:
         if need := what_was_refused(error):
@@ -131,7 +121,3 @@ class NotebookKernel:
         elif isinstance(error, FileNotFoundError):
             need = self.refusals.behind_missing
         return need
-
-
-def _message(error: BaseException) -> str:
-    return re.sub(r"^[\w.]+\.(?=\w+)| at 0x[0-9a-f]+", "", "".join(traceback.format_exception_only(error)).strip())

@@ -1,22 +1,18 @@
 """Inside the sandbox: compiles a student's work once, then serves checks under the limits."""
 
-import _signal  # type: ignore[import-not-found]
 import contextlib
 import importlib
 import json
 import marshal
 import os
-import signal
 import sys
 import threading
-import time
 from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any
 
 from autograder.kit.execute.cell_orders import in_each_order
 from autograder.kit.execute.driver import Driver
-from autograder.kit.execute.limiter import LoopLimiter
 from autograder.kit.execute.patches import KnownResults
 from autograder.kit.execute.program import Program
 from autograder.kit.records.messages import Question, Reply, Request
@@ -26,9 +22,9 @@ from autograder.sandbox.cell_runner import NotebookKernel
 from autograder.sandbox.edits.editor import Editor
 from autograder.sandbox.limits import limit_memory, limit_resources
 from autograder.sandbox.scratch import ask_for_attributes
+from autograder.sandbox.watchdog import CallWatchdog
 from autograder.sandbox.wire import Work, frame, read_frame
 
-LOOK_EVERY = 0.01
 OWN_MB = {"sys": 40, "numpy": 250, "numba": 500}  # address space that is not the student's doing
 IMPORT_ONCE = {
     "asyncio",
@@ -104,50 +100,9 @@ class CompiledWork:
             write_data(file for file in self.data if not os.path.exists(file.path))
             if new_check:
                 driver = Driver(editor.limiter(), self.helper, known=known)
-                watchdog = Watchdog(driver.limiter)
+                watchdog = CallWatchdog(driver.limiter)
             requests = [*map(Request._make, requests)]
             watchdog.start(requests[0].seconds)
             replies = editor(requests[0]) if requests[0].verb == "edit" else driver(requests, exchange)
-            watchdog.rest()
+            watchdog.stop()
             new_check, _, requests = exchange(None, replies)
-
-
-class Watchdog:
-    """Catches what ticks cannot: a long comprehension, a blocked call, and one long step inside C."""
-
-    def __init__(self, limiter: LoopLimiter) -> None:
-        self.limiter = limiter
-        self.memory_alarm = 0.8 * limiter.program.plan.memory_mb * 1024  # in KB, as Linux counts
-        self.cpu = 0.0
-        self.idle_looks = 0
-
-    def start(self, seconds: float) -> None:
-        if sys.platform != "win32":
-            _signal.signal(_signal.SIGALRM, self.look)  # `signal.signal` takes longer than a short call does
-            signal.setitimer(signal.ITIMER_REAL, LOOK_EVERY, LOOK_EVERY)
-            signal.setitimer(signal.ITIMER_PROF, seconds + 1)  # kills, unless Python gets to put it off
-
-    def rest(self) -> None:
-        """A child that keeps a set-up may wait long for its next request."""
-        if sys.platform != "win32":
-            signal.setitimer(signal.ITIMER_REAL, 0)
-
-    def look(self, *_: object) -> None:
-        limiter, before, self.cpu = self.limiter, self.cpu, time.process_time()
-        if limiter.problem or limiter.sampling or sys.platform == "win32":
-            return
-        signal.setitimer(signal.ITIMER_PROF, limiter.seconds + 1)
-        self.idle_looks = self.idle_looks + 1 if limiter.running and self.cpu - before < 0.0005 else 0
-        if self.idle_looks >= 3:
-            known = (place := limiter.here()) and limiter.caught.get(place) == "blocked"
-            if known or self.idle_looks * LOOK_EVERY > min(limiter.seconds, 5):
-                self.idle_looks = 0
-                limiter.stop("blocked")
-        if limiter.running and sys.platform == "linux":
-            import resource
-
-            if (peak := resource.getrusage(resource.RUSAGE_SELF).ru_maxrss) > self.memory_alarm:
-                self.memory_alarm = peak
-                limiter.stop_if_spinning()
-        if limiter.running:
-            limiter.look()

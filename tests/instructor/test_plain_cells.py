@@ -3,14 +3,15 @@
 import json
 import subprocess
 import sys
+from types import ModuleType
 
 import pytest
 
 from autograder.batch.run import Call, grade_batch
 from autograder.course.load import load_assignment
 from autograder.course.public import public_plan
-from autograder.kit.analysis.forbidden import forbidden_in_files
 from autograder.kit.execute.program import Program
+from autograder.kit.execute.restrictions import Restrictions
 from autograder.kit.records.source import Cell, SourceFile
 from tests.instructor.kit import cell, notebook, run
 from tests.marking import write_files
@@ -135,5 +136,5 @@ def test_hand_in_runs_plain_cells_and_warns_of_a_forbidden_name(tmp_path):
 def test_what_counts_as_a_use(tmp_path, above, body, line):
     plan = public_plan(load_assignment(course(tmp_path, ["sort", "sorted", "heapq", "math.sqrt"]), "lists"))
     file = SourceFile("a.py", "a", (Cell("code", f"{above}\ndef least(xs):\n    {body}"),))
-    problem = forbidden_in_files(Program(plan, [file], {"least": "a.py"}), plan.parts["least"])
+    problem = Restrictions(Program(plan, [file], {"least": "a.py"}), ModuleType("helper")).in_part("least")
     assert (problem and problem.place.line) == line

@@ -12,6 +12,7 @@ from jupyter_core.paths import jupyter_path
 
 from autograder.errors import UsageError
 from autograder.handbook.lite.pages import cell_seconds
+from autograder.kit.notebook import output
 from autograder.model import Assignment
 from autograder.release.make import release
 from autograder.temporary import temporary_folder
@@ -88,9 +89,11 @@ def _add_releases(assignments: Sequence[Assignment], lite: Path) -> None:
         helper = f"{assignment.helper}.py"
         listed.append({"name": assignment.name, "helper": helper, "zip": assignment.zip_name, "files": files})
     seconds = {assignment.name: cell_seconds(assignment) for assignment in assignments}
+    limits = (HERE / "cell_limits.py").read_text(encoding="utf-8")
     kernel = {
         "startup.py": f'__import__("cell_limits").CellLimits(get_ipython(), {seconds!r}).install()\n',
-        "cell_limits.py": (HERE / "cell_limits.py").read_text(encoding="utf-8"),
+        "cell_limits.py": limits.replace(output.__name__, "cell_output"),
+        "cell_output.py": Path(output.__file__).read_text(encoding="utf-8"),
     }
     _write(lite / "release.json", {"assignments": listed, "kernel": kernel})
 

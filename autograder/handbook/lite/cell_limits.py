@@ -16,10 +16,11 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
+from autograder.kit.notebook.output import PRINTED_TOO_MUCH, OutputLimit, Stopped
+
 SECONDS = 20  # longer than %timeit takes
 WATCH = 1.0  # seconds at the end, in which we see which lines repeat
 MOST_OUTPUT = 1_500_000  # characters; over the helper's own limit, which comes first in a notebook that imports it
-LINE_COST = 50
 TOOL = 4  # a number that sys.monitoring leaves free
 SAVED_CODE = re.compile(r"<(.+, cell \d+)>|/drive/(?!\.)(?:.*/)?(?!highcard_)([^/]+)")
 TIMER = """(pyodide, signal) => {
@@ -35,13 +36,6 @@ FORGET_FILES = """({ FS }) => {
         for (let node = first; node; node = node.name_next)
             if (node.mount.mountpoint === "/drive" && !FS.isRoot(node)) FS.hashRemoveNode(node);
 }"""
-
-
-class Stopped(BaseException):
-    """Not an Exception, so that `except Exception` does not carry on with the loop."""
-
-    def _render_traceback_(self) -> list[str]:
-        return str(self).split("\n")
 
 
 class CellLimits:
@@ -139,7 +133,7 @@ class CellLimits:
 
     def stop_printing(self) -> None:
         self.lines = {}  # so that the line that prints is named, however near the time limit is
-        self.stop("this cell has printed so much that the page could freeze.")
+        self.stop(PRINTED_TOO_MUCH)
 
     def stop(self, why: str, advice: str = "Is a loop stuck?") -> None:
         """Names the first line of the outermost loop that is still turning, or else the line that is running."""
@@ -170,18 +164,17 @@ class Output:
     def __init__(self, too_much: Callable[[], None]) -> None:
         self.too_much = too_much
         self.send: Callable[[str, str], None] = lambda stream, text: None
-        self.stream, self.room, self.writes = "stdout", 0, 0
+        self.stream, self.limit, self.writes = "stdout", OutputLimit(0), 0
         self.waiting: list[str] = []
 
     def take_over(self, kernel: Any) -> None:
         if kernel.stdout_stream.publish_stream_callback != self.write:
             self.send = kernel.stdout_stream.publish_stream_callback
         kernel.stdout_stream.publish_stream_callback = kernel.stderr_stream.publish_stream_callback = self.write
-        self.room, self.writes = MOST_OUTPUT, 0
+        self.limit, self.writes = OutputLimit(MOST_OUTPUT), 0
 
     def write(self, stream: str, text: str) -> None:
-        self.room -= len(text) + LINE_COST * text.count("\n")
-        if self.room < 0:
+        if not self.limit.allows(text):
             self.too_much()
         if stream != self.stream:
             self.flush()

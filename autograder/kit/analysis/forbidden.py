@@ -3,16 +3,13 @@
 import ast
 import builtins
 import contextlib
-import functools
 import importlib
 import sys
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from autograder.kit.analysis.exits import last_name
-from autograder.kit.analysis.names import DEFINITIONS, IMPORTS, names_read, names_set
-from autograder.kit.execute.program import Program
-from autograder.kit.records.messages import Problem
+from autograder.kit.analysis.names import DEFINITIONS, IMPORTS, names_read, names_set, reachable
 from autograder.kit.records.plan import PartPlan, Plan
 
 BY_NAME = ("getattr", "methodcaller", "attrgetter", "eval", "__import__", "import_module")  # these take a name as text
@@ -26,37 +23,20 @@ class Use(NamedTuple):
     node: ast.expr
     name: str
 
-    @property
-    def told(self) -> str:
-        return f"This uses `{self.name}`, which is not allowed here. Write that step yourself."
 
-
-@functools.lru_cache(32)
-def forbidden_in_files(program: Program, part: PartPlan) -> Problem | None:
-    file = program.parts.get(part.name, "")
-    found = {each.node: each for statements in program.statements.values() for each in statements}
-    marked = {cell.number for cell in program.files[file].cells if cell.answer} if file else ()
-    own = (each for each in program.statements.get(file, ()) if not each.given)
-    answers = [each.node for each in own if each.place.cell in marked or not marked]
-    files = {program.files[name].module: [each.node for each in saved] for name, saved in program.statements.items()}
-    released = {line.strip() for text in program.plan.given for line in text.split("\n")}
-    for use in uses(program.plan, part, files, answers):
-        place = found[use.statement].place._replace(line=use.node.lineno)
-        if (line := program.line_at(place)) not in released:
-            return Problem("missing", use.told, place, line)
-    return None
-
-
-def uses(plan: Plan, part: PartPlan, files: dict[str, list[ast.stmt]], answers: Sequence[ast.stmt]) -> Iterator[Use]:
+def uses(plan: Plan, part: PartPlan, files: Mapping[str, list[ast.stmt]], answers: Sequence[ast.stmt]) -> Iterator[Use]:
     """`files` are by module. The search starts at the part's functions, or else at all that its answer cells make."""
     everything = [node for nodes in files.values() for node in nodes]
     latest = {getattr(node, "name", node): node for node in everything if not _is_trial(node)}
     defined = {getattr(node, "name", ""): node for node in (*everything, *answers)}
-    reached = [defined[name] for name in part.functions if name in defined] or [n for n in answers if not _is_trial(n)]
+    start = [defined[name] for name in part.functions if name in defined] or [n for n in answers if not _is_trial(n)]
     others = plan.functions.keys() - part.functions  # they answer to their own item's rules
-    for node in reached:  # which grows as it is walked
+
+    def needs(node: ast.stmt) -> list[ast.stmt]:
         wanted = names_read(node) - others - {*part.functions}
-        reached += [each for each in latest.values() if each not in reached and wanted.intersection(names_set(each))]
+        return [each for each in latest.values() if wanted.intersection(names_set(each))]
+
+    reached = set(reachable(start, needs))
     finder = _Finder(part.forbid, everything, {step for module in files for step in module.split(".")})
     for nodes in files.values():
         scope = _scope(nodes)

@@ -1,11 +1,26 @@
 """Which top-level statements an answer needs, going by the global names that each one sets and reads."""
 
 import ast
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from types import CodeType
+from typing import TypeVar
 
+Node = TypeVar("Node", bound=Hashable)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
+
+
+def reachable(start: Iterable[Node], neighbours: Callable[[Node], Iterable[Node]]) -> list[Node]:
+    """These, their neighbours, and so on: each once, the nearest first."""
+    found = dict.fromkeys(start)
+    waiting = deque(found)
+    while waiting:
+        for each in neighbours(waiting.popleft()):
+            if each not in found:
+                found[each] = None
+                waiting.append(each)
+    return list(found)
 
 
 def names_set(node: ast.AST) -> Iterator[str]:
@@ -66,13 +81,11 @@ def needed(statements: Sequence[ast.stmt], names: Iterable[str]) -> dict[str, li
         for name in set(names_set(statement)):
             earlier = [] if isinstance(statement, DEFINITIONS) else setters.get(name, [])
             setters[name] = [*earlier, statement]
-    found = {}
-    waiting = list(names)
-    while waiting:
-        if (name := waiting.pop()) in setters and name not in found:
-            found[name] = setters[name]
-            waiting += [read for statement in found[name] for read in names_read(statement)]
-    return found
+
+    def read_to_set(name: str) -> list[str]:
+        return [read for statement in setters.get(name, ()) for read in names_read(statement)]
+
+    return {name: setters[name] for name in reachable(names, read_to_set) if name in setters}
 
 
 def codes_in(code: CodeType) -> Iterator[CodeType]:

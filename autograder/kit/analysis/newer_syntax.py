@@ -85,8 +85,9 @@ class _Scanner:
         (statement,) = parse(f"({expression}\n)").body
         if not expression.strip() or not isinstance(statement, ast.Expr):
             raise IndexError
-        label = self._named(ast.Constant(written)) if written.rstrip().endswith("=") else ""
-        return label + self._named(statement.value, rest or "!r" * bool(label))
+        if written.rstrip().endswith("="):
+            return self._named(ast.Constant(written)) + self._named(statement.value, rest or "!r")
+        return self._named(statement.value, rest)
 
     def _named(self, expression: ast.expr, rest: str = "") -> str:
         self.fields[name := FIELD.format(len(self.fields))] = expression

@@ -23,6 +23,7 @@ from autograder.kit.analysis.names import (
     names_bound,
     names_read,
     names_set,
+    reachable,
     variables,
 )
 from autograder.kit.execute.program import Program, Statement
@@ -132,7 +133,8 @@ class _Notebook:
             counters = {name for each in loops if isinstance(each, ast.For) for name in names_set(each.target)}
             if not isinstance(node, DEFINITIONS) and (called := reads & helpers.keys()):  # as in `fill(table)`
                 sets.update(*(globals_set(helpers[name]) for name in called))
-                sets |= reads - called if isinstance(node, ast.Expr) and "print" not in reads else set()
+                if isinstance(node, ast.Expr) and "print" not in reads:
+                    sets |= reads - called
             yield Step(
                 number,
                 statement,
@@ -234,18 +236,17 @@ def _in_working_order(steps: Sequence[Step]) -> list[Step]:
         for name in step.sets:
             setters[name].append(step)
 
-    def needs(step: Step) -> Iterator[Step]:
-        node = step.statement.node
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):  # its body does not run yet
-            names = sorted({name for part in (node.args, *node.decorator_list) for name in variables(part)})
-        else:
-            names = sorted(step.reads)
-        for name in names:  # which grows as it is walked
-            earlier = [other for other in setters[name] if other.number < step.number]
-            later = [other for other in setters[name] if other.cell > step.cell and name not in step.binds]
-            for other in earlier or later:
-                names += sorted(other.reads.difference(names)) if isinstance(other.statement.node, DEFINITIONS) else []
-                yield other
+    def providers(step: Step, name: str) -> list[Step]:
+        earlier = [other for other in setters[name] if other.number < step.number]
+        return earlier or [other for other in setters[name] if other.cell > step.cell and name not in step.binds]
+
+    def needs(step: Step) -> list[Step]:
+        def read_when_called(name: str) -> list[str]:
+            definitions = (each for each in providers(step, name) if isinstance(each.statement.node, DEFINITIONS))
+            return [read for each in definitions for read in each.reads]
+
+        names = reachable(_read_at_once(step), read_when_called)
+        return [other for name in names for other in providers(step, name)]
 
     ordered, seen, waiting = [], set[int](), [(step, False) for step in reversed(steps)]
     while waiting:
@@ -256,3 +257,10 @@ def _in_working_order(steps: Sequence[Step]) -> list[Step]:
             seen.add(step.number)
             waiting += [(step, True), *((other, False) for other in sorted(needs(step), key=lambda s: -s.number))]
     return ordered
+
+
+def _read_at_once(step: Step) -> frozenset[str]:
+    node = step.statement.node
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):  # its body does not run yet
+        return frozenset(name for part in (node.args, *node.decorator_list) for name in variables(part))
+    return step.reads

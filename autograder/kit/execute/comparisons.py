@@ -1,19 +1,17 @@
-"""What a plain nbgrader test cell needs beside the student's code: watched comparisons, and a record of how it went."""
+"""Watches the comparisons in a plain nbgrader test cell, to show their values and to catch an object that cheats."""
 
 import ast
 import dis
 import functools
 import inspect
-import math
 import operator
 import re
 import sys
 from collections.abc import Callable
 from types import CodeType, FunctionType
-from typing import Any, NamedTuple
+from typing import Any
 
 from autograder.kit.analysis.exits import last_name
-from autograder.kit.records.messages import Problem
 from autograder.kit.records.values import shorten
 
 OPERATORS: dict[type, tuple[str, Callable[[Any, Any], Any]]] = {
@@ -33,16 +31,6 @@ TEST_LABEL = "<test,"  # starts the file name of the code in an instructor's cel
 SIMPLE = frozenset({int, float, str, bool, bytes, complex, type(None)})
 CONTAINERS = (list, tuple, set, frozenset, dict)
 COMPARERS = re.compile("close|equal|isinstance")  # functions whose first two arguments are worth showing
-
-
-class CellOutcome(NamedTuple):
-    problem: Problem | None = None  # its place is the student's own line, if one was running
-    line: int = 0  # of the cell, where it stopped
-    statement: int = 0  # the first line of the top-level statement that holds that line
-    compared: str = ""  # the values in a failed assertion
-    score: float | None = None  # a number on the last line
-    stderr: str = ""
-    blocked: tuple[tuple[int, str], ...] = ()  # top-level lines that did not get what they needed; 0 is all of them
 
 
 class Comparisons(ast.NodeTransformer):
@@ -98,8 +86,10 @@ class Comparisons(ast.NodeTransformer):
         if not (isinstance(error, AssertionError) and self.last and line in self.last[0]):
             return ""
         _, left, sign, right = self.last
-        cheats = self._cheats(left, sign, right)
-        return f"{_shown(left)} {sign} {_shown(right)}" + "\nAn object that equals anything does not count." * cheats
+        compared = f"{_shown(left)} {sign} {_shown(right)}"
+        if self._cheats(left, sign, right):
+            return f"{compared}\nAn object that equals anything does not count."
+        return compared
 
     def _cheats(self, left: Any, sign: str, right: Any) -> bool:
         return sign in ("==", "in") and (self._equals_anything(left) or self._equals_anything(right))
@@ -137,13 +127,3 @@ def _shown(value: object) -> str:
         return shorten(re.sub(" at 0x[0-9a-f]+", "", repr(value)))  # or the same work would get different pages
     except Exception:
         return f"<a {type(value).__name__} object>"
-
-
-def score_of(value: Any) -> float | None:
-    """As in nbgrader, a test's last value is its score if it is shown as a number. So is one of NumPy's numbers."""
-    try:
-        is_numpys = type(value).__module__ == "numpy" and value.ndim == 0
-        number = float(repr(value.item() if is_numpys else value))
-    except Exception:
-        return None
-    return 0.0 if math.isnan(number) else max(min(number, 1e9), 0)

@@ -13,13 +13,14 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from autograder.kit.execute.channel import Channel
-from autograder.kit.execute.comparisons import TEST_LABEL, CellOutcome, Comparisons, score_of
+from autograder.kit.execute.comparisons import TEST_LABEL, Comparisons
 from autograder.kit.execute.console import Screen, console_patches, patched
 from autograder.kit.execute.facts import StaticFacts, static_facts
 from autograder.kit.execute.limiter import LoopLimiter, Stop
 from autograder.kit.execute.loader import Loader, Missing, Surroundings
 from autograder.kit.execute.patches import KnownResults, Patches
-from autograder.kit.records.messages import Answerer, Reply, Request
+from autograder.kit.execute.scores import compile_steps, last_value, score_of
+from autograder.kit.records.messages import Answerer, CellOutcome, Reply, Request
 from autograder.kit.records.source import Place
 from autograder.kit.records.values import decode_value, encode_value
 
@@ -118,7 +119,7 @@ class Driver:
         self.limiter.resume()
 
     def _evaluate(self, text: str) -> Any:
-        return [eval(code, self.names) for code in _compiled(text)][-1]
+        return last_value(_compiled(text), self.names)
 
     def _call(self, request: Request) -> Any:
         self._bind(request.text)
@@ -165,12 +166,10 @@ class Driver:
         names = {**self.names, **(vars(self.loader.load(file)) if file else {}), Comparisons.NAME: comparisons}
         names |= {name: self._timed(self.names[name]) for name in self.program.plan.functions if name in self.names}
         tree = comparisons.visit(ast.parse(request.text))
-        last = tree.body.pop().value if tree.body and isinstance(tree.body[-1], ast.Expr) else ast.Constant(None)
         self.limiter.resume()
         try:
             exec(request.arguments, names)
-            exec(compile(tree, TEST_LABEL, "exec"), names)
-            value = eval(compile(ast.fix_missing_locations(ast.Expression(last)), TEST_LABEL, "eval"), names)
+            value = last_value(compile_steps(tree.body, TEST_LABEL), names)
         except Exception as error:
             frames = traceback.walk_tb(error.__traceback__)
             line = [0, *(line for frame, line in frames if frame.f_code.co_filename == TEST_LABEL)][-1]
@@ -203,12 +202,9 @@ class Driver:
 @functools.lru_cache(256)
 def _compiled(text: str) -> list[CodeType]:
     """The steps of a call's text. The last gives its value."""
-    with contextlib.suppress(SyntaxError):
+    with contextlib.suppress(SyntaxError):  # most are one expression, which needs no tree
         return [compile(text, "<check>", "eval")]
-    *steps, last = ast.parse(text).body
-    if not isinstance(last, ast.Expr):
-        return [compile(text, "<check>", "exec")]
-    return [compile(ast.Module(steps, []), "<check>", "exec"), compile(ast.Expression(last.value), "<check>", "eval")]
+    return compile_steps(ast.parse(text).body, "<check>")
 
 
 def _snapshot(value: Any) -> Any:

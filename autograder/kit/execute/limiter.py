@@ -56,7 +56,7 @@ class LoopLimiter:
         """The tick of an exception handler."""
         self.tick(0)
         if need := what_was_refused(sys.exception()):
-            self.refused = self.describe("unavailable", need, self.here())
+            self.refused = self.program.problem("unavailable", need, self.here())
 
     def begin(self, seconds: float, caught: dict[Place, ProblemKind]) -> None:
         """Starts a request."""
@@ -76,15 +76,12 @@ class LoopLimiter:
     def stop(self, kind: ProblemKind, detail: str = "", place: Place | None = None) -> NoReturn:
         if self.problem is None:
             self.overran |= kind not in ("input", "feed", "unavailable")
-            self.problem, self._mask = self.describe(kind, detail, place or self.here()), 0
+            self.problem, self._mask = self.program.problem(kind, detail, place or self.here()), 0
         raise Stop
 
     def note(self, problem: Problem) -> None:
         if problem.place and problem.kind in ("spin", "slow", "blocked"):
             self.caught.setdefault(problem.place, problem.kind)
-
-    def describe(self, kind: ProblemKind, detail: str, place: Place | None) -> Problem:
-        return Problem(kind, detail, place, self.program.line_at(place) if place else "")
 
     def look(self) -> None:
         if self.problem:

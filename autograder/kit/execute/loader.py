@@ -11,8 +11,6 @@ from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any, NamedTuple, NoReturn
 
-from autograder.kit.analysis.borrowing import borrowing_in_files
-from autograder.kit.analysis.forbidden import forbidden_in_files
 from autograder.kit.analysis.magics import shell_commands
 from autograder.kit.analysis.missing_requirements import Unavailable, missing_requirement, refused_command
 from autograder.kit.analysis.names import names_set
@@ -20,13 +18,13 @@ from autograder.kit.analysis.syntax_errors import function_above
 from autograder.kit.execute import replays
 from autograder.kit.execute.console import Attribute, Screen, leave
 from autograder.kit.execute.display import IPythonStub
+from autograder.kit.execute.errors import problem_of
 from autograder.kit.execute.limiter import LoopLimiter, Stop
 from autograder.kit.execute.patches import Patches
 from autograder.kit.execute.pauses import asyncio_patches, finish
 from autograder.kit.execute.program import Program, Statement
+from autograder.kit.execute.restrictions import restrictions_on
 from autograder.kit.records.messages import Problem
-from autograder.kit.records.plan import PartPlan
-from autograder.kit.records.source import Place
 
 INSTRUCTORS_PACKAGES = ("solutions", "assignments", "autograder")
 IPYTHON_STUB = IPythonStub("IPython")
@@ -61,6 +59,7 @@ class Loader:
         self.skipped: list[Problem] = []  # why each skipped statement was
         self.failed_stars: dict[str, Problem] = {}  # by file, why its `import *` failed
         self.replays = REPLAYS.setdefault(self.program, {})
+        self.restrictions = restrictions_on(self.program, around.helper)
         self.numpy_seeded = False
         if "importlib" in self.program.imports:
             around.attributes.extend(self._importlib_patches())
@@ -110,15 +109,11 @@ class Loader:
             sys.modules["__main__"] = real_main
 
     def refuse_forbidden(self, part: str) -> None:
-        rules = self.program.plan.parts.get(part)
-        if rules and rules.forbid and (problem := self._forbidden(rules)):
+        if problem := self.restrictions.in_part(part):
             raise Missing(problem)
 
-    def _forbidden(self, part: PartPlan) -> Problem | None:
-        return forbidden_in_files(self.program, part)
-
     def _refuse_borrowed(self, name: str, file: str) -> None:
-        if problem := borrowing_in_files(self.program, self.around.helper, file, name):
+        if problem := self.restrictions.in_result(file, name):
             raise Missing(problem)
 
     def load(self, file: str) -> ModuleType:
@@ -211,7 +206,7 @@ class Loader:
         if problem.kind == "spin" and any(earlier.kind == "input" for earlier in self.skipped):
             problem = problem._replace(kind="slow")  # it may only be waiting for the answer that we withheld
         if problem.kind == "input":
-            problem = limiter.describe("input", "", statement.place)
+            problem = self.program.problem("input", "", statement.place)
         stopped_trial = problem.kind in ("spin", "slow", "blocked") and self._is_trial(statement)
         if stopped_trial:
             limiter.caught[statement.whole] = "slow"
@@ -234,23 +229,16 @@ class Loader:
         if limiter.problem:
             return limiter.problem
         if isinstance(error, MemoryError):
-            traceback.clear_frames(error.__traceback__)
+            traceback.clear_frames(error.__traceback__)  # first, to have room to work in
         stack = limiter.own(traceback.walk_tb(error.__traceback__))
-        place: Place | None = stack[-1][1] if stack else None
+        places = [place for _, place in stack]
         if isinstance(error, MemoryError):
             kind, loop, turns = limiter.blame(stack)
-            spinning = kind == "spin" and turns > 1000
-            return limiter.describe("spin", "", loop) if spinning else limiter.describe("memory", "", place)
-        if isinstance(error, RecursionError) and stack:
-            places = [place for _, place in stack]
-            return limiter.describe("recursion", "", max(dict.fromkeys(places), key=places.count))
-        if isinstance(error, NameError) and place and place.file in self.failed_stars:
-            return self.failed_stars[place.file]
-        if need := self._need_behind(error, self.program.line_at(place) if place else ""):
-            return limiter.describe("unavailable", need, place)
-        message = traceback.format_exception_only(error)[-1].strip().removeprefix("student_")[:400]
-        errors = tuple(kind.__name__ for kind in type(error).__mro__)
-        return limiter.describe("raised", message, place)._replace(errors=errors)
+            if kind == "spin" and turns > 1000:
+                return self.program.problem("spin", "", loop)
+        if isinstance(error, NameError) and places and places[-1].file in self.failed_stars:
+            return self.failed_stars[places[-1].file]
+        return problem_of(error, places, self.program, self._need_behind)
 
     def _need_behind(self, error: BaseException, line: str) -> str:
         program = self.program
@@ -270,7 +258,7 @@ class Loader:
         in_its_cell = [error for error in errors if f"def {name}" in self.program.texts[error[0][:2]]]
         in_its_cell.sort(key=lambda error: function_above(self.program.texts[error[0][:2]], error[0].line) != name)
         for place, message in in_its_cell or (errors if name == "main" else []):
-            return self.limiter.describe("missing", f"Python cannot read the code. {message}", place)
+            return self.program.problem("missing", f"Python cannot read the code. {message}", place)
         for problem in self.skipped:
             if problem.place and problem.place.file == file and (name == "main" or f"def {name}" in problem.line):
                 return problem

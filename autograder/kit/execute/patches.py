@@ -14,7 +14,7 @@ from typing import Any
 
 from autograder.kit.execute.console import Attribute
 from autograder.kit.execute.limiter import LoopLimiter
-from autograder.kit.execute.prints import PrintGuard
+from autograder.kit.execute.print_guard import PrintGuard
 from autograder.kit.records.messages import Answerer, FallbackResult, Problem, Question, Request
 from autograder.kit.records.values import decode_value, encode_value
 

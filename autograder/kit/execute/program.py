@@ -18,6 +18,7 @@ from autograder.kit.analysis.magics import parse_cell
 from autograder.kit.analysis.syntax_errors import UNREADABLE, readable_rest
 from autograder.kit.execute.pauses import cut_short, is_pause
 from autograder.kit.execute.prints import guarded
+from autograder.kit.records.messages import Problem, ProblemKind
 from autograder.kit.records.plan import Plan
 from autograder.kit.records.source import Place, SourceFile
 
@@ -95,8 +96,11 @@ class Program:
         return Place(cell.file, cell.number, line) if cell else None
 
     def _line_at(self, place: Place) -> str:
-        lines = self.texts[place.file, place.cell].split("\n")
+        lines = self.texts.get((place.file, place.cell), "").split("\n")
         return lines[place.line - 1].strip()[:200] if 0 < place.line <= len(lines) else ""
+
+    def problem(self, kind: ProblemKind, detail: str, place: Place | None) -> Problem:
+        return Problem(kind, detail, place, self.line_at(place) if place else "")
 
     def files_of(self, *kinds: str) -> set[str]:
         return {file for part, file in self.parts.items() if self.plan.parts[part].kind in kinds}
@@ -187,22 +191,32 @@ class Program:
         elif isinstance(node, ast.ImportFrom):
             self.imports.add(node.module or "")
         elif isinstance(node, LoopNode):
-            self.loops.append(self._describe(node, cell))
-            if isinstance(node, ast.While) and self.loops[-1].way_out and is_pause(node, lines):
-                cut_short(node)
-            self._tick(node, len(self.loops))
+            self._instrument_loop(node, cell, lines)
         elif isinstance(node, ast.Try):
-            caught = {last_name(kind) for each in node.handlers for kind in getattr(each.type, "elts", [each.type])}
-            for line in range(node.lineno, (node.body[-1].end_lineno or 0) + 1):
-                self.handled.setdefault(Place(cell.file, cell.number, line), set()).update(caught)
-        elif isinstance(node, ast.ExceptHandler):
-            if self.ticks:
-                node.body.insert(0, ast.copy_location(ast.Expr(call_node("__handled__", node)), node))
+            self._note_handled(node, cell)
+        elif isinstance(node, ast.ExceptHandler) and self.ticks:
+            node.body.insert(0, ast.copy_location(ast.Expr(call_node("__handled__", node)), node))
         elif isinstance(node, FunctionNode):
-            if any(f"{node.name}(" in line for line in lines[node.lineno : node.end_lineno]):
-                self._tick(node, 0)  # recursion can run for ever without a loop
-            if not (node.args.args and node.args.args[0].arg in ("self", "cls")):
-                node.decorator_list.insert(0, call_node("__patch__", [*node.decorator_list, node][0], node.name))
+            self._instrument_function(node, lines)
+
+    def _instrument_loop(self, node: LoopNode, cell: ParsedCell, lines: list[str]) -> None:
+        loop = self._describe(node, cell)
+        self.loops.append(loop)
+        if isinstance(node, ast.While) and loop.way_out and is_pause(node, lines):
+            cut_short(node)
+        self._tick(node, len(self.loops))
+
+    def _note_handled(self, node: ast.Try, cell: ParsedCell) -> None:
+        caught = {last_name(kind) for each in node.handlers for kind in getattr(each.type, "elts", [each.type])}
+        for line in range(node.lineno, (node.body[-1].end_lineno or 0) + 1):
+            self.handled.setdefault(Place(cell.file, cell.number, line), set()).update(caught)
+
+    def _instrument_function(self, node: FunctionNode, lines: list[str]) -> None:
+        if any(f"{node.name}(" in line for line in lines[node.lineno : node.end_lineno]):
+            self._tick(node, 0)  # recursion can run for ever without a loop
+        is_method = node.args.args and node.args.args[0].arg in ("self", "cls")
+        if not is_method:
+            node.decorator_list.insert(0, call_node("__patch__", [*node.decorator_list, node][0], node.name))
 
     def _tick(self, node: LoopNode | FunctionNode, counter: int) -> None:
         if self.ticks:

@@ -27,7 +27,7 @@ def start(module_name: str) -> None:
         return  # the grader and hidden tests bring their own session
     from autograder.kit.notebook.folder import Folder
     from autograder.kit.notebook.handin import run_visible_test
-    from autograder.kit.notebook.limits import Stopped
+    from autograder.kit.notebook.output import Stopped
     from autograder.kit.notebook.visible_tests import Kernel
 
     path = Path(helper.__file__ or "").resolve()
@@ -65,7 +65,7 @@ def check(title: str) -> Iterator[None]:
 def hand_in() -> None:
     """Checks the saved files and packs them. Save every notebook first."""
     from autograder.kit.notebook.handin import check_and_pack
-    from autograder.kit.notebook.limits import quiet_stop
+    from autograder.kit.notebook.output import quiet_stop
 
     with quiet_stop("\nYou stopped hand_in(), so no ZIP was made or changed."):
         check_and_pack(_place()[0])

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
@@ -40,12 +41,13 @@ class Folder:
         entries = dict(self._entries(self.path))
         documents = self._documents(entries)
         words = set(re.findall(r"[\w-]+", "\n".join(own_code(document, self.index) for document in documents)))
-        waiting = [path for path in entries if words.issuperset(re.findall(r"[\w-]+", path))]
-        for path in waiting:  # which grows as it is walked
+        waiting = deque(path for path in entries if words.issuperset(re.findall(r"[\w-]+", path)))
+        while waiting:
+            path = waiting.popleft()
             if entries[path].is_dir(follow_symlinks=False) and not (self.path / path / "pyvenv.cfg").exists():
                 entries |= (inside := dict(self._entries(self.path / path)))
                 documents += self._documents(inside)
-                waiting += inside
+                waiting.extend(inside)
         files = {path: self._other(path) for path, entry in entries.items() if entry.is_file()}
         work = assemble(documents, files, self.index)
         program = Program(self.plan, work.files.values(), work.parts)

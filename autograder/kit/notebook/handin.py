@@ -10,7 +10,7 @@ from autograder.kit.execute.driver import Driver
 from autograder.kit.files.data import named_files
 from autograder.kit.files.documents import EMPTY
 from autograder.kit.notebook.folder import Folder, Saved, text_of
-from autograder.kit.notebook.limits import MemoryLimiter
+from autograder.kit.notebook.memory import MemoryLimiter
 from autograder.kit.notebook.saved_tests import SavedTests, scratch_folder
 from autograder.kit.notebook.unsaved import unsaved_changes
 from autograder.kit.testing.deductions import charges, find_prompts
@@ -48,7 +48,7 @@ def _age(saved_at: float) -> str:
     seconds = time.time() - saved_at
     for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
         if (count := int(seconds // length)) > 0:
-            return f"{count} {unit}{'s' * (count > 1)} ago"
+            return f"{count} {unit}{'s' if count > 1 else ''} ago"
     return "just now"
 
 
@@ -76,7 +76,7 @@ def _warnings(folder: Folder, saved: Saved) -> Iterator[str]:
         prompts = find_prompts(folder.plan, Driver(MemoryLimiter(saved.program), folder.helper), saved.student)
     for charge in charges(folder.plan, saved.work.files.values(), saved.student, prompts):
         points = f"{charge.points.normalize():f}"
-        yield f"{charge.where}: {charge.reason} That costs {points} point{'s' * (points != '1')}."
+        yield f"{charge.where}: {charge.reason} That costs {points} point{'' if points == '1' else 's'}."
 
 
 def _pack(folder: Folder, saved: Saved) -> list[str]:

@@ -13,7 +13,7 @@ from autograder.kit.execute.limiter import LoopLimiter
 from autograder.kit.execute.loader import Loader, Surroundings
 from autograder.kit.execute.patches import Patches
 from autograder.kit.notebook.folder import Folder
-from autograder.kit.notebook.limits import MemoryLimiter
+from autograder.kit.notebook.memory import MemoryLimiter
 from autograder.kit.records.messages import Request
 
 

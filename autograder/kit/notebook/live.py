@@ -7,7 +7,6 @@ not matter when or how the function was defined, and outside tests it runs at fu
 import ast
 import builtins
 import contextlib
-import functools
 import gc
 import linecache
 import re
@@ -18,16 +17,14 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
-from autograder.kit.analysis.borrowing import borrowing
-from autograder.kit.analysis.forbidden import forbidden_in_files, uses
 from autograder.kit.analysis.names import codes_in
 from autograder.kit.execute.loader import INSTRUCTORS_PACKAGES, IPYTHON_STUB, Loader, Missing, Surroundings
 from autograder.kit.execute.pauses import finish
 from autograder.kit.execute.program import ParsedCell, Program
+from autograder.kit.execute.restrictions import Restrictions
 from autograder.kit.notebook.folder import Folder
 from autograder.kit.notebook.snapshot import Snapshot
 from autograder.kit.records.messages import Problem
-from autograder.kit.records.plan import PartPlan
 from autograder.kit.records.source import LIVE_NOTEBOOK
 
 JUPYTERS = ("IPython", "ipykernel", "pyodide_kernel")
@@ -43,8 +40,7 @@ class LiveCode:
     def __init__(self, shell: Any, folder: Folder, program: Program, statements: list[ast.stmt]) -> None:
         """`statements` are those of the cells that have been run."""
         self.shell, self.program, self.helper = shell, program, folder.helper
-        self.files = {file: [each.node for each in saved] for file, saved in program.statements.items()}
-        self.files[LIVE_NOTEBOOK] = statements
+        self.restrictions = Restrictions(program, self.helper, statements)
         self.home = Path(folder.helper.__file__ or "").resolve().parent
         functions = [each for each in gc.get_objects() if type(each) is FunctionType]
         spaces = {id(function.__globals__): function.__globals__ for function in functions}
@@ -54,9 +50,6 @@ class LiveCode:
         self.snapshot = Snapshot([*self.originals], self.namespaces)
         self.changed_files: set[str] = set()  # since the kernel imported them
         self.ticked = dict(self._ticked())
-        # Once a test, as these take far longer than a game does.
-        self.borrowing = functools.cache(functools.partial(borrowing, program.plan, self.helper, self.files))
-        self.forbidden = functools.cache(self._forbidden)
 
     def restore(self) -> None:
         self.snapshot.restore()
@@ -68,16 +61,6 @@ class LiveCode:
         names = self.shell.user_ns.keys() - self.program.plan.functions.keys() - vars(builtins).keys()
         held = {name: self.shell.user_ns[name] for name in names}
         return {name: each for name, each in held.items() if type(each) is FunctionType and each in self.originals}
-
-    def _forbidden(self, part: PartPlan) -> Problem | None:
-        held = [node for node in self.files[LIVE_NOTEBOOK] if getattr(node, "name", None) in part.functions]
-        if not held:
-            return forbidden_in_files(self.program, part)
-        files = {file.partition(".")[0]: [*nodes] for file, nodes in self.files.items()}
-        for use in uses(self.program.plan, part, files, held):
-            lines = [line.strip() for line in ast.unparse(use.statement).split("\n") if ast.unparse(use.node) in line]
-            return Problem("missing", "\n".join([use.told, *lines[:1]]))
-        return None
 
     def _is_own_module(self, space: dict[str, Any]) -> bool:
         file, package = space.get("__file__"), str(space.get("__name__")).partition(".")[0]
@@ -130,6 +113,7 @@ class LiveLoader(Loader):
     def __init__(self, live: LiveCode, notebook: str, around: Surroundings) -> None:
         super().__init__(around)
         self.live, self.held, self.notebook = live, live.shell.user_ns, notebook
+        self.restrictions = live.restrictions
         live.snapshot.restore()
         for function, code in live.ticked.items():
             function.__code__ = code
@@ -158,8 +142,7 @@ class LiveLoader(Loader):
             return super().function(name, part)
         if not callable(found) or _is_stub(found):
             raise Missing(Problem("missing", self._why_not_held(name, part)))
-        if problem := self.live.borrowing(LIVE_NOTEBOOK, name):
-            raise Missing(problem)
+        self._refuse_borrowed(name, LIVE_NOTEBOOK)
         return found
 
     def play(self, part: str, main_only: bool) -> None:
@@ -168,9 +151,6 @@ class LiveLoader(Loader):
             super().play(part, main_only)  # a kernel keeps nothing of a script that it has run, so the saved one plays
         else:
             finish(self.function("main", part)())
-
-    def _forbidden(self, part: PartPlan) -> Problem | None:
-        return self.live.forbidden(part)
 
     def _why_not_held(self, name: str, part: str) -> str:
         file = self.program.parts.get(part, "")

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from autograder.kit.analysis.names import names_set
+from autograder.kit.analysis.names import names_set, reachable
 from autograder.kit.files.documents import Document
 from autograder.kit.notebook.history import CellRun, History, statements_in, trimmed
 from autograder.kit.notebook.recipes import Recipes, Versions, imported_versions, reads_at_once
@@ -107,11 +107,13 @@ def _is_behind(name: str, held: Recipes, fresh: Recipes) -> bool:
 
 def _run_again(name: str, held: Recipes, fresh: Recipes) -> str:
     """Names the cells of whatever it is made from too, if that is also behind."""
-    steps = list(fresh[name].steps)
-    for step in steps:  # which grows as it is walked
+
+    def steps_behind(step: ast.stmt) -> Iterator[ast.stmt]:
         for other in sorted(fresh.reached(reads_at_once(step))):
             if _is_behind(other, held, fresh):
-                steps += [each for each in fresh[other].steps if each not in steps]
+                yield from fresh[other].steps
+
+    steps = reachable(fresh[name].steps, steps_behind)
     lines = [shorten(ast.unparse(step).split("\n")[0], 70) for step in steps]
     which = "the cell with this line" if len(lines) == 1 else "the cells with these lines, from the top"
     state = "is out of date" if name in held else "has not been run"

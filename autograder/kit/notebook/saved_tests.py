@@ -10,12 +10,12 @@ from typing import Any
 from autograder.kit.execute.cell_orders import CellOrder, TriedOrder, best_order, in_each_order
 from autograder.kit.execute.driver import Driver
 from autograder.kit.notebook.folder import Folder, Saved
-from autograder.kit.notebook.limits import MemoryLimiter
-from autograder.kit.records.messages import Problem
+from autograder.kit.notebook.memory import MemoryLimiter
+from autograder.kit.records.messages import CellOutcome, Problem
 from autograder.kit.records.plan import VisibleTest
 from autograder.kit.records.source import Place, write_data
-from autograder.kit.testing.plain_cells import is_plain, run_plain
-from autograder.kit.testing.runs import EXPLANATIONS, CannotRun, CheckFailed, explained, fail
+from autograder.kit.testing.plain_cells import is_plain, plain_failure, run_plain
+from autograder.kit.testing.runs import CannotRun, CheckFailed
 from autograder.kit.testing.session import Session, Student
 from autograder.kit.testing.setups import Setups
 from autograder.kit.testing.verbs import remote_function
@@ -74,12 +74,21 @@ class SavedTests:
         plan = self.folder.plan
         above = (each for each in plan.tests[: plan.tests.index(test)] if is_plain(each.source, self.folder.helper))
         earlier = [each.source for each in above if plan.parts[each.part].notebook == plan.parts[test.part].notebook]
-        if (run := run_plain(session, test.source, earlier)).problem is None:
-            problem, line, _, compared, *_ = run.value
-            run.problem = problem and Problem(*problem)._replace(place=problem[2] and Place(*problem[2]))
-            run.setting = [("Test", "".join(test.source.split("\n")[line - 1 : line])), ("It compared", compared)]
-        if problem := run.problem:
-            fail(*run.setting, *explained(problem), hint=EXPLANATIONS[problem.kind][2])
+        run = run_plain(session, test.source, earlier)
+        outcome = CellOutcome(run.problem) if run.problem else _as_outcome(run.value)
+        if outcome.problem and outcome.problem.kind == "unavailable":
+            raise CannotRun(outcome.problem)
+        if outcome.problem:
+            raise plain_failure(outcome.problem, outcome.line_in(test.source), outcome.compared)
+
+
+def _as_outcome(fields: Any) -> CellOutcome:
+    """A value comes back as bare tuples. The grader checks their types too, with a library that students lack."""
+    outcome = CellOutcome(*fields)
+    if outcome.problem is None:
+        return outcome
+    problem = Problem(*outcome.problem)
+    return outcome._replace(problem=problem._replace(place=problem.place and Place(*problem.place)))
 
 
 @contextlib.contextmanager

@@ -17,11 +17,13 @@ from autograder.kit.analysis.magics import parse_cell
 from autograder.kit.execute.driver import Driver
 from autograder.kit.execute.loader import Loader, Surroundings
 from autograder.kit.execute.program import is_ours
+from autograder.kit.execute.scores import compile_steps, last_value
 from autograder.kit.notebook.folder import Folder, Saved
 from autograder.kit.notebook.history import History
 from autograder.kit.notebook.importer import PartImporter
-from autograder.kit.notebook.limits import LimitedDisplay, LimitedStream, MemoryLimiter, quiet_stop
 from autograder.kit.notebook.live import LiveCode, LiveLoader
+from autograder.kit.notebook.memory import MemoryLimiter
+from autograder.kit.notebook.output import LimitedDisplay, LimitedStream, quiet_stop
 from autograder.kit.notebook.recipes import imported_versions
 from autograder.kit.notebook.restart import out_of_date
 from autograder.kit.notebook.saved_tests import names_for_tests, unseed
@@ -111,12 +113,7 @@ class Kernel:
         """Returns the value of the cell's last line, which nbgrader may take for the score."""
         own = {name: value for name, value in self.shell.user_ns.items() if name not in vars(builtins)}
         names = own | names_for_tests(self.folder) | {"__name__": "test"}
-        last = self.test.pop() if isinstance(self.test[-1], ast.Expr) else None
-        filename = sys._getframe(1).f_code.co_filename
-        exec(compile(ast.Module(self.test, []), filename, "exec"), names)
-        return (
-            eval(compile(ast.Expression(last.value), filename, "eval"), names) if isinstance(last, ast.Expr) else None
-        )
+        return last_value(compile_steps(self.test, sys._getframe(1).f_code.co_filename), names)
 
     def refuse_forbidden(self, number: int) -> None:
         test = self.plan.tests[number]
@@ -150,7 +147,8 @@ class Kernel:
         except CheckFailed as failure:
             failure.title = title
             failure.lines += [("Note", note) for note in (*stale[:4], *self._unreadable(saved))]
-            failure.lines += [("Note", RESTART)] * bool(stale)
+            if stale:
+                failure.lines.append(("Note", RESTART))
             raise failure.with_traceback(None) from None
         finally:
             self.importer.testing = None

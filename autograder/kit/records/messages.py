@@ -88,6 +88,21 @@ class Reply(NamedTuple):
     refused: Problem | None = None  # by the sandbox, although the code caught the error and went on
 
 
+class CellOutcome(NamedTuple):
+    """How a plain nbgrader cell went. It is the value of the Reply to `test` and to `cell`."""
+
+    problem: Problem | None = None  # its place is the student's own line, if one was running
+    line: int = 0  # of the cell, where it stopped
+    statement: int = 0  # the first line of the top-level statement that holds that line
+    compared: str = ""  # the values in a failed assertion
+    score: float | None = None  # a number on the last line
+    stderr: str = ""
+    blocked: tuple[tuple[int, str], ...] = ()  # top-level lines that did not get what they needed; 0 is all of them
+
+    def line_in(self, source: str) -> str:
+        return "".join(source.split("\n")[self.line - 1 : self.line]).strip()
+
+
 Answerer = Callable[[Question], Any]
 # Takes one request, or a batch. Only the first few of a batch may get a reply.
 Transport = Callable[[Sequence[Request], Answerer], list[Reply]]

@@ -8,6 +8,8 @@ TAG = "\0"
 MOST_ITEMS = 2_000_000
 MOST_DEPTH = 40
 SIMPLE = frozenset({bool, float, type(None)})
+SEQUENCES: tuple[Any, ...] = (list, tuple, set, frozenset, bytes, bytearray, collections.deque, range)
+AS_LISTS = (list, collections.deque, range)
 _TO_JSON = json.JSONEncoder(check_circular=False).encode  # MOST_DEPTH has seen to that
 
 
@@ -31,54 +33,70 @@ class TooBig(Exception):
 def encode_value(value: object) -> str:
     if value is None:
         return "null"
+    encoder = _Encoder()
+    try:
+        data = encoder.plain(value, 0)
+        if encoder.budget < 0:
+            raise TooBig
+        return _TO_JSON(data)
+    except (TooBig, MemoryError, RecursionError):
+        return json.dumps({TAG: ["opaque", "a value that is huge, or holds itself"]})
+
+
+class _Encoder:
+    """It calls only the built-in types' own methods, which a student's subclass cannot replace."""
+
     budget = MOST_ITEMS
 
-    def plain(value: Any, depth: int) -> Any:
-        nonlocal budget
+    def plain(self, value: Any, depth: int) -> Any:
         kind = type(value)
-        budget -= 1
-        if budget < 0 or depth > MOST_DEPTH:
+        self.budget -= 1
+        if self.budget < 0 or depth > MOST_DEPTH:
             raise TooBig
         if kind is str:
-            budget -= len(value) >> 3
+            self.budget -= len(value) >> 3
             return value
         if kind is int:
             return value if value.bit_length() < 4000 else {TAG: ["opaque", "a huge number"]}
         if kind in SIMPLE:
             return value
-        if kind is dict and len(value) < 9:  # most dicts are small records, which need no copy
-            for key, item in value.items():
-                if type(key) is not str or not 1 < len(key) < 99:
-                    break
-                if not (type(item) is str and len(item) < 99 or type(item) is int and -(2**63) < item < 2**63):
-                    break
-            else:
-                budget -= len(value)
-                return value
+        if kind is dict and _is_small_record(value):  # as most dicts are, and these need no copy
+            self.budget -= len(value)
+            return value
         if issubclass(kind, dict):
-            if all(type(key) is str and len(key) < 100 and key != TAG for key in dict.keys(value)):
-                return {key: plain(item, depth + 1) for key, item in dict.items(value)}
-            return {TAG: ["dict", [plain(pair, depth) for pair in dict.items(value)]]}
-        for base in (list, tuple, set, frozenset, bytes, bytearray, collections.deque, range):
+            return self._dict(value, depth)
+        for base in SEQUENCES:
             if issubclass(kind, base):
-                items = [plain(item, depth + 1) for item in base.__iter__(value)]
-                return items if base in (list, collections.deque, range) else {TAG: [base.__name__, items]}
-        for number, convert in ((int, int.__int__), (float, float.__float__), (str, str.__str__)):
-            if issubclass(kind, number):
-                return plain(convert(value), depth + 1)
+                items = [self.plain(item, depth + 1) for item in base.__iter__(value)]
+                return items if base in AS_LISTS else {TAG: [base.__name__, items]}
+        return self._other(value, depth)
+
+    def _dict(self, value: Any, depth: int) -> Any:
+        if all(type(key) is str and len(key) < 100 and key != TAG for key in dict.keys(value)):
+            return {key: self.plain(item, depth + 1) for key, item in dict.items(value)}
+        return {TAG: ["dict", [self.plain(pair, depth) for pair in dict.items(value)]]}
+
+    def _other(self, value: Any, depth: int) -> Any:
+        kind = type(value)
+        for base, convert in ((int, int.__int__), (float, float.__float__), (str, str.__str__)):
+            if issubclass(kind, base):
+                return self.plain(convert(value), depth + 1)
         if kind.__module__ in ("numpy", "array") and hasattr(value, "tolist"):
-            return plain(value.tolist(), depth + 1)
+            return self.plain(value.tolist(), depth + 1)
         if kind.__module__ in ("decimal", "fractions"):
-            return plain(float(value), depth + 1)
+            return self.plain(float(value), depth + 1)
         return {TAG: ["opaque", f"a {kind.__name__[:60]} object"]}
 
-    try:
-        data = plain(value, 0)
-        if budget < 0:
-            raise TooBig
-        return _TO_JSON(data)
-    except (TooBig, MemoryError, RecursionError):
-        return json.dumps({TAG: ["opaque", "a value that is huge, or holds itself"]})
+
+def _is_small_record(value: dict[Any, Any]) -> bool:
+    if len(value) > 8:
+        return False
+    for key, item in value.items():
+        if type(key) is not str or not 1 < len(key) < 99:
+            return False
+        if not (type(item) is str and len(item) < 99 or type(item) is int and -(2**63) < item < 2**63):
+            return False
+    return True
 
 
 def _untag(data: dict[str, Any]) -> Any:

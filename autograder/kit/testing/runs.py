@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from autograder.kit.records.messages import Problem
 from autograder.kit.records.source import Place
@@ -12,26 +12,47 @@ FeedbackRow = tuple[str, str]  # a label and a text
 ESCAPE_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x1bc")
 DIALOGUE_LINES = 45
 
-# For each kind of problem: its label, its text, and a hint.
+
+class Explanation(NamedTuple):
+    label: str
+    text: str  # the problem's detail goes in its `{}`
+    hint: str = ""
+
+
 EXPLANATIONS = {
-    "raised": ("It raised", "{}", ""),
-    "missing": ("Problem", "{}", ""),
-    "spin": ("It got stuck", "This loop never ended.", "What would end the loop? Does each turn bring that closer?"),
-    "slow": ("Too slow", "It was still working when time ran out: {}.", "Look for work that is done over and over."),
-    "recursion": ("It got stuck", "A function kept calling itself.", "Which case returns without another call?"),
-    "memory": ("It stopped", "It ran out of memory.", "Look for a list or a string that keeps growing."),
-    "input": ("It waited", "It asked for typing that this check does not give.", ""),
-    "feed": ("It stopped", "It called {}() more often than the rules need.", ""),
-    "blocked": ("It waited", "It stood still, waiting for something that never came.", ""),
-    "died": ("It stopped", "{}", ""),
+    "raised": Explanation("It raised", "{}"),
+    "missing": Explanation("Problem", "{}"),
+    "spin": Explanation(
+        "It got stuck", "This loop never ended.", "What would end the loop? Does each turn bring that closer?"
+    ),
+    "slow": Explanation(
+        "Too slow", "It was still working when time ran out: {}.", "Look for work that is done over and over."
+    ),
+    "recursion": Explanation(
+        "It got stuck", "A function kept calling itself.", "Which case returns without another call?"
+    ),
+    "memory": Explanation("It stopped", "It ran out of memory.", "Look for a list or a string that keeps growing."),
+    "input": Explanation("It waited", "It asked for typing that this check does not give."),
+    "feed": Explanation("It stopped", "It called {}() more often than the rules need."),
+    "blocked": Explanation("It waited", "It stood still, waiting for something that never came."),
+    "died": Explanation("It stopped", "{}"),
 }
 
 
 def explained(problem: Problem) -> list[FeedbackRow]:
     """What happened, and where if that is known."""
-    label, text, _ = EXPLANATIONS[problem.kind]
-    where = [("At", f"{problem.place}\n{problem.line}")] if problem.place else []
-    return [(label, text.format(problem.detail)), *where]
+    explanation = EXPLANATIONS[problem.kind]
+    return [(explanation.label, explanation.text.format(problem.detail)), *located(problem)]
+
+
+def located(problem: Problem) -> list[FeedbackRow]:
+    return [("At", f"{problem.place}\n{problem.line}")] if problem.place else []
+
+
+def hint_for(problem: Problem) -> str:
+    if problem.line.startswith("raise NotImplementedError"):
+        return "This line only held the place for your code. Delete it."
+    return EXPLANATIONS[problem.kind].hint
 
 
 class CheckFailed(AssertionError):
@@ -59,7 +80,7 @@ class CannotRun(Exception):
     def __init__(self, problem: Problem) -> None:
         super().__init__(f"It needs {problem.detail}.")
         self.place = problem.place
-        self.lines = [("Cause", str(self)), *[("At", f"{problem.place}\n{problem.line}")] * bool(problem.place)]
+        self.lines = [("Cause", str(self)), *located(problem)]
 
     def _render_traceback_(self) -> list[str]:
         return [f"This test cannot be run here. {self}"]
@@ -123,14 +144,16 @@ class Run:
         if problem is None:
             fail(*told, *lines, hint=hint)
         told += explained(problem)
-        usual_hint = EXPLANATIONS[problem.kind][2]
         expectations = [line for line in lines if line[0] == "Expected"]
-        if self.called and problem.line.startswith("raise ") and {"ValueError", "TypeError"} & {*problem.errors}:
-            usual_hint = "This call is a good one, so it must not be refused. Which of your conditions turns it away?"
-        if problem.line.startswith("raise NotImplementedError"):
-            usual_hint = "This line only held the place for your code. Delete it."
-        hint = usual_hint or (hint if self.called else "")
-        raise CheckFailed([*told, *expectations, ("Hint", hint)], problem.place)
+        raise CheckFailed([*told, *expectations, ("Hint", self._hint(problem, hint))], problem.place)
+
+    def _hint(self, problem: Problem, tests_hint: str) -> str:
+        """A game's own hint is about its rules, so it is no help with a crash."""
+        if not self.called:
+            return hint_for(problem)
+        if problem.line.startswith("raise ") and {"ValueError", "TypeError"} & {*problem.errors}:
+            return "This call is a good one, so it must not be refused. Which of your conditions turns it away?"
+        return hint_for(problem) or tests_hint
 
     def dialogue(self, upto: int | None = None) -> str:
         """As it looked on the screen, with each answer between « and »."""

@@ -24,7 +24,7 @@ plugins:
   - search:
       separator: '[\s\-,:;!?=()\[\]"`/]+|\.(?!\d)'  # so that input() finds input
       pipeline: [trimmer]  # with no filter of common words, since while, for and if are Python's
-hooks: [autograder/handbook/hooks.py]
+hooks: [autograder/handbook/hooks.py, autograder/cli/command_list.py]
 watch: [assignments]
 markdown_extensions:
   - admonition

@@ -112,9 +112,8 @@ def handbook(
     from autograder.handbook.edition import Edition, in_order
 
     with plain_errors():
-        build.build_site(
-            Edition(in_order(_assignments(course, None)), staff, browser or bool(pyodide)), out, pyodide, say
-        )
+        edition = Edition(in_order(_assignments(course, None)), staff, browser or bool(pyodide))
+        build.build_site(edition, out, pyodide, say, hook=Path(__file__).with_name("command_list.py"))
         say(f"Built the handbook in {out}. A search of it found no solution or hidden test.")
         if serve:
             build.serve(out, port, say)

@@ -25,12 +25,13 @@ from autograder.temporary import temporary_folder
 SIGNS = ("handbook.css", "search/search_index.json")  # a folder that has both is an earlier build
 
 
-def build_site(edition: Edition, out: Path, pyodide: Path | None, say: Callable[[str], None]) -> None:
+def build_site(edition: Edition, out: Path, pyodide: Path | None, say: Callable[[str], None], hook: Path) -> None:
+    """`hook` is one for MkDocs to run beside the handbook's own."""
     _refuse_other_folders(out, edition.assignments[0].course)
     if pyodide and not pyodide.exists():
         raise UsageError(f"--pyodide: there is no {pyodide}")
     with temporary_folder() as site:
-        _run_mkdocs(edition, site)
+        _run_mkdocs(edition, site, hook)
         if edition.browser:
             lite.add_notebooks(edition.assignments, site, pyodide, say)
         # An instructor may well have taken a solution from the kit's examples.
@@ -57,7 +58,7 @@ def _refuse_other_folders(out: Path, course: Path) -> None:
         raise UsageError(f"{out} exists and is not a handbook, so it is left alone. Choose another folder with --out.")
 
 
-def _run_mkdocs(edition: Edition, site: Path) -> None:
+def _run_mkdocs(edition: Edition, site: Path, hook: Path) -> None:
     log, kept = logging.getLogger("mkdocs"), BufferingHandler(1000)
     kept.setLevel(logging.WARNING)
     log.addHandler(kept)
@@ -67,7 +68,7 @@ def _run_mkdocs(edition: Edition, site: Path) -> None:
             site_dir=str(site),
             site_name=html.escape(edition.assignments[0].course_name),  # the theme escapes nothing
             site_description="",
-            hooks=[str(Path(__file__).with_name("hooks.py"))],
+            hooks=[str(Path(__file__).with_name("hooks.py")), str(hook)],
             watch=[],
             extra={"edition": edition},
             strict=True,

@@ -32,7 +32,6 @@ def _general_inserts(edition: Edition) -> dict[str, Insert]:
     return {
         "assignments": partial(course_facts.schedule, course),
         "browser": lambda: lite.setup_text(course) if edition.browser else "",
-        "commands": reference.commands,
         "course-name": partial(course_facts.heading, course),
         "game": recordings.record,
         "helper-names": partial(reference.helper_names, course),

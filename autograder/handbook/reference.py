@@ -1,42 +1,13 @@
-"""Lists that are read off the code: the commands, the lint rules and the public names."""
+"""Lists that are read off the code: the lint rules and the public names."""
 
 import ast
 import importlib
 import re
-import textwrap
-from typing import Any
-
-from typer.main import get_command
 
 import autograder.helper
-from autograder.cli import autograde, highcard
 from autograder.handbook.markup import code_list, table
 from autograder.kit.analysis.lint import LINT_RULES
 from autograder.model import Assignment
-
-
-def commands() -> str:
-    group: Any = get_command(highcard.main)
-    named = {"autograde": get_command(autograde.main)}
-    named |= {f"highcard {name}": command for name, command in group.commands.items()}
-    return "\n\n".join(_command(name, command) for name, command in named.items())
-
-
-def _command(name: str, command: Any) -> str:
-    usage, rows = [name], []
-    for parameter in command.params:
-        if parameter.param_type_name == "argument":
-            words = parameter.metavar or parameter.name.upper()
-            usage.append(words)
-        else:
-            words = f"{parameter.opts[0]} {parameter.metavar or ''}".strip()
-            usage.append(f"[{words}]".replace(" ", "\0"))  # so that no line ends inside it
-        default = f" The default is `{parameter.default}`." if parameter.default else ""
-        rows.append((f"`{words}`", f"{parameter.help or ''}{default}"))
-    options = table(["Argument", "Meaning"], rows)
-    synopsis = textwrap.fill(" ".join(usage), 80, subsequent_indent="    ", break_on_hyphens=False).replace("\0", " ")
-    purpose = re.sub(r"(?<= )--[\w-]+", r"`\g<0>`", command.help)
-    return f"## `{name}`\n\n{purpose}\n\n```text\n{synopsis}\n```\n\n{options}"
 
 
 def lint_rules() -> str:

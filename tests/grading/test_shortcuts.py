@@ -1,12 +1,55 @@
-"""What saves time must change no mark and no feedback."""
+"""What saves time must change no mark and no feedback. The architecture page lists it, under "What makes it fast"."""
 
 import pytest
 
-from autograder.sandbox.box import ReusedChild
+from autograder.batch.workers import WorkerState
+from autograder.course.load import load_assignment
+from autograder.grading import grader, reference_calls, submission_run
+from autograder.kit.testing.session import Session
+from autograder.sandbox.box import ReusedChild, Sandbox
 from autograder.sandbox.connections import ForkedConnection
-from tests.marking import as_files, edited, failed, mark, solved_notebooks, told
+from tests.instructor.kit import cell, notebook
+from tests.marking import as_files, assignment, edited, failed, mark, solved_notebooks, told, write_files
 from tests.poker.programs import PARTS, program
 
+# The helper file is the one piece of trusted code that a test can have the sandbox run.
+NO_REPLAYS = """
+if __name__.startswith("sandbox."):
+    __import__("sys").modules["autograder.kit.execute.replays"].SLOW_SECONDS *= float("inf")
+"""
+
+
+def lone_session(*arguments, **keywords):
+    """It sends nothing ahead, and gets no game, set-up or knowledge of the program from an earlier check."""
+    return Session(*arguments, **keywords | {"send_ahead": False, "played_before": {}, "setups": None, "learnt": {}})
+
+
+def mark_without_shortcuts(course, files):
+    with pytest.MonkeyPatch.context() as patch:
+        helper_source = grader.helper_source
+        patch.setattr(ReusedChild, "next_check", ReusedChild.close)
+        patch.setattr(submission_run, "Session", lone_session)
+        patch.setattr(reference_calls, "LONGEST_REMEMBERED", -1)  # so the child remembers no call either
+        patch.setattr(Sandbox, "preload", lambda sandbox, modules: None)
+        patch.setattr(grader, "helper_source", lambda assignment: helper_source(assignment) + NO_REPLAYS)
+        return mark_afresh(course, files)
+
+
+def mark_afresh(course, files):
+    worker = WorkerState([course], [])
+    try:
+        return mark(course.name, files, worker)
+    finally:
+        worker.sandbox.close()
+
+
+SLOW = """import time
+def slowly(value):
+    end = time.process_time() + 0.06
+    while abs(time.process_time()) < end:
+        pass
+    return value
+"""
 KEEPS = '        if words == ["0"]'
 SHUFFLES = "        deck = shuffledeck(initdeck(decks))\n"
 DECKS = """def ask_decks():
@@ -36,15 +79,76 @@ PROGRAMS = {
     "a function file keeps state": program(
         initdeck=("def initdeck", "deck = []\n\n\ndef initdeck", "    deck = []\n    for", "    for")
     ),
+    "the reference shuffles for a game": program(shuffledeck=None),
 }
+TABLE_CELLS = [
+    cell("from highcard_table import check, expect, set_up", id="setup"),
+    cell("", id="take", answer=True),
+    cell('with check("take: first"):\n    expect("take()", 1)', id="first", points=1),
+    *(
+        cell(f'with check("take: {n}"):\n    set_up("fill()")\n    expect("take()", 1)', id=f"take-{n}", points=1)
+        for n in range(2)
+    ),
+    *(cell(f'with check("take: size {n}"):\n    expect("size()", 2)', id=f"size-{n}", points=1) for n in range(2)),
+]
+TABLE_RUBRIC = """[deductions]
+style = 0
+[items.take]
+notebook = "table"
+functions = ["fill", "take", "size"]
+points = 5
+"""
+TABLE = """ROWS = [1, 2]
+def fill():
+    ROWS[:] = [1, 2]
+def take():
+    return ROWS[0]
+def size():
+    return len(ROWS)
+"""
+TABLES = {  # each with the checks that it fails
+    "a call uses up the set-up": (edited(TABLE, "ROWS[0]", "ROWS.pop(0)"), set()),
+    "a slow statement makes the table": (SLOW + edited(TABLE, "ROWS = [1, 2]", "ROWS = slowly([1, 2])"), set()),
+    "a slow statement spoils it": (f"{SLOW}{TABLE}ROWS.append(slowly(3))\n", {"size-0", "size-1"}),
+    "and does so by another name": (f"{SLOW}{TABLE}SAME = ROWS\nSAME.append(slowly(3))\n", {"size-0", "size-1"}),
+}
+PLOT_CELLS = [
+    cell("import matplotlib.pyplot as plt", id="setup"),
+    cell("", id="draw", answer=True),
+    cell("draw()\nassert plt.get_fignums() == [1] and len(plt.gca().lines) == 1", id="draw-line", points=1),
+    cell("draw()\nassert plt.gca().get_title()", id="draw-title", points=1),
+]
+PLOT_RUBRIC = '[deductions]\nstyle = 0\n[items.draw]\nnotebook = "plot"\npoints = 2\nseconds = 20\n'
+PLOT = "import matplotlib.pyplot as plt\ndef draw():\n    plt.plot([3, 4])\n"
+
+
+def own_course(folder, name, cells, rubric, solution):
+    files = {
+        f"assignments/{name}/{name}.ipynb": notebook(*cells),
+        f"assignments/{name}/rubric.toml": rubric,
+        f"solutions/{name}/{name}.py": solution,
+    }
+    return load_assignment(write_files(folder, files), name)
 
 
 @pytest.mark.parametrize("name", PROGRAMS)
-def test_the_result_is_that_of_a_fresh_child_a_check_with_nothing_sent_ahead(name, monkeypatch):
-    quick = mark("poker", PROGRAMS[name])
+def test_no_shortcut_changes_a_result_in_poker(name):
+    assert mark_without_shortcuts(assignment("poker"), PROGRAMS[name]) == mark("poker", PROGRAMS[name])
 
-    monkeypatch.setattr(ReusedChild, "next_check", ReusedChild.close)
-    assert mark("poker", PROGRAMS[name]) == quick
+
+@pytest.mark.parametrize("name", TABLES)
+def test_no_shared_set_up_or_remembered_statement_changes_a_result(name, tmp_path):
+    course, (code, fails) = own_course(tmp_path, "table", TABLE_CELLS, TABLE_RUBRIC, TABLE), TABLES[name]
+    quick = mark_afresh(course, {"table.py": code})
+    assert mark_without_shortcuts(course, {"table.py": code}) == quick
+    assert failed(quick) == fails
+
+
+def test_no_library_that_the_server_has_used_changes_a_result(tmp_path):
+    course = own_course(tmp_path, "plot", PLOT_CELLS, PLOT_RUBRIC, PLOT)
+    quick = mark_afresh(course, {"plot.py": PLOT})
+    assert mark_without_shortcuts(course, {"plot.py": PLOT}) == quick
+    assert failed(quick) == {"draw-title"}
 
 
 def test_a_right_program_needs_few_messages(monkeypatch):

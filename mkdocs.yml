@@ -87,6 +87,7 @@ nav:
       - Reference for scripts:
           - instructors/commands.md
           - instructors/results.md
+          - instructors/upgrading.md
           - instructors/stability.md
   - Maintainers:
       - maintainers/architecture.md

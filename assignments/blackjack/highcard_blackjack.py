@@ -317,7 +317,10 @@ def expect_rounds(*rounds: Round, hint: str = "", strict: Sequence[str] = (), co
         table = Table(rounds, habits)
         game = table.play()
         table.judge(game, hint)
-        for number, round_ in [*enumerate(table.rounds)][habits.opening :] if count_cards else ():
+        if not count_cards:
+            return
+        first = 1 if habits.opening else 0
+        for number, round_ in enumerate(table.rounds[first:], first):
             if (drawn := len(game.dealt.get(number, ()))) != (needed := len(cards_of(round_))):
                 game.fail(("It drew", f"{drawn} cards in this round; expected {needed}"), hint=hint)
 

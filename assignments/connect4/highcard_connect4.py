@@ -94,12 +94,12 @@ def boards_on(screen: str) -> list[Board]:
             digits = re.sub(r"(?:int|float)\d+|\.0|[^0-9]", "", line)
         if len(digits) <= 10 and re.search("[012]{7}", digits):
             rows.append(digits)
-    readings = (
+    candidates = (
         "".join(row[cut] for row in rows[top : top + 6])
         for top in range(len(rows) - 5)
         for cut in (slice(1, 8), slice(7), slice(-7, None))
     )
-    found = [digits for digits in readings if re.fullmatch("[012]{42}", digits)]
+    found = [digits for digits in candidates if re.fullmatch("[012]{42}", digits)]
     return [[list(map(int, digits[n : n + 7])) for n in range(0, 42, 7)] for digits in dict.fromkeys(found)]
 
 

@@ -91,11 +91,7 @@ def _hint(codes: str, got: object, rank: int) -> str:
     if not isinstance(got, int):
         return "Return the rank as a number from 0 to 10."
     if got in (4, 8, 9) and scores not in RUNS:
-        if scores in WRAPPED:
-            return f"The ace is {'high or low' if ACE_LOW else 'only high'}, and a straight never wraps round it."
-        if scores[4] - scores[0] == 4:
-            return "Highest minus lowest is 4 here too. What else must a straight have?"
-        return "A straight needs all five cards in a row. Is every neighbouring pair compared?"
+        return _no_straight_hint(scores)
     if got in (5, 8, 9) and len({code[-1] for code in codes.split()}) > 1:
         return "A flush needs all five cards in one suit. Is every card looked at?"
     if ACE_LOW and scores == (2, 3, 4, 5, 14):
@@ -107,3 +103,11 @@ def _hint(codes: str, got: object, rank: int) -> str:
     if 0 < got < rank:
         return "The hand holds that, but also something better. Test from the best rank down, and return at once."
     return ""
+
+
+def _no_straight_hint(scores: tuple[int, ...]) -> str:
+    if scores in WRAPPED:
+        return f"The ace is {'high or low' if ACE_LOW else 'only high'}, and a straight never wraps round it."
+    if scores[4] - scores[0] == 4:
+        return "Highest minus lowest is 4 here too. What else must a straight have?"
+    return "A straight needs all five cards in a row. Is every neighbouring pair compared?"

@@ -76,7 +76,7 @@ def by_class(count: int, kinds: Sequence[int], wilds: Wilds = NONE) -> Batch:
         lambda rules: classes(*_counting(kinds, rules)),
         lambda duel: duel.decider == 0 and max(duel.first.kind, duel.second.kind) in kinds,
         wilds,
-        (five_alike,) * (FIVE in kinds),
+        (five_alike,) if FIVE in kinds else (),
         set(kinds) <= set(SEQUENCES),
     )
 
@@ -88,7 +88,7 @@ def by_rank(count: int, kinds: Sequence[int], steps: Sequence[int], wilds: Wilds
         lambda rules: neighbours(_counting(kinds, rules), steps),
         lambda duel: duel.decider in steps and duel.first.kind in kinds,
         wilds,
-        (five_alike,) * (FIVE in kinds),
+        (five_alike,) if FIVE in kinds else (),
         set(kinds) <= set(SEQUENCES),
     )
 

@@ -93,10 +93,10 @@ def _cores() -> dict[oracle.Strength, list[tuple[oracle.Strength, Core]]]:
     """Every five-card hand, under each beginning of its strength."""
     found = defaultdict(list)
     for ranks in combinations_with_replacement(range(13), 5):
-        for suited in (False, True)[: 1 + (len(set(ranks)) == 5)]:
-            strength = oracle.strength(
-                [r + 13 * (not suited and place % 2) for place, r in enumerate(ranks)], *ORDINARY
-            )
+        can_be_suited = len(set(ranks)) == 5
+        for suited in (False, True) if can_be_suited else (False,):
+            in_two_suits = [rank + 13 * (place % 2) for place, rank in enumerate(ranks)]
+            strength = oracle.strength(list(ranks) if suited else in_two_suits, *ORDINARY)
             for length in range(1, len(strength) + 1):
                 found[strength[:length]].append((strength, Core(ranks, suited)))
     return dict(found)

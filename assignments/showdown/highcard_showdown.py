@@ -57,7 +57,11 @@ def names(cards: Iterable[int]) -> str:
 def draw(cards: Sequence[int], wild_card: int | None = None) -> Picture:
     """A picture of the cards, with a star on each of the wild rank. Put it on a cell's last line."""
     colours = ["#222", "#c62828", "#c62828", "#222"]
-    tiles = [(FACES[c % 13], "♣♦♥♠"[c // 13] + "★" * (c % 13 == wild_card), colours[c // 13]) for c in cards]
+    tiles = []
+    for card in cards:
+        suit, rank = divmod(card, 13)
+        star = "★" if rank == wild_card else ""
+        tiles.append((FACES[rank], "♣♦♥♠"[suit] + star, colours[suit]))
     return row_of_tiles(names(cards), tiles)
 
 

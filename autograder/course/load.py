@@ -21,7 +21,7 @@ from autograder.model import Assignment, Check, Part
 
 
 class Course:
-    """A course's folder, whose assignments are read one by one, so that a slip in one is no harm to the rest."""
+    """A course's folder, whose assignments are read one by one, so that a mistake in one is no harm to the rest."""
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = (path or BUILT_IN).resolve()
@@ -81,8 +81,8 @@ def _from_rubric(course: Path, name: str) -> Assignment:
         refuse(path, "items", "there must be at least one, such as [items.my_function]")
     parts = [_part(path, rubric, item) for item in rubric.items]
     sources = {part.notebook: folder / f"{part.notebook}.ipynb" for part in parts}
-    for stray in set(folder.glob("*.ipynb")) - set(sources.values()):
-        refuse(path, "items", f"no item has the notebook {stray.name}")
+    if strays := set(folder.glob("*.ipynb")) - set(sources.values()):
+        refuse(path, "items", f"no item has the notebook {min(strays).name}")
     cells = {notebook: read_source_notebook(source) for notebook, source in sources.items()}
     _refuse_shared_ids(cells)
     checks = _read_checks(cells, parts)
@@ -108,8 +108,9 @@ def _from_rubric(course: Path, name: str) -> Assignment:
         slip_days=settings.slip_days,
         rules=tuple(read_rules(folder).items()),
     )
-    for missing in (file for file in assignment.files if not (folder / file).is_file()):
-        refuse(path, "files", f"there is no {missing} in {folder}")
+    for file in assignment.files:
+        if not (folder / file).is_file():
+            refuse(path, "files", f"there is no {file} in {folder}")
     _refuse_bad_python(folder / f"{assignment.helper}.py")
     if course != BUILT_IN:
         _refuse_removed_names(assignment, [*sources.values()])

@@ -58,8 +58,8 @@ def load_assignment(course: Path, name: str, folder: Path, config: NbgraderSetti
         for cell in found:
             if cell.has_autotests(config) and not autotest_templates(course, folder, config).is_file():
                 raise UsageError(f"{cell.where}: AUTOTEST needs {config.autotest_file} in its folder or the course's")
-    for item in rubric.items.keys() - cells.keys():
-        refuse(path, f"items.{item}", f"an item is a notebook's name, one of {', '.join(cells)}")
+    if unknown := rubric.items.keys() - cells.keys():
+        refuse(path, f"items.{min(unknown)}", f"an item is a notebook's name, one of {', '.join(cells)}")
     parts = []
     for notebook, found in cells.items():
         checks = tuple(cell.as_check(f"{notebook}: {cell.id}", notebook) for cell in found if cell.points is not None)
@@ -90,8 +90,11 @@ def source_cells(course: Path, folder: Path, config: NbgraderSettings) -> dict[s
     header, footer = (read_cells(course / path, config) if path else [] for path in (config.header, config.footer))
     cells = {path.stem: [*header, *read_cells(path, config), *footer] for path in notebooks_in(folder)}
     for found in cells.values():
-        for cell in (cell for n, cell in enumerate(found) if cell.id and cell.id in [c.id for c in found[:n]]):
-            raise UsageError(f"{cell.where}: grade_id: {cell.id!r} is used twice in the notebook")
+        seen = set()
+        for cell in found:
+            if cell.id and cell.id in seen:
+                raise UsageError(f"{cell.where}: grade_id: {cell.id!r} is used twice in the notebook")
+            seen.add(cell.id)
     counts = Counter(cell.id for found in cells.values() for cell in found if cell.id)
     return {
         name: [replace(cell, id=shared_id(name, cell.id)) if counts[cell.id] > 1 else cell for cell in found]

@@ -63,10 +63,12 @@ def released_notebook(name: str, cells: list[SourceCell]) -> Notebook:
 
 
 def read_source_notebook(path: Path) -> list[SourceCell]:
-    """One of a highcard course, whose release we make, so that a slip in it must not get by."""
+    """One of a highcard course, whose release we make, so that a mistake in it must not get by."""
     cells = read_cells(path, USUAL)
     for cell in cells:
-        _refuse_slips(cell)
+        _refuse_bad_markers(cell)
+        if cell.is_test and not cell.task:
+            _refuse_bad_python(cell)
     return [replace(cell, released=blank_header(cell.released)) if cell.kind == "markdown" else cell for cell in cells]
 
 
@@ -120,7 +122,7 @@ def _read_cell(where: str, cell: dict[str, Any], settings: NbgraderSettings) -> 
     return SourceCell(where, kind, source, released, grade_id, answer, points, locked, task, skipped)
 
 
-def _refuse_slips(cell: SourceCell) -> None:
+def _refuse_bad_markers(cell: SourceCell) -> None:
     for begin, end in (USUAL.solution, USUAL.hidden_tests, USUAL.mark_scheme):
         if cell.source.count(end) > cell.source.count(begin):  # nbgrader lets that by
             raise UsageError(f"{cell.where}: {begin} and {end} do not pair up")
@@ -137,7 +139,10 @@ def _refuse_slips(cell: SourceCell) -> None:
             raise UsageError(f"{cell.where}: {line.strip()}: {advice}")
     if cell.has_autotests(USUAL):
         raise UsageError(f"{cell.where}: AUTOTEST is expanded only in an nbgrader course; write this test out")
-    for text in {cell.source, cell.released} if cell.is_test and not cell.task else ():
+
+
+def _refuse_bad_python(cell: SourceCell) -> None:
+    for text in dict.fromkeys([cell.source, cell.released]):
         try:
             parse_cell(text)
         except SyntaxError as error:

@@ -72,39 +72,53 @@ def sync_notebooks(assignment: Assignment, write: bool) -> list[str]:
 
     A constant that comes from the rules is no difference, as its saved value is never used. It is mended too.
     """
-    rules = dict(assignment.rules)
-    for path in assignment.course.glob(f"*/{assignment.name}/*.py") if write else ():
-        if path.parts[-3] in PACKAGES and (saved := decode(path.read_bytes())).text != (code := read_code(path)):
-            path.write_bytes(saved.encode(code))
+    if write:
+        _save_constants(assignment)
+    modules = _modules_by_function(assignment)
+    paths = [assignment.folder / f"{notebook.name}.ipynb" for notebook in assignment.notebooks]
+    return [path.name for path in paths if _sync_notebook(path, modules, dict(assignment.rules), write)]
+
+
+def _save_constants(assignment: Assignment) -> None:
+    for package in PACKAGES:
+        for path in (assignment.course / package / assignment.name).glob("*.py"):
+            saved, code = decode(path.read_bytes()), read_code(path)
+            if saved.text != code:
+                path.write_bytes(saved.encode(code))
+
+
+def _modules_by_function(assignment: Assignment) -> dict[str, str]:
+    """The text of the reference's file that defines each required function."""
     reference = reference_submission(assignment)
-    texts = {file.name: file.cells[0].text for file in reference.files}
-    for name in (name for name in texts if name.endswith(".py")):
+    texts = {file.name: file.cells[0].text for file in reference.files if file.name.endswith(".py")}
+    for name, text in texts.items():
         try:
-            ast.parse(texts[name])
+            ast.parse(text)
         except SyntaxError as error:
             path = assignment.course / "solutions" / assignment.name / name
             raise UsageError(f"{path}, line {error.lineno}: {error.msg}") from None
-    homes = {name: texts[reference.parts[part.name]] for part in assignment.parts for name in part.functions}
-    drifted = []
-    for name in (notebook.name for notebook in assignment.notebooks):
-        path = assignment.folder / f"{name}.ipynb"
-        notebook = json.loads(path.read_bytes())
-        cells = [(cell, "".join(cell["source"])) for cell in notebook["cells"] if cell["cell_type"] == "code"]
-        outside = "\n".join(re.sub(r"(?s)### BEGIN SOLUTION.*?### END SOLUTION", "", text) for _, text in cells)
-        placed = {*homes, *re.findall(r"(?m)^(?:def )?(\w+)(?:\(.*:$| = )", outside)}
-        news = [REGION.sub(lambda match: _refilled(match, homes, placed), text) for _, text in cells]  # noqa: B023
-        news = [set_constants(new, rules, path) for new in news]
-        if news != [set_constants(text, rules, path) for _, text in cells]:
-            drifted.append(path.name)
-        if write and news != [text for _, text in cells]:
-            for (cell, _), new in zip(cells, news, strict=True):
-                cell["source"] = new.splitlines(keepends=True)
-            path.write_text(json.dumps(notebook, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
-    return drifted
+    code_parts = (part for part in assignment.parts if reference.parts[part.name] in texts)
+    return {name: texts[reference.parts[part.name]] for part in code_parts for name in part.functions}
 
 
-def _refilled(match: re.Match[str], homes: dict[str, str], placed: set[str]) -> str:
-    region = _region(match[2], homes[match[2]], placed) if match[2] in homes else match[3]
+def _sync_notebook(path: Path, modules: dict[str, str], rules: dict[str, object], write: bool) -> bool:
+    """Did its solution regions differ?"""
+    notebook = json.loads(path.read_bytes())
+    cells = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    saved = ["".join(cell["source"]) for cell in cells]
+    outside = "\n".join(re.sub(r"(?s)### BEGIN SOLUTION.*?### END SOLUTION", "", text) for text in saved)
+    placed = {*modules, *re.findall(r"(?m)^(?:def )?(\w+)(?:\(.*:$| = )", outside)}
+    refilled = [REGION.sub(lambda match: _refilled(match, modules, placed), text) for text in saved]
+    synced = [set_constants(text, rules, path) for text in refilled]
+    if write and synced != saved:
+        for cell, text in zip(cells, synced, strict=True):
+            cell["source"] = text.splitlines(keepends=True)
+        path.write_text(json.dumps(notebook, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+    return synced != [set_constants(text, rules, path) for text in saved]
+
+
+def _refilled(match: re.Match[str], modules: dict[str, str], placed: set[str]) -> str:
+    region = _region(match[2], modules[match[2]], placed) if match[2] in modules else match[3]
     return f"{match[1]}{region}### END SOLUTION"
 
 
@@ -114,21 +128,29 @@ def _region(function: str, module: str, placed: set[str]) -> str:
     named = {name: node for node in tree.body for name in defined_names(node)}
     main = named[function]
     assert isinstance(main, ast.FunctionDef)
-    body = main.body[ast.get_docstring(main) is not None :]
+    body = main.body if ast.get_docstring(main) is None else main.body[1:]
     first = body[0].lineno - 1
     while lines[first - 1].lstrip().startswith("#"):
         first -= 1
-    needed: list[ast.stmt] = list(body)
-    for node in needed:  # grows as names are found
-        for name in _names_used(node):
+    needed = _needed_by(body, named, placed)
+    extras = [_untyped(node, lines) for node in tree.body if node in needed]
+    text = "\n\n\n".join(["\n".join(lines[first : main.end_lineno]), *extras])
+    # What comes before the end marker, as ruff lays it out.
+    if not extras:
+        return f"{text}\n    "
+    return f"{text}\n\n\n" if extras[-1].startswith("def ") else f"{text}\n"
+
+
+def _needed_by(body: list[ast.stmt], named: dict[str, ast.stmt], placed: set[str]) -> list[ast.stmt]:
+    """The definitions that it leads to and that are not yet placed. Their names are added to `placed`."""
+    needed, waiting = [], list(body)
+    while waiting:
+        for name in _names_used(waiting.pop()):
             if name in named and name not in placed:
                 placed.update(defined_names(named[name]))
                 needed.append(named[name])
-    extras = [_untyped(node, lines) for node in tree.body if node in needed]
-    before_end_marker = (
-        "\n    " if not extras else "\n\n\n" if extras[-1].startswith("def ") else "\n"
-    )  # as ruff has it
-    return "\n\n\n".join(["\n".join(lines[first : main.end_lineno]), *extras]) + before_end_marker
+                waiting.append(named[name])
+    return needed
 
 
 def _names_used(node: ast.stmt) -> list[str]:

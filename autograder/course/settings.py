@@ -1,4 +1,4 @@
-"""What the TOML settings files may hold. A slip in one is named with its file and key."""
+"""What the TOML settings files may hold. A mistake in one is named with its file and key."""
 
 import difflib
 import re
@@ -118,8 +118,9 @@ def due_time(path: Path, due: datetime | None, zone: tzinfo | None, deductions: 
 
 
 def forbidden_names(path: Path, item: str, names: Names) -> Names:
-    for name in (name for name in names if not all(step.isidentifier() for step in name.split("."))):
-        refuse(path, f"items.{item}.forbid", f'{name!r} is not a name such as "sorted" or "math.sqrt"')
+    for name in names:
+        if not all(step.isidentifier() for step in name.split(".")):
+            refuse(path, f"items.{item}.forbid", f'{name!r} is not a name such as "sorted" or "math.sqrt"')
     return names
 
 

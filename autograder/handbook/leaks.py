@@ -45,7 +45,9 @@ class Secrets:
             name = path.relative_to(folder).as_posix()
             library = bool(LIBRARIES.match(name))
             seen = self.search.found_in(readable(name, path.read_bytes(), library), short=not library)
-            for where, pieces in self.pieces.items() if seen else ():
+            if not seen:
+                continue
+            for where, pieces in self.pieces.items():
                 shown = [piece for piece in pieces if piece in seen]
                 # Among a million lines of other people's code, one may match by chance.
                 if len(shown) > (len(pieces) // 2 if library else 0):
@@ -62,7 +64,8 @@ class _Search:
         for piece in set(pieces):
             if len(piece) < PIECE:
                 self.short.add(piece)
-            for shift in range(WORD) if len(piece) >= PIECE else ():
+                continue
+            for shift in range(WORD):
                 words = _words(piece[shift:])
                 self.by_word[words[1]].append((piece, set(words)))
         self.words = {word for entries in self.by_word.values() for _, words in entries for word in words}

@@ -140,10 +140,8 @@ def _plan_merge(plan: Plan, path: str, original: bytes, saved: bytes, new: bytes
 def _conflict_text(path: str, pieces: list[Piece], conflict: Conflict) -> str:
     kept = pieces[conflict.place]
     lines = kept.text.split("\n")
-    new_lines = conflict.new.text.split("\n") if conflict.new else [""] * len(lines)
-    first = next(
-        (n for n, pair in enumerate(zip(lines, new_lines, strict=False)) if pair[0] != pair[1]), len(lines) - 1
-    )
+    new_lines = conflict.new.text.split("\n") if conflict.new else []
+    first = _first_difference(lines, new_lines)
     if kept.cell:
         place = f"{path}, cell {conflict.place + 1}, line {first + 1}"
     else:
@@ -158,3 +156,11 @@ def _conflict_text(path: str, pieces: list[Piece], conflict: Conflict) -> str:
     return "\n".join(
         [f"{place}: you and the new version both changed this. Yours (-) was kept; the new (+):", *changes]
     )
+
+
+def _first_difference(lines: list[str], others: list[str]) -> int:
+    """The place of the first of the lines that is not blank, and differs from the other in its place."""
+    for place, line in enumerate(lines):
+        if line.strip() and others[place : place + 1] != [line]:
+            return place
+    return len(lines) - 1

@@ -23,7 +23,10 @@ def calchand(hand: list[dict[str, Any]]) -> int:
     counts = [scores.count(score) for score in set(scores)]
     flush = len({card["suit"] for card in hand}) == 1
     straight = len(counts) == 5 and max(scores) - min(scores) == 4
+    return best_rank(scores, counts, flush, straight)
 
+
+def best_rank(scores: list[int], counts: list[int], flush: bool, straight: bool) -> int:
     # Best first, so that the first match is the highest rank.
     if 5 in counts:
         return 10

@@ -80,10 +80,14 @@ def missing_packages(folder: Path) -> list[str]:
 
 
 def _needed(packages: dict[str, Any]) -> dict[str, Any]:
-    names = list(KERNEL_NEEDS)
-    for name in names:  # which grows as it is walked
-        names += map(_key, packages[name]["depends"])
-    return {name: packages[name] for name in names}
+    needed = {}
+    waiting = list(KERNEL_NEEDS)
+    while waiting:
+        name = waiting.pop(0)
+        if name not in needed:
+            needed[name] = packages[name]
+            waiting += map(_key, packages[name]["depends"])
+    return needed
 
 
 def _key(name: str) -> str:

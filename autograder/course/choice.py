@@ -6,7 +6,7 @@ from pathlib import Path
 from autograder.course.config import read_config, source_folders
 from autograder.course.config_files import CONFIG
 from autograder.course.load import BUILT_IN
-from autograder.course.originals import is_behind, upgrade_advice
+from autograder.course.originals import is_behind
 from autograder.errors import UsageError
 from autograder.model import Assignment
 
@@ -55,7 +55,7 @@ def course_line(assignment: Assignment) -> str:
     """What every command says first."""
     if assignment.course != BUILT_IN:
         line = f"Course: {assignment.course_name}, in {shown(assignment.course)}"
-        return f"{line}. {upgrade_advice(assignment.course)}" if _has_old_built_in_files(assignment.course) else line
+        return f"{line} (due for `highcard upgrade`)" if _has_old_built_in_files(assignment.course) else line
     others = [shown(path.parent) for pattern in (SETTINGS, f"*/{SETTINGS}") for path in sorted(Path().glob(pattern))]
     return "Course: the built-in one" + (f". For your own, add --course {others[0]}" if others else "")
 

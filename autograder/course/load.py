@@ -13,7 +13,7 @@ from autograder.course.game_rules import read_rules
 from autograder.course.missing_names import CourseCode
 from autograder.course.notebooks import SourceCell, read_source_notebook, released_notebook
 from autograder.course.originals import BUILT_IN as BUILT_IN
-from autograder.course.originals import UNFINISHED, is_behind, upgrade_advice
+from autograder.course.originals import UNFINISHED, is_behind
 from autograder.course.points import with_checks
 from autograder.course.settings import Rubric, due_time, forbidden_names, read_course_settings, read_settings, refuse
 from autograder.errors import UsageError
@@ -143,7 +143,8 @@ def _refuse_removed_names(assignment: Assignment, notebooks: list[Path]) -> None
     files = [*notebooks, folder / f"{assignment.helper}.py", folder / f"{assignment.race}.py"]
     removed = [missing for missing in CourseCode(course).missing_in(files) if missing.replacement]
     if removed and is_behind(course):
-        raise UsageError(upgrade_advice(course))
+        path = f'"{course}"' if " " in str(course) else course
+        raise UsageError(f"The course is from an earlier version of highcard, so run `highcard upgrade {path}`.")
     if removed:
         first = removed[0]
         raise UsageError(f"{first.file}, {first.place}: there is no `{first.full_name}`. {first.replacement}")

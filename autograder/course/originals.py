@@ -48,8 +48,3 @@ def is_behind(course: Path) -> bool:
             return version_number(archive.comment.decode("ascii", "replace")) < version_number(__version__)
     except (OSError, zipfile.BadZipFile):
         return True
-
-
-def upgrade_advice(course: Path) -> str:
-    path = f'"{course}"' if " " in str(course) else course
-    return f"The course is from an earlier version of highcard, so run `highcard upgrade {path}`."

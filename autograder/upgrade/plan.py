@@ -149,13 +149,12 @@ def _conflict_text(path: str, pieces: list[Piece], conflict: Conflict) -> str:
         place = f"{path}, line {above + first + 1}"
     if conflict.new is None:
         return f"{place}: you edited this, and the new version has dropped it. Delete it unless you still need it."
-    _, _, *diff = difflib.unified_diff(lines, new_lines, n=0, lineterm="")
-    changes = [f"{line[0]} {line[1:]}" for line in diff if not line.startswith("@@")]
-    if len(changes) > MOST_LINES_SHOWN:
-        changes[MOST_LINES_SHOWN:] = ["... The rest is in this file of a fresh `highcard init`."]
-    return "\n".join(
-        [f"{place}: you and the new version both changed this. Yours (-) was kept; the new (+):", *changes]
-    )
+    steps = difflib.SequenceMatcher(None, lines, new_lines, autojunk=False).get_opcodes()
+    shown = [line for step, _, _, start, end in steps if step != "equal" for line in new_lines[start:end]]
+    if len(shown) > MOST_LINES_SHOWN:
+        shown[MOST_LINES_SHOWN:] = ["... The rest is in this file of a fresh `highcard init`."]
+    both = f"{place}: you and the new version both changed this, and yours was kept."
+    return "\n".join([f"{both} The new one has:", *shown]) if shown else f"{both} The new one drops these lines."
 
 
 def _first_difference(lines: list[str], others: list[str]) -> int:

@@ -175,7 +175,7 @@ def test_a_line_that_both_changed_stays_the_instructors_and_is_named(tmp_path):
     said = run("highcard", "upgrade", cwd=course, status=1)
     line = next(n for n, text in enumerate(helper.read_text("utf-8").split("\n"), 1) if "# of this check" in text)
     assert f"highcard_showdown.py, line {line}: you and the new version both changed" in said
-    assert "+ last = _last_init()" in said
+    assert "        last = _last_init()" in said
     assert f"highcard_showdown.py, line {line}: there is no `active_session`" in said
     assert f"line {line}: there is no `active_session`" in run("highcard", "release", cwd=course, status=2)
 

@@ -1,8 +1,13 @@
-"""A real browser, for every test that opens a page; and the order of the files."""
+"""What keeps every test quick, a real browser for those that open a page, and the order of the files."""
 
+import compileall
+import gc
 import shutil
 
 import pytest
+
+from autograder.course.load import BUILT_IN
+from tests.spare_sandbox import close_spares, sandbox_for
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 QUIET = [
@@ -12,6 +17,23 @@ QUIET = [
     "--disable-quic",
     "--no-first-run",
 ]
+
+
+def pytest_configure():
+    """The tests start many Pythons, which may be set not to cache this."""
+    compileall.compile_dir(BUILT_IN / "autograder", quiet=2)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_runs():
+    """A run in this process has one worker, unless it asks for more, and a sandbox that is already warm."""
+    gc.freeze()  # or each collection would walk all that the test files imported
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("autograder.batch.run.usable_cores", lambda: 1)
+        patch.setattr("autograder.batch.workers.usable_cores", lambda: 1)
+        patch.setattr("autograder.batch.workers.Sandbox", sandbox_for)
+        yield
+    close_spares()
 
 
 @pytest.fixture(scope="module")  # not "session": Playwright keeps an event loop running, which stops `asyncio.run`

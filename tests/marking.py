@@ -1,20 +1,23 @@
 """Grades files as `autograde` does, through the real intake and sandbox, without starting a process for each."""
 
 import atexit
+import copy
 import json
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from autograder.batch.workers import WorkerState, grade
+from autograder.batch.workers import WorkerState
 from autograder.course.load import BUILT_IN, load_assignment
 from autograder.gradebook.settle import settle
 from autograder.intake import find_hand_ins, read_hand_in
 from autograder.release.bundle import student_files
+from autograder.release.make import release
 
 HEADER = "# Name: Ada Kim\n# Course: CS 1\n# Assignment: homework\n# Email: ada@example.org\n"
 
@@ -24,11 +27,46 @@ def assignment(name):
     return load_assignment(BUILT_IN, name)
 
 
+def narrowed(whole, only):
+    """The assignment with no checks but those of these items or with these ids. `only` has spaces between them."""
+    wanted = set(only.split())
+    assert wanted <= {name for check in whole.checks for name in (check.id, check.part)}, only
+    parts = tuple(
+        replace(part, checks=tuple(check for check in part.checks if wanted & {check.id, check.part}))
+        for part in whole.parts
+    )
+    return replace(whole, parts=parts)
+
+
 @cache
-def worker(name):
-    made = WorkerState([assignment(name)], [])
+def hasty_poker():
+    """With a short time limit, for programs that run to it."""
+    poker = assignment("poker")
+    return replace(poker, parts=tuple(replace(part, seconds=0.3) for part in poker.parts))
+
+
+@cache
+def worker_for(settings):
+    made = WorkerState([settings], [])
     atexit.register(lambda: made.sandbox.close())
     return made
+
+
+@cache
+def worker(name):
+    return worker_for(assignment(name))
+
+
+def hasty_worker():
+    return worker_for(hasty_poker())
+
+
+@cache
+def released(settings):
+    """The folder that students get. Copy it to change it."""
+    folder = tempfile.TemporaryDirectory()
+    atexit.register(folder.cleanup)
+    return release(settings, Path(folder.name))
 
 
 def write_files(folder, files):
@@ -39,33 +77,38 @@ def write_files(folder, files):
     return Path(folder)
 
 
-def mark_path(name, path, at=None):
-    """The Result for one student's folder or ZIP. `at` is a WorkerState with other settings."""
-    at = at or worker(name)
-    course = [at.assignments[name]]
+def mark_path(name, path, at=None, only=""):
+    """The Result for one student's folder or ZIP. `at` is a worker with other settings; `only` is as in `narrowed`."""
+    grader = copy.copy((at or worker(name)).grader(name))
+    course = [grader.assignment]
     with find_hand_ins(Path(path), course) as (hand_in,):
         (submission,) = read_hand_in(hand_in, course)
-    result = settle(course[0], submission, grade(at, submission), {}, [])
+    if only:
+        grader.assignment = narrowed(grader.assignment, only)
+    result = settle(grader.assignment, submission, grader.grade(submission), {}, [])
     assert not [check.id for check in result.checks if check.broke], result.review
     if charged := [deduction for deduction in result.deductions if deduction.kind in ("style", "loop")]:
-        said = hand_in_says(course[0], Path(path))
+        said = hand_in_says(grader.assignment, Path(path))
         assert not [each for each in charged if f"Warning: {each.where}: {each.reason}" not in said], said
     return result
+
+
+released_files = cache(student_files)
 
 
 def hand_in_says(settings, path):
     """What `hand_in()` prints for this work. Every program that loses points for its code is tried with it."""
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(path, folder, dirs_exist_ok=True) if path.is_dir() else shutil.unpack_archive(path, folder)
-        write_files(folder, student_files(settings))
+        write_files(folder, released_files(settings))
         command = [sys.executable, f"{settings.helper}.py"]
         return subprocess.run(command, cwd=folder, input="", capture_output=True, text=True, timeout=200).stdout
 
 
-def mark(name, files, at=None):
+def mark(name, files, at=None, only=""):
     """The Result for these files: a mapping of name to text."""
     with tempfile.TemporaryDirectory() as folder:
-        return mark_path(name, write_files(Path(folder, "ada"), files), at)
+        return mark_path(name, write_files(Path(folder, "ada"), files), at, only)
 
 
 def failed(result):

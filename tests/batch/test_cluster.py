@@ -11,10 +11,10 @@ import pytest
 from autograder.batch.run import Call, grade_batch
 from autograder.course.load import BUILT_IN
 from benchmarks.ordinary_course import notebook
-from tests.commands import autograde, command, results_in, run
+from tests.commands import autograde, command, results_in, run, run_process
 from tests.marking import write_files
 from tests.nbgrader_course.kit import answer, plain
-from tests.poker.programs import program
+from tests.poker.programs import course_of, program
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
 
@@ -29,7 +29,7 @@ def cluster():
         yield client
 
 
-@pytest.mark.slow
+@pytest.mark.journey
 def test_the_marks_equal_a_local_runs_though_a_worker_is_killed(cluster, tmp_path):
     (secret := tmp_path / "secret.txt").write_text("4")
     changes = [{}, {"calchand": (">= 11", "> 11")}, {"poker": ("return []", "return [0]")}]
@@ -70,14 +70,14 @@ def test_a_worker_with_another_version_is_refused(cluster, tmp_path):
     work = write_files(tmp_path / "ada", program())
     options = {"cwd": tmp_path, "env": {"PYTHONPATH": str(tmp_path / "kit")}}
     cluster.wait_for_workers(2)
-    done = run("autograde", work, "--scheduler", cluster.scheduler.address, "--course", BUILT_IN, **options)
+    done = run_process("autograde", work, "--scheduler", cluster.scheduler.address, "--course", BUILT_IN, **options)
     assert done.returncode == 2
     assert "has another version of highcard" in done.stderr
 
 
 def test_the_cache_goes_by_the_workers_python(cluster, tmp_path):
     def reused():
-        return grade_batch(Call(work, tmp_path / "out", scheduler=cluster.scheduler.address)).reused == 1
+        return grade_batch(Call(work, tmp_path / "out", course=course, scheduler=cluster.scheduler.address)).reused == 1
 
     def pretend(version):
         import sys
@@ -87,6 +87,7 @@ def test_the_cache_goes_by_the_workers_python(cluster, tmp_path):
 
         cache.sys = types.SimpleNamespace(path=sys.path, version_info=version) if version else sys
 
+    course = course_of(tmp_path / "course", "printcard")
     work = write_files(tmp_path / "ada", {"printcard.py": program()["printcard.py"]})
     cluster.wait_for_workers(2)
     assert [reused(), reused()] == [False, True]

@@ -11,13 +11,13 @@ import zipfile
 import pytest
 
 from autograder.course.load import BUILT_IN
-from tests.commands import autograde, command, run
+from tests.commands import autograde, command, run, run_process
 from tests.marking import as_files, solved_notebooks, write_files
 from tests.poker.programs import PARTS, program
 
 
 def test_the_example_class_gets_the_marks_worked_out_from_the_rubric(tmp_path):
-    results = autograde(BUILT_IN / "examples/submissions/poker", tmp_path)
+    results = autograde(BUILT_IN / "examples/submissions/poker", tmp_path, "--jobs", 2, run=run_process)
     assert {student: result["total"] for student, result in results.items()} == {
         "ada": 100,
         # short deck; high pairs, several decks and almost straights; keeping with 0; the header
@@ -51,12 +51,12 @@ def test_a_wrong_call_gets_one_line_and_status_2(arguments, words, tmp_path):
     assert words in done.stderr
 
 
-def test_the_fallback_says_how_far_it_holds_and_can_be_refused(tmp_path):
+def test_the_fallback_says_how_far_it_holds_and_can_be_refused(tmp_path, monkeypatch):
     work = write_files(tmp_path / "ada", {"initdeck.py": program()["initdeck.py"]})
-    weak = {"env": {"HIGHCARD_SANDBOX": "fork"}, "cwd": tmp_path}
-    refusal = run("autograde", work, "--require-sandbox", **weak)
+    monkeypatch.setenv("HIGHCARD_SANDBOX", "fork")
+    refusal = run("autograde", work, "--require-sandbox", cwd=tmp_path)
     assert refusal.returncode == 2 and not (tmp_path / "grades").exists()
-    assert "file confinement (for Python code only)" in " ".join(run("autograde", work, **weak).stdout.split())
+    assert "file confinement (for Python code only)" in " ".join(run("autograde", work, cwd=tmp_path).stdout.split())
 
 
 def test_a_terminal_gets_a_progress_bar(tmp_path):
@@ -141,7 +141,7 @@ def test_one_batch_with_every_kind_of_trouble(tmp_path):
         "bomb.zip": zipped({"calchand.py": b" " * 60 * 2**20}),
         "escape.zip": zipped({"../../initdeck.py": PARTS["initdeck"]}),
     }
-    results = autograde(write_files(tmp_path / "class", twins | only | unreadable), tmp_path / "out")
+    results = autograde(write_files(tmp_path / "class", twins | only | unreadable), tmp_path / "out", "--jobs", 2)
     points = {student: sum(item["earned"] for item in row["items"].values()) for student, row in results.items()}
     assert {name: points[name.split(".")[0]] for name in twins} == dict.fromkeys(twins, 100)
     assert [name for name in twins if not results[name.split(".")[0]]["repairs"]] == ["clean.zip"]

@@ -1,5 +1,6 @@
 """Interrupted, repeated and simultaneous runs end with the same marks."""
 
+import contextlib
 import errno
 import os
 import shutil
@@ -16,12 +17,18 @@ from autograder.batch.run import Call, grade_batch
 from autograder.course.load import BUILT_IN
 from tests.commands import autograde, command, results_in, run
 from tests.marking import write_files
-from tests.poker.programs import program
+from tests.poker.programs import course_of, program
 
 
 def student(number):
     files = program(initdeck=("<= 0", "< 0") if number % 2 else ())
     return {f"s{number}/{name}": files[name] + f"# {number}\n" for name in ("initdeck.py", "dealcard.py")}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def in_a_course_of_the_two_functions(tmp_path_factory):
+    with contextlib.chdir(course_of(tmp_path_factory.mktemp("course"), "initdeck", "dealcard")):
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -98,9 +105,7 @@ def test_a_full_disk(submissions, clean_run, tmp_path, monkeypatch):
 
 
 def test_what_is_graded_again(tmp_path, monkeypatch):
-    course = tmp_path / "course"
-    for folder in ("assignments/poker", "solutions/poker"):
-        shutil.copytree(BUILT_IN / folder, course / folder)
+    course = course_of(tmp_path / "course", "initdeck", "dealcard")
     work = write_files(tmp_path / "class", student(0) | student(1))
 
     def reused():

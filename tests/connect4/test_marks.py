@@ -21,8 +21,8 @@ def own_game(*changes):
     return edited(SELF_CONTAINED, *changes)
 
 
-def marked(program):
-    return mark("connect4", program if isinstance(program, dict) else {"connect4.py": program})
+def marked(program, only=""):
+    return mark("connect4", program if isinstance(program, dict) else {"connect4.py": program}, only=only)
 
 
 def lost(result):
@@ -162,7 +162,7 @@ def test_a_wrong_program_loses_just_its_checks(name):
 
 def test_feedback_gives_a_short_call_that_can_be_pasted():
     program = WRONG["the last start in a row is missed"][0]
-    feedback = told(marked(program), "winner-rows")
+    feedback = told(marked(program, "winner-rows"), "winner-rows")
     names = {"board_after": board_after}
     exec(program.removesuffix("main()\n"), names)
     assert eval(feedback["You called"], names) is False

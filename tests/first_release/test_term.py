@@ -104,7 +104,7 @@ def test_right_work_passes_every_visible_test_with_the_new_helper(term, new_rele
         assert set(archive.namelist()) == {path.name for path in worker.glob("*.ipynb")}
 
 
-@pytest.mark.slow
+@pytest.mark.journey
 def test_the_course_verifies(term):
     assert highcard("verify", "--quick", "--course", term / "course").count("the reference scores full marks") == 4
 

@@ -6,7 +6,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from tests.instructor.kit import ENVIRONMENT
+from tests.commands import OURS
+from tests.instructor.kit import run
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "docs" / "instructors" / name for name in ("start.md", "week.md")]
@@ -29,8 +30,10 @@ def follow_term(folder):
         for words in map(shlex.split, text.splitlines() if kind == "sh" else ()):
             if words[0] == "cd":
                 folder = shutil.copytree(ROOT / "examples/submissions", folder / words[1] / "submissions").parent
+            elif words[0] in OURS:
+                printed = run(*words, cwd=folder)
             else:
-                printed = subprocess.check_output(words, cwd=folder, env=ENVIRONMENT, encoding="utf-8")
+                subprocess.run(words, cwd=folder, check=True)
 
 
 def _set(path, lines):

@@ -7,15 +7,19 @@ import pytest
 from assignments.poker import highcard_poker
 from autograder.course.load import BUILT_IN, load_assignment
 from autograder.gradescope.report import report
-from tests.marking import HEADER, mark, told
+from tests.marking import HEADER, hasty_worker, mark, told
 from tests.poker.programs import PARTS, program
 
 ALONE = dict.fromkeys(PARTS)
 
 
+def feedback(check, files):
+    return told(mark("poker", files, hasty_worker(), only=check), check)
+
+
 def test_a_wrong_rank_gives_a_call_that_can_be_pasted_and_a_hint():
     wrong = PARTS["calchand"].replace("s == list(range(s[0], s[0] + 5))", "s[4] - s[0] == 4")
-    lines = told(mark("poker", program(**ALONE | {"calchand": wrong})), "calchand-almost-straights")
+    lines = feedback("calchand-almost-straights", program(**ALONE | {"calchand": wrong}))
     names = vars(highcard_poker).copy()
     exec(wrong, names)
     assert eval(lines["You called"], names) == 4
@@ -24,7 +28,7 @@ def test_a_wrong_rank_gives_a_call_that_can_be_pasted_and_a_hint():
 
 
 def test_a_crash_gives_the_students_own_line_and_nothing_of_ours():
-    result = mark("poker", program(**ALONE | {"printcard": ('card["suit"])', 'card["suite"])')}))
+    result = mark("poker", program(**ALONE | {"printcard": ('card["suit"])', 'card["suite"])')}), only="printcard")
     lines = told(result, "printcard-line")
     assert lines["It raised"] == "KeyError: 'suite'"
     assert lines["At"] == 'printcard.py:10\nprint(card["value"] + " of " + card["suite"])'
@@ -33,7 +37,7 @@ def test_a_crash_gives_the_students_own_line_and_nothing_of_ours():
 
 
 def test_a_game_gives_the_dialogue_up_to_where_it_went_wrong():
-    lines = told(mark("poker", program(poker=("return []", "return [0]"))), "poker-keep")
+    lines = feedback("poker-keep", program(poker=("return []", "return [0]")))
     assert lines["Dialogue"].startswith("Decks? «1»\nCash: $100\nBet? «7»\n1: 2 of Clubs")
     assert "Swap? «0»" in lines["Dialogue"]
     assert "Lesson" not in lines["Dialogue"] and "last card" in lines["Hint"]
@@ -41,7 +45,7 @@ def test_a_game_gives_the_dialogue_up_to_where_it_went_wrong():
 
 def test_a_stuck_games_dialogue_still_shows_the_answer_that_stuck_it():
     stuck = ('        print("No good.")', '        while words == ["6"]:\n            print("No good.")')
-    lines = told(mark("poker", program(poker=stuck)), "poker-swap-invalid")
+    lines = feedback("poker-swap-invalid", program(poker=stuck))
     assert lines["Dialogue"].endswith("Swap? «6»\nNo good.\nNo good.\n... and so on")
 
 
@@ -69,7 +73,8 @@ TIDY = 'def printcard(card):\n    """Print."""\n'
     ],
 )
 def test_style_costs_half_a_point_a_kind_and_at_most_one_a_file(text, points, reason):
-    result = mark("poker", {"printcard.py": text, "ruff.toml": 'lint.select = []\nexclude = ["*"]\n'})
+    files = {"printcard.py": text, "ruff.toml": 'lint.select = []\nexclude = ["*"]\n'}
+    result = mark("poker", files, only="printcard")
     assert sum(deduction.points for deduction in result.deductions) == points
     assert all(reason in deduction.reason for deduction in result.deductions)
 
@@ -85,4 +90,4 @@ def test_style_costs_half_a_point_a_kind_and_at_most_one_a_file(text, points, re
     ],
 )
 def test_the_wrong_field_of_a_card_is_named(old, new, words):
-    assert words in told(mark("poker", program(**ALONE | {"initdeck": (old, new)})), "initdeck-one")["Hint"]
+    assert words in feedback("initdeck-one", program(**ALONE | {"initdeck": (old, new)}))["Hint"]

@@ -109,24 +109,26 @@ def test_an_edit_that_breaks_another_parts_checks_is_no_fix():
 
 def test_only_the_checks_that_the_edit_mends_are_capped():
     other = ("len(hand) != 5", "not hand[4:]")
-    alone = lost(mark("poker", changed("poker", calchand=other)))["calchand"]
+    alone = lost(mark("poker", changed("poker", calchand=other), only="calchand"))["calchand"]
     result = mark("poker", changed("poker", calchand=(*other, "hand}) == 1", "hand}) != 1")))
     assert 0 < alone < 7.5 and lost(result) == {"calchand": alone + Decimal("7.5")}
 
 
 @pytest.mark.parametrize("body", ["pass", "return 0", "return -1", "raise NotImplementedError()", "return 1 +"])
 def test_stubs_and_constant_answers_gain_nothing(body):
-    result = mark("poker", {"calchand.py": f"{HEADER}def calchand(hand):\n    {body}\n"})
+    result = mark("poker", {"calchand.py": f"{HEADER}def calchand(hand):\n    {body}\n"}, only="calchand")
     assert not slips(result) and not any(check.given_back for check in result.checks)
 
 
 def test_a_constant_answer_above_working_code_gains_nothing():
     code = edited(reference_files("poker")["calchand.py"], "    scores = [", "    return 0\n    scores = [")
-    assert not slips(mark("poker", {"calchand.py": code}))
+    assert not slips(mark("poker", {"calchand.py": code}, only="calchand"))
 
 
 def test_code_built_to_crash_a_parser_is_only_unreadable_code():
-    result = mark("poker", {"calchand.py": f"{HEADER}def calchand(hand):\n    return {'-' * 100_000}hand\n"})
+    result = mark(
+        "poker", {"calchand.py": f"{HEADER}def calchand(hand):\n    return {'-' * 100_000}hand\n"}, only="calchand"
+    )
     assert result.items["calchand"].earned == 0
 
 
@@ -164,7 +166,7 @@ def test_deep_recursion_uses_up_the_search_in_a_few_tries(monkeypatch, below):
     tried, check = [], Trials.check
     monkeypatch.setattr(Trials, "check", lambda *arguments: tried.append(arguments) or check(*arguments))
     endless = f"import sys\n    sys.setrecursionlimit(10**7)\n    calchand(hand)\n    {below}"
-    assert lost(mark("poker", changed("poker", calchand=(below, endless))))["calchand"] > 20
+    assert lost(mark("poker", changed("poker", calchand=(below, endless)), only="calchand"))["calchand"] > 20
     assert 0 < len(tried) < 120
 
 

@@ -1,15 +1,12 @@
 """Which loops cost points, which are accidents, and what is not a loop at all."""
 
 import dataclasses
-from contextlib import closing
-from functools import cache
 
 import pytest
 
-from autograder.batch.workers import WorkerState
 from autograder.kit.execute.program import Program
 from autograder.kit.records.source import Cell, SourceFile
-from tests.marking import as_files, assignment, failed, mark, solved_notebooks, told, worker
+from tests.marking import as_files, failed, hasty_poker, hasty_worker, mark, solved_notebooks, told, worker, worker_for
 from tests.poker.programs import PARTS, program
 from tests.student.kit import answer_in, code_cell
 
@@ -50,18 +47,18 @@ def test_ways_out_are_found_in_the_code(code):
     assert constant_loops(code) == [code in WAY_OUT]
 
 
-@cache
 def hasty(setting):
-    """Poker with a short time limit, as these programs all run to it."""
-    poker = assignment("poker")
-    parts = tuple(dataclasses.replace(part, seconds=0.3) for part in poker.parts)
-    return dataclasses.replace(poker, parts=parts, deductions=dataclasses.replace(poker.deductions, loops=setting))
+    poker = hasty_poker()
+    return worker_for(dataclasses.replace(poker, deductions=dataclasses.replace(poker.deductions, loops=setting)))
 
 
 def marked(files, setting="intentional"):
-    at = WorkerState([hasty(setting)], [])
-    with closing(at.sandbox):
-        return mark("poker", files, at)
+    """By printcard's first check alone, since each check would run to the limit."""
+    return mark("poker", files, hasty(setting), only="printcard-line")
+
+
+def marked_whole(files):
+    return mark("poker", files, hasty_worker())
 
 
 def printcard(body):
@@ -147,7 +144,7 @@ def test_a_loop_in_a_notebook_is_placed_by_cell_and_charged_once_though_the_game
     cells = notebooks["dealcard.ipynb"]["cells"]
     number, cell = next((n, cell) for n, cell in enumerate(cells, 1) if cell["id"] == "dealcard-answer")
     cell["source"] = 'def dealcard(deck):\n    """Deal."""\n    while True:\n        pass'
-    result = marked(as_files(notebooks))
+    result = marked_whole(as_files(notebooks))
     assert loops(result) == [(f"dealcard.ipynb, cell {number}, line 3", 10)]
     assert result.total == 100 - 5 - 10
 
@@ -158,16 +155,17 @@ def test_a_trial_cell_is_free_but_a_helper_that_the_answer_calls_is_not(setting)
     answer_in(notebook)["source"] += "\n    if not card:\n        wait()"
     trials = ["while True:\n    pass", "n = 1\nwhile n:\n    pass", "def unused():\n    while True:\n        pass"]
     notebook["cells"] += map(code_cell, [*trials, "def wait():\n    while True:\n        pass"])
-    result = marked(as_files({"printcard.ipynb": notebook}), setting)
+    result = mark("poker", as_files({"printcard.ipynb": notebook}), hasty(setting), only="printcard")
     assert loops(result) == [(f"printcard.ipynb, cell {len(notebook['cells'])}, line 2", 10)]
     assert not [note for note in result.review if "loop never ended" in note]
 
 
 def test_a_loop_that_fills_the_memory_is_named():
     body = "pile = []\nwhile card:\n    pile.append([{'n': n} for n in range(50)])"
-    assert told(mark("poker", printcard(body)), "printcard-line")["At"] == "printcard.py:8\nwhile card:"
+    result = mark("poker", printcard(body), only="printcard-line")
+    assert told(result, "printcard-line")["At"] == "printcard.py:8\nwhile card:"
 
 
 def test_a_loop_below_a_function_costs_the_deduction_but_no_test():
-    result = marked(program(printcard=PARTS["printcard"] + "\nwhile True:\n    pass\n"))
+    result = marked_whole(program(printcard=PARTS["printcard"] + "\nwhile True:\n    pass\n"))
     assert (failed(result), result.total) == (set(), 90)

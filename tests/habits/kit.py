@@ -19,4 +19,4 @@ def notebook(name, answer=None, above=(), below=()):
 
 
 def earned(part, files):
-    return mark("poker", files).items[part].earned
+    return mark("poker", files, only=part).items[part].earned

@@ -22,7 +22,7 @@ BORROWS = {
 
 @pytest.mark.parametrize("way", BORROWS)
 def test_an_answer_made_of_the_helpers_cards_earns_nothing(way):
-    result = mark("poker", notebook("initdeck", BORROWS[way]))
+    result = mark("poker", notebook("initdeck", BORROWS[way]), only="initdeck")
     assert result.items["initdeck"].earned == 0
     assert "only for trials and tests" in told(result, result.checks[0].id)["Problem"]
 
@@ -61,7 +61,7 @@ def test_what_stays_free(answer, below):
 
 def test_a_game_may_not_deal_the_helpers_deck():
     game = edited(GAME, "initdeck(decks)", "robot.deck(decks)")
-    result = mark("poker", program(poker=None) | notebook("poker", game))
+    result = mark("poker", program(poker=None) | notebook("poker", game), only="initdeck poker")
     assert (result.items["poker"].earned, result.items["initdeck"].earned) == (0, 10)
 
 

@@ -35,7 +35,7 @@ def test_a_syntax_error_is_still_one(code):
 
 
 def printcard(*changes):
-    return mark("poker", program(**dict.fromkeys(PARTS) | {"printcard": changes}))
+    return mark("poker", program(**dict.fromkeys(PARTS) | {"printcard": changes}), only="printcard")
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ from autograder.kit.testing.verbs import attempt
 from autograder.model import Limits, Submission
 from autograder.sandbox import connections, monitor
 from autograder.temporary import temporary_folder
-from tests.commands import autograde, command
+from tests.commands import autograde, command, run_process
 from tests.habits.test_newer_python import PRINTS, printcard
 from tests.marking import assignment, failed, mark, mark_path, told, write_files
 from tests.poker.programs import PARTS, program
@@ -78,7 +78,7 @@ def test_the_students_own_fault_is_not_left_open(top, use):
 def test_a_near_miss_of_the_students_own_module_is_no_library(module, state):
     files = program(printcard=(TOP, f"import {module}\n{TOP}", PRINTS, f"{module}.show(card)"))
     files = {"printcard.py": files["printcard.py"], "my_helpers.py": "def show(card):\n    print(card)"}
-    assert states(mark("poker", files))["printcard-line"] == state
+    assert states(mark("poker", files, only="printcard"))["printcard-line"] == state
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_a_near_miss_of_the_students_own_module_is_no_library(module, state):
 def test_importlib_reaches_the_students_own_modules(load):
     uses = "print(card['value'], tools.WORD, card['suit'])\n    return"
     files = program(printcard=(TOP, f"import importlib\n{load}\n{TOP}", PRINTS, f"{uses}\n    {PRINTS}"))
-    result = mark("poker", {"printcard.py": files["printcard.py"], "tools.py": "WORD = 'of'"})
+    result = mark("poker", {"printcard.py": files["printcard.py"], "tools.py": "WORD = 'of'"}, only="printcard")
     assert result.items["printcard"].earned == 5
 
 
@@ -145,7 +145,7 @@ def test_a_thread_pool_and_an_archive_of_data_work(tmp_path):
         for name in ("printcard.py", "dealcard.py"):
             packing.writestr(name, files[name])
         packing.writestr("words.zip", archive.getvalue())
-    result = mark_path("poker", tmp_path / "ada.zip")
+    result = mark_path("poker", tmp_path / "ada.zip", only="printcard")
     assert (result.items["printcard"].earned, result.repairs) == (5, ())
 
 
@@ -209,7 +209,7 @@ def test_a_later_run_removes_a_killed_runs_folder_but_no_living_ones(tmp_path, m
         process.kill()
     assert left[0].parent.exists()
     with temporary_folder(temporary) as living:
-        autograde(work, tmp_path / "out")
+        autograde(work, tmp_path / "out", run=run_process)
         assert [path for path in temporary.iterdir() if path.is_dir()] == [living]
     assert not list(temporary.iterdir())
 

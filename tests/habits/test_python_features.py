@@ -66,7 +66,7 @@ def test_the_reference_takes_keywords_in_any_order(column):
     body = text[text.index("def c4_row_finder") : text.index("def c4_update_board")]
     wrong = edited(text, body, f'def c4_row_finder(board, {column}):\n    """Wrong."""\n    return 5\n\n\n')
     by_name = edited(wrong, "c4_row_finder(board, column),", f"c4_row_finder({column}=column, board=board),")
-    items = mark("connect4", {"connect4.py": by_name}).items
+    items = mark("connect4", {"connect4.py": by_name}, only="c4_row_finder connect4").items
     assert items["c4_row_finder"].earned < 5 and items["connect4"].earned == 27
 
 
@@ -89,13 +89,13 @@ TABLE = (
 )
 def test_what_display_shows_is_seen(top, shows):
     text = edited(PLAIN, "for row in board:\n        print(row)", shows, "ROW = 6", f"{top}\nROW = 6")
-    assert mark("connect4", {"connect4.py": text}).items["connect4"].earned == 27
+    assert mark("connect4", {"connect4.py": text}, only="connect4").items["connect4"].earned == 27
 
 
 def test_a_file_is_found_beside_the_program():
     reads = 'import os\n    open(os.path.dirname(__file__) + "/rules.txt").close()\n    print("Welcome'
     files = {"connect4.py": edited(PLAIN, 'print("Welcome', reads), "rules.txt": "Four in a row."}
-    assert mark("connect4", files).items["connect4"].earned == 27
+    assert mark("connect4", files, only="connect4").items["connect4"].earned == 27
 
 
 def test_run_may_have_a_comment():

@@ -8,7 +8,7 @@ import pytest
 from nbconvert import PythonExporter
 
 from tests.habits.kit import earned, notebook
-from tests.marking import edited, failed, mark
+from tests.marking import edited, failed, hasty_worker, mark
 from tests.poker.programs import GAME, IMPORTS, INITDECK, PARTS, program
 
 SUITS = 'SUITS = ["Spades", "Hearts", "Diamonds", "Clubs"]'
@@ -41,7 +41,7 @@ HABITS = {
 
 @pytest.mark.parametrize("habit", HABITS)
 def test_a_habit_costs_nothing(habit):
-    result = mark("poker", notebook("initdeck", *HABITS[habit]))
+    result = mark("poker", notebook("initdeck", *HABITS[habit]), only="initdeck")
     assert (result.items["initdeck"].earned, result.deductions) == (10, ())
     assert not [note for note in result.review if "loop" in note]
 
@@ -102,7 +102,7 @@ def commented(text):
     ids=["VS Code", "Colab"],
 )
 def test_other_exports(text):
-    result = mark("poker", {"initdeck.py": text})
+    result = mark("poker", {"initdeck.py": text}, only="initdeck")
     assert (result.items["initdeck"].earned, result.deductions) == (10, ())
 
 
@@ -141,9 +141,9 @@ ONE_SLIP = edited(PARTS["poker"], '"More? ").lower()', '"More? ")')
 @pytest.mark.parametrize("part", ["poker", "calchand"])
 def test_a_long_simulation_is_no_endless_loop(part):
     files = program(poker=ONE_SLIP)
-    plain = mark("poker", files)
+    plain = mark("poker", files, hasty_worker())
     files[f"{part}.py"] += HUNT
-    assert plain.total < 100 and mark("poker", files).total == plain.total
+    assert plain.total < 100 and mark("poker", files, hasty_worker()).total == plain.total
 
 
 HELPERS, _, BODY = GAME.partition('def main():\n    """Play."""\n')

@@ -100,6 +100,7 @@ def address(site):
         server.shutdown()
 
 
+@pytest.mark.journey
 def test_reading_and_searching_ask_no_other_host(page, address):
     faults = []
 
@@ -132,6 +133,7 @@ def test_reading_and_searching_ask_no_other_host(page, address):
     assert faults == []
 
 
+@pytest.mark.journey
 def test_search_finds_what_a_new_student_types(page, address):
     wanted = {"validation": "input", "input()": "input", "infinite": "loops", "never ends": "loops"}
     wanted |= {"submit": "handing-in", "NameError": "errors", "while": "loops"}
@@ -141,6 +143,7 @@ def test_search_finds_what_a_new_student_types(page, address):
         page.wait_for_selector(f".md-search-result__item:first-child > a[href*='students/{name}.html']", timeout=20_000)
 
 
+@pytest.mark.journey
 def test_on_a_phone_the_menu_has_the_sections_and_a_manual_fits(page, address):
     page.set_viewport_size({"width": 375, "height": 700})
     page.goto(address + "index.html")
@@ -156,6 +159,7 @@ def test_on_a_phone_the_menu_has_the_sections_and_a_manual_fits(page, address):
     assert 200 < max(edges) <= 375
 
 
+@pytest.mark.journey
 def test_students_are_told_to_run_nothing_that_they_lack_and_cannot_copy_the_endless_loop(site, page, address):
     for path in (path for folder in ("students", "manuals", "assignments") for path in (site / folder).rglob("*.html")):
         assert b"highcardplay" not in readable(path.name, path.read_bytes()), path

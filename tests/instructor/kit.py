@@ -2,10 +2,10 @@
 
 import json
 import os
-import subprocess
 import sys
 from pathlib import Path
 
+from tests import commands
 from tests.marking import write_files
 
 SCRIPTS = Path(sys.executable).parent
@@ -17,7 +17,7 @@ def command(*words):
 
 
 def run(*words, cwd, status=0):
-    done = subprocess.run(command(*words), cwd=cwd, env=ENVIRONMENT, capture_output=True, encoding="utf-8")
+    done = commands.run(*words, cwd=cwd)
     assert done.returncode == status, done.stdout + done.stderr
     return done.stdout + done.stderr
 

@@ -108,7 +108,7 @@ def test_marking_in_the_browser(page, tmp_path):
     assert "before the answer changed" not in str(result["review"])
 
 
-@pytest.mark.slow
+@pytest.mark.journey
 def test_nothing_is_lost_or_changed_in_silence(page, tmp_path):
     term = Term(tmp_path)
     term.grade()

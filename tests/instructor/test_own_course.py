@@ -88,7 +88,7 @@ def test_the_mark_is_the_one_on_the_page_and_the_reports_name_the_course(followe
         assert "CS 101, Autumn" in (grades / page).read_text(encoding="utf-8")
 
 
-@pytest.mark.slow
+@pytest.mark.journey
 def test_stock_nbgrader_gives_the_same_points_also_for_plain_cells(followed, tmp_path):
     course = Path(shutil.copytree(followed[0], tmp_path / "course"))
     rubric = (course / "assignments/words/rubric.toml").read_text(encoding="utf-8")

@@ -62,7 +62,7 @@ def random_rules(seed):
     }
 
 
-@pytest.fixture(scope="module", params=[2, 4, pytest.param(7, marks=pytest.mark.slow)])
+@pytest.fixture(scope="module", params=[2, 4, pytest.param(7, marks=pytest.mark.journey)])
 def course(request, tmp_path_factory):
     return course_with(tmp_path_factory.mktemp("rules") / "course", zip="Lab3.zip", **random_rules(request.param))
 
@@ -129,7 +129,7 @@ def test_play_and_sync_follow(tmp_path):
         assert "STARTING_CASH = 250  # from rules.cash" in (course / file).read_text(encoding="utf-8")
 
 
-@pytest.mark.slow
+@pytest.mark.journey
 def test_stock_nbgrader_follows_the_rules_and_the_points(tmp_path):
     course = course_with(tmp_path / "course", cash=250, ace_low=True)
     path = course / "assignments/poker/rubric.toml"

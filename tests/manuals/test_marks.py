@@ -1,20 +1,29 @@
 """The automatic points for manuals, with Connect 4's as the example."""
 
-import atexit
 import html
 import re
-from dataclasses import replace
-from functools import cache
 
 import pytest
 from markdown_it import MarkdownIt
 
-from autograder.batch.workers import WorkerState
 from autograder.kit.testing.sections import read_manual
 from tests.manuals.fingerprints import MANUALS
-from tests.marking import assignment, edited, hand_in_says, mark, told, write_files
+from tests.marking import HEADER, assignment, edited, hand_in_says, mark, told, write_files
 
-PROGRAM = "def c4_draw_game(board):\n    return 1\n\ndef show_grid(board):\n    pass\n\ndef main():\n    pass\n"
+PROGRAM = (
+    HEADER
+    + '''
+def c4_draw_game(board):
+    """Full?"""
+    return 1
+
+def show_grid(board):
+    pass
+
+def main():
+    """Play."""
+'''
+)
 USER = {
     "Goal": "Connect four discs horizontally, vertically or diagonally before your friend.",
     "Starting": "Launch Jupyter, execute everything, and respond with an uppercase Y when prompted.",
@@ -36,22 +45,9 @@ def laid_out(sections, form="## {heading}\n\n{text}\n", headings=None):
     return "\n".join(form.format(n=n, heading=h, caps=h.upper(), text=t) for n, (h, t) in enumerate(pairs, 1))
 
 
-@cache
-def manuals_desk():
-    """Runs only the manuals' checks."""
-    whole = assignment("connect4")
-    parts = tuple(
-        part if part.kind == "text" else replace(part, checks=tuple(replace(c, manual=True) for c in part.checks))
-        for part in whole.parts
-    )
-    worker = WorkerState([replace(whole, parts=parts)], [])
-    atexit.register(lambda: worker.sandbox.close())
-    return worker
-
-
 def marked(user, technical):
     files = {"connect4.py": PROGRAM, "user_manual.md": user, "technical_manual.md": technical}
-    return mark("connect4", files, manuals_desk())
+    return mark("connect4", files, only="user_manual technical_manual")
 
 
 def lost(user, technical):

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from benchmarks.ordinary_course import MISTAKES, NAME, cell, solved, write, write_course
 from tests.instructor.kit import results, run
 from tests.nbgrader_course.kit import nbgraders_scores, our_scores
@@ -35,6 +37,7 @@ def meddle(cells):
     cells.insert(1, cells.pop(position(cells, "area-close")))  # above its answer
 
 
+@pytest.mark.journey
 def test_every_cells_score_agrees(tmp_path):
     course = write_course(tmp_path, "c.Execute.timeout = 10")
     run("nbgrader", "generate_assignment", NAME, cwd=course)

@@ -9,7 +9,7 @@ import zipfile
 import pytest
 
 from benchmarks.ordinary_course import cell, notebook, write
-from tests.instructor.kit import ENVIRONMENT, results, run
+from tests.instructor.kit import results, run
 from tests.nbgrader_course.kit import answer, nbgraders_scores, our_scores, plain, skipped, with_answer
 
 JUPYTERS_CONFIG = "c.CourseDirectory.directory_structure = '{assignment_id}/{nbgrader_step}/{student_id}'"
@@ -51,8 +51,8 @@ def students(released):
 
 
 @pytest.fixture(scope="module")
-def course(tmp_path_factory):
-    """As nbgrader leaves it, having graded `hw`. The other two assignments are drafts that we cannot read."""
+def sources(tmp_path_factory):
+    """Beside `hw`, it has two drafts that we cannot read."""
     folder = tmp_path_factory.mktemp("course")
     files = {"nbgrader_config.py": CONFIG, "term.py": "NAME = 'autumn'", "warnings.json": '"harmless"'}
     files |= {"header.ipynb": notebook(HEADER), "hw/source/hw.ipynb": notebook(SOURCE), "hw/source/.key": "41"}
@@ -63,15 +63,22 @@ def course(tmp_path_factory):
         archive.writestr("hw.ipynb", notebook(with_answer(SOURCE, "def f(n):\n    return 0")))
     with pytest.MonkeyPatch.context() as patch:
         jupyter = write(tmp_path_factory.mktemp("jupyter"), {"nbgrader_config.py": JUPYTERS_CONFIG})
-        patch.setitem(ENVIRONMENT, "JUPYTER_CONFIG_DIR", str(jupyter))
-        run("nbgrader", "generate_assignment", "hw", cwd=folder)
-        released = json.loads((folder / "hw/release/hw.ipynb").read_bytes())["cells"]
-        for student, cells in students(released).items():
-            write(shutil.copytree(folder / "hw/release", folder / "hw/inbox" / student), {"hw.ipynb": notebook(cells)})
-        run("nbgrader", "autograde", "hw", cwd=folder)
+        patch.setenv("JUPYTER_CONFIG_DIR", str(jupyter))
         yield folder
 
 
+@pytest.fixture(scope="module")
+def course(sources):
+    """As nbgrader leaves it, having graded `hw`."""
+    run("nbgrader", "generate_assignment", "hw", cwd=sources)
+    released = json.loads((sources / "hw/release/hw.ipynb").read_bytes())["cells"]
+    for student, cells in students(released).items():
+        write(shutil.copytree(sources / "hw/release", sources / "hw/inbox" / student), {"hw.ipynb": notebook(cells)})
+    run("nbgrader", "autograde", "hw", cwd=sources)
+    return sources
+
+
+@pytest.mark.journey
 def test_every_cells_score_agrees(course, tmp_path):
     said = run("autograde", course, "--course", course, "--jobs", 1, cwd=tmp_path)
     theirs, found = nbgraders_scores(course), results(tmp_path / "grades")
@@ -84,6 +91,7 @@ def test_every_cells_score_agrees(course, tmp_path):
     assert "No total moved" in run("autograde", cwd=tmp_path)
 
 
+@pytest.mark.journey
 def test_gradescope_agrees_without_the_config(course, tmp_path):
     run("highcard", "gradescope", "hw", "--course", course, cwd=tmp_path)
     root = tmp_path / "autograder"
@@ -97,6 +105,6 @@ def test_gradescope_agrees_without_the_config(course, tmp_path):
 
 
 @pytest.mark.parametrize(("name", "cells", "cause"), [("next", BROKEN, "has no END SOLUTION"), ("lab", OTTER, "Otter")])
-def test_work_for_a_draft_gets_its_error(course, tmp_path, name, cells, cause):
+def test_work_for_a_draft_gets_its_error(sources, tmp_path, name, cells, cause):
     write(tmp_path, {f"work/ada/{name}.ipynb": notebook(cells)})
-    assert cause in run("autograde", "work", "--course", course, "--jobs", 1, cwd=tmp_path, status=2)
+    assert cause in run("autograde", "work", "--course", sources, "--jobs", 1, cwd=tmp_path, status=2)

@@ -7,7 +7,6 @@ import sqlite3
 import zipfile
 from contextlib import closing
 
-import pandas
 import pytest
 
 from benchmarks.ordinary_course import cell, notebook, write
@@ -114,6 +113,8 @@ def notebooks():
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
     """nbgrader's scores and ours, by assignment and cell; and our results."""
+    import pandas  # slow, and only a journey needs it
+
     course = tmp_path_factory.mktemp("course")
     pandas.DataFrame({"a": [1, 2]}).to_excel(table := io.BytesIO())
     released = {"table.xlsx": table.getvalue(), "ours.zip": zipped("ours"), "ours.7z": b"7z\xbc\xaf", "spent.txt": b""}
@@ -145,12 +146,14 @@ def graded(tmp_path_factory):
 
 
 @pytest.mark.parametrize("key", [*(("runs", id) for id in (*RUNS, "earlier_files")), ("late", "late_import")], ids=str)
+@pytest.mark.journey
 def test_it_gets_nbgraders_full_marks(graded, key):
     theirs, ours, _ = graded
     assert (theirs[key], ours[key]["earned"]) == (1, 1), ours[key]["lines"]
 
 
 @pytest.mark.parametrize("id", REFUSED)
+@pytest.mark.journey
 def test_what_is_refused_stays_open_with_its_cause(graded, id):
     theirs, ours, _ = graded
     assert (theirs[id, id], ours[id, id]["state"]) == (1, "error")
@@ -158,6 +161,7 @@ def test_what_is_refused_stays_open_with_its_cause(graded, id):
 
 
 @pytest.mark.parametrize("name", ["runs", *REFUSED])
+@pytest.mark.journey
 def test_a_wrong_answer_beside_it_still_fails(graded, name):
     theirs, ours, _ = graded
     assert (theirs[name, "wrong-test"], ours[name, "wrong-test"]["state"]) == (0, "failed")
@@ -168,6 +172,7 @@ def test_a_part_of_a_library_that_is_missing_leaves_its_test_open(tmp_path):
     assert "fastparquet" in told(grade(tmp_path, cells, {"ada": cells}, config="")["ada"], "test")["Cause"]
 
 
+@pytest.mark.journey
 def test_archives_of_data_are_nothing_to_review(graded):
     result = graded[2]["runs"]
     assert (result["review"], result["repairs"]) == ([], [])

@@ -1,6 +1,9 @@
 """A second whole solution, in a beginner's hand, for the cases to vary. It shares no code with the reference."""
 
-from tests.marking import HEADER, edited
+import shutil
+
+from autograder.course.load import BUILT_IN
+from tests.marking import HEADER, assignment, edited
 
 IS_CARD = """
 def is_card(thing):
@@ -173,3 +176,18 @@ def program(**changes):
         for name, text in texts.items()
         if text is not None
     }
+
+
+def course_of(folder, *items):
+    """A course of poker alone, cut down to these functions."""
+    shutil.copytree(BUILT_IN / "solutions/poker", folder / "solutions/poker")
+    source = shutil.copytree(
+        BUILT_IN / "assignments/poker",
+        folder / "assignments/poker",
+        ignore=shutil.ignore_patterns("*.ipynb", "rubric*", "*.toml"),
+    )
+    for item in items:
+        shutil.copy(BUILT_IN / f"assignments/poker/{item}.ipynb", source)
+    parts = (part for part in assignment("poker").parts if part.name in items)
+    (source / "rubric.toml").write_text("".join(f"[items.{part.name}]\npoints = {part.points}\n" for part in parts))
+    return folder

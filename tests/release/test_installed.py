@@ -28,6 +28,7 @@ def installed(source, tmp_path):
     return scripts
 
 
+@pytest.mark.journey
 def test_from_a_built_wheel(tmp_path):
     succeed(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path / "dist", cwd=BUILT_IN)
     scripts = installed(next((tmp_path / "dist").glob("*.whl")), tmp_path)
@@ -53,7 +54,7 @@ def test_from_a_built_wheel(tmp_path):
 
 
 @pytest.mark.skipif(not (shutil.which("git") and (BUILT_IN / ".git").exists()), reason="needs a git checkout")
-@pytest.mark.slow
+@pytest.mark.journey
 def test_from_a_git_url(tmp_path):
     scripts = installed(f"git+{BUILT_IN.as_uri()}", tmp_path)
     said = succeed(scripts / "highcard", "verify", "--quick", cwd=tmp_path)

@@ -87,6 +87,7 @@ def test_a_release_does_not_overwrite_work(released, tmp_path):
     assert (done.returncode, (tmp_path / "poker/poker.ipynb").read_text()) == (2, "my work")
 
 
+@pytest.mark.journey
 def test_stock_nbgrader_makes_the_same_release(stock, released):
     def contents(folder):
         return {path.name: path.read_bytes() for path in folder.iterdir()}
@@ -94,7 +95,7 @@ def test_stock_nbgrader_makes_the_same_release(stock, released):
     assert contents(stock / "release/poker") == contents(released / "poker")
 
 
-@pytest.mark.slow
+@pytest.mark.journey
 def test_stock_nbgrader_gives_the_same_test_points(stock):
     right = as_files(solved_notebooks("poker"))
     wrong = right | {"poker.ipynb": right["poker.ipynb"].replace("PAYS[rank] * bet", "rank * bet")}

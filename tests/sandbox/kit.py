@@ -38,10 +38,10 @@ def refused(body, at):
 
 
 @contextlib.contextmanager
-def other_worker(mode, hidden=()):
+def other_worker(mode, hidden=(), settings=None):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HIGHCARD_SANDBOX", mode)
-        at = WorkerState([assignment("poker")], hidden)
+        at = WorkerState([settings or assignment("poker")], hidden)
     try:
         yield at
     finally:

@@ -16,7 +16,7 @@ from autograder.sandbox.box import Sandbox
 from autograder.sandbox.macos import profile
 from tests.commands import command
 from tests.marking import write_files
-from tests.poker.programs import program
+from tests.poker.programs import course_of, program
 from tests.sandbox.kit import MODES
 
 
@@ -58,17 +58,19 @@ def test_the_commands_refuse_until_told_and_the_output_folder_remembers(tmp_path
     libraries.mkdir(parents=True)
     settings |= dict.fromkeys(("TMPDIR", "PYTHONPATH"), str(libraries))
 
+    course = course_of(tmp_path / "course", "printcard")
+
     def is_refused(*words):
-        done = subprocess.run(command(*words), cwd=tmp_path, env=settings, capture_output=True, text=True)
+        done = subprocess.run(command(*words), cwd=course, env=settings, capture_output=True, text=True)
         assert done.returncode == 0 or "--unconfined" in done.stderr, done.stderr
         return done.returncode != 0
 
     work = write_files(tmp_path / "ada", {"printcard.py": program()["printcard.py"]})
     assert is_refused("highcard", "verify", "--quick", "poker")
     assert is_refused("autograde", work)
-    assert not (tmp_path / "grades").exists()
+    assert not (course / "grades").exists()
     assert not is_refused("autograde", work, "--unconfined")
-    assert "OFF: file confinement" in (tmp_path / "grades/results.json").read_text(encoding="utf-8")
+    assert "OFF: file confinement" in (course / "grades/results.json").read_text(encoding="utf-8")
     assert not is_refused("autograde")
     assert is_refused("autograde", work)
 

@@ -8,5 +8,5 @@ def program(name, *changes):
     return edited(HEADER + text, *changes)
 
 
-def marked(text):
-    return mark("showdown", {"showdown.py": text})
+def marked(text, only=""):
+    return mark("showdown", {"showdown.py": text}, only=only)

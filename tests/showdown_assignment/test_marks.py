@@ -160,7 +160,7 @@ def test_a_missing_init_costs_nothing_where_it_is_not_needed():
 
 
 def test_a_crash_in_init_is_shown_where_it_stops_the_comparison():
-    lines = told(marked(program("counting", TABLES, "    return runs[99]\n")), "classes-pairs")
+    lines = told(marked(program("counting", TABLES, "    return runs[99]\n"), "classes-pairs"), "classes-pairs")
     assert lines["You called"] == "private_data = compare_poker_hands_init(False, 0, True)"
     assert lines["It raised"].startswith("IndexError")
 
@@ -169,7 +169,7 @@ def test_a_failing_call_can_be_pasted():
     from assignments.showdown.highcard_showdown import hand
 
     text = program("counting", *WRONG["two triples are no full house"][0])
-    lines = told(marked(text), "classes-houses")
+    lines = told(marked(text, "classes-houses"), "classes-houses")
     setup, call = lines["You called"].split("\n")
     names = {"hand": hand}
     exec(f"{text}\n{setup}", names)

@@ -9,9 +9,8 @@ import pytest
 from jupyter_client import KernelManager
 from jupyter_client.kernelspec import KernelSpec
 
-from autograder.release.make import release as make_release
 from tests.environments import environment_without_the_project
-from tests.marking import assignment
+from tests.marking import assignment, hasty_poker, released, released_files, write_files
 
 
 @pytest.fixture(scope="session")
@@ -22,14 +21,20 @@ def python(tmp_path_factory):
     return python
 
 
-@pytest.fixture(scope="session")
-def release(tmp_path_factory):
-    return make_release(assignment("poker"), tmp_path_factory.mktemp("release"))
+@pytest.fixture
+def release():
+    return released(assignment("poker"))
 
 
 @pytest.fixture
 def folder(release, tmp_path):
     return shutil.copytree(release, tmp_path / "poker")
+
+
+@pytest.fixture
+def hasty(folder):
+    """The folder's tests get a short time limit."""
+    write_files(folder, released_files(hasty_poker()))
 
 
 @pytest.fixture

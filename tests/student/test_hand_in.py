@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from tests.marking import HEADER, edited, mark_path, write_files
+from tests.marking import HEADER, edited, hasty_worker, mark_path, write_files
 from tests.poker.programs import IS_CARD, PARTS, program
 from tests.student.kit import code_cell, first_cell, save, save_all, solution
 
@@ -20,11 +20,11 @@ PAYS = "PAYS = [0, 1, 2, 3, 5, 7, 8, 10, 15, 20, 35]"
 def hand_in(python, folder):
     """What it says, the files in its ZIP, and what the grader makes of that ZIP."""
 
-    def run():
+    def run(at=None):
         said = subprocess.check_output([python, "highcard_poker.py"], cwd=folder, text=True)
         with zipfile.ZipFile(folder / "Homework7.zip") as archive:
             assert re.findall(r"(?m)^  (.*?) +saved ", said) == archive.namelist()
-            return said, set(archive.namelist()), mark_path("poker", folder / "Homework7.zip")
+            return said, set(archive.namelist()), mark_path("poker", folder / "Homework7.zip", at)
 
     return run
 
@@ -82,10 +82,10 @@ def test_style_is_charged_in_answers_and_their_helpers_but_not_in_trials(folder,
 
 
 @pytest.mark.parametrize("answer", ["not text.lstrip('[-').replace(' ', '')[:1].isdigit()", "text.startswith('-')"])
-def test_a_loop_that_spins_on_a_word_or_a_negative_number_fails_a_test_and_costs_no_more(folder, hand_in, answer):
+def test_a_loop_that_spins_on_a_word_or_a_negative_number_only_fails_a_test(folder, hand_in, hasty, answer):
     spins = f'text = input("Swap? ")\n        while True:\n            if not ({answer}):\n                break\n'
     write_files(folder, program(poker=('words = input("Swap? ")', f"{spins}        words = text")))
-    said, _, result = hand_in()
+    said, _, result = hand_in(hasty_worker())
     assert not result.deductions and "This loop never ended" in said and "That costs" not in said
 
 

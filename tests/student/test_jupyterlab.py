@@ -66,6 +66,7 @@ def run_all(page, address, notebook, answer=None):
     page.locator('.lm-Menu-item[data-command="runmenu:run-all"]').click()
 
 
+@pytest.mark.journey
 def test_in_jupyterlab_from_the_release_to_a_mark(page, lab, folder, tmp_path):
     page.set_default_timeout(90_000)
     page.set_viewport_size({"width": 1200, "height": 12000})  # JupyterLab draws only the cells in view

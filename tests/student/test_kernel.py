@@ -19,7 +19,7 @@ SCORES = {v: n for n, v in enumerate([*map(str, range(2, 11)), "Jack", "Queen", 
 """
 
 
-def test_a_loop_is_stopped_however_its_function_came_to_be(cell, folder):
+def test_a_loop_is_stopped_however_its_function_came_to_be(cell, folder, hasty):
     cell(STUCK)  # before the first cell
     cell(first_cell("printcard"))
     stuck = cell(visible("printcard-line"))

@@ -16,16 +16,19 @@ from tests.student.kit import answer_in, code_cell, solution
 from tests.student.lite import Host, Student
 
 ARCHIVE = BUILT_IN / "pyodide.tar.bz2"
-pytestmark = pytest.mark.skipif(
-    not ARCHIVE.exists(), reason=f"no archive: python -m autograder.handbook.lite.pyodide {ARCHIVE.name}"
-)
+pytestmark = [
+    pytest.mark.journey,
+    pytest.mark.skipif(
+        not ARCHIVE.exists(), reason=f"no archive: python -m autograder.handbook.lite.pyodide {ARCHIVE.name}"
+    ),
+]
 STUCK = "def initdeck(numdecks):\n    left = numdecks\n    while left > 0:\n        deck = []\n"
 
 
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
     site = tmp_path_factory.mktemp("handbook") / "site"
-    done = run("highcard", "handbook", "--browser", "--pyodide", ARCHIVE, "--out", site, timeout=900)
+    done = run("highcard", "handbook", "--browser", "--pyodide", ARCHIVE, "--out", site)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "will fetch" not in done.stdout + done.stderr
     return site
@@ -161,7 +164,6 @@ def test_the_browser_gives_the_graders_verdicts(visit, tmp_path):
     assert str([*SIZES.values()]) in ada.run(ada.add(f"{sizes}[bytes_kept(eval(each)) for each in {[*SIZES]}]"))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ["blackjack", "connect4", "showdown"])
 def test_each_assignment_can_be_finished(visit, name, tmp_path):
     ada, first = visit(address(assignment(name))), assignment(name).notebooks[0]
@@ -182,7 +184,6 @@ def test_each_assignment_can_be_finished(visit, name, tmp_path):
     assert sorted(zipfile.ZipFile(handed_in).namelist()) == sorted(notebooks)
 
 
-@pytest.mark.slow
 def test_work_survives_a_new_site_a_new_tab_and_a_new_computer(visit, site, tmp_path):
     def with_answer(name, text):
         notebook = json.loads((site / f"lite/files/poker/{name}.ipynb").read_bytes())

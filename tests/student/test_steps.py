@@ -93,7 +93,7 @@ MAIN = """def main():
 """
 
 
-def test_each_steps_test_tells_a_stub_and_a_slip_from_a_right_answer(cell, folder):
+def test_each_steps_test_tells_a_stub_and_a_slip_from_a_right_answer(cell, folder, hasty):
     save_all(folder)
     cell(first_cell("poker"))
     texts = [each.text for each in assignment("poker").notebooks[-1].cells]

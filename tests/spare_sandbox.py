@@ -1,0 +1,35 @@
+"""One run hands its sandbox on to the next, as starting one takes longer than grading a small class."""
+
+import os
+import sys
+
+from autograder.sandbox.box import Sandbox
+
+spares = []
+
+
+class SpareSandbox(Sandbox):
+    has_libraries = False
+
+    def preload(self, modules):
+        self.has_libraries |= any(name.partition(".")[0] not in sys.stdlib_module_names for name in modules)
+        super().preload(modules)
+
+    def close(self):
+        """It is kept only if no later run could tell it from a new one."""
+        if self.has_libraries or not self.is_clean or sys.exception():
+            super().close()
+        else:
+            spares.append(self)
+
+
+def sandbox_for(hidden, scratch_in):
+    """A test that sets HIGHCARD_SANDBOX, or makes its own worker, gets a new one."""
+    if "HIGHCARD_SANDBOX" in os.environ or not scratch_in:
+        return Sandbox(hidden, scratch_in)
+    return spares.pop() if spares else SpareSandbox()
+
+
+def close_spares():
+    while spares:
+        Sandbox.close(spares.pop())

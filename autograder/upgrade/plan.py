@@ -150,7 +150,8 @@ def _conflict_text(path: str, pieces: list[Piece], conflict: Conflict) -> str:
     if conflict.new is None:
         return f"{place}: you edited this, and the new version has dropped it. Delete it unless you still need it."
     steps = difflib.SequenceMatcher(None, lines, new_lines, autojunk=False).get_opcodes()
-    shown = [line for step, _, _, start, end in steps if step != "equal" for line in new_lines[start:end]]
+    runs = ["\n".join(new_lines[start:end]) for step, _, _, start, end in steps if step in ("replace", "insert")]
+    shown = "\n...\n".join(runs).splitlines()
     if len(shown) > MOST_LINES_SHOWN:
         shown[MOST_LINES_SHOWN:] = ["... The rest is in this file of a fresh `highcard init`."]
     both = f"{place}: you and the new version both changed this, and yours was kept."

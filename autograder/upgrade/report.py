@@ -33,9 +33,12 @@ def what_was_done(upgrade: Upgrade) -> Iterator[str]:
 
 
 def what_is_left(changes: list[str]) -> Iterator[str]:
-    if changes:
-        yield "Left for you to change, and then to check with `highcard verify --quick`:"
+    if not changes:
+        return
+    yield "Left for you to change:"
     for change in changes:
         first, *more = change.split("\n")
         yield f"  {first}"
         yield from (f"    {line}" for line in more)
+    yield "To take a file's new version whole, copy it from a fresh `highcard init`."
+    yield "When you are done, run `highcard verify --quick`."

@@ -110,9 +110,14 @@ def test_sections_may_be_moved_and_joined():
     assert lost(laid_out(user | {"Your turn": USER["Taking a turn"]}), laid_out(technical)) == set()
 
 
+def test_a_short_source_under_a_heading_of_its_own_counts_wherever_it_stands():
+    technical = {"Credits": TECHNICAL["References"], "Structure": TECHNICAL["Flow"], "Helpers": TECHNICAL["Functions"]}
+    assert lost(laid_out(USER), laid_out(technical)) == {"variables"}
+
+
 def test_any_template_gives_the_headings():
     text = "# Lab 3\n## What we did\nWe dropped a ball.\n## Result\nIt fell.\n## So what?\nThings fall."
-    sections = read_manual(text, ("Method", "Results", "Discussion"), ()).sections
+    sections = read_manual(text, ("Method", "Results", "Discussion"), (), lambda name, body: True).sections
     assert {name: body.strip() for name, body in sections.items()} == {
         "Method": "We dropped a ball.",
         "Results": "It fell.",
@@ -130,9 +135,10 @@ def test_an_empty_or_missing_section_costs_only_itself():
     }
 
 
-def test_a_title_and_an_introduction_do_not_stand_for_a_missing_section():
-    user = laid_out({name: text for name, text in USER.items() if name != "Ending"})
-    technical = laid_out({name: text for name, text in TECHNICAL.items() if name != "References"})
+@pytest.mark.parametrize("form", ["## {heading}\n{text}\n", "# {heading}\n{text}\n"])
+def test_a_title_and_an_introduction_do_not_stand_for_a_missing_section(form):
+    user = laid_out({name: text for name, text in USER.items() if name != "Ending"}, form)
+    technical = laid_out({name: text for name, text in TECHNICAL.items() if name != "References"}, form)
     title = "# Connect 4 manual\nI made this game for the second project of our Python class.\n\n"
     assert lost(title + user, title + technical) == {"ending", "references"}
 
@@ -196,6 +202,14 @@ def test_hand_in_refuses_the_handbooks_text_too(tmp_path):
 
 def test_the_template_earns_nothing_even_when_exported_with_its_instructions():
     assert lost(released("user_manual"), released("technical_manual")) == EVERYTHING
+
+
+def test_instructions_that_were_reworded_after_the_release_earn_nothing():
+    user, technical = (
+        re.sub("(?m)^(Repeated|\\| References)", r"\1 old", released(part))
+        for part in ("user_manual", "technical_manual")
+    )
+    assert lost(*(re.sub("## .*\n\nYOUR ANSWER HERE", "", text) for text in (user, technical))) == EVERYTHING
 
 
 def test_an_exported_notebook_earns_what_the_notebook_would():

@@ -35,6 +35,15 @@ def _says_enough(name: str, text: str, elsewhere: str = "") -> bool:
     return bool(words) if name == REFERENCES else len(words) >= LEAST_WORDS and len(set(words)) > LEAST_WORDS / 2 + 1
 
 
+def _fit(name: str, text: str) -> int:
+    """0 if the text would not fill the section. Naming functions says more than being long enough."""
+    if not _says_enough(name, text):
+        return 0
+    if name != FUNCTIONS:
+        return 1
+    return 2 if any(function.lower() in text.lower() for function in functions_defined()) else 0
+
+
 def expect_section(part: str, heading: str) -> str:
     """The manual says something under this heading of the template, or under one like it. Returns what it says."""
     text = writing(part)
@@ -54,9 +63,9 @@ def _manual(part: str, heading: str, text: str) -> Manual:
     template = active_session().part.headings
     functions = tuple(functions_defined())
     if heading in template:
-        return read_manual(text, template, functions)
+        return read_manual(text, template, functions, _fit)
     # The template gives it no place, so only its name can find it.
-    manual = read_manual(text, (*template, heading), functions)
+    manual = read_manual(text, (*template, heading), functions, _fit)
     return Manual({name: body for name, body in manual.sections.items() if name not in manual.guessed}, frozenset())
 
 

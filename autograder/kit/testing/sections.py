@@ -4,9 +4,10 @@ A heading stands for the template's heading that it shares a word with. Any othe
 """
 
 import functools
+import itertools
 import os.path
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from autograder.kit.testing.phrases import prose_words
@@ -21,6 +22,7 @@ HEADING_MARKS = (  # each gives the heading, and any text after it on the line
 )
 UNDERLINED, BOLD, LABEL, PLAIN = 7, 8, 9, 10  # ranks below the six levels of `#`
 STEM = 3  # letters: the fewest in a stem, and the most in an ending
+Fit = Callable[[str, str], int]  # how well a section, by its name, is filled by a text; 0 is not at all
 
 
 class Passage(NamedTuple):
@@ -39,10 +41,12 @@ def manual_lines(text: str) -> list[str]:
 
 
 @functools.lru_cache(maxsize=4)
-def read_manual(text: str, template: tuple[str, ...], functions: tuple[str, ...]) -> Manual:
+def read_manual(text: str, template: tuple[str, ...], functions: tuple[str, ...], fit: Fit) -> Manual:
     """`functions` are the student's, each of which may have a heading of its own within a section."""
     opening, passages = _passages(text, template, functions)
     names = _names([passage.heading for passage in passages], template)
+    if names[:2] == [[], [template[0]]] and passages[0].rank == 1:  # a title, marked as the sections are
+        passages, names = passages[1:], names[1:]
     sections: dict[str, str] = {}
     for passage, its_names in zip(passages, names, strict=True):
         for name in its_names:
@@ -50,11 +54,27 @@ def read_manual(text: str, template: tuple[str, ...], functions: tuple[str, ...]
     missing = [name for name in template if name not in sections]
     placed = _by_place(passages, names, template)
     is_one_for_one = bool(sections) and len(placed) == len(missing) == names.count([])
-    if not is_one_for_one:
-        unnamed = [passage for passage, its_names in zip(passages, names, strict=True) if not its_names]
+    unnamed = [passage for passage, its_names in zip(passages, names, strict=True) if not its_names]
+    if not sections and len(unnamed) < len(template):
+        placed = _by_paragraph(opening, unnamed, template, fit)
+    elif not is_one_for_one:
         placed = _guesses(opening, unnamed, placed, missing, template)
-    sections |= {name: passage.text for name, passage in placed.items()}
-    return Manual(sections, frozenset() if is_one_for_one else frozenset(placed))
+    texts = _best_fit({name: passage.text for name, passage in placed.items()}, missing, fit)
+    return Manual(sections | texts, frozenset() if is_one_for_one else frozenset(texts))
+
+
+def _best_fit(placed: dict[str, str], missing: list[str], fit: Fit) -> dict[str, str]:
+    """Two texts change places if they then fit better, since the student may have moved theirs."""
+    texts = {name: placed.get(name, "") for name in missing}
+    fit = functools.cache(fit)
+
+    def gain(one: str, other: str) -> int:
+        return fit(one, texts[other]) + fit(other, texts[one]) - fit(one, texts[one]) - fit(other, texts[other])
+
+    while better := [pair for pair in itertools.combinations(missing, 2) if gain(*pair) > 0]:
+        one, other = better[0]
+        texts[one], texts[other] = texts[other], texts[one]
+    return {name: text for name, text in texts.items() if text}
 
 
 def _by_place(passages: list[Passage], names: list[list[str]], template: tuple[str, ...]) -> dict[str, Passage]:
@@ -71,24 +91,34 @@ def _by_place(passages: list[Passage], names: list[list[str]], template: tuple[s
     return placed
 
 
+def _by_paragraph(opening: str, passages: list[Passage], template: tuple[str, ...], fit: Fit) -> dict[str, Passage]:
+    """For a manual with too few headings to go by. A paragraph or two are no manual: they may be stray instructions."""
+    texts = [f"{passage.heading}\n{passage.text.strip()}" for passage in passages]
+    paragraphs = _paragraphs("\n\n".join(texts if len(texts) > 1 else [opening, *texts]))
+    full = [paragraph for paragraph in paragraphs if fit(template[0], paragraph.text)]
+    if len(passages) < 2 and len(full) <= len(template) / 2:
+        return {}
+    return dict(zip(template, _fullest(paragraphs, len(template)), strict=False))
+
+
 def _guesses(
     opening: str, unnamed: list[Passage], placed: dict[str, Passage], missing: list[str], template: tuple[str, ...]
 ) -> dict[str, Passage]:
     """Where headings and sections do not pair off, the student has the benefit of the doubt: the fullest text counts.
 
-    What comes before the first heading can stand only for the first sections, as it is most often an introduction.
+    What comes before the first heading can stand only for the first section, as it is most often an introduction.
     """
-    paragraphs = [Passage("", 0, text) for text in re.split(r"\n\s*\n", opening) if prose_words(text)]
-    if len(missing) == len(template) > len(unnamed):  # it has too few headings to go by
-        texts = [text for passage in unnamed for text in re.split(r"\n\s*\n", f"{passage.heading}\n{passage.text}")]
-        paragraphs += [Passage("", 0, text) for text in texts if prose_words(text)]
-        return dict(zip(missing, _fullest(paragraphs, len(missing)), strict=False))
     if len(unnamed) > len(missing):
         return dict(zip(missing, _fullest(unnamed, len(missing)), strict=True))
     spare = [passage for passage in unnamed if passage not in placed.values()]
     guesses = placed | dict(zip([name for name in missing if name not in placed], spare, strict=False))
-    first = [name for place, name in enumerate(missing) if template[place] == name and name not in guesses]
-    return guesses | dict(zip(first, _fullest(paragraphs, len(first)), strict=False))
+    if template[0] in missing and template[0] not in guesses and (paragraphs := _paragraphs(opening)):
+        guesses[template[0]] = _fullest(paragraphs, 1)[0]
+    return guesses
+
+
+def _paragraphs(text: str) -> list[Passage]:
+    return [Passage("", 0, paragraph) for paragraph in re.split(r"\n\s*\n", text) if prose_words(paragraph)]
 
 
 def _fullest(passages: list[Passage], count: int) -> list[Passage]:
@@ -150,13 +180,13 @@ def _starts_a_section(heading: Passage, usual: int, unnamed: list[str], is_past_
 def _usual_rank(headings: list[Passage], template: tuple[str, ...]) -> int:
     """The kind of heading that marks the sections. Of two that fit as well, the higher."""
 
-    def fit(rank: int) -> float:
+    def score(rank: int) -> float:
         own = [each.heading for each in headings if each.rank == rank]
         named = len({name for heading in own for name in _alike(heading, template)})
         by_chance = 1 if rank >= BOLD else 0  # ordinary text often looks like these kinds
         return max(named - by_chance, 0) + min(len(own) / len(template), 1)
 
-    return max(sorted({each.rank for each in headings}), key=fit, default=0)
+    return max(sorted({each.rank for each in headings}), key=score, default=0)
 
 
 def _names_a_function(heading: str, functions: tuple[str, ...]) -> bool:

@@ -3,6 +3,7 @@
 import compileall
 import gc
 import shutil
+import sys
 
 import pytest
 
@@ -20,14 +21,16 @@ QUIET = [
 
 
 def pytest_configure():
-    """The tests start many Pythons, which may be set not to cache this."""
+    # The tests start many Pythons, which may be set not to cache this.
     compileall.compile_dir(BUILT_IN / "autograder", quiet=2)
+    sys.modules["rfc3987_syntax"] = None  # optional for jsonschema, unused by notebooks, and two seconds to import
 
 
 @pytest.fixture(scope="session", autouse=True)
 def quick_runs():
     """A run in this process has one worker, unless it asks for more, and a sandbox that is already warm."""
     gc.freeze()  # or each collection would walk all that the test files imported
+    gc.set_threshold(20_000)  # as in a worker
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("autograder.batch.run.usable_cores", lambda: 1)
         patch.setattr("autograder.batch.workers.usable_cores", lambda: 1)

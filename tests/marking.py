@@ -14,9 +14,9 @@ from pathlib import Path
 
 from autograder.batch.workers import WorkerState
 from autograder.course.load import BUILT_IN, load_assignment
+from autograder.course.public import helper_source, public_plan
 from autograder.gradebook.settle import settle
 from autograder.intake import find_hand_ins, read_hand_in
-from autograder.release.bundle import student_files
 from autograder.release.make import release
 
 HEADER = "# Name: Ada Kim\n# Course: CS 1\n# Assignment: homework\n# Email: ada@example.org\n"
@@ -39,10 +39,10 @@ def narrowed(whole, only):
 
 
 @cache
-def hasty_poker():
+def hasty_assignment(name):
     """With a short time limit, for programs that run to it."""
-    poker = assignment("poker")
-    return replace(poker, parts=tuple(replace(part, seconds=0.3) for part in poker.parts))
+    usual = assignment(name)
+    return replace(usual, parts=tuple(replace(part, seconds=0.3) for part in usual.parts))
 
 
 @cache
@@ -57,8 +57,8 @@ def worker(name):
     return worker_for(assignment(name))
 
 
-def hasty_worker():
-    return worker_for(hasty_poker())
+def hasty_worker(name):
+    return worker_for(hasty_assignment(name))
 
 
 @cache
@@ -93,14 +93,17 @@ def mark_path(name, path, at=None, only=""):
     return result
 
 
-released_files = cache(student_files)
+@cache
+def thin_helper(settings):
+    """The helper file, but importing the kit. The real one holds it as text, which is slow to compile."""
+    return {f"{settings.helper}.py": f"__plan__ = {public_plan(settings).data!r}\n{helper_source(settings)}"}
 
 
 def hand_in_says(settings, path):
     """What `hand_in()` prints for this work. Every program that loses points for its code is tried with it."""
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(path, folder, dirs_exist_ok=True) if path.is_dir() else shutil.unpack_archive(path, folder)
-        write_files(folder, released_files(settings))
+        write_files(folder, thin_helper(settings))
         command = [sys.executable, f"{settings.helper}.py"]
         return subprocess.run(command, cwd=folder, input="", capture_output=True, text=True, timeout=200).stdout
 

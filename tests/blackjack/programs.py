@@ -9,8 +9,8 @@ REFERENCE = reference_files("blackjack")["blackjack.py"]
 FLAT, CLASSES = ((FOLDER / f"{name}.py.txt").read_text(encoding="utf-8") for name in ("flat", "classes"))
 
 
-def marked(program, *changes):
-    return mark("blackjack", {"blackjack.py": edited(program, *changes)})
+def marked(program, *changes, at=None):
+    return mark("blackjack", {"blackjack.py": edited(program, *changes)}, at)
 
 
 def lost(result):

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.blackjack.programs import CLASSES, FLAT, lost, marked
-from tests.marking import loss, told
+from tests.marking import hasty_worker, loss, told
 
 RESULT = 'print(f"Player {i + 1}: {how}. Total ${money[i]:.2f}")'
 DEAL = "        for hand in hands:\n            take(hand)\n            take(hand)\n"
@@ -206,6 +206,6 @@ def test_feedback_gives_the_call_the_card_and_one_hint():
 
 
 def test_a_dealer_who_never_stops_is_caught_at_the_loop():
-    result = marked(FLAT, "        total -= 10\n        aces -= 1\n", "        pass\n")
+    result = marked(FLAT, "        total -= 10\n        aces -= 1\n", "        pass\n", at=hasty_worker("blackjack"))
     assert lost(result) == {"dealer-aces"}
     assert "while total > 21 and aces > 0:" in told(result, "blackjack-dealer-aces")["At"]

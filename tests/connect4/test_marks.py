@@ -4,7 +4,7 @@ import pytest
 
 from assignments.connect4.highcard_connect4 import board_after
 from tests.connect4.programs import NUMPY_SCRIPT, PLAIN, RECURSIVE, SELF_CONTAINED
-from tests.marking import HEADER, edited, failed, loss, mark, reference_files, told
+from tests.marking import HEADER, edited, failed, hasty_worker, loss, mark, reference_files, told
 
 SHOW = "    for row in board:\n        print(row)"
 WINS = 'print(f"Player {player} wins")'
@@ -21,8 +21,8 @@ def own_game(*changes):
     return edited(SELF_CONTAINED, *changes)
 
 
-def marked(program, only=""):
-    return mark("connect4", program if isinstance(program, dict) else {"connect4.py": program}, only=only)
+def marked(program, at=None, only=""):
+    return mark("connect4", program if isinstance(program, dict) else {"connect4.py": program}, at, only)
 
 
 def lost(result):
@@ -162,7 +162,7 @@ def test_a_wrong_program_loses_just_its_checks(name):
 
 def test_feedback_gives_a_short_call_that_can_be_pasted():
     program = WRONG["the last start in a row is missed"][0]
-    feedback = told(marked(program, "winner-rows"), "winner-rows")
+    feedback = told(marked(program, only="winner-rows"), "winner-rows")
     names = {"board_after": board_after}
     exec(program.removesuffix("main()\n"), names)
     assert eval(feedback["You called"], names) is False
@@ -178,7 +178,9 @@ def test_a_board_of_one_shared_row_gets_its_hint():
 
 
 def test_a_loop_that_never_asks_again_is_named_and_costs_one_item():
-    result = marked(plain('column = c4_input_checker(input("Full! Again: "))', 'print("Full!")'))
+    result = marked(
+        plain('column = c4_input_checker(input("Full! Again: "))', 'print("Full!")'), hasty_worker("connect4")
+    )
     assert lost(result) == {"column-full", "column-bad-answer"}
     assert "while board[0]" in told(result, "column-full")["At"]
     assert not result.deductions

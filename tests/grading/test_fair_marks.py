@@ -1,10 +1,10 @@
-"""The benchmark of fair marks reads its sets, and measures what it says."""
+"""The benchmark of fair marks reads its sets and measures what it says, and no mark in them gets less fair."""
 
 from decimal import Decimal
 
 import pytest
 
-from benchmarks.fair_marks import SETS, cases_in, mark, summary
+from benchmarks.fair_marks import SETS, cases_in, describe, mark, summary
 from tests.marking import assignment, worker
 
 
@@ -20,3 +20,34 @@ def test_a_loss_is_compared_with_its_range():
     assert summary([outcome]).endswith("pass")
     too_lenient = outcome._replace(case=case._replace(least=Decimal(13), most=Decimal(15)))
     assert "0 of 1 within 3 points (0%), 1 more than 10 off" in summary([too_lenient])
+
+
+# How many points each program is outside its range. Every other is inside it. Lower a number when a mark gets fairer.
+OFF = {
+    "1/poker/names-comma-missing": 1,
+    "1/poker/straight-by-span-only": 4,
+    "1/poker/three-and-two-in-counts": 2,
+    "1/poker/bet-read-before-loop-and-dealt-unnamed": 6,
+    "1/blackjack/wagers-after-the-deal": 1,
+    "1/blackjack/stand-and-push": 1,
+    "1/blackjack/move-read-once-and-capital-n": 8,
+    "1/connect4/two-ifs-for-switch": 2,
+    "1/connect4/switch-before-win-test": 1,
+    "1/connect4/draw-test-not-called": Decimal("1.75"),
+    "1/connect4/checker-spins-and-always-player-one-wins": 6,
+}
+LEFT_OPEN = {"1/connect4/start-flipped-to-lower"}  # open points count as fair, so no other may have them
+CASES = {
+    f"{folder.parent.name}/{folder.name}/{case.name}": (folder.name, case)
+    for folder in sorted(SETS.glob("*/*/"))
+    for case in cases_in(folder)
+}
+
+
+@pytest.mark.journey
+@pytest.mark.parametrize("name", CASES)
+def test_no_mark_gets_further_from_its_fair_range(name):
+    game, case = CASES[name]
+    outcome = mark(worker(game), assignment(game), case)
+    assert outcome.off <= OFF.get(name, 0), describe(outcome, details=True)
+    assert name in LEFT_OPEN or not outcome.is_open, describe(outcome, details=True)

@@ -14,7 +14,7 @@ ALONE = dict.fromkeys(PARTS)
 
 
 def feedback(check, files):
-    return told(mark("poker", files, hasty_worker(), only=check), check)
+    return told(mark("poker", files, hasty_worker("poker"), only=check), check)
 
 
 def test_a_wrong_rank_gives_a_call_that_can_be_pasted_and_a_hint():

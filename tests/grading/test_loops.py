@@ -6,7 +6,17 @@ import pytest
 
 from autograder.kit.execute.program import Program
 from autograder.kit.records.source import Cell, SourceFile
-from tests.marking import as_files, failed, hasty_poker, hasty_worker, mark, solved_notebooks, told, worker, worker_for
+from tests.marking import (
+    as_files,
+    failed,
+    hasty_assignment,
+    hasty_worker,
+    mark,
+    solved_notebooks,
+    told,
+    worker,
+    worker_for,
+)
 from tests.poker.programs import PARTS, program
 from tests.student.kit import answer_in, code_cell
 
@@ -48,7 +58,7 @@ def test_ways_out_are_found_in_the_code(code):
 
 
 def hasty(setting):
-    poker = hasty_poker()
+    poker = hasty_assignment("poker")
     return worker_for(dataclasses.replace(poker, deductions=dataclasses.replace(poker.deductions, loops=setting)))
 
 
@@ -58,7 +68,7 @@ def marked(files, setting="intentional"):
 
 
 def marked_whole(files):
-    return mark("poker", files, hasty_worker())
+    return mark("poker", files, hasty_worker("poker"))
 
 
 def printcard(body):

@@ -141,9 +141,9 @@ ONE_SLIP = edited(PARTS["poker"], '"More? ").lower()', '"More? ")')
 @pytest.mark.parametrize("part", ["poker", "calchand"])
 def test_a_long_simulation_is_no_endless_loop(part):
     files = program(poker=ONE_SLIP)
-    plain = mark("poker", files, hasty_worker())
+    plain = mark("poker", files, hasty_worker("poker"))
     files[f"{part}.py"] += HUNT
-    assert plain.total < 100 and mark("poker", files, hasty_worker()).total == plain.total
+    assert plain.total < 100 and mark("poker", files, hasty_worker("poker")).total == plain.total
 
 
 HELPERS, _, BODY = GAME.partition('def main():\n    """Play."""\n')

@@ -8,11 +8,12 @@ import sys
 import sysconfig
 import tempfile
 import zipfile
+from importlib.util import cache_from_source
 from pathlib import Path
 
 import pytest
 
-from autograder.course.load import load_assignment
+from autograder.course.load import BUILT_IN, load_assignment
 from autograder.errors import UsageError
 from autograder.gradescope.package import build_zip
 from tests.instructor.kit import DOUBLE, DOUBLE_CELLS, RUBRIC, cell, run, small_course
@@ -42,12 +43,23 @@ def root():
         yield Path(folder)
 
 
+def borrow_bytecode(source):
+    """Or each test would compile the whole package. Python takes it for a file of the same size and time."""
+    for file in source.glob("autograder/**/*.py"):
+        ours = BUILT_IN / file.relative_to(source)
+        if ours.exists() and (compiled := Path(cache_from_source(ours))).exists():
+            shutil.copystat(ours, file)
+            (file.parent / "__pycache__").mkdir(exist_ok=True)
+            shutil.copy(compiled, cache_from_source(file))
+
+
 def install(root, archive, python=sys.executable):
     """Stands in for setup.sh: a fresh environment that borrows our libraries."""
     with zipfile.ZipFile(archive) as opened:
         opened.extractall(root / "source")
         (root / "run_autograder").write_bytes(opened.read("run_autograder"))
         (root / "run_autograder").chmod(opened.getinfo("run_autograder").external_attr >> 16)
+    borrow_bytecode(root / "source")
     subprocess.run([python, "-m", "venv", "--without-pip", root / "venv"], check=True)
     (packages,) = root.glob("venv/lib/*/site-packages")
     for library in Path(sysconfig.get_path("purelib")).iterdir():

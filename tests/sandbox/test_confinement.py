@@ -15,7 +15,7 @@ import pytest
 
 from autograder.course.load import BUILT_IN
 from autograder.kit.records.values import Opaque
-from tests.marking import failed, hasty_poker, hasty_worker, mark
+from tests.marking import failed, hasty_assignment, hasty_worker, mark
 from tests.poker.programs import PARTS, program
 from tests.sandbox.kit import MODES, other_worker, refused, run
 
@@ -275,8 +275,8 @@ def test_a_value_that_is_not_plain_data_comes_back_opaque(body):
     ],
 )
 def test_a_child_that_dies_or_garbles_its_line_fails_only_its_check(body):
-    assert run(body, hasty_worker()).problem.kind == "died"
-    assert run("return 7", hasty_worker()).value == 7
+    assert run(body, hasty_worker("poker")).problem.kind == "died"
+    assert run("return 7", hasty_worker("poker")).value == 7
 
 
 def test_code_that_spoils_its_process_gets_a_fresh_one_for_the_next_check():
@@ -302,5 +302,5 @@ def test_every_mode_gives_the_same_marks(mode):
         printcard=("    print(card", "    while card['score'] == 3:\n        pass\n    print(card"),
     )
     files["poker.py"] = files["poker.py"].replace("return []", "return [0]")
-    with other_worker(mode, settings=hasty_poker()) as at:
+    with other_worker(mode, settings=hasty_assignment("poker")) as at:
         assert failed(mark("poker", files, at)) == {"dealcard-short", "printcard-line", "poker-keep"}

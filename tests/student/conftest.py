@@ -9,8 +9,9 @@ import pytest
 from jupyter_client import KernelManager
 from jupyter_client.kernelspec import KernelSpec
 
+from autograder.release.bundle import student_files
 from tests.environments import environment_without_the_project
-from tests.marking import assignment, hasty_poker, released, released_files, write_files
+from tests.marking import assignment, hasty_assignment, released, write_files
 
 
 @pytest.fixture(scope="session")
@@ -34,7 +35,7 @@ def folder(release, tmp_path):
 @pytest.fixture
 def hasty(folder):
     """The folder's tests get a short time limit."""
-    write_files(folder, released_files(hasty_poker()))
+    write_files(folder, student_files(hasty_assignment("poker")))
 
 
 @pytest.fixture

@@ -85,7 +85,7 @@ def test_style_is_charged_in_answers_and_their_helpers_but_not_in_trials(folder,
 def test_a_loop_that_spins_on_a_word_or_a_negative_number_only_fails_a_test(folder, hand_in, hasty, answer):
     spins = f'text = input("Swap? ")\n        while True:\n            if not ({answer}):\n                break\n'
     write_files(folder, program(poker=('words = input("Swap? ")', f"{spins}        words = text")))
-    said, _, result = hand_in(hasty_worker())
+    said, _, result = hand_in(hasty_worker("poker"))
     assert not result.deductions and "This loop never ended" in said and "That costs" not in said
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from autograder.course.game_rules import CONSTANT
+from autograder.course.imports import PACKAGES
 from autograder.course.reference import defined_names
 from autograder.text import decode
 
@@ -33,7 +34,8 @@ def split(path: str, data: bytes) -> list[Piece]:
             return _statements(text)
     except (SyntaxError, ValueError, KeyError, TypeError, AttributeError):
         pass
-    return [Piece(text)]
+    # A README that was written afresh is no edit of ours. A table of test cases is, however much changed.
+    return [Piece(text, path if path.startswith(PACKAGES) else "")]
 
 
 def is_readable(path: str, data: bytes) -> bool:

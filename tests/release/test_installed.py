@@ -41,6 +41,9 @@ def test_from_a_built_wheel(tmp_path):
     succeed(scripts / "highcard", "handbook", "--course", "cs1", "--staff", cwd=tmp_path)
     assert all((tmp_path / f"site/{page}.html").exists() for page in ("manuals/connect4-user", "instructors/week"))
 
+    shutil.unpack_archive(BUILT_IN / "tests/second_release/term.tar.xz", tmp_path / "old", filter="data")
+    assert "assignments/manuals.py" in succeed(scripts / "highcard", "upgrade", "old/course", cwd=tmp_path)
+
     for name in NAMES:
         write_files(tmp_path / "class" / f"{name}-student", as_files(solved_notebooks(name)))
     reference = next((tmp_path / "env").glob("lib/*/site-packages/solutions/poker/calchand.py"))

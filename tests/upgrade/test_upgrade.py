@@ -139,6 +139,19 @@ def test_what_was_removed_stays_removed_and_what_was_added_stays(tmp_path):
     assert not any((course / name).exists() for name in ("README.md", "assignments/blackjack", "solutions/poker"))
 
 
+def test_a_file_that_was_written_afresh_or_is_broken_is_not_changed(tmp_path):
+    course = old_course(tmp_path, "0.1.0", only="showdown")
+    duels = "assignments/showdown/duels.txt"
+    own = {
+        "README.md": b"Our notes\n",
+        duels: (course / duels).read_bytes()[::-1],
+        "assignments/showdown/race.py": b"def",
+    }
+    left = upgrade_course(write_files(course, own)).left_to_change
+    assert {name: (course / name).read_bytes() for name in own} == own
+    assert [re.split("[,:]", each)[0] for each in left] == [duels, "assignments/showdown/race.py"]
+
+
 @either_release
 def test_an_own_assignment_works_before_the_upgrade(tmp_path, version):
     course = small_course(old_course(tmp_path, version))

@@ -59,7 +59,7 @@ def _refuse_the_handbooks(part: str, text: str) -> None:
         fail(("Problem", "This is largely the handbook's text."), hint="Write about your own program, in your words.")
 
 
-def _manual(part: str, heading: str, text: str) -> Manual:
+def _manual(heading: str, text: str) -> Manual:
     template = active_session().part.headings
     functions = tuple(functions_defined())
     if heading in template:
@@ -70,7 +70,7 @@ def _manual(part: str, heading: str, text: str) -> Manual:
 
 
 def _section(part: str, heading: str, text: str) -> str:
-    sections, guessed = _manual(part, heading, text)
+    sections, guessed = _manual(heading, text)
     if heading in guessed:
         ask_for_review(f"{part} has text under headings of its own, so its automatic points are a guess.")
     if heading not in sections:
@@ -133,7 +133,7 @@ def expect_functions_described(part: str) -> str:
     text = writing(part)
     section = expect_section(part, FUNCTIONS)
     names = list(dict.fromkeys(functions_defined()))
-    is_a_guess = FUNCTIONS in _manual(part, FUNCTIONS, text).guessed
+    is_a_guess = FUNCTIONS in _manual(FUNCTIONS, text).guessed
     described = _described(text if is_a_guess else section, text, names) if names else set()
     if missing := [name for name in names if name.lower() not in described]:
         fail(

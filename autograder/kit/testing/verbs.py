@@ -92,11 +92,7 @@ def fail_call(text: str, value: Any, expected: str, hint: str = "", show: Show =
 
 def play(answers: Iterable[Answer], stack: Mapping[str, Stacker] | None = None, feed: Feeds | None = None) -> Run:
     """Starts the game afresh and plays until it ends or the answers run out. It judges nothing."""
-    return play_script(Script(Request("play"), answers, stack, feed))
-
-
-def play_script(script: Script) -> Run:
-    game = active_session().run(script)
+    game = active_session().run(Script(Request("play"), answers, stack, feed))
     if not game.answers:
         game.must_not_crash()
     return game

@@ -51,15 +51,22 @@ def steps(file: SourceFile, notebook: str, cells: Sequence[SourceCell], skip_tag
 
     A cell with `skip_tag` is not run. Whether a locked cell has it is for the instructor's copy alone to say.
     """
-    places, first_answer = places_in(file, notebook, cells), next((n for n, c in enumerate(cells) if c.answer), 0)
-    left_out = {number for index, number in places.items() if cells[index].locked or cells[index].skipped}
-    left_out |= {number for number, tag in file.tags if tag == skip_tag}
-    kinds = {number: cells[index].kind for index, number in places.items()}  # nbgrader changes a cell's type back
-    own = (cell for cell in file.cells if kinds.get(cell.number, cell.kind) == "code" and cell.number not in left_out)
-    ordered = {(cell.number, len(cells)): Step(cell.text, cell.number) for cell in own if cell.text.strip()}
+    places = places_in(file, notebook, cells)
+    # Sorted by the number in the student's notebook. At one number, ours come before theirs.
+    ordered = {(cell.number, len(cells)): Step(cell.text, cell.number) for cell in _own(file, cells, places, skip_tag)}
+    first_answer = next((index for index, cell in enumerate(cells) if cell.answer), 0)
     for index, cell in enumerate(cells):
         if cell.locked and cell.kind == "code":
             below = (number for other, number in places.items() if other >= index)
             number = next(below, 0 if index < first_answer else 10**9)
             ordered[number, index] = Step("" if cell.skipped else cell.source, index + 1, cell)
     return [ordered[key] for key in sorted(ordered)]
+
+
+def _own(file: SourceFile, cells: Sequence[SourceCell], places: dict[int, int], skip_tag: str) -> list[Cell]:
+    """The student's code cells that run as they wrote them."""
+    left_out = {number for index, number in places.items() if cells[index].locked or cells[index].skipped}
+    left_out |= {number for number, tag in file.tags if tag == skip_tag}
+    kinds = {number: cells[index].kind for index, number in places.items()}  # nbgrader changes a cell's type back
+    code = (cell for cell in file.cells if kinds.get(cell.number, cell.kind) == "code")
+    return [cell for cell in code if cell.number not in left_out and cell.text.strip()]

@@ -15,22 +15,29 @@ class Try(NamedTuple):
 
 def tries(assignment: Assignment, part: Part, failed_parts: set[str], facts: StaticFacts) -> list[Try]:
     used = [other for other in assignment.parts if other.name in part.uses]
-    every = tuple(name for other in used for name in other.functions)
     broken = [other for other in used if other.name in failed_parts]
-    faulty = tuple(name for other in broken for name in other.functions)
+    every, faulty = _functions(used), _functions(broken)
     found = [Try(Variant())]
     if faulty:  # the student's sound functions stay, since the program may count on their habits
         found += [Try(Variant(faulty), explains=True), Try(Variant(faulty, "in place"))]
     if len(broken) > 1:  # or on the habits of one that is faulty
-        alone = [other.functions for other in broken]
-        all_but = [tuple(name for name in faulty if name not in kept) for kept in alone]
-        found += [Try(Variant(names)) for names in dict.fromkeys(alone + all_but)]
+        found += [Try(Variant(names)) for names in _each_alone_and_all_but_each(broken)]
     if every != faulty:
         # With every part sound, a reference that copies a list could only hide a mistake of this part's own.
         found.append(Try(Variant(every, "" if faulty else "own")))
     if part.kind == "game" and facts.has_main and facts.has_trials:
         found += [Try(attempt.variant._replace(main_only=True)) for attempt in found[:2]]
     return found
+
+
+def _functions(parts: list[Part]) -> tuple[str, ...]:
+    return tuple(name for part in parts for name in part.functions)
+
+
+def _each_alone_and_all_but_each(parts: list[Part]) -> list[tuple[str, ...]]:
+    alone = [part.functions for part in parts]
+    all_but = [tuple(name for name in _functions(parts) if name not in kept) for kept in alone]
+    return list(dict.fromkeys(alone + all_but))
 
 
 def note_for(result: CheckResult, variant: Variant) -> CheckResult:

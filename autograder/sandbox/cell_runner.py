@@ -79,7 +79,8 @@ class NotebookKernel:
             self.own[label] = Place(file, number, skipped)
         shell.label, shell.is_test, shell.error = label, is_test, None
         shell.ast_transformers = [self.comparisons] if is_test else []
-        shell.ast_transformers += [self.refusals] if "except" in request.text else []
+        if "except" in request.text:
+            shell.ast_transformers.append(self.refusals)
         self.comparisons.last = None
         self.refusals.begin(label, label in self.own and request.text.strip() not in self.program.plan.given)
         watchdog = CellWatchdog(self.program, self.place, label, request)

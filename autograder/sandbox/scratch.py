@@ -35,8 +35,9 @@ def _remove(entry: "os.DirEntry[str]") -> None:
 def _unlock(path: str) -> None:
     if not os.path.islink(path):
         os.chmod(path, stat.S_IRWXU)
-        for name in os.listdir(path) if os.path.isdir(path) else ():
-            _unlock(os.path.join(path, name))
+        if os.path.isdir(path):
+            for name in os.listdir(path):
+                _unlock(os.path.join(path, name))
 
 
 def ask_for_attributes(ask: Callable[[Question], int]) -> None:

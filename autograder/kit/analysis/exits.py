@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 LoopNode = ast.While | ast.For
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 CONSTANT_NODES = (ast.Constant, ast.Compare, ast.BoolOp, ast.UnaryOp, ast.cmpop, ast.boolop, ast.unaryop)
+LEAVERS = {"exit", "quit", "_exit", "abort", "SystemExit"}
 REFUSALS = {"ValueError", "TypeError", "NotImplementedError"}  # raised for bad arguments, not to end a loop
 
 
@@ -66,13 +67,9 @@ class WaysOut:
         self.functions = [node for node in nodes if isinstance(node, FunctionNode)]
         self.known = {node.name for node in nodes if isinstance(node, FunctionNode | ast.ClassDef)}
         self.known |= {"__tick__", "__handled__", "__patch__", *dir(builtins)}
-        round_main = [n for n in nodes if isinstance(n, ast.Try) and "main" in map(last_name, _reachable(n.body))]
-        self.refusals = REFUSALS - {last_name(handler.type) for node in round_main for handler in node.handlers}
-        self.leavers = {"exit", "quit", "_exit", "abort", "SystemExit"}
-        self.ever_leaves = any(last_name(node) in self.leavers for node in nodes)
-        for alias in (node for node in nodes if isinstance(node, ast.alias) and node.asname):
-            if alias.name in self.leavers:
-                self.leavers.add(alias.asname or "")
+        self.refusals = REFUSALS - _caught_round_main(nodes)
+        self.ever_leaves = any(last_name(node) in LEAVERS for node in nodes)
+        self.leavers = with_aliases(LEAVERS, nodes)
         while found := {f.name for f in self.functions if f.name not in self.leavers and self._leaves(f)}:
             self.leavers |= found
         self.guarded = {inner for node in nodes if _catches(node) for inner in _reachable(getattr(node, "body", []))}
@@ -99,6 +96,21 @@ class WaysOut:
             unknown = not isinstance(node.func, ast.Attribute) and last_name(node) not in self.known
             return last_name(node) in self.leavers or (unknown and self.ever_leaves)
         return isinstance(node, ast.Break | ast.Return | ast.Raise | ast.Yield | ast.YieldFrom)
+
+
+def _caught_round_main(nodes: Iterable[ast.AST]) -> set[str]:
+    """A program may raise any of these errors to end itself."""
+    round_main = [n for n in nodes if isinstance(n, ast.Try) and "main" in map(last_name, _reachable(n.body))]
+    return {last_name(handler.type) for node in round_main for handler in node.handlers}
+
+
+def with_aliases(names: Iterable[str], nodes: Iterable[ast.AST]) -> set[str]:
+    """Also what they are imported as."""
+    found = set(names)
+    for node in nodes:
+        if isinstance(node, ast.alias) and node.asname and node.name in found:
+            found.add(node.asname)
+    return found
 
 
 def _catches(node: ast.AST) -> bool:

@@ -61,7 +61,8 @@ def variables(node: ast.AST) -> set[str]:
     if isinstance(node, DEFINITIONS):
         read -= {inner.arg for inner in nodes if isinstance(inner, ast.arg)}
         read -= {inner.id for inner in nodes if isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store)}
-        read |= variables(node.args) if isinstance(node, ast.FunctionDef) else set()  # as in `def f(cards=cards)`
+        if isinstance(node, ast.FunctionDef):
+            read |= variables(node.args)  # as in `def f(cards=cards)`
     elif isinstance(node, ast.AugAssign):
         read.update(names_set(node))
     return read | {name for inner in nodes if isinstance(inner, ast.Global) for name in inner.names}

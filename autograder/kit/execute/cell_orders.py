@@ -153,9 +153,23 @@ class _Notebook:
         return names
 
     def tidied(self, way: Way) -> list[Statement]:
-        answers = self._answers(latest := way is Way.LATEST)
+        answers = self._answers(latest=way is Way.LATEST)
+        if not answers:
+            return self._as_it_stands()
+        kept = self._with_what_they_need(answers, way)
+        ordered = _in_working_order([kept[number] for number in sorted(kept)])
+        # To leave out a lesson that touches none of the student's names is no change.
+        own = {name for step in ordered if not step.statement.given for name in step.binds}
+        matter = [step for step in self.steps if step.number in kept or not step.statement.given or step.sets & own]
+        return self._as_it_stands() if ordered == matter else [step.statement for step in ordered]
+
+    def _with_what_they_need(self, answers: list[Step], way: Way) -> dict[int, Step]:
+        """By number."""
         kept = {step.number: step for step in answers}
-        kept |= {step.number: step for step in self.setters["*"] if latest or step.number < max(kept, default=0)}
+        last_answer = max(kept)
+        for step in self.setters["*"]:
+            if way is Way.LATEST or step.number < last_answer:
+                kept[step.number] = step
         bound = {name for step in answers for name in step.binds}
         waiting = [(name, self.steps[-1].cell + 1) for name in sorted(self.exported)]
         waiting += [(name, step.cell) for step in answers for name in sorted(step.reads)]
@@ -166,10 +180,7 @@ class _Notebook:
                 for step in self._providers(name, reader, way):
                     kept[step.number] = step
                     waiting += [(read, step.cell) for read in sorted(step.reads)]
-        ordered = _in_working_order([kept[number] for number in sorted(kept)])
-        own = {name for step in ordered if not step.statement.given for name in step.binds}
-        matter = [step for step in self.steps if step.number in kept or not step.statement.given or step.sets & own]
-        return [step.statement for step in ordered] if answers and ordered != matter else self._as_it_stands()
+        return kept
 
     def _as_it_stands(self) -> list[Statement]:
         return self.program.statements[self.file]
@@ -188,14 +199,17 @@ class _Notebook:
 
     def _playing_cells(self, every: bool) -> set[int]:
         """Those of a script that ask questions. The game is in the answer cell, or else calls what that defines."""
-        own, askers = [step for step in self.steps if not step.statement.given], {"input"}
+        own = [step for step in self.steps if not step.statement.given]
         definitions = [step for step in own if isinstance(step.statement.node, DEFINITIONS)]
-        while more := {name for step in definitions if step.reads & askers for name in step.binds} - askers:
-            askers |= more
+        askers = _names_that_ask(definitions)
         asking = [step for step in own if step.statement.acts and step.reads & askers]
+        cells = {step.cell for step in asking}
+        if every:
+            return cells
+        if cells & self.marked:
+            return cells & self.marked
         answered = askers & {name for step in definitions if step.cell in self.marked for name in step.binds}
-        cells, callers = {step.cell for step in asking}, {step.cell for step in asking if step.reads & answered}
-        return cells if every else cells & self.marked or callers or cells
+        return {step.cell for step in asking if step.reads & answered} or cells
 
     def _binders(self, name: str, defining: bool) -> list[Step]:
         def defines(node: ast.stmt) -> bool:
@@ -206,27 +220,47 @@ class _Notebook:
 
     def _providers(self, name: str, reader: int, way: Way) -> list[Step]:
         """The statements that make a name ready for a cell that reads it."""
-        binders = self._binders(name, defining=hasattr(builtins, name) or name in self.any_required)  # not `sum = 0`
-        own = [step for step in binders if not step.statement.given]
-        above = [step for step in own if step.cell <= reader] or [step for step in binders if step.cell <= reader]
-        if way is Way.LATEST and own:
-            home = own[-1 if isinstance(own[-1].statement.node, DEFINITIONS) else 0].cell
-        elif way is Way.COMPLETED and binders and binders[0].cell == self.steps[0].cell:
-            home = binders[0].cell
-        elif above or (binders and not hasattr(builtins, name)):
-            home = (above[-1] if above else (own or binders)[0]).cell
-        else:
+        home = self._home(name, reader, way)
+        if home is None:
             return []
         found = []
-        for step in (step for step in self.setters[name] if step.cell >= home):
-            assigned = isinstance(step.statement.node, ast.Assign) and name in map(
-                last_name, step.statement.node.targets
-            )
-            too_far = step.cell > reader if way is Way.NEAREST else assigned
+        for step in self.setters[name]:
+            too_far = step.cell > reader if way is Way.NEAREST else _assigns(step, name)
             if step.cell > home and (name in step.binds or too_far):
                 break
-            found.append(step)
+            if step.cell >= home:
+                found.append(step)
         return found
+
+    def _home(self, name: str, reader: int, way: Way) -> int | None:
+        """The cell whose version of the name is taken."""
+        is_built_in = hasattr(builtins, name)
+        binders = self._binders(name, defining=is_built_in or name in self.any_required)  # not `sum = 0`
+        if not binders:
+            return None
+        own = [step for step in binders if not step.statement.given]
+        if way is Way.LATEST and own:
+            return own[-1].cell if isinstance(own[-1].statement.node, DEFINITIONS) else own[0].cell
+        if way is Way.COMPLETED and binders[0].cell == self.steps[0].cell:
+            return binders[0].cell
+        for steps in (own, binders):
+            if above := [step.cell for step in steps if step.cell <= reader]:
+                return above[-1]
+        return None if is_built_in else (own or binders)[0].cell
+
+
+def _assigns(step: Step, name: str) -> bool:
+    node = step.statement.node
+    return isinstance(node, ast.Assign) and name in map(last_name, node.targets)
+
+
+def _names_that_ask(definitions: Sequence[Step]) -> set[str]:
+    """`input`, and each function that leads to it."""
+
+    def callers(name: str) -> list[str]:
+        return [caller for step in definitions if name in step.reads for caller in step.binds]
+
+    return set(reachable(["input"], callers))
 
 
 def _in_working_order(steps: Sequence[Step]) -> list[Step]:

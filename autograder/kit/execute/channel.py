@@ -1,5 +1,6 @@
 """Gets student code what it needs from the test while it runs: answers to type, and what patched functions give."""
 
+import itertools
 import random
 from typing import Any
 
@@ -56,9 +57,9 @@ class Channel:
         for index, (name, size, seeds, _) in enumerate(self.stacks):
             if self.seed in seeds and question[:3] == ("stack", name, size):
                 return self.stacks.pop(index)[-1]
-        for value in self.values if question.kind == "feed" else ():
+        if question.kind == "feed" and (value := list(itertools.islice(self.values, 1))):
             self.fed[-1] += 1
-            return [value]
+            return value
         self.limiter.running = False  # the test's time is not the student's
         try:
             screens, sites, fed = self.take_screens(self._site() if question.kind in ("input", "fallback") else "")

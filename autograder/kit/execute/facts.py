@@ -8,7 +8,7 @@ from typing import NamedTuple
 from autograder.kit.analysis.lint import LINT_RULES, lint
 from autograder.kit.analysis.magics import parse_cell
 from autograder.kit.execute.cell_orders import AS_IT_STANDS, CellOrder, in_each_order, orders_for
-from autograder.kit.execute.program import Program, Statement
+from autograder.kit.execute.program import Definition, Program, Statement
 from autograder.kit.records.source import Place
 
 NO_DOCSTRING = "a required function has no docstring"
@@ -28,25 +28,37 @@ class StaticFacts(NamedTuple):
 
 
 def static_facts(program: Program) -> StaticFacts:
-    plan, games, files = program.plan, program.files_of("game"), program.files_of("function", "game", "notebook")
+    games, worked_on = program.files_of("game"), _worked_on(program)
     mains = [program.defined_in(file).get("main") for file in games]
-    not_theirs = plan.given_functions()
-    worked_on = sorted({cell.file for cell in program.cells.values() if not cell.given and cell.file in files})
-    answers = in_each_order(program)[:AS_IT_STANDS] or [program]
-    needed = [loop for loop in program.loops if all(_holds(each, loop.place) for each in answers)]
-    named = re.findall(r"(?:def |`)(\w+)\(", "\n".join([*program.plan.given, *program.texts.values()]))
+    tidied = in_each_order(program)[:AS_IT_STANDS] or [program]
+    needed = [loop for loop in program.loops if all(_holds(each, loop.place) for each in tidied)]
     return StaticFacts(
-        patchable=sorted({*named, *program.plan.functions}),
-        functions=list(dict.fromkeys(each.name for each in program.definitions if each.name not in not_theirs)),
+        patchable=_patchable(program),
+        functions=_own_functions(program),
         worked_on=worked_on,
-        style=[fault for file in worked_on for fault in min((_style(each, file) for each in answers), key=len)],
+        style=[fault for file in worked_on for fault in min((_style(each, file) for each in tidied), key=len)],
         constant_loops=[(loop.place, loop.way_out) for loop in needed if loop.constant_true],
         trial_loops=[loop.place for loop in program.loops if loop not in needed],
         syntax_errors=program.syntax_errors,
         has_main=any(main and not main.required_arguments for main in mains),
         has_trials=any(_is_trial(statement) for file in games for statement in program.statements[file]),
-        cell_orders={part: orders_for(program, part) for part in plan.parts},
+        cell_orders={part: orders_for(program, part) for part in program.plan.parts},
     )
+
+
+def _worked_on(program: Program) -> list[str]:
+    files = program.files_of("function", "game", "notebook")
+    return sorted({cell.file for cell in program.cells.values() if not cell.given and cell.file in files})
+
+
+def _patchable(program: Program) -> list[str]:
+    named = re.findall(r"(?:def |`)(\w+)\(", "\n".join([*program.plan.given, *program.texts.values()]))
+    return sorted({*named, *program.plan.functions})
+
+
+def _own_functions(program: Program) -> list[str]:
+    given = program.plan.given_functions()
+    return list(dict.fromkeys(each.name for each in program.definitions if each.name not in given))
 
 
 def _holds(program: Program, line: Place) -> bool:
@@ -66,18 +78,26 @@ def _is_trial(statement: Statement) -> bool:
 def _style(program: Program, file: str) -> list[tuple[str, Place]]:
     """Lines that we released are free, and so is a notebook's cell that the answer does not need."""
     places = {each.place for each in program.statements[file] if not each.given}
+    undocumented = [(NO_DOCSTRING, each.place) for each in _required(program, file, places) if not each.documented]
+    return undocumented + _lint_faults(program, file, {place.cell for place in places})
+
+
+def _required(program: Program, file: str, places: set[Place]) -> list[Definition]:
+    """The file's required functions that are defined at one of these places."""
     parts = [part for part in program.plan.parts.values() if program.parts.get(part.name) == file]
+    names = dict.fromkeys(name for part in parts for name in part.functions)
     defined = {each.name: each for each in program.definitions if each.place in places}
-    required = [defined[name] for name in dict.fromkeys(n for part in parts for n in part.functions) if name in defined]
-    numbers = {place.cell for place in places}
-    cells = [cell for cell in program.cells.values() if cell.file == file and cell.number in numbers]
-    found = {
-        (rule, Place(file, cell.number, line))
-        for cell in cells
-        for rule, line in lint(parse_cell(cell.python)[0], cell.python.split("\n"))  # `cell.tree` has ticks in it
-    }
-    if found:
-        given = {line.strip()[:200] for text in program.plan.given for line in text.split("\n")}
-        found = {(rule, at) for rule, at in found if program.line_at(at) not in given}
-    faults = sorted(found, key=lambda each: (LINT_RULES.index(each[0]), each[1]))
-    return [(NO_DOCSTRING, each.place) for each in required if not each.documented] + faults
+    return [defined[name] for name in names if name in defined]
+
+
+def _lint_faults(program: Program, file: str, cell_numbers: set[int]) -> list[tuple[str, Place]]:
+    found = set()
+    for cell in program.cells.values():
+        if cell.file == file and cell.number in cell_numbers:
+            tree = parse_cell(cell.python)[0]  # `cell.tree` has ticks in it
+            found |= {(rule, Place(file, cell.number, line)) for rule, line in lint(tree, cell.python.split("\n"))}
+    if not found:
+        return []
+    given = {line.strip()[:200] for text in program.plan.given for line in text.split("\n")}
+    own = [(rule, at) for rule, at in found if program.line_at(at) not in given]
+    return sorted(own, key=lambda each: (LINT_RULES.index(each[0]), each[1]))

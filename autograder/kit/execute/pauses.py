@@ -23,12 +23,20 @@ def is_pause(loop: ast.While, lines: list[str]) -> bool:
         return False
     nodes = list(ast.walk(loop))
     calls = {last_name(node).removesuffix("_ns") for node in nodes if isinstance(node, ast.Call)}
-    if not calls & CLOCKS or "input" in calls or loop.orelse or not ("sleep" in calls or calls <= CLOCKS | IDLE):
+    only_waits = "sleep" in calls or calls <= CLOCKS | IDLE
+    if not only_waits or "input" in calls or loop.orelse or any(map(_gives_something, nodes)):
         return False
-    for node in nodes:
-        gives = isinstance(node, ast.Raise | ast.Yield) or (isinstance(node, ast.Return) and node.value)
-        if gives or (isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store)):
-            return False
+    return _tests_the_clock(nodes)
+
+
+def _gives_something(node: ast.AST) -> bool:
+    match node:
+        case ast.Raise() | ast.Yield() | ast.Return(value=ast.expr()) | ast.Subscript(ctx=ast.Store()):
+            return True
+    return False
+
+
+def _tests_the_clock(nodes: list[ast.AST]) -> bool:
     times = {name for node in nodes if isinstance(node, ast.Assign) and _reads_clock(node) for name in names_set(node)}
     tests = [node.test for node in nodes if isinstance(node, ast.While | ast.If)]
     return any(_reads_clock(test) or variables(test) & times for test in tests)

@@ -3,7 +3,7 @@
 import ast
 import io
 import pickle
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Sequence
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -52,11 +52,17 @@ def record(
         pickler.dump(values)
     except Exception:
         return None
-    # A copy would part company with another name for the same list.
-    kept, copied = {id(value) for value, is_new in values.values() if not is_new}, pickler.memo.copy().keys()
+    if "cls" in reads or _is_shared(values, pickler.memo.copy().keys(), space):
+        return None
+    return Replay(reads, pickled.getvalue(), printed)
+
+
+def _is_shared(values: dict[str, tuple[Any, bool]], copied: Collection[int], space: dict[str, Any]) -> bool:
+    """Would a copy part company with another name for the same list? `copied` are the ids of all that is pickled."""
+    kept = {id(value) for value, is_new in values.values() if not is_new}
+    new = {id(value) for value, is_new in values.values() if is_new}
     others = {id(value) for name, value in space.items() if name not in values and isinstance(value, CONTAINERS)}
-    is_shared = (others - kept) & copied or any(is_new and id(value) in kept for value, is_new in values.values())
-    return None if is_shared or "cls" in reads else Replay(reads, pickled.getvalue(), printed)
+    return bool(new & kept or (others - kept).intersection(copied))
 
 
 def _may_have_changed(value: object, is_assigned_to: bool, space: dict[str, Any]) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from autograder.kit.analysis.names import DEFINITIONS, IMPORTS, names_bound, names_set, needed, variables
+from autograder.kit.analysis.names import DEFINITIONS, IMPORTS, names_bound, names_set, needed, reachable, variables
 from autograder.kit.files.documents import Document
 from autograder.kit.notebook.history import saved_statements
 
@@ -45,12 +45,7 @@ class Recipes(dict[str, Recipe]):
 
     def reached(self, names: Iterable[str]) -> set[str]:
         """These, and all that a call of one of them may read."""
-        found, waiting = set[str](), list(names)
-        while waiting:
-            if (name := waiting.pop()) not in found:
-                found.add(name)
-                waiting += self[name].uses if name in self else ()
-        return found
+        return set(reachable(names, lambda name: self[name].uses if name in self else ()))
 
 
 @cache

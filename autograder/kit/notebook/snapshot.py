@@ -1,7 +1,7 @@
 """Puts a kernel's variables back as they were, so that each test and each game starts from what the student had."""
 
 import collections
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from types import FunctionType
 from typing import Any
 
@@ -22,6 +22,10 @@ class Snapshot:
         modules = {function.__module__ for function in functions} | {"__main__"}
         waiting = [value for _, values in self.variables for value in values.values()]
         waiting += [function.__defaults__ for function in functions]
+        self._copy_contents(waiting, names, modules)
+
+    def _copy_contents(self, waiting: list[Any], names: Set[str], modules: Set[str]) -> None:
+        """Of these things, and of what they hold. Classes and objects count only if they are from those modules."""
         while waiting and len(self.contents) < MOST_CONTAINERS:
             thing = waiting.pop()
             if id(thing) in self.contents:

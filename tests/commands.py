@@ -30,7 +30,7 @@ def run_process(name, *arguments, env=(), cwd=None):
     )
 
 
-def run(name, *arguments, cwd=None):
+def run_unchecked(name, *arguments, cwd=None):
     """Our own commands run in this process, as starting Python takes longer than most of them."""
     if name not in OURS:
         return run_process(name, *arguments, cwd=cwd)
@@ -43,11 +43,18 @@ def run(name, *arguments, cwd=None):
     return subprocess.CompletedProcess([name, *words], done.exit_code, done.stdout, done.stderr)
 
 
+def run(*words, cwd, status=0):
+    """All that the command printed."""
+    done = run_unchecked(*words, cwd=cwd)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
 def results_in(out):
     return {row["student"]: row for row in json.loads(Path(out, "results.json").read_bytes())["results"]}
 
 
-def autograde(path, out, *flags, run=run):
+def autograde(path, out, *flags, run=run_unchecked):
     done = run("autograde", path, "--out", out, *flags)
     assert done.returncode == 0, done.stdout + done.stderr
     return results_in(out)

@@ -11,9 +11,9 @@ import pytest
 from autograder.batch.run import Call, grade_batch
 from autograder.course.load import BUILT_IN
 from benchmarks.ordinary_course import notebook
-from tests.commands import autograde, command, results_in, run, run_process
-from tests.marking import write_files
-from tests.nbgrader_course.kit import answer, plain
+from tests.commands import autograde, command, results_in, run_process, run_unchecked
+from tests.files import write_files
+from tests.nbgrader_course.courses import answer, plain
 from tests.poker.programs import course_of, program
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
@@ -59,7 +59,9 @@ def test_a_worker_needs_none_of_the_files_that_a_config_reads(cluster, tmp_path)
     files = {"nbgrader_config.py": config, "term.py": "HARMLESS = 'old'", "source/hw/.key": "42"}
     write_files(tmp_path, files | dict.fromkeys(["source/hw/hw.ipynb", "submitted/ada/hw/hw.ipynb"], notebook(cells)))
     cluster.wait_for_workers(2)
-    done = run("autograde", "submitted", "--course", ".", "--scheduler", cluster.scheduler.address, cwd=tmp_path)
+    done = run_unchecked(
+        "autograde", "submitted", "--course", ".", "--scheduler", cluster.scheduler.address, cwd=tmp_path
+    )
     assert done.returncode == 0, done.stderr
     assert results_in(tmp_path / "grades")["ada"]["total"] == 1
 

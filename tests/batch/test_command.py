@@ -1,18 +1,16 @@
 """`autograde` from the outside: the example class, wrong calls, and a class in which everything goes wrong."""
 
-import io
 import json
 import os
 import pty
 import subprocess
-import tarfile
-import zipfile
 
 import pytest
 
 from autograder.course.load import BUILT_IN
-from tests.commands import autograde, command, run, run_process
-from tests.marking import as_files, solved_notebooks, write_files
+from tests.built_in import as_files, solved_notebooks
+from tests.commands import autograde, command, run_process, run_unchecked
+from tests.files import tarred, write_files, zipped
 from tests.poker.programs import PARTS, program
 
 
@@ -46,7 +44,7 @@ def test_the_example_class_gets_the_marks_worked_out_from_the_rubric(tmp_path):
 def test_a_wrong_call_gets_one_line_and_status_2(arguments, words, tmp_path):
     (tmp_path / "empty").mkdir()
     write_files(tmp_path / "one", program())
-    done = run("autograde", *arguments, cwd=tmp_path)
+    done = run_unchecked("autograde", *arguments, cwd=tmp_path)
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
     assert words in done.stderr
 
@@ -54,9 +52,11 @@ def test_a_wrong_call_gets_one_line_and_status_2(arguments, words, tmp_path):
 def test_the_fallback_says_how_far_it_holds_and_can_be_refused(tmp_path, monkeypatch):
     work = write_files(tmp_path / "ada", {"initdeck.py": program()["initdeck.py"]})
     monkeypatch.setenv("HIGHCARD_SANDBOX", "fork")
-    refusal = run("autograde", work, "--require-sandbox", cwd=tmp_path)
+    refusal = run_unchecked("autograde", work, "--require-sandbox", cwd=tmp_path)
     assert refusal.returncode == 2 and not (tmp_path / "grades").exists()
-    assert "file confinement (for Python code only)" in " ".join(run("autograde", work, cwd=tmp_path).stdout.split())
+    assert "file confinement (for Python code only)" in " ".join(
+        run_unchecked("autograde", work, cwd=tmp_path).stdout.split()
+    )
 
 
 def test_a_terminal_gets_a_progress_bar(tmp_path):
@@ -70,24 +70,6 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
             shown += os.read(ours, 4096)
     os.close(ours)
     assert b"Grading" in shown and "━".encode() in shown
-
-
-def zipped(files):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return packed.getvalue()
-
-
-def tarred(files):
-    packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
-        for name, text in files.items():
-            info = tarfile.TarInfo(name)
-            info.size = len(text.encode())
-            archive.addfile(info, io.BytesIO(text.encode()))
-    return packed.getvalue()
 
 
 def damaged_notebooks(change):

@@ -21,9 +21,9 @@ from autograder.similarity.programs import program_of
 from autograder.similarity.reference import NAME as REFERENCE
 from benchmarks.copies import disguised, independent_programs
 from benchmarks.similarity import GAMES, independent_scores, programs_of, scores_between_authors, scores_with_reference
-from tests.gradebook.kit import Folder, table, work
-from tests.marking import write_files
-from tests.nbgrader_course.kit import answer, grade, plain
+from tests.files import table, write_files
+from tests.gradebook.term_folder import Folder, work
+from tests.nbgrader_course.courses import answer, grade, plain
 
 POKER, AUTHORS = load_assignment(BUILT_IN, "poker"), independent_programs("poker")
 MAYA, NOOR = (AUTHORS[name]["calchand.py"][0] for name in ("maya", "noor"))

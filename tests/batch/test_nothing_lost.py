@@ -15,8 +15,8 @@ import pytest
 from autograder.batch import cache
 from autograder.batch.run import Call, grade_batch
 from autograder.course.load import BUILT_IN
-from tests.commands import autograde, command, results_in, run
-from tests.marking import write_files
+from tests.commands import autograde, command, results_in, run_unchecked
+from tests.files import write_files
 from tests.poker.programs import course_of, program
 
 
@@ -75,7 +75,7 @@ def test_the_same_command_carries_on(how, submissions, clean_run, tmp_path):
         said = process.stderr.read().decode()
     if how == "ctrl-c":
         assert (process.returncode, said.strip()) == (130, "Stopped. Run the same command to carry on from here.")
-    again = run("autograde", submissions, "--out", tmp_path)
+    again = run_unchecked("autograde", submissions, "--out", tmp_path)
     assert "were not run again" in again.stdout
     assert results_in(tmp_path) == clean_run
     assert family and not [member for member in family if running(member)]
@@ -146,7 +146,7 @@ def test_an_edit_that_keeps_a_files_size_and_time_is_seen(tmp_path):
 def test_a_damaged_results_file_is_reported_and_left(tmp_path):
     work = write_files(tmp_path / "class", student(0))
     write_files(tmp_path / "out", {"results.json": '{"format": 1, "resu'})
-    done = run("autograde", work, "--out", tmp_path / "out")
+    done = run_unchecked("autograde", work, "--out", tmp_path / "out")
     assert done.returncode == 2 and "results.json" in done.stderr
     assert (tmp_path / "out/results.json").read_text() == '{"format": 1, "resu'
 
@@ -157,7 +157,7 @@ def test_a_broken_test_is_not_charged_to_the_student(tmp_path):
         shutil.copytree(BUILT_IN / folder, course / folder)
     (course / "assignments/poker/shuffles.py").write_text("1 / 0\n")
     work = write_files(tmp_path / "ada", program())
-    done = run("autograde", work, "--out", tmp_path / "out", "--course", course)
+    done = run_unchecked("autograde", work, "--out", tmp_path / "out", "--course", course)
     ada = results_in(tmp_path / "out")["ada"]
     assert (done.returncode, ada["status"], ada["total"], ada["open"]) == (1, "pending", 95, 5)
     assert any("shuffles.py:1" in note for note in ada["review"])

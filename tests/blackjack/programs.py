@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from tests.marking import edited, failed, mark, reference_files
+from tests.built_in import reference_files
+from tests.files import edited
+from tests.grader import failed, mark
 
 FOLDER = Path(__file__).with_name("samples")
 REFERENCE = reference_files("blackjack")["blackjack.py"]

@@ -2,7 +2,7 @@
 
 from autograder.course.load import BUILT_IN
 from tests.blackjack.programs import FLAT
-from tests.marking import failed, mark, mark_path
+from tests.grader import failed, mark, mark_path
 
 EXAMPLES = BUILT_IN / "examples" / "submissions" / "blackjack"
 

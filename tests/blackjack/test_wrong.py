@@ -3,7 +3,7 @@
 import pytest
 
 from tests.blackjack.programs import CLASSES, FLAT, lost, marked
-from tests.marking import hasty_worker, loss, told
+from tests.grader import hasty_worker, loss, told
 
 RESULT = 'print(f"Player {i + 1}: {how}. Total ${money[i]:.2f}")'
 DEAL = "        for hand in hands:\n            take(hand)\n            take(hand)\n"

@@ -1,6 +1,6 @@
 """Right programs, each written in another way. The wrong ones are made from them."""
 
-from tests.marking import HEADER
+from tests.built_in import HEADER
 
 PLAIN = (
     HEADER

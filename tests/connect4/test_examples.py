@@ -7,7 +7,9 @@ from nbclient import NotebookClient
 
 from autograder.course.load import BUILT_IN
 from autograder.release.bundle import student_files
-from tests.marking import as_files, assignment, failed, mark_path, solved_notebooks, write_files
+from tests.built_in import as_files, assignment, solved_notebooks
+from tests.files import write_files
+from tests.grader import failed, mark_path
 
 EXAMPLES = BUILT_IN / "examples" / "submissions" / "connect4"
 

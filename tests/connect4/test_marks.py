@@ -3,8 +3,10 @@
 import pytest
 
 from assignments.connect4.highcard_connect4 import board_after
+from tests.built_in import HEADER, reference_files
 from tests.connect4.programs import NUMPY_SCRIPT, PLAIN, RECURSIVE, SELF_CONTAINED
-from tests.marking import HEADER, edited, failed, hasty_worker, loss, mark, reference_files, told
+from tests.files import edited
+from tests.grader import failed, hasty_worker, loss, mark, told
 
 SHOW = "    for row in board:\n        print(row)"
 WINS = 'print(f"Player {player} wins")'

@@ -12,9 +12,9 @@ import pytest
 from autograder.errors import UsageError
 from autograder.export.run import export
 from autograder.gradebook.folder import GRADEBOOK
-from tests.instructor.kit import DOUBLE, RUBRIC, small_course
+from tests.files import write_files, zipped
 from tests.instructor.test_marks import WRONG, Term
-from tests.intake.kit import write, zipped
+from tests.small_course import DOUBLE, RUBRIC, small_course
 
 IDS = {"ada": "11", "bo": "12", "cy": "13"}
 SHEET = "Student,ID,SIS Login ID,Twice (1)\nPoints Possible,,,10\n" + "".join(f"{n},{i},{n},\n" for n, i in IDS.items())
@@ -23,11 +23,11 @@ SHEET = "Student,ID,SIS Login ID,Twice (1)\nPoints Possible,,,10\n" + "".join(f"
 class Class(Term):
     def __init__(self, folder):
         super().__init__(folder)
-        self.folder, self.sheet = folder, write(folder, {"sheet.csv": SHEET}) / "sheet.csv"
+        self.folder, self.sheet = folder, write_files(folder, {"sheet.csv": SHEET}) / "sheet.csv"
         self.grade()
 
     def adjust(self, *rows):
-        write(self.call.out, {"adjustments.csv": "\n".join(["student,action,value,reason", *rows])})
+        write_files(self.call.out, {"adjustments.csv": "\n".join(["student,action,value,reason", *rows])})
 
     def export(self, grades=None):
         """The marks by id, once it is shown that the pages give the same."""
@@ -91,7 +91,7 @@ def test_marks_and_adjustments_under_an_earlier_key_stay_attached(term, stored_k
     with closing(sqlite3.connect(term.call.out / GRADEBOOK)) as database, database:
         database.execute("UPDATE highcard_mark SET student = ? WHERE student = ?", (stored_key.encode(), b"ada"))
     shutil.rmtree(term.call.path / "ada")
-    write(term.call.path, {file: zipped({"double.py": WRONG, "essay.md": "It adds twice."})})
+    write_files(term.call.path, {file: zipped({"double.py": WRONG, "essay.md": "It adds twice."})})
     term.adjust(f"{stored_key},points,1,Appeal")
     assert term.grade()[key].total == 8
     term.give(key, None)  # the formgrader shows that same mark, so clearing it leaves none

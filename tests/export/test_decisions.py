@@ -9,9 +9,9 @@ import nbformat
 import pytest
 
 from autograder.errors import UsageError
-from tests.gradebook.kit import Folder, code, table, work
-from tests.instructor.kit import cell, notebook
-from tests.intake.kit import tarred
+from tests.files import table, tarred
+from tests.gradebook.term_folder import Folder, code, work
+from tests.small_course import cell, notebook
 
 RIGHT, WRONG = work("twice"), work("twice", right=False)
 STUDENTS = ("ada", "bo", "cy", "di")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.commands import autograde, run
+from tests.commands import autograde, run_unchecked
 from tests.environments import environment_without_the_project
 
 RIGHT_WORK = {
@@ -32,7 +32,7 @@ def term(tmp_path_factory):
 def regraded(term, tmp_path_factory):
     """A copy of the frozen output folder, after today's `autograde` has run every hand-in again."""
     copy = shutil.copytree(term, tmp_path_factory.mktemp("regraded") / "term")
-    done = run("autograde", "submissions", "--add", cwd=copy)
+    done = run_unchecked("autograde", "submissions", "--add", cwd=copy)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "Nothing is new" in done.stdout
     assert re.findall(r"(?m)^  (.*): was (.*), now (\S*)", done.stdout) == [("ruizbo-48377, poker", "88", "88.5")]
@@ -52,7 +52,7 @@ def students_python(tmp_path_factory):
 
 
 def highcard(*arguments):
-    done = run("highcard", *arguments)
+    done = run_unchecked("highcard", *arguments)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 

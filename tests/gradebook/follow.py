@@ -6,8 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from tests.commands import OURS
-from tests.instructor.kit import run
+from tests.commands import OURS, run
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "docs" / "instructors" / name for name in ("start.md", "week.md")]

@@ -8,8 +8,8 @@ from autograder.gradebook.adjustments import Adjustments
 from autograder.gradebook.deadlines import read_extension
 from autograder.gradebook.roster import Roster
 from autograder.model import Author
-from tests.gradebook.kit import Folder, work
-from tests.intake.kit import zipped
+from tests.files import zipped
+from tests.gradebook.term_folder import Folder, work
 from tests.reports.records import DICE, result
 
 HEADER = "student,assignment,action,value,reason\n"

@@ -17,10 +17,9 @@ from autograder.batch.run import Call, grade_batch, undo
 from autograder.errors import UsageError
 from autograder.export.run import export
 from autograder.gradebook.store import Store
-from tests.gradebook.kit import DUE, code, table, template, term_course
-from tests.instructor.kit import cell, notebook
-from tests.intake.kit import zipped
-from tests.marking import write_files
+from tests.files import table, write_files, zipped
+from tests.gradebook.term_folder import DUE, code, template, term_course
+from tests.small_course import cell, notebook
 
 STUDENTS = {"ada": 11, "bo": 12, "cy": 13, "di": 14}
 NAMES = ["twice", "thrice", "fivefold"]  # in the order of their due times; the last has an essay

@@ -3,10 +3,10 @@
 import pytest
 
 from autograder.batch import runner
-from tests.gradebook.kit import Folder, work
-from tests.instructor.kit import run
-from tests.marking import edited
-from tests.nbgrader_course.kit import answer, earned, grade, plain
+from tests.commands import run
+from tests.files import edited
+from tests.gradebook.term_folder import Folder, work
+from tests.nbgrader_course.courses import answer, earned, grade, plain
 
 
 def test_a_check_that_the_solution_fails_stays_open_and_heads_both_reports(tmp_path, monkeypatch):

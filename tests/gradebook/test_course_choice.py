@@ -6,9 +6,9 @@ import zipfile
 
 import pytest
 
-from tests.gradebook.kit import code, term_course, work
-from tests.instructor.kit import results, run
-from tests.marking import edited, write_files
+from tests.commands import results_in, run
+from tests.files import edited, write_files
+from tests.gradebook.term_folder import code, term_course, work
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +34,7 @@ def test_work_from_another_release_stops_the_run_until_that_is_meant(generous, t
     assert 'its course is "cs101", not "highcard"; cash is 250 there and 100 here' in said
     assert not (tmp_path / "grades/results.json").exists()
     run("autograde", download, "--any-release", cwd=tmp_path)
-    assert results(tmp_path / "grades")["ada"]["review"][-1].startswith("Another release: ")
+    assert results_in(tmp_path / "grades")["ada"]["review"][-1].startswith("Another release: ")
     shutil.copy(download / "ada.zip", tmp_path / "bo.zip")
     run("autograde", "bo.zip", cwd=tmp_path)
 
@@ -51,7 +51,7 @@ def test_a_mended_lesson_or_due_time_is_the_same_release_and_one_stray_stops_not
     book["metadata"]["highcard"] = edited(book["metadata"]["highcard"], '"250"', '"100"')
     write_files(tmp_path / "work", {"cy/initdeck.ipynb": json.dumps(book)})
     run("autograde", "../work", cwd=course)
-    noted = [who for who, result in results(course / "grades").items() if "Another release" in str(result["review"])]
+    noted = [who for who, result in results_in(course / "grades").items() if "Another release" in str(result["review"])]
     assert noted == ["cy"]
 
 

@@ -6,10 +6,9 @@ import pytest
 
 from autograder.errors import UsageError
 from autograder.export.run import export
-from tests.gradebook.kit import Folder, code, table, work
-from tests.instructor.kit import results, run
-from tests.intake.kit import zipped
-from tests.marking import write_files
+from tests.commands import results_in, run
+from tests.files import table, write_files, zipped
+from tests.gradebook.term_folder import Folder, code, work
 
 RIGHT, WRONG = work("twice"), work("twice", right=False)
 CLASS = {"ada.zip": RIGHT, "bo.zip": WRONG}
@@ -91,7 +90,7 @@ def test_a_change_to_a_module_of_another_assignment_is_followed(folder, line):
     for number, total in (("2", 10), ("2 + 1", 4)):
         module.write_text(f"N = {number}\n")
         run("autograde", "download", "--course", "course", cwd=write_files(folder.root, {"download/ada.zip": RIGHT}))
-        assert results(folder.out)["ada"]["total"] == total
+        assert results_in(folder.out)["ada"]["total"] == total
 
 
 def test_held_work_keeps_its_data_files_and_follows_a_changed_test(folder):

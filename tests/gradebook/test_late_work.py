@@ -4,8 +4,8 @@ import pytest
 
 from autograder.errors import UsageError
 from autograder.export.run import export
-from tests.gradebook.kit import Folder, work
-from tests.marking import write_files
+from tests.files import write_files
+from tests.gradebook.term_folder import Folder, work
 
 CLASS = {"ada.zip": work("twice"), "bo.zip": work("twice")}
 TITLES = (

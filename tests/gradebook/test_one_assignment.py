@@ -3,8 +3,8 @@
 import pytest
 
 from autograder.errors import UsageError
-from tests.gradebook.kit import Folder, code, template, work
-from tests.intake.kit import zipped
+from tests.files import zipped
+from tests.gradebook.term_folder import Folder, code, template, work
 
 NAMES = {
     "plain": lambda who, week: f"{who}.zip",

@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 
 from autograder.errors import UsageError
-from tests.gradebook.kit import Folder, table, work
-from tests.marking import write_files
+from tests.files import table, write_files
+from tests.gradebook.term_folder import Folder, work
 
 RIGHT, WRONG = work("twice"), work("twice", right=False)
 ROSTER = (

@@ -14,9 +14,9 @@ from autograder.kit.records.source import Cell, SourceFile
 from autograder.marking.split import split_marking
 from autograder.model import CheckResult, Submission
 from autograder.reports.marker_page import marker_page, open_work
-from tests.gradebook.kit import Folder, table, work
-from tests.instructor.kit import cell, notebook
-from tests.marking import write_files
+from tests.files import table, write_files
+from tests.gradebook.term_folder import Folder, work
+from tests.small_course import cell, notebook
 
 MARKUP = "</script></textarea><img src=x onerror=window.ran=1><script>window.ran=2</script>"
 HEADER = "assignment,student,check,score,comment,answer\n"

@@ -5,10 +5,10 @@ import shutil
 import zipfile
 
 from benchmarks.copies import disguised, independent_programs
+from tests.commands import run
+from tests.files import table, write_files
 from tests.gradebook.follow import follow_term
-from tests.gradebook.kit import table, term_course, work
-from tests.instructor.kit import run
-from tests.marking import write_files
+from tests.gradebook.term_folder import term_course, work
 
 IDS = {"ada": 11, "bo": 12, "cy": 13, "di": 14, "ed": 15}
 SHEET = (

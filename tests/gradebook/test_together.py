@@ -3,9 +3,9 @@
 import pytest
 
 from autograder.errors import UsageError
-from tests.gradebook.kit import Folder, work
+from tests.files import write_files
+from tests.gradebook.term_folder import Folder, work
 from tests.gradebook.test_late_work import TITLES
-from tests.marking import write_files
 
 RIGHT, WRONG = work("twice"), work("twice", right=False)
 ADA = ("ada", "twice")

@@ -12,9 +12,9 @@ import pytest
 
 from autograder.errors import UsageError
 from autograder.gradebook.folder import STORE
-from tests.gradebook.kit import Folder, table, work
-from tests.instructor.kit import command, run
-from tests.marking import write_files
+from tests.commands import command, run
+from tests.files import table, write_files
+from tests.gradebook.term_folder import Folder, work
 
 RIGHT, WRONG = work("twice"), work("twice", right=False)
 CLASS = {"ada.zip": RIGHT, "bo.zip": WRONG}

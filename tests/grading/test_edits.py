@@ -7,7 +7,7 @@ from autograder.kit.execute.program import Program
 from autograder.kit.records.source import Cell, Place, SourceFile
 from autograder.sandbox.edits.candidates import Candidate, Candidates
 from autograder.sandbox.edits.syntax import syntax_fixes
-from tests.marking import assignment
+from tests.built_in import assignment
 
 
 @pytest.mark.parametrize(

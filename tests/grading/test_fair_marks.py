@@ -5,7 +5,8 @@ from decimal import Decimal
 import pytest
 
 from benchmarks.fair_marks import SETS, cases_in, describe, mark, summary
-from tests.marking import assignment, worker
+from tests.built_in import assignment
+from tests.grader import worker
 
 
 @pytest.mark.parametrize("folder", sorted(SETS.glob("*/*/")), ids=lambda path: f"{path.parent.name}-{path.name}")

@@ -7,7 +7,8 @@ import pytest
 from assignments.poker import highcard_poker
 from autograder.course.load import BUILT_IN, load_assignment
 from autograder.gradescope.report import report
-from tests.marking import HEADER, hasty_worker, mark, told
+from tests.built_in import HEADER
+from tests.grader import hasty_worker, mark, told
 from tests.poker.programs import PARTS, program
 
 ALONE = dict.fromkeys(PARTS)

@@ -17,19 +17,9 @@ from autograder.grading.fixes.trials import Trials
 from autograder.intake import find_hand_ins, read_hand_in
 from autograder.model import Mark
 from autograder.reports.feedback import write_feedback
-from tests.marking import (
-    HEADER,
-    as_files,
-    assignment,
-    edited,
-    failed,
-    mark,
-    reference_files,
-    solved_notebooks,
-    told,
-    worker,
-    write_files,
-)
+from tests.built_in import HEADER, as_files, assignment, reference_files, solved_notebooks
+from tests.files import edited, write_files
+from tests.grader import failed, mark, told, worker
 
 
 def changed(name, **changes):

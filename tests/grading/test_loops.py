@@ -6,19 +6,10 @@ import pytest
 
 from autograder.kit.execute.program import Program
 from autograder.kit.records.source import Cell, SourceFile
-from tests.marking import (
-    as_files,
-    failed,
-    hasty_assignment,
-    hasty_worker,
-    mark,
-    solved_notebooks,
-    told,
-    worker,
-    worker_for,
-)
+from tests.built_in import as_files, hasty_assignment, solved_notebooks
+from tests.grader import failed, hasty_worker, mark, told, worker, worker_for
+from tests.poker.notebooks import answer_in, code_cell
 from tests.poker.programs import PARTS, program
-from tests.student.kit import answer_in, code_cell
 
 NO_WAY_OUT = [
     "while True:\n    pass",

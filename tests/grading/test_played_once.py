@@ -12,7 +12,7 @@ from autograder.kit.execute.limiter import LoopLimiter
 from autograder.kit.execute.program import Program
 from autograder.kit.records.source import Cell, SourceFile
 from autograder.kit.testing.session import Session, Student, Variant
-from tests.marking import worker
+from tests.grader import worker
 
 CODE = """
 import random

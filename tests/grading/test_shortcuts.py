@@ -8,9 +8,11 @@ from autograder.grading import grader, reference_calls, submission_run
 from autograder.kit.testing.session import Session
 from autograder.sandbox.box import ReusedChild, Sandbox
 from autograder.sandbox.connections import ForkedConnection
-from tests.instructor.kit import cell, notebook
-from tests.marking import as_files, assignment, edited, failed, mark, solved_notebooks, told, write_files
+from tests.built_in import as_files, assignment, solved_notebooks
+from tests.files import edited, write_files
+from tests.grader import failed, mark, told
 from tests.poker.programs import PARTS, program
+from tests.small_course import cell, notebook
 
 # The helper file is the one piece of trusted code that a test can have the sandbox run.
 NO_REPLAYS = """

@@ -2,13 +2,12 @@
 
 import ast
 import json
-import shutil
 
 import pytest
 
-from autograder.course.load import BUILT_IN
 from autograder.verify.mutants import mutants
-from tests.commands import run
+from tests.commands import run_unchecked
+from tests.poker.programs import course_of
 
 
 def test_mutants_change_operators_constants_and_statements_but_not_wording():
@@ -31,17 +30,11 @@ def test_mutants_change_operators_constants_and_statements_but_not_wording():
 
 @pytest.fixture
 def course(tmp_path):
-    """Poker, cut down to dealcard."""
-    shutil.copytree(BUILT_IN / "solutions/poker", tmp_path / "solutions/poker")
-    (folder := tmp_path / "assignments/poker").mkdir(parents=True)
-    for name in ("dealcard.ipynb", "highcard_poker.py"):
-        shutil.copy(BUILT_IN / "assignments/poker" / name, folder)
-    (folder / "rubric.toml").write_text("[items.dealcard]\npoints = 5\n")
-    return tmp_path
+    return course_of(tmp_path, "dealcard")
 
 
 def verify(course, *flags):
-    done = run("highcard", "verify", "--course", course, "--jobs", 1, *flags)
+    done = run_unchecked("highcard", "verify", "--course", course, "--jobs", 1, *flags)
     return done.returncode, done.stdout + done.stderr
 
 

@@ -2,8 +2,10 @@
 
 import pytest
 
-from tests.habits.kit import earned, notebook
-from tests.marking import edited, mark, reference_files, told
+from tests.built_in import reference_files
+from tests.files import edited
+from tests.grader import mark, told
+from tests.poker.notebooks import earned, notebook
 from tests.poker.programs import GAME, INITDECK, program
 
 START = INITDECK[: INITDECK.index("    faces")]

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from autograder.kit.analysis.magics import parse_cell
-from tests.marking import failed, mark, told
+from tests.grader import failed, mark, told
 from tests.poker.programs import PARTS, program
 
 PRINTS = 'print(card["value"] + " of " + card["suit"])'

@@ -23,9 +23,11 @@ from autograder.kit.testing.verbs import attempt
 from autograder.model import Limits, Submission
 from autograder.sandbox import connections, monitor
 from autograder.temporary import temporary_folder
+from tests.built_in import assignment
 from tests.commands import autograde, command, run_process
+from tests.files import write_files
+from tests.grader import failed, mark, mark_path, told
 from tests.habits.test_newer_python import PRINTS, printcard
-from tests.marking import assignment, failed, mark, mark_path, told, write_files
 from tests.poker.programs import PARTS, program
 
 LIBRARY = "yachalk"  # which no test environment has

@@ -2,8 +2,9 @@
 
 import pytest
 
+from tests.built_in import assignment, released
+from tests.grader import mark
 from tests.habits.programs.build import files_of, read_toml
-from tests.marking import assignment, mark, released
 
 
 @pytest.mark.parametrize("case", read_toml("cases.toml")["case"], ids=lambda case: case["name"])

@@ -13,8 +13,10 @@ from autograder.kit.records.source import Cell, SourceFile
 from autograder.kit.testing.deductions import empty_header_fields
 from autograder.kit.testing.session import Session, Student
 from autograder.kit.testing.verbs import call_many, play
+from tests.built_in import reference_files
 from tests.connect4.programs import PLAIN
-from tests.marking import edited, failed, mark, reference_files, worker
+from tests.files import edited
+from tests.grader import failed, mark, worker
 from tests.poker.programs import IMPORTS, PARTS, program
 
 CLASSES = """

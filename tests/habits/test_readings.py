@@ -7,8 +7,9 @@ import nbformat
 import pytest
 from nbconvert import PythonExporter
 
-from tests.habits.kit import earned, notebook
-from tests.marking import edited, failed, hasty_worker, mark
+from tests.files import edited
+from tests.grader import failed, hasty_worker, mark
+from tests.poker.notebooks import earned, notebook
 from tests.poker.programs import GAME, IMPORTS, INITDECK, PARTS, program
 
 SUITS = 'SUITS = ["Spades", "Hearts", "Diamonds", "Clubs"]'

@@ -14,8 +14,8 @@ from autograder.kit.execute.program import Program
 from autograder.kit.records.source import Cell, SourceFile
 from autograder.kit.testing.session import Session, Student
 from autograder.kit.testing.verbs import call
+from tests.grader import failed, mark, told, worker
 from tests.habits.test_newer_python import PRINTS, printcard
-from tests.marking import failed, mark, told, worker
 from tests.poker.programs import program
 
 WORK = "from highcard_poker import work\n"
@@ -108,8 +108,8 @@ rank_of = numba.njit(plain)
 
 def test_numba_compiles_a_showdown_answer():
     pytest.importorskip("numba", reason="needs the fast extra")
-    from tests.showdown_assignment.kit import marked
-    from tests.showdown_assignment.kit import program as showdown
+    from tests.showdown_assignment.samples import marked
+    from tests.showdown_assignment.samples import program as showdown
 
     uses = "    assert rank_of(count_to(15)) == 2\n    return result, best1, best2"
     result = marked(showdown("counting", "    return result, best1, best2", uses) + JITTED)

@@ -17,7 +17,7 @@ from autograder.handbook.edition import in_order
 from autograder.handbook.notebook_pages import notebook_pages
 from autograder.handbook.recordings import record
 from autograder.model import Deductions, Limits
-from tests.instructor.kit import RUBRIC, cell, notebook, small_course
+from tests.small_course import RUBRIC, cell, notebook, small_course
 
 DOCS = BUILT_IN / "docs"
 

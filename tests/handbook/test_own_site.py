@@ -11,8 +11,9 @@ import pytest
 
 from autograder.course.scaffold import make_course
 from autograder.handbook.leaks import readable
-from tests.instructor.kit import DOUBLE_CELLS, RUBRIC, cell, command, notebook, run, small_course
-from tests.marking import edited, write_files
+from tests.commands import command, run
+from tests.files import edited, write_files
+from tests.small_course import DOUBLE_CELLS, RUBRIC, cell, notebook, small_course
 
 LINKED = ["files/week 1.pdf", "pictures/café.png"]
 UNLINKED = ["syllabus.md~", "#syllabus.md#", "syllabus.md.orig", "files/week 1.pdf.bak", "files/old/week 1.pdf"]

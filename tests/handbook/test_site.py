@@ -16,7 +16,7 @@ import pytest
 from autograder.course.load import BUILT_IN, load_course, source_cells
 from autograder.handbook.build import QuietHandler
 from autograder.handbook.leaks import REGION, Secrets, readable, squeezed
-from tests.marking import write_files
+from tests.files import write_files
 
 COURSE = load_course()
 

@@ -5,8 +5,9 @@ import pytest
 from autograder.course.load import load_course
 from autograder.course.scaffold import make_course
 from autograder.errors import UsageError
-from tests.instructor.kit import DOUBLE, DOUBLE_CELLS, RUBRIC, cell, run, small_course
-from tests.marking import edited, write_files
+from tests.commands import run
+from tests.files import edited, write_files
+from tests.small_course import DOUBLE, DOUBLE_CELLS, RUBRIC, cell, small_course
 
 
 def test_a_copy_loads_with_its_name_and_this_computers_zone(tmp_path, monkeypatch):

@@ -8,9 +8,10 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.instructor.kit import DOUBLE, DOUBLE_CELLS, ENVIRONMENT, cell, command, results, run, small_course
+from tests.commands import command, results_in, run
+from tests.files import write_files
 from tests.instructor.test_marks import Term
-from tests.marking import write_files
+from tests.small_course import DOUBLE, DOUBLE_CELLS, cell, small_course
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C is sent as a POSIX signal")
 
@@ -37,7 +38,7 @@ STUDENT = "Zoë <img src=x onerror=window.ran=5>"
 @contextmanager
 def marking(folder, *flags):
     words = command("highcard", "mark", "--no-browser", *flags)
-    with subprocess.Popen(words, cwd=folder, env=ENVIRONMENT, stdout=subprocess.PIPE, encoding="utf-8") as process:
+    with subprocess.Popen(words, cwd=folder, stdout=subprocess.PIPE, encoding="utf-8") as process:
         try:
             yield process, next(found[0] for line in process.stdout if (found := re.search(r"http://\S+", line)))
         finally:
@@ -91,19 +92,19 @@ def test_marking_in_the_browser(page, tmp_path):
         assert all(each.startswith(address) for each in requested)
         process.send_signal(signal.SIGINT)
         assert process.wait() == 0
-    result = results(tmp_path / "grades")[STUDENT]
+    result = results_in(tmp_path / "grades")[STUDENT]
     assert (result["status"], result["total"]) == ("graded", 6.5)
     assert "Say &lt;more&gt;." in (tmp_path / "grades" / result["feedback"]).read_text(encoding="utf-8")
 
     write_files(work, {"essay.md": "A new answer."})
     run(*regrade, cwd=tmp_path)
     with marking(tmp_path) as (process, url):  # this one is killed
-        assert "before the answer changed" in str(results(tmp_path / "grades")[STUDENT]["review"])
+        assert "before the answer changed" in str(results_in(tmp_path / "grades")[STUDENT]["review"])
         open_work(page, url, "essay")
         with saving(page):
             page.get_by_role("button", name="Resolve").click()
     run(*regrade, cwd=tmp_path)
-    result = results(tmp_path / "grades")[STUDENT]
+    result = results_in(tmp_path / "grades")[STUDENT]
     assert result["total"] == 6.5
     assert "before the answer changed" not in str(result["review"])
 

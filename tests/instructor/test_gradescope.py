@@ -16,8 +16,11 @@ import pytest
 from autograder.course.load import BUILT_IN, load_assignment
 from autograder.errors import UsageError
 from autograder.gradescope.package import build_zip
-from tests.instructor.kit import DOUBLE, DOUBLE_CELLS, RUBRIC, cell, run, small_course
-from tests.marking import assignment, mark, reference_files, write_files
+from tests.built_in import assignment, reference_files
+from tests.commands import run
+from tests.files import write_files
+from tests.grader import mark
+from tests.small_course import DOUBLE, DOUBLE_CELLS, RUBRIC, cell, small_course
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 

@@ -16,8 +16,8 @@ from autograder.gradebook.folder import GRADEBOOK
 from autograder.marking.gradebook import folder_name
 from autograder.marking.server import free_port
 from autograder.marking.session import fill_gradebook, mark
-from tests.instructor.kit import DOUBLE, DOUBLE_CELLS, ESSAY_CELLS, RUBRIC, cell, notebook, small_course
-from tests.marking import write_files
+from tests.files import write_files
+from tests.small_course import DOUBLE, DOUBLE_CELLS, ESSAY_CELLS, RUBRIC, cell, notebook, small_course
 
 WRONG = DOUBLE.replace("2 * n", "abs(2 * n)")  # 3 of 5
 

@@ -8,9 +8,10 @@ from nbgrader.api import Gradebook
 from autograder.batch.run import Call, grade_batch
 from autograder.gradebook.folder import GRADEBOOK
 from autograder.marking.session import fill_gradebook
-from tests.instructor.kit import results
+from tests.commands import results_in
+from tests.files import edited, write_files
+from tests.grader import failed, told
 from tests.instructor.test_own_course import DOCS, follow
-from tests.marking import edited, failed, told, write_files
 
 NAME = 'input("Vad heter du? ")'
 RIDDLE = 'while input("Lösenord? ").encode().hex()[:8] not in ["73657361"]:\n        pass'
@@ -42,7 +43,7 @@ def graded(call, *changes):
 def test_the_page_gives_the_mark_that_it_says(followed):
     folder, printed = followed
     assert "the reference scores full marks" in printed and "the untouched release scores 0" in printed
-    bo = results(folder / "grades")["bo"]
+    bo = results_in(folder / "grades")["bo"]
     assert bo["total"] == 8
     assert [check["id"] for check in bo["checks"] if check["state"] != "passed"] == ["guess-dialogue"]
 

@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 import autograder.helper
-from tests.instructor.kit import DOUBLE, DOUBLE_CELLS, cell, notebook, results, run, small_course
-from tests.marking import edited, write_files
+from tests.commands import results_in, run
+from tests.files import edited, write_files
+from tests.small_course import DOUBLE, DOUBLE_CELLS, cell, notebook, small_course
 
 DOCS = Path(__file__).parents[2] / "docs/instructors"
 PAGE = (DOCS / "own-course.md").read_text(encoding="utf-8")
@@ -82,7 +83,7 @@ def test_the_release_holds_the_rules_and_no_secret(followed):
 
 def test_the_mark_is_the_one_on_the_page_and_the_reports_name_the_course(followed):
     grades = followed[0] / "grades"
-    ada = results(grades)["ada"]
+    ada = results_in(grades)["ada"]
     assert f"Ada gets {ada['total']} out of {ada['max']}" in PAGE
     for page in ("index.html", ada["feedback"]):
         assert "CS 101, Autumn" in (grades / page).read_text(encoding="utf-8")
@@ -110,7 +111,7 @@ def test_stock_nbgrader_gives_the_same_points_also_for_plain_cells(followed, tmp
     run("autograde", "submitted", "--course", ".", "--out", "ours", cwd=course)
     with closing(sqlite3.connect(course / "gradebook.db")) as gradebook:
         stock = dict(gradebook.execute("SELECT name, auto_score FROM grade JOIN base_cell c ON c.id = cell_id"))
-    ours = {check["id"]: check["earned"] for check in results(course / "ours")["ada"]["checks"]}
+    ours = {check["id"]: check["earned"] for check in results_in(course / "ours")["ada"]["checks"]}
     assert stock == ours == {"vowels-count": 0, "vowels-refuses": 3, "shout-one": 2, "shout-many": 2}
 
 
@@ -121,7 +122,7 @@ def test_a_copy_is_graded_with_its_own_hidden_tests(followed, tmp_path):
     hidden.write_text(changed, encoding="utf-8")
     shutil.copytree(course / "solutions/poker", tmp_path / "class/ada")
     run("autograde", "class", "--course", course, "--assignment", "poker", cwd=tmp_path)
-    lost = [check for check in results(tmp_path / "grades")["ada"]["checks"] if check["state"] != "passed"]
+    lost = [check for check in results_in(tmp_path / "grades")["ada"]["checks"] if check["state"] != "passed"]
     assert lost
     assert all(check["lines"] == [["Problem", "From the copy."]] for check in lost)
 
@@ -162,4 +163,4 @@ start(__name__)
     small_course(tmp_path / "course", double=cells)
     write_files(tmp_path, {"course/assignments/twice/highcard_twice.py": helper, "class/ada/double.py": DOUBLE})
     run("autograde", "class", "--course", "course", "--assignment", "twice", cwd=tmp_path)
-    assert [result["items"]["double"]["earned"] for result in results(tmp_path / "grades").values()] == [5]
+    assert [result["items"]["double"]["earned"] for result in results_in(tmp_path / "grades").values()] == [5]

@@ -13,8 +13,9 @@ from autograder.course.public import public_plan
 from autograder.kit.execute.program import Program
 from autograder.kit.execute.restrictions import Restrictions
 from autograder.kit.records.source import Cell, SourceFile
-from tests.instructor.kit import cell, notebook, run
-from tests.marking import write_files
+from tests.commands import run
+from tests.files import write_files
+from tests.small_course import cell, notebook
 
 LEAST = "def least(xs):\n    return min(xs)\n"
 SPREAD = "def spread(xs):\n    return max(xs) - least(xs)\n"

@@ -21,8 +21,10 @@ from autograder.course.scaffold import make_course
 from autograder.errors import UsageError
 from autograder.verify.mutants import mutants
 from tests.blackjack.programs import FLAT
-from tests.instructor.kit import DOUBLE_CELLS, RUBRIC, cell, command, results, run, small_course
-from tests.marking import assignment, edited, reference_files, write_files
+from tests.built_in import assignment, reference_files
+from tests.commands import command, results_in, run
+from tests.files import edited, write_files
+from tests.small_course import DOUBLE_CELLS, RUBRIC, cell, small_course
 
 GAMES = ("poker", "blackjack")
 # What the notebooks and pages say under the default rules, and must not say once those have changed.
@@ -91,7 +93,7 @@ def test_each_old_rule_loses_points_and_another_right_program_none(course, tmp_p
     run("autograde", "class", "--course", course, "--jobs", 1, cwd=tmp_path)
     lost = {
         student: [each["id"] for each in result["checks"] if each["state"] != "passed" and "manual" not in each["id"]]
-        for student, result in results(tmp_path / "grades").items()
+        for student, result in results_in(tmp_path / "grades").items()
     }
     assert lost.pop("right") == []
     assert [rule for rule, owner in owners.items() if not re.search(owner, " ".join(lost[rule]))] == []
@@ -148,7 +150,7 @@ def test_stock_nbgrader_follows_the_rules_and_the_points(tmp_path):
     run("autograde", "submitted", "--course", ".", "--jobs", 1, cwd=course)
     with closing(sqlite3.connect(course / "gradebook.db")) as gradebook:
         stock = dict(gradebook.execute("SELECT name, auto_score FROM grade JOIN base_cell c ON c.id = cell_id"))
-    assert stock == {check["id"]: check["earned"] for check in results(course / "grades")["ada"]["checks"]}
+    assert stock == {check["id"]: check["earned"] for check in results_in(course / "grades")["ada"]["checks"]}
     assert {name for name, score in stock.items() if not score} == {"calchand-straights", "calchand-straight-flushes"}
     assert sum(stock.values()) == pytest.approx(98, abs=1e-5)
 

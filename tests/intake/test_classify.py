@@ -3,7 +3,8 @@
 import pytest
 
 from autograder.intake import find_hand_ins
-from tests.intake.kit import COURSE, FUNCTIONS, TWENTY_ONE, function, game, poker_scripts, under, write, zipped
+from tests.files import write_files, zipped
+from tests.intake.hand_ins import COURSE, FUNCTIONS, TWENTY_ONE, function, game, poker_scripts, under
 
 RULES = "".join(map(function, FUNCTIONS))
 GAME = game(*FUNCTIONS)
@@ -18,7 +19,7 @@ def signed(files, name="Ada Kim"):
 
 def students(folder, name, files, packed=False):
     """In a folder called `name`, or in a ZIP."""
-    write(folder, {f"{name}.zip": zipped(files)} if packed else under(name, files))
+    write_files(folder, {f"{name}.zip": zipped(files)} if packed else under(name, files))
     with find_hand_ins(folder / (f"{name}.zip" if packed else name), COURSE) as hand_ins:
         return [each.author.student for each in hand_ins]
 

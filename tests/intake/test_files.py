@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.intake.kit import (
+from tests.files import tarred, zipped
+from tests.intake.hand_ins import (
     POKER,
     cell,
     code_of,
@@ -16,9 +17,7 @@ from tests.intake.kit import (
     poker_release,
     poker_scripts,
     read_one,
-    tarred,
     under,
-    zipped,
 )
 
 WORK, SCRIPTS = poker_notebooks(), poker_scripts()

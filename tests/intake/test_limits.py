@@ -10,18 +10,8 @@ from dataclasses import replace
 import pytest
 
 from autograder.model import Limits
-from tests.intake.kit import (
-    BLACKJACK,
-    POKER,
-    function,
-    has_all_of_poker,
-    poker_scripts,
-    read_all,
-    read_one,
-    tarred,
-    write,
-    zipped,
-)
+from tests.files import tarred, write_files, zipped
+from tests.intake.hand_ins import BLACKJACK, POKER, function, has_all_of_poker, poker_scripts, read_all, read_one
 
 MB = 1024 * 1024
 WORK = poker_scripts()
@@ -77,7 +67,7 @@ def test_files_that_are_not_needed_do_not_count(tmp_path):
     ],
 )
 def test_a_refusal_names_its_cause_and_spares_the_class(tmp_path, make, cause):
-    ada, bo = read_all(write(tmp_path, {"ada.zip": make(), "bo.zip": zipped(WORK)}), SMALL)
+    ada, bo = read_all(write_files(tmp_path, {"ada.zip": make(), "bo.zip": zipped(WORK)}), SMALL)
     assert ada.files == ()
     assert cause in ada.problems[0] and "ada.zip" in ada.problems[0]
     assert has_all_of_poker(bo)
@@ -85,7 +75,7 @@ def test_a_refusal_names_its_cause_and_spares_the_class(tmp_path, make, cause):
 
 def test_archives_may_be_nested_three_deep_even_in_a_download(tmp_path):
     nested = zipped({"b.zip": zipped({"c.zip": zipped(WORK)})})
-    [found] = read_all(write(tmp_path, {"all.zip": zipped({"kimada_1_2_a.zip": nested})}) / "all.zip")
+    [found] = read_all(write_files(tmp_path, {"all.zip": zipped({"kimada_1_2_a.zip": nested})}) / "all.zip")
     assert has_all_of_poker(found)
 
 
@@ -136,15 +126,15 @@ def test_a_link_that_stays_inside_is_harmless(tmp_path):
 
 def test_a_path_in_a_download_cannot_reach_another_student(tmp_path):
     files = {"ada/../bo/calchand.py": function("calchand", 9)} | {f"bo/{name}": text for name, text in WORK.items()}
-    ada, bo = read_all(write(tmp_path, {"submissions.zip": zipped(files)}))
+    ada, bo = read_all(write_files(tmp_path, {"submissions.zip": zipped(files)}))
     assert "leads outside" in ada.problems[0]
     assert has_all_of_poker(bo) and not bo.problems
 
 
 @posix_only
 def test_links_and_pipes_in_a_folder_are_never_opened(tmp_path):
-    secret = write(tmp_path / "private", WORK)
-    folder = write(tmp_path / "class", {"ada/poker.py": WORK["poker.py"]})
+    secret = write_files(tmp_path / "private", WORK)
+    folder = write_files(tmp_path / "class", {"ada/poker.py": WORK["poker.py"]})
     (folder / "ada/calchand.py").symlink_to(secret / "calchand.py")
     (folder / "ada/more").symlink_to("../../private")
     (folder / "ada/loop").symlink_to(".")

@@ -2,7 +2,8 @@ import pytest
 
 from autograder.errors import UsageError
 from autograder.intake import find_hand_ins
-from tests.intake.kit import (
+from tests.files import tarred, write_files, zipped
+from tests.intake.hand_ins import (
     COURSE,
     FOUR,
     FUNCTIONS,
@@ -17,10 +18,7 @@ from tests.intake.kit import (
     project_notebooks,
     read_all,
     read_chosen,
-    tarred,
     under,
-    write,
-    zipped,
 )
 
 WORK = poker_notebooks()
@@ -86,20 +84,20 @@ STRAYS = {
     ],
 )
 def test_shapes_of_a_path(tmp_path, path, files, students):
-    submissions = read_all(write(tmp_path, files) / path)
+    submissions = read_all(write_files(tmp_path, files) / path)
     assert [each.student for each in submissions] == students
     assert all(has_all_of_poker(each) and not each.problems for each in submissions)
 
 
 def test_a_fresh_release_is_one_student_with_every_part(tmp_path):
-    [submission] = read_all(write(tmp_path / "poker", poker_release()))
+    [submission] = read_all(write_files(tmp_path / "poker", poker_release()))
     assert (submission.student, len(submission.parts), len(submission.files)) == ("poker", 6, 6)
     assert submission.repairs == submission.problems == ()
 
 
 def test_a_folder_of_assignment_folders_is_one_student(tmp_path):
     files = under("poker", WORK) | under("blackjack", project_notebooks("blackjack", TWENTY_ONE))
-    found = read_all(write(tmp_path / "ada", files))
+    found = read_all(write_files(tmp_path / "ada", files))
     assert [(each.student, each.assignment) for each in found] == [("ada", "poker"), ("ada", "blackjack")]
 
 
@@ -110,13 +108,13 @@ def test_a_class_may_mix_assignments(tmp_path):
         "blackjack/ada.zip": zipped(project_notebooks("blackjack", TWENTY_ONE)),
         "cy.zip": zipped(project_notebooks("connect4", FOUR)),
     }
-    found = [(each.student, each.assignment, each.attempts) for each in read_all(write(tmp_path, files))]
+    found = [(each.student, each.assignment, each.attempts) for each in read_all(write_files(tmp_path, files))]
     assert found == [("ada", "poker", 1), ("ada", "blackjack", 1), ("bo", "poker", 1), ("cy", "connect4", 1)]
 
 
 def test_only_what_is_known_not_to_be_one_zip_is_marked(tmp_path):
     files = CLASS | {"di.tar.gz": tarred(WORK), "ed.zip": tarred(WORK), "flo.zip": zipped({"a.tgz": tarred(WORK)})}
-    assert {each.student: each.not_zipped for each in read_all(write(tmp_path, files))} == {
+    assert {each.student: each.not_zipped for each in read_all(write_files(tmp_path, files))} == {
         "ada": "",
         "bo": "",
         "cy": "a lone file (cy.py)",
@@ -127,7 +125,7 @@ def test_only_what_is_known_not_to_be_one_zip_is_marked(tmp_path):
 
 
 def test_a_student_with_nothing_to_read_is_still_listed(tmp_path):
-    write(tmp_path, {"ada.zip": ZIP, "bo.pdf": "%PDF", "cy/photo.png": "x"})
+    write_files(tmp_path, {"ada.zip": ZIP, "bo.pdf": "%PDF", "cy/photo.png": "x"})
     (tmp_path / "di").mkdir()
     _, bo, cy, di = read_all(tmp_path)
     assert bo.problems == ("bo.pdf is a PDF, which can't be graded.",)
@@ -138,17 +136,17 @@ def test_a_student_with_nothing_to_read_is_still_listed(tmp_path):
 
 
 def test_the_output_folder_is_no_student(tmp_path):
-    write(tmp_path, CLASS | {"marks/cache/ada.py": ONE_FILE, "di/results.json": "{}", "di/poker.py": ONE_FILE})
+    write_files(tmp_path, CLASS | {"marks/cache/ada.py": ONE_FILE, "di/results.json": "{}", "di/poker.py": ONE_FILE})
     assert [each.student for each in read_all(tmp_path, skip=tmp_path / "marks")] == ["ada", "bo", "cy", "di"]
 
 
 def test_a_zip_beside_its_unpacked_copy_is_one_attempt(tmp_path):
-    [ada] = read_all(write(tmp_path, {"ada.zip": ZIP} | under("ada", WORK)))
+    [ada] = read_all(write_files(tmp_path, {"ada.zip": ZIP} | under("ada", WORK)))
     assert (ada.student, ada.attempts, ada.problems) == ("ada", 1, ())
 
 
 def test_a_zip_and_a_folder_that_differ_are_both_kept(tmp_path):
-    write(tmp_path, {"ada.zip": ZIP} | under("ada", poker_notebooks(2)))
+    write_files(tmp_path, {"ada.zip": ZIP} | under("ada", poker_notebooks(2)))
     [ada] = read_all(tmp_path)
     assert has_all_of_poker(ada)
     assert "ada/ (attempt 1) and ada.zip (attempt 2) differ" in ada.problems[0]
@@ -169,6 +167,6 @@ def test_a_zip_and_a_folder_that_differ_are_both_kept(tmp_path):
     ],
 )
 def test_a_wrong_path_gets_one_line(tmp_path, path, files, message):
-    with pytest.raises(UsageError, match=message) as error, find_hand_ins(write(tmp_path, files) / path, COURSE):
+    with pytest.raises(UsageError, match=message) as error, find_hand_ins(write_files(tmp_path, files) / path, COURSE):
         pass
     assert "\n" not in str(error.value)

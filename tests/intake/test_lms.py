@@ -6,7 +6,8 @@ import pytest
 
 from autograder.errors import UsageError
 from autograder.intake import find_hand_ins
-from tests.intake.kit import (
+from tests.files import tarred, write_files, zipped
+from tests.intake.hand_ins import (
     COURSE,
     POKER,
     TWENTY_ONE,
@@ -16,10 +17,7 @@ from tests.intake.kit import (
     project_notebooks,
     read_all,
     read_chosen,
-    tarred,
     under,
-    write,
-    zipped,
 )
 from tests.intake.test_listing import ONE_FILE
 
@@ -86,41 +84,45 @@ def test_each_layout(tmp_path, layout, packing):
     files, expected = LAYOUTS[layout]
     if packing != "unpacked":
         files = {"week7.zip": zipped(under("week7", files) if "its folder" in packing else files)}
-    write(tmp_path, files)
+    write_files(tmp_path, files)
     found = read_all(tmp_path if packing in ("unpacked", "zipped in a folder") else tmp_path / "week7.zip")
     assert [(s.student, s.name, s.lms_id, s.time, s.late, s.attempts, not s.not_zipped) for s in found] == expected
     assert all(has_all_of_poker(each) and not each.problems for each in found)
 
 
 def test_downloads_of_two_sections_and_a_mailed_zip(tmp_path):
-    write(tmp_path, {"am.zip": zipped(LAYOUTS["canvas"][0]), "pm.zip": zipped(LAYOUTS["moodle"][0]), "di.zip": ZIP})
+    write_files(
+        tmp_path, {"am.zip": zipped(LAYOUTS["canvas"][0]), "pm.zip": zipped(LAYOUTS["moodle"][0]), "di.zip": ZIP}
+    )
     assert len(read_all(tmp_path)) == 7
 
 
 def test_a_student_keeps_her_key_when_a_namesake_arrives(tmp_path):
-    [alone] = read_all(write(tmp_path, {"Ada Kim_1_assignsubmission_file/a.zip": ZIP}))
-    first, second = read_all(write(tmp_path, {"Ada Kim_2_assignsubmission_file/a.zip": ZIP}))
+    [alone] = read_all(write_files(tmp_path, {"Ada Kim_1_assignsubmission_file/a.zip": ZIP}))
+    first, second = read_all(write_files(tmp_path, {"Ada Kim_2_assignsubmission_file/a.zip": ZIP}))
     assert alone.student == first.student != second.student
 
 
 def test_a_date_in_a_name_is_not_a_canvas_id(tmp_path):
-    [found] = read_all(write(tmp_path, {"ada_2026_10_05_hw.zip": ZIP}))
+    [found] = read_all(write_files(tmp_path, {"ada_2026_10_05_hw.zip": ZIP}))
     assert (found.student, found.lms_id) == ("ada_2026_10_05_hw", "")
 
 
 def test_blackboard_without_receipts(tmp_path):
     stem = "HW_7_{}_attempt_2026-10-05-23-41-00"
-    write(tmp_path, {stem.format(name) + "_a.zip": ZIP for name in ("a_kim", "bo")})
+    write_files(tmp_path, {stem.format(name) + "_a.zip": ZIP for name in ("a_kim", "bo")})
     assert [(each.student, "no receipt" in each.problems[0]) for each in read_all(tmp_path)] == [
         ("a_kim", True),
         ("bo", True),
     ]
-    write(tmp_path, {stem.format("bo") + ".txt": "Name: Bo Ruiz (bo)"})
+    write_files(tmp_path, {stem.format("bo") + ".txt": "Name: Bo Ruiz (bo)"})
     assert [(each.student, each.problems) for each in read_all(tmp_path)] == [("a_kim", ()), ("bo", ())]
 
 
 def test_a_receipt_or_typed_text_alone_is_unreadable(tmp_path):
-    found = read_all(write(tmp_path, blackboard("akim", "05-09-00-00", {}) | {"ruizbo_77_text.html": "<p>hi</p>"}))
+    found = read_all(
+        write_files(tmp_path, blackboard("akim", "05-09-00-00", {}) | {"ruizbo_77_text.html": "<p>hi</p>"})
+    )
     assert [(each.student, each.files) for each in found] == [("akim", ()), ("ruizbo-77", ())]
     assert "no files" in found[0].problems[0]
     assert "web page" in found[1].problems[0]
@@ -128,19 +130,19 @@ def test_a_receipt_or_typed_text_alone_is_unreadable(tmp_path):
 
 def test_the_latest_attempt_counts_whole(tmp_path):
     later = blackboard("a_kim", "06-08-00-00", {"calchand.ipynb": WORK["calchand.ipynb"]})
-    [found] = read_all(write(tmp_path, TWO_ATTEMPTS | later))
+    [found] = read_all(write_files(tmp_path, TWO_ATTEMPTS | later))
     assert (found.attempt, found.attempts, list(found.parts)) == (3, 3, ["calchand"])
     assert "never mixed" in found.problems[0]
 
 
 def test_an_unreadable_attempt_is_not_replaced_unseen(tmp_path):
-    [found] = read_all(write(tmp_path, TWO_ATTEMPTS | blackboard("a_kim", "06-08-00-00", {"a.zip": ZIP[:99]})))
+    [found] = read_all(write_files(tmp_path, TWO_ATTEMPTS | blackboard("a_kim", "06-08-00-00", {"a.zip": ZIP[:99]})))
     assert (found.assignment, found.attempt, found.files) == ("poker", 3, ())
     assert "attempt 2 holds 6" in found.problems[1]
 
 
 def test_the_instructor_may_choose_an_attempt(tmp_path):
-    write(tmp_path, TWO_ATTEMPTS)
+    write_files(tmp_path, TWO_ATTEMPTS)
     found = read_chosen(tmp_path, 1)
     assert has_all_of_poker(found, 2)
     assert (found.attempt, found.attempts, found.time.hour) == (1, 2, 9)
@@ -150,7 +152,7 @@ def test_the_instructor_may_choose_an_attempt(tmp_path):
 
 
 def test_a_late_attempt_that_displaces_one_on_time_is_listed(tmp_path):
-    write(tmp_path, TWO_ATTEMPTS)
+    write_files(tmp_path, TWO_ATTEMPTS)
     assert read_all(tmp_path, [DUE])[0].problems == (
         "Attempt 2 is late, and was graded in place of attempt 1, which was on time.",
     )
@@ -159,7 +161,7 @@ def test_a_late_attempt_that_displaces_one_on_time_is_listed(tmp_path):
 
 def test_times_in_another_language_are_flagged(tmp_path):
     files = {"31-8 - Ada - 5 août 2026 1410 - a.zip": ZIP, "31-8 - Ada - 6 août 2026 0910 - a.zip": OLD_ZIP}
-    [found] = read_all(write(tmp_path, files))
+    [found] = read_all(write_files(tmp_path, files))
     assert (found.attempts, found.time) == (2, None)
     assert "could not be read" in found.problems[0]
     assert "nothing tells which is the latest" in found.problems[1]
@@ -181,7 +183,7 @@ def test_times_in_another_language_are_flagged(tmp_path):
     ],
 )
 def test_nbgrader_timestamps(tmp_path, stamp, time, problem):
-    [found] = read_all(write(tmp_path, under("submitted/ada/poker", WORK | {"timestamp.txt": stamp})), [DUE])
+    [found] = read_all(write_files(tmp_path, under("submitted/ada/poker", WORK | {"timestamp.txt": stamp})), [DUE])
     assert (found.time and found.time.isoformat()) == time
     assert problem in found.problems[0] if problem else not found.problems
 
@@ -191,7 +193,7 @@ def test_nbgrader_keeps_assignments_and_their_times_apart(tmp_path):
     files = under("ada/hw7", WORK | {"timestamp.txt": "2026-10-05 10:00:00 UTC"})
     files |= under("ada/blackjack", project | {"timestamp.txt": "2026-11-05 10:00:00 UTC"})
     files |= {"ada/ps1/problem1.py": "print(1)"}
-    folder = write(tmp_path / "submitted", files)
+    folder = write_files(tmp_path / "submitted", files)
     found = [(each.assignment, each.time.month, each.attempts, each.problems) for each in read_all(folder)]
     assert found == [("poker", 10, 1, ()), ("blackjack", 11, 1, ())]
     [only] = read_all(folder, [POKER])
@@ -199,19 +201,23 @@ def test_nbgrader_keeps_assignments_and_their_times_apart(tmp_path):
 
 
 def test_other_assignments_folders_are_passed_over_when_one_is_chosen(tmp_path):
-    course = write(tmp_path / "course", {"assignments/poker/rubric.toml": "", "assignments/blackjack/rubric.toml": ""})
+    course = write_files(
+        tmp_path / "course", {"assignments/poker/rubric.toml": "", "assignments/blackjack/rubric.toml": ""}
+    )
     project = zipped(project_notebooks("blackjack", TWENTY_ONE))
-    folder = write(tmp_path / "s", {"poker/ada.zip": ZIP, "blackjack/ada.zip": project, "blackjack/bo.zip": project})
+    folder = write_files(
+        tmp_path / "s", {"poker/ada.zip": ZIP, "blackjack/ada.zip": project, "blackjack/bo.zip": project}
+    )
     assert [each.student for each in read_all(folder, [replace(POKER, course=course)])] == ["ada"]
 
 
 def test_a_timestamp_in_a_students_zip_is_not_believed(tmp_path):
-    [found] = read_all(write(tmp_path, {"ada.zip": zipped(WORK | {"timestamp.txt": "2020-01-01 00:00:00 UTC"})}))
+    [found] = read_all(write_files(tmp_path, {"ada.zip": zipped(WORK | {"timestamp.txt": "2020-01-01 00:00:00 UTC"})}))
     assert found.time is None
 
 
 def test_a_large_download_is_listed_without_its_contents(tmp_path):
-    write(tmp_path, {"all.zip": zipped({f"student_{n}_9{n}_a.zip": b"not read" for n in range(3000)})})
+    write_files(tmp_path, {"all.zip": zipped({f"student_{n}_9{n}_a.zip": b"not read" for n in range(3000)})})
     with find_hand_ins(tmp_path / "all.zip", COURSE) as hand_ins:
         assert len({each.author.student for each in hand_ins}) == 3000
 
@@ -220,7 +226,9 @@ def test_a_large_download_is_listed_without_its_contents(tmp_path):
     ("old", "new"), [("submissions.zip", "submissions (1).zip"), ("submissions (1).zip", "submissions.zip")]
 )
 def test_of_two_canvas_downloads_the_higher_file_id_counts_whatever_the_name(tmp_path, old, new):
-    write(tmp_path, {old: zipped({"kimada_48213_900_a.zip": OLD_ZIP}), new: zipped({"kimada_48213_1000_a.zip": ZIP})})
+    write_files(
+        tmp_path, {old: zipped({"kimada_48213_900_a.zip": OLD_ZIP}), new: zipped({"kimada_48213_1000_a.zip": ZIP})}
+    )
     [found] = read_all(tmp_path)
     assert (found.student, found.attempt, found.problems) == ("kimada-48213", 2, ())
     assert has_all_of_poker(found) and found.lms_file == "kimada_48213_1000_a.zip"
@@ -230,7 +238,7 @@ def test_of_two_canvas_downloads_the_higher_file_id_counts_whatever_the_name(tmp
 def test_of_two_downloads_without_ids_the_later_copy_counts_and_both_are_named(tmp_path, name):
     other = {"Bo_2_assignsubmission_file/a.zip": ZIP}
     downloads = {"submissions.zip": OLD_ZIP, "submissions (2).zip": OLD_ZIP, "submissions (10).zip": ZIP}
-    found = read_all(write(tmp_path, {file: zipped({name: work} | other) for file, work in downloads.items()}))[0]
+    found = read_all(write_files(tmp_path, {file: zipped({name: work} | other) for file, work in downloads.items()}))[0]
     assert has_all_of_poker(found)
     assert "in submissions (2).zip (attempt 1)" in found.problems[0]
     assert found.problems[0].endswith("in submissions (10).zip was graded.")
@@ -259,7 +267,7 @@ HALVES = {"code.zip": zipped(dict(list(WORK.items())[:3])), "rest.zip": zipped(d
     ],
 )
 def test_a_canvas_download_unpacked_over_an_older_one(tmp_path, files, attempts, charged):
-    [found] = read_all(write(tmp_path, files))
+    [found] = read_all(write_files(tmp_path, files))
     assert (found.attempts, bool(found.not_zipped), has_all_of_poker(found)) == (attempts, charged, True)
 
 
@@ -281,7 +289,7 @@ def test_a_canvas_download_unpacked_over_an_older_one(tmp_path, files, attempts,
     ],
 )
 def test_anonymous_and_group_names(tmp_path, peers, name, student, lms_id, late):
-    found = read_all(write(tmp_path, {name: ZIP} | peers))[0]
+    found = read_all(write_files(tmp_path, {name: ZIP} | peers))[0]
     assert (found.student, found.lms_id, found.late, found.not_zipped) == (student, lms_id, late, "")
 
 
@@ -307,7 +315,7 @@ submission_2:
 def test_gradescopes_export_has_a_result_for_each_submitter(tmp_path, packing):
     files = under("submission_1", WORK | {"timestamp.txt": "2020-01-01 00:00:00"}) | under("submission_2", WORK)
     files = under("assignment_9_export", files | under("submission_3", WORK) | {"submission_metadata.yml": GRADESCOPE})
-    found = read_all(write(tmp_path, files if packing == "unpacked" else {packing: zipped(files), "di.zip": ZIP}))
+    found = read_all(write_files(tmp_path, files if packing == "unpacked" else {packing: zipped(files), "di.zip": ZIP}))
     assert [(each.student, each.name, each.time, bool(each.problems)) for each in found if each.lms] == [
         ("007", "Zoë Kim", NIGHT.replace(tzinfo=UTC), False),
         ("12", "Cy Oh", None, False),
@@ -320,7 +328,7 @@ def test_gradescopes_export_has_a_result_for_each_submitter(tmp_path, packing):
 @pytest.mark.parametrize("metadata", ["", "a: [", "- 1", "submission_1: 3"])
 def test_damaged_gradescope_metadata_is_named(tmp_path, metadata):
     with pytest.raises(UsageError, match=r"submission_metadata\.yml is damaged"):
-        read_all(write(tmp_path, under("submission_1", WORK) | {"submission_metadata.yml": metadata}))
+        read_all(write_files(tmp_path, under("submission_1", WORK) | {"submission_metadata.yml": metadata}))
 
 
 @pytest.mark.parametrize(
@@ -328,17 +336,17 @@ def test_damaged_gradescope_metadata_is_named(tmp_path, metadata):
 )
 def test_canvas_files_with_like_names_that_came_together_are_one_attempt(tmp_path, first, second):
     notes = poker_release()["poker.ipynb"] if second.endswith("ipynb") else "# Notes"
-    [found] = read_all(write(tmp_path, uploads(100, {first: ONE_FILE, second: notes})))
+    [found] = read_all(write_files(tmp_path, uploads(100, {first: ONE_FILE, second: notes})))
     assert found.attempts == 1 and has_all_of_poker(found)
 
 
 def test_a_latest_attempt_that_lacks_a_part_is_listed_though_it_has_as_many(tmp_path):
     halves = [{name: WORK[name]} for name in ("initdeck.ipynb", "calchand.ipynb")]
     files = blackboard("bo", "05-08-00-00", halves[0]) | blackboard("bo", "06-08-00-00", halves[1])
-    [found] = read_all(write(tmp_path, files))
+    [found] = read_all(write_files(tmp_path, files))
     assert "attempt 1 holds 1, including initdeck" in found.problems[0]
 
 
 def test_a_file_whose_name_starts_with_zeros_is_not_a_groups(tmp_path):
-    [found] = read_all(write(tmp_path, {"kimada_48213_9917345_000_work.zip": ZIP}))
+    [found] = read_all(write_files(tmp_path, {"kimada_48213_9917345_000_work.zip": ZIP}))
     assert found.student == "kimada-48213"

@@ -4,7 +4,8 @@ import zipfile
 
 import pytest
 
-from tests.intake.kit import (
+from tests.files import write_files, zipped
+from tests.intake.hand_ins import (
     BLACKJACK,
     FOUR,
     FUNCTIONS,
@@ -26,8 +27,6 @@ from tests.intake.kit import (
     read_one,
     stub,
     under,
-    write,
-    zipped,
 )
 
 SCRIPTS, RELEASE = poker_scripts(), poker_release()
@@ -189,7 +188,7 @@ def test_a_manual_as_a_pdf_is_named(tmp_path):
 
 def test_two_projects_in_one_zip_keep_their_own_manuals(tmp_path):
     files = under("one", PROJECT) | under("two", project_notebooks("connect4", FOUR)) | poker_notebooks()
-    poker, *projects = read_all(write(tmp_path, {"ada.zip": zipped(files), "bo.zip": b""}))[:3]
+    poker, *projects = read_all(write_files(tmp_path, {"ada.zip": zipped(files), "bo.zip": b""}))[:3]
     assert has_all_of_poker(poker)
     for found, name in zip(projects, ("blackjack", "connect4"), strict=True):
         assert (found.assignment, found.problems) == (name, ())

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from autograder.errors import UsageError
 from autograder.kit.files.text import unix_lines
 from autograder.text import decode
-from tests.intake.kit import (
+from tests.files import tarred, write_files, zipped
+from tests.intake.hand_ins import (
     code_of,
     function,
     has_all_of_poker,
@@ -19,9 +20,6 @@ from tests.intake.kit import (
     poker_scripts,
     read_all,
     read_one,
-    tarred,
-    write,
-    zipped,
 )
 
 seeded = settings(derandomize=True, max_examples=80, deadline=None, database=None)
@@ -72,7 +70,7 @@ def test_any_damage_to_an_archive(folder, archive, changes):
     data = bytearray(archive)
     for place, value in changes:
         data[place % len(data)] = value
-    for submission in read_all(write(folder, {"ada.zip": bytes(data)}) / "ada.zip"):
+    for submission in read_all(write_files(folder, {"ada.zip": bytes(data)}) / "ada.zip"):
         assert_well_formed(submission)
 
 
@@ -80,7 +78,7 @@ def test_any_damage_to_an_archive(folder, archive, changes):
 @given(st.dictionaries(NAMES, st.sampled_from([b"", function("calchand"), zipped(poker_scripts())]), max_size=4))
 def test_any_names(folder, files):
     try:
-        submissions = read_all(write(folder, {"all.zip": zipped(files)}) / "all.zip")
+        submissions = read_all(write_files(folder, {"all.zip": zipped(files)}) / "all.zip")
     except UsageError as error:
         assert "nothing to grade" in str(error)
         return

@@ -7,8 +7,10 @@ import pytest
 from markdown_it import MarkdownIt
 
 from autograder.kit.testing.sections import read_manual
+from tests.built_in import HEADER, assignment
+from tests.files import edited, write_files
+from tests.grader import hand_in_says, mark, told
 from tests.manuals.fingerprints import MANUALS
-from tests.marking import HEADER, assignment, edited, hand_in_says, mark, told, write_files
 
 PROGRAM = (
     HEADER

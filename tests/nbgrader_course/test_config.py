@@ -11,8 +11,8 @@ from autograder.course.files import packed, packed_digest
 from autograder.course.load import load_assignment
 from autograder.errors import UsageError
 from benchmarks.ordinary_course import cell, notebook, write
-from tests.instructor.kit import small_course
-from tests.nbgrader_course.kit import answer, plain
+from tests.nbgrader_course.courses import answer, plain
+from tests.small_course import small_course
 
 SOURCE = {"source/hw/hw.ipynb": notebook([answer("x = 1"), plain("assert x == 1", "test")])}
 

@@ -11,8 +11,8 @@ import pytest
 from autograder.batch.run import Call, grade_batch
 from autograder.errors import UsageError
 from benchmarks.ordinary_course import cell, notebook, write
-from tests.instructor.kit import results, run
-from tests.nbgrader_course.kit import answer, earned, grade, plain, with_answer
+from tests.commands import results_in, run
+from tests.nbgrader_course.courses import answer, earned, grade, plain, with_answer
 
 F = "def f(n):\n    ### BEGIN SOLUTION\n    return n + 1\n    ### END SOLUTION"
 STUB = "def f(n):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
@@ -99,11 +99,11 @@ def test_export_and_the_gradescope_zip(tmp_path):
     cells = [cell("import pandas", "setup"), *CELLS, cell("Be neat.", "neat", "markdown", 2, task=True)]
     write(tmp_path, {"source/Week 1/a.ipynb": notebook(cells), "submitted/ada/Week 1/a.ipynb": notebook(cells)})
     run("autograde", "submitted", "--course", ".", cwd=tmp_path)
-    assert [(each["total"], each["open"]) for each in results(tmp_path / "grades").values()] == [(10, 2)]
+    assert [(each["total"], each["open"]) for each in results_in(tmp_path / "grades").values()] == [(10, 2)]
     write(tmp_path, {"grades/adjustments.csv": "student,assignment,action,value,reason\nada,Week 1,points,1,Neat\n"})
     write(tmp_path, {"sheet.csv": "Last Name,First Name,Username,Week 1 [Total Pts: 12 Score] |7\nL,Ada,ada,\n"})
     run("highcard", "export", "sheet.csv", "--out", "filled.csv", cwd=tmp_path)
-    assert results(tmp_path / "grades")["ada"]["total"] == 11
+    assert results_in(tmp_path / "grades")["ada"]["total"] == 11
 
     run("highcard", "gradescope", "Week 1", "--course", ".", "--out", "week.zip", cwd=tmp_path)
     root = write(tmp_path / "autograder", {"submission/a.ipynb": notebook(cells)})
@@ -117,7 +117,7 @@ def test_export_and_the_gradescope_zip(tmp_path):
 def test_nbgraders_own_example_gets_the_scores_of_its_guide(tmp_path):
     guide = importlib.resources.files("nbgrader") / "docs/source/user_guide"
     run("autograde", guide / "submitted", "--course", guide, "--jobs", 1, cwd=tmp_path)
-    assert {name: each["total"] for name, each in results(tmp_path / "grades").items()} == {
+    assert {name: each["total"] for name, each in results_in(tmp_path / "grades").items()} == {
         "bitdiddle": 1.5,
         "hacker": 3,
     }

@@ -5,8 +5,9 @@ import socket
 import pytest
 
 from benchmarks.ordinary_course import cell, notebook
-from tests.instructor.kit import run
-from tests.nbgrader_course.kit import answer, earned, grade, plain, skipped, told, with_answer, without_metadata
+from tests.commands import run
+from tests.grader import told
+from tests.nbgrader_course.courses import answer, earned, grade, plain, skipped, with_answer, without_metadata
 
 F = "def f(n):\n    return n + 1"
 CELLS = [

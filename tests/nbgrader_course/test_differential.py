@@ -5,8 +5,8 @@ import json
 import pytest
 
 from benchmarks.ordinary_course import MISTAKES, NAME, cell, solved, write, write_course
-from tests.instructor.kit import results, run
-from tests.nbgrader_course.kit import nbgraders_scores, our_scores
+from tests.commands import results_in, run
+from tests.nbgrader_course.courses import nbgraders_scores, our_scores
 
 ENDLESS = ("xs[n] = 2 * x", "while x: x += 1")
 BROKEN = [
@@ -54,7 +54,7 @@ def test_every_cells_score_agrees(tmp_path):
         write(course / "submitted" / student / NAME, files)
     run("nbgrader", "autograde", NAME, cwd=course)
     run("autograde", "submitted", "--course", ".", "--jobs", 1, cwd=course)
-    found = results(course / "grades")
+    found = results_in(course / "grades")
     assert our_scores(found) == nbgraders_scores(course)
     assert len(found["right"]["checks"]) > 30
     assert found["right"]["total"] == found["right"]["max"] - 3

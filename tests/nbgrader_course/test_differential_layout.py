@@ -9,8 +9,8 @@ import zipfile
 import pytest
 
 from benchmarks.ordinary_course import cell, notebook, write
-from tests.instructor.kit import results, run
-from tests.nbgrader_course.kit import answer, nbgraders_scores, our_scores, plain, skipped, with_answer
+from tests.commands import results_in, run
+from tests.nbgrader_course.courses import answer, nbgraders_scores, our_scores, plain, skipped, with_answer
 
 JUPYTERS_CONFIG = "c.CourseDirectory.directory_structure = '{assignment_id}/{nbgrader_step}/{student_id}'"
 CONFIG = """import json, term
@@ -81,7 +81,7 @@ def course(sources):
 @pytest.mark.journey
 def test_every_cells_score_agrees(course, tmp_path):
     said = run("autograde", course, "--course", course, "--jobs", 1, cwd=tmp_path)
-    theirs, found = nbgraders_scores(course), results(tmp_path / "grades")
+    theirs, found = nbgraders_scores(course), results_in(tmp_path / "grades")
     assert theirs["beginner", "hw", "why"] == 0  # the one difference that we mean
     assert our_scores(found) == theirs | {("beginner", "hw", "why"): None}
     totals = {student: result["total"] for student, result in found.items()}

@@ -6,8 +6,9 @@ import json
 import pytest
 
 from benchmarks.ordinary_course import notebook, write
-from tests.instructor.kit import DOUBLE, DOUBLE_CELLS, RUBRIC, run, small_course
-from tests.nbgrader_course.kit import answer, plain
+from tests.commands import run
+from tests.nbgrader_course.courses import answer, plain
+from tests.small_course import DOUBLE, DOUBLE_CELLS, RUBRIC, small_course
 
 BOOKS = {name: notebook([answer("x = 1", f"{name}-x"), plain("assert x", f"{name}-test", 2)]) for name in ("a", "b")}
 BROKEN = {"source/b/problem.ipynb": BOOKS["b"].replace('"points": 2', '"points": "some"')}

@@ -10,8 +10,9 @@ from contextlib import closing
 import pytest
 
 from benchmarks.ordinary_course import cell, notebook, write
-from tests.instructor.kit import run
-from tests.nbgrader_course.kit import answer, grade, plain, told
+from tests.commands import run
+from tests.grader import told
+from tests.nbgrader_course.courses import answer, grade, plain
 
 # For each kind of code: an answer, and its test.
 RUNS = {

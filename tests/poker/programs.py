@@ -3,7 +3,8 @@
 import shutil
 
 from autograder.course.load import BUILT_IN
-from tests.marking import HEADER, assignment, edited
+from tests.built_in import HEADER, assignment
+from tests.files import edited
 
 IS_CARD = """
 def is_card(thing):

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.marking import HEADER, as_files, edited, failed, mark, mark_path, reference_files, solved_notebooks
+from tests.built_in import HEADER, as_files, reference_files, solved_notebooks
+from tests.files import edited
+from tests.grader import failed, mark, mark_path
 from tests.poker.programs import FUNCTIONS, GAME, IMPORTS, IS_CARD, MIX, PARTS, program
 
 ASK = GAME[GAME.index("def ask_number") : GAME.index("def ask_swap")]

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.marking import assignment, failed, loss, mark
+from tests.built_in import assignment
+from tests.grader import failed, loss, mark
 from tests.poker.programs import MIX, program
 
 STRAIGHT = "s == list(range(s[0], s[0] + 5))"

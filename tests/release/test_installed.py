@@ -8,8 +8,9 @@ import sys
 import pytest
 
 from autograder.course.load import BUILT_IN, assignment_names
+from tests.built_in import as_files, solved_notebooks
 from tests.environments import environment_without_the_project
-from tests.marking import as_files, solved_notebooks, write_files
+from tests.files import write_files
 from tests.poker.programs import program
 
 NAMES = assignment_names(BUILT_IN)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.marking import assignment
+from tests.built_in import assignment
 
 # For each check: the notebook's words, and the input in its visible test.
 NAMED = {

@@ -11,8 +11,10 @@ import pytest
 
 from autograder.course.load import BUILT_IN, assignment_names
 from autograder.course.reference import read_source, sync_notebooks
-from tests.commands import run
-from tests.marking import as_files, assignment, mark, solved_notebooks, write_files
+from tests.built_in import as_files, assignment, solved_notebooks
+from tests.commands import run_unchecked
+from tests.files import write_files
+from tests.grader import mark
 from tests.poker.programs import PARTS, program
 
 NAMES = assignment_names(BUILT_IN)
@@ -21,7 +23,7 @@ NAMES = assignment_names(BUILT_IN)
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
     out = tmp_path_factory.mktemp("release")
-    assert run("highcard", "release", "--out", out).returncode == 0
+    assert run_unchecked("highcard", "release", "--out", out).returncode == 0
     return out
 
 
@@ -31,7 +33,7 @@ def stock(tmp_path_factory):
     for folder in ("assignments/poker", "solutions/poker"):
         shutil.copytree(BUILT_IN / folder, course / folder)
     shutil.copy(BUILT_IN / "nbgrader_config.py", course)
-    done = run("nbgrader", "generate_assignment", "poker", cwd=course)
+    done = run_unchecked("nbgrader", "generate_assignment", "poker", cwd=course)
     assert done.returncode == 0, done.stderr
     return course
 
@@ -83,7 +85,7 @@ def test_the_notebooks_have_not_drifted_from_the_solutions(name):
 def test_a_release_does_not_overwrite_work(released, tmp_path):
     shutil.copytree(released / "poker", tmp_path / "poker")
     (tmp_path / "poker/poker.ipynb").write_text("my work")
-    done = run("highcard", "release", "poker", "--out", tmp_path)
+    done = run_unchecked("highcard", "release", "poker", "--out", tmp_path)
     assert (done.returncode, (tmp_path / "poker/poker.ipynb").read_text()) == (2, "my work")
 
 
@@ -101,7 +103,7 @@ def test_stock_nbgrader_gives_the_same_test_points(stock):
     wrong = right | {"poker.ipynb": right["poker.ipynb"].replace("PAYS[rank] * bet", "rank * bet")}
     for student, files in (("right", right), ("wrong", wrong)):
         write_files(stock / "submitted" / student / "poker", files)
-    assert run("nbgrader", "autograde", "poker", cwd=stock).returncode == 0
+    assert run_unchecked("nbgrader", "autograde", "poker", cwd=stock).returncode == 0
     query = """select cell.name, grade.auto_score from grade join base_cell cell on cell.id = grade.cell_id
         join submitted_notebook book on book.id = grade.notebook_id
         join submitted_assignment work on work.id = book.assignment_id where work.student_id = ?"""
@@ -116,10 +118,12 @@ def test_an_editors_files_pass_pytest_and_are_zipped(released, tmp_path):
     folder = shutil.copytree(released / "poker", tmp_path / "poker")
     stuck = ("    print(card", "    while True:\n        pass\n    print(card")
     write_files(folder, program(dealcard=("== 0", "< 52")))
-    tested = run("python", "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", "dealcard or initdeck", cwd=folder)
+    tested = run_unchecked(
+        "python", "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", "dealcard or initdeck", cwd=folder
+    )
     assert "1 failed, 7 passed" in tested.stdout and 'dealcard(hand("KH 2C 9D"))' in tested.stdout
     write_files(folder, program(printcard=stuck, poker=None) | {"initdeck.py": "def initdeck(n):\n    return []\n"})
-    said = run("python", "-S", "highcard_poker.py", cwd=folder).stdout
+    said = run_unchecked("python", "-S", "highcard_poker.py", cwd=folder).stdout
     assert "Warning: initdeck.py: A required function has no docstring" in said and "header" not in said
     assert re.search(r"Warning: printcard.py:10: .* costs 10 points", said)
     assert re.findall(r"(\w+).py +saved", said) == sorted(PARTS)

@@ -15,9 +15,10 @@ import pytest
 
 from autograder.course.load import BUILT_IN
 from autograder.kit.records.values import Opaque
-from tests.marking import failed, hasty_assignment, hasty_worker, mark
+from tests.built_in import hasty_assignment
+from tests.grader import failed, hasty_worker, mark
 from tests.poker.programs import PARTS, program
-from tests.sandbox.kit import MODES, other_worker, refused, run
+from tests.sandbox.student_code import MODES, other_worker, refused, run_lines
 
 WINDOWS = sys.platform == "win32"
 WINE = WINDOWS and hasattr(ctypes.cdll.ntdll, "wine_get_version")
@@ -94,7 +95,7 @@ def test_the_course_cannot_be_read(path, at):
 def test_work_that_lies_among_the_libraries_is_closed_too(mode):
     with other_worker(mode, hidden=[Path(pytest.__file__).parent]) as at:
         assert refused(f"open({pytest.__file__!r})", at)
-        assert run("import pluggy\nreturn pluggy.__name__", at).value == "pluggy"
+        assert run_lines("import pluggy\nreturn pluggy.__name__", at).value == "pluggy"
 
 
 @pytest.fixture(params=MODES)
@@ -113,7 +114,7 @@ def test_a_link_among_the_libraries_is_followed_but_not_into_the_course(with_pac
     (packages / "linked.py").symlink_to(tmp_path / "linked.py")
     (packages / "answers").symlink_to(BUILT_IN / "solutions/poker")
     with worker as at:
-        assert run("import linked\nreturn linked.VALUE", at).value == 7
+        assert run_lines("import linked\nreturn linked.VALUE", at).value == 7
         assert refused(f"open({str(packages / 'answers/calchand.py')!r})", at)
 
 
@@ -121,7 +122,7 @@ def test_a_library_can_be_read_but_not_changed(with_packages):
     packages, worker = with_packages
     (file := packages / "library.py").write_text("VALUE = 7", encoding="utf-8")
     with worker as at:
-        assert run("import library\nreturn library.VALUE", at).value == 7
+        assert run_lines("import library\nreturn library.VALUE", at).value == 7
         assert refused(f"open({str(file)!r}, 'w')", at)
         if not WINDOWS:
             assert refused(f"os.fchmod(os.open({str(file)!r}, os.O_RDONLY), 0)", at)
@@ -130,16 +131,16 @@ def test_a_library_can_be_read_but_not_changed(with_packages):
 
 
 def test_no_test_or_solution_is_in_the_students_process(at):
-    modules = run("return list(sys.modules)", at).value
+    modules = run_lines("return list(sys.modules)", at).value
     assert not [name for name in modules if name.startswith(("solutions", "assignments", "autograder.grading"))]
-    assert run("import solutions.poker", at).problem.detail.startswith("ModuleNotFoundError")
+    assert run_lines("import solutions.poker", at).problem.detail.startswith("ModuleNotFoundError")
 
 
 @pytest.mark.parametrize("mode", MODES)
 def test_the_environment_is_not_passed_on(mode, monkeypatch):
     monkeypatch.setenv("LMS_TOKEN", "private")
     with other_worker(mode) as at:
-        assert "LMS_TOKEN" not in run("return dict(os.environ)", at).value
+        assert "LMS_TOKEN" not in run_lines("return dict(os.environ)", at).value
 
 
 def test_sockets(at):
@@ -183,13 +184,13 @@ def test_other_processes(act, at):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="no /proc")
 def test_of_the_sandboxs_processes_a_child_sees_only_its_own(at):
-    assert run("return open('/proc/self/stat').read().split()[0] == str(os.getpid())", at).value is True
+    assert run_lines("return open('/proc/self/stat').read().split()[0] == str(os.getpid())", at).value is True
     assert refused("open(f'/proc/{os.getppid()}/maps')", at)
 
 
 @posix
 def test_only_the_stacks_limit_can_be_changed(at):
-    assert not run("import resource\nresource.setrlimit(resource.RLIMIT_STACK, (2**23, 2**23))", at).problem
+    assert not run_lines("import resource\nresource.setrlimit(resource.RLIMIT_STACK, (2**23, 2**23))", at).problem
     assert refused("import resource\nresource.setrlimit(resource.RLIMIT_AS, (-1, -1))", at)
     assert refused("import resource\nresource.setrlimit(resource.RLIMIT_NOFILE, (99, 99))", at)
 
@@ -198,21 +199,21 @@ def test_memory_is_limited(at):
     if not at.sandbox.protections.memory:
         assert sys.platform != "linux"
         pytest.skip("this system enforces no limit")
-    assert run("bytes(2**31)", at).problem.kind == "memory"
+    assert run_lines("bytes(2**31)", at).problem.kind == "memory"
 
 
 def test_the_kernel_holds_native_code_too(kernels, tmp_path):
     (file := tmp_path / "marks.txt").write_text("private")
     calls = f"c.open({bytes(file)!r}, 0), c.unlink({bytes(file)!r}), c.chmod({bytes(file)!r}, 0), c.socket(2, 1, 0)"
     forks = "c.fork() or c._exit(0)"
-    assert run(f"import ctypes\nc = ctypes.CDLL(None)\nreturn [{calls}, {forks}]", kernels).value == [-1] * 5
+    assert run_lines(f"import ctypes\nc = ctypes.CDLL(None)\nreturn [{calls}, {forks}]", kernels).value == [-1] * 5
 
 
 @posix
 def test_a_process_that_native_code_starts_is_not_left():
     lingers = "    select.select([], [], [], 20)\n    c._exit(0)"
     with other_worker("fork") as at:
-        pid = run(
+        pid = run_lines(
             f"import ctypes, select\nc = ctypes.PyDLL(None)\nif (pid := c.fork()) == 0:\n{lingers}\nreturn pid", at
         ).value
     assert pid > 0
@@ -236,18 +237,18 @@ tempfile.TemporaryFile().truncate(0)
 sqlite3.connect('a.db').execute('CREATE TABLE t (x)')
 open(os.devnull, 'w').write('x')
 return open('copy/a').read(), os.stat('copy/a').st_mtime, os.stat('copy/a').st_mode & 0o222"""
-    assert run(body, at).value == ("x", 10**9, 0)
+    assert run_lines(body, at).value == ("x", 10**9, 0)
     assert not os.listdir(at.sandbox.scratch)
 
 
 def test_a_file_that_is_nowhere_is_the_students_mistake(at, tmp_path):
     for body in (f"open({str(tmp_path / 'lost')!r})", f"open({str(tmp_path / 'lost/new')!r}, 'w')"):
-        assert "FileNotFoundError" in run(body, at).problem.errors
+        assert "FileNotFoundError" in run_lines(body, at).problem.errors
 
 
 def test_a_pool_of_threads_works(at):
     body = "from multiprocessing.dummy import Pool\nwith Pool(3) as pool:\n    return pool.map(abs, [-1, -2])"
-    assert run(body, at).value == [1, 2]
+    assert run_lines(body, at).value == [1, 2]
 
 
 @pytest.mark.parametrize(
@@ -261,7 +262,7 @@ def test_a_pool_of_threads_works(at):
     ],
 )
 def test_a_value_that_is_not_plain_data_comes_back_opaque(body):
-    assert isinstance(run(body).value, Opaque)
+    assert isinstance(run_lines(body).value, Opaque)
 
 
 @pytest.mark.parametrize(
@@ -275,8 +276,8 @@ def test_a_value_that_is_not_plain_data_comes_back_opaque(body):
     ],
 )
 def test_a_child_that_dies_or_garbles_its_line_fails_only_its_check(body):
-    assert run(body, hasty_worker("poker")).problem.kind == "died"
-    assert run("return 7", hasty_worker("poker")).value == 7
+    assert run_lines(body, hasty_worker("poker")).problem.kind == "died"
+    assert run_lines("return 7", hasty_worker("poker")).value == 7
 
 
 def test_code_that_spoils_its_process_gets_a_fresh_one_for_the_next_check():

@@ -7,9 +7,11 @@ import pytest
 
 from autograder.release.bundle import student_files
 from benchmarks.ordinary_course import notebook
-from tests.marking import as_files, assignment, mark_path, solved_notebooks, write_files
-from tests.nbgrader_course.kit import answer, earned, grade, plain, with_answer
-from tests.sandbox.kit import MODES
+from tests.built_in import as_files, assignment, solved_notebooks
+from tests.files import write_files
+from tests.grader import mark_path
+from tests.nbgrader_course.courses import answer, earned, grade, plain, with_answer
+from tests.sandbox.student_code import MODES
 
 
 def test_hand_in_packs_work_that_the_grader_passes(tmp_path):

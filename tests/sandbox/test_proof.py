@@ -15,9 +15,9 @@ from autograder.sandbox.access import Access
 from autograder.sandbox.box import Sandbox
 from autograder.sandbox.macos import profile
 from tests.commands import command
-from tests.marking import write_files
+from tests.files import write_files
 from tests.poker.programs import course_of, program
-from tests.sandbox.kit import MODES
+from tests.sandbox.student_code import MODES
 
 
 def protections(monkeypatch, mode, scratch_in=None):

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.commands import run
+from tests.files import edited, table, write_files
 from tests.first_release.test_term import marks
-from tests.gradebook.kit import table
-from tests.instructor.kit import run
-from tests.marking import edited, write_files
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@
 import pytest
 
 from autograder.course.load import BUILT_IN
-from tests.marking import failed, mark_path
+from tests.grader import failed, mark_path
 
 LOW_ACES = {"classes-ends", "wilds-ends", "best-five-awkward"}
 

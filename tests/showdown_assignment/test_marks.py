@@ -5,8 +5,10 @@ import pytest
 from assignments.showdown.highcard_showdown import INIT_SECONDS
 from assignments.showdown.race import WORKLOADS
 from autograder.sandbox.connections import Connection
-from tests.marking import HEADER, assignment, edited, failed, reference_files, told
-from tests.showdown_assignment.kit import marked, program
+from tests.built_in import HEADER, assignment, reference_files
+from tests.files import edited
+from tests.grader import failed, told
+from tests.showdown_assignment.samples import marked, program
 
 EVERY = {check.id for check in assignment("showdown").checks}
 

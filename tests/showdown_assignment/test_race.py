@@ -9,8 +9,9 @@ from autograder.errors import UsageError
 from autograder.grading.leaderboard import time_entry
 from autograder.kit.records.source import Cell, SourceFile
 from autograder.model import Submission
-from tests.marking import assignment, worker
-from tests.showdown_assignment.kit import program
+from tests.built_in import assignment
+from tests.grader import worker
+from tests.showdown_assignment.samples import program
 
 RETURN = "    return result, best1, best2\n"
 CHEATS = """

@@ -10,8 +10,9 @@ from jupyter_client import KernelManager
 from jupyter_client.kernelspec import KernelSpec
 
 from autograder.release.bundle import student_files
+from tests.built_in import assignment, hasty_assignment, released
 from tests.environments import environment_without_the_project
-from tests.marking import assignment, hasty_assignment, released, write_files
+from tests.files import write_files
 
 
 @pytest.fixture(scope="session")

@@ -2,12 +2,11 @@
 
 import subprocess
 
-from tests.habits.kit import notebook
+from tests.files import edited, write_files
 from tests.habits.test_borrowing import BORROWS
 from tests.habits.test_readings import AWAITS, DRAFT, SUITS, USES
-from tests.marking import edited, write_files
+from tests.poker.notebooks import first_cell, notebook, save_all, visible
 from tests.poker.programs import INITDECK, PARTS
-from tests.student.kit import first_cell, save_all, visible
 
 
 def test_hand_in_takes_the_better_reading_and_newer_syntax_but_not_the_helpers_cards(python, folder):

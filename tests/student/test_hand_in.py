@@ -1,4 +1,4 @@
-"""`hand_in()` predicts `autograde`. `tests/marking.py` also holds it to that for every program that is charged."""
+"""`hand_in()` predicts `autograde`. `tests/grader.py` also holds it to that for every program that is charged."""
 
 import json
 import os
@@ -9,9 +9,11 @@ import zipfile
 
 import pytest
 
-from tests.marking import HEADER, edited, hasty_worker, mark_path, write_files
+from tests.built_in import HEADER
+from tests.files import edited, write_files
+from tests.grader import hasty_worker, mark_path
+from tests.poker.notebooks import code_cell, first_cell, save, save_all, solution
 from tests.poker.programs import IS_CARD, PARTS, program
-from tests.student.kit import code_cell, first_cell, save, save_all, solution
 
 PAYS = "PAYS = [0, 1, 2, 3, 5, 7, 8, 10, 15, 20, 35]"
 

@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from tests.marking import edited, write_files
+from tests.files import edited, write_files
+from tests.poker.notebooks import first_cell, save, save_all, solution, visible
 from tests.poker.programs import GAME, IS_CARD, PARTS
-from tests.student.kit import first_cell, save, save_all, solution, visible
 
 PRINTCARD = 'def printcard(card):\n    """Print a card."""\n    print(card["value"], "of", card["suit"])\n'
 STUCK = "def printcard(card):\n    while True:\n        try:\n            x = 1\n        except:\n            pass"

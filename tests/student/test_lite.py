@@ -9,10 +9,10 @@ import pytest
 
 from autograder.course.load import BUILT_IN
 from autograder.handbook.lite import address
-from tests.commands import autograde, run
-from tests.marking import as_files, assignment, solved_notebooks
+from tests.built_in import as_files, assignment, solved_notebooks
+from tests.commands import autograde, run_unchecked
+from tests.poker.notebooks import answer_in, code_cell, solution
 from tests.showdown_assignment.test_memory import SIZES
-from tests.student.kit import answer_in, code_cell, solution
 from tests.student.lite import Host, Student
 
 ARCHIVE = BUILT_IN / "pyodide.tar.bz2"
@@ -28,7 +28,7 @@ STUCK = "def initdeck(numdecks):\n    left = numdecks\n    while left > 0:\n    
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
     site = tmp_path_factory.mktemp("handbook") / "site"
-    done = run("highcard", "handbook", "--browser", "--pyodide", ARCHIVE, "--out", site)
+    done = run_unchecked("highcard", "handbook", "--browser", "--pyodide", ARCHIVE, "--out", site)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "will fetch" not in done.stdout + done.stderr
     return site

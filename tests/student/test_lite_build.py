@@ -9,7 +9,7 @@ import pytest
 from autograder.errors import UsageError
 from autograder.handbook import lite
 from autograder.handbook.leaks import Secrets
-from tests.marking import assignment, solved_notebooks
+from tests.built_in import assignment, solved_notebooks
 
 pytest.importorskip("jupyterlite_pyodide_kernel", reason="JupyterLite is not installed")
 

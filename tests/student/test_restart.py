@@ -6,9 +6,10 @@ import random
 
 import pytest
 
-from tests.marking import edited, solved_notebooks, write_files
+from tests.built_in import solved_notebooks
+from tests.files import edited, write_files
+from tests.poker.notebooks import answer_in, code_cell, first_cell, save, save_all, solution, visible
 from tests.poker.programs import GAME
-from tests.student.kit import answer_in, code_cell, first_cell, save, save_all, solution, visible
 
 BUILDS = """def initdeck(num_decks):
     return [make(suit, value) for suit in SUITS for value in SCORES] * num_decks"""

@@ -1,7 +1,8 @@
 """The practice steps that lead up to poker's `main()`."""
 
-from tests.marking import assignment, mark_path
-from tests.student.kit import first_cell, save, save_all
+from tests.built_in import assignment
+from tests.grader import mark_path
+from tests.poker.notebooks import first_cell, save, save_all
 
 # Each step's right version, and a slip in it.
 STEPS = [

@@ -18,8 +18,10 @@ from autograder.course.scaffold import built_in_files, make_course
 from autograder.errors import UsageError
 from autograder.upgrade import run as upgrading
 from autograder.upgrade.run import upgrade_course
-from tests.instructor.kit import DOUBLE, DOUBLE_CELLS, cell, results, run, small_course
-from tests.marking import HEADER, edited, write_files
+from tests.built_in import HEADER
+from tests.commands import results_in, run
+from tests.files import edited, write_files
+from tests.small_course import DOUBLE, DOUBLE_CELLS, cell, small_course
 
 FROZEN = {"0.1.0": "first_release", "0.2.0": "second_release"}
 either_release = pytest.mark.parametrize("version", FROZEN)
@@ -157,7 +159,7 @@ def test_an_own_assignment_works_before_the_upgrade(tmp_path, version):
     course = small_course(old_course(tmp_path, version))
     write_files(tmp_path, {"class/ada/double.py": HEADER + DOUBLE})
     assert "highcard upgrade" in run("autograde", "class", "--course", course, cwd=tmp_path)
-    assert results(tmp_path / "grades")["ada"]["total"] == 5
+    assert results_in(tmp_path / "grades")["ada"]["total"] == 5
     run("highcard", "release", "twice", cwd=course)
 
 

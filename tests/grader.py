@@ -2,8 +2,6 @@
 
 import atexit
 import copy
-import json
-import re
 import shutil
 import subprocess
 import sys
@@ -13,18 +11,11 @@ from functools import cache
 from pathlib import Path
 
 from autograder.batch.workers import WorkerState
-from autograder.course.load import BUILT_IN, load_assignment
 from autograder.course.public import helper_source, public_plan
 from autograder.gradebook.settle import settle
 from autograder.intake import find_hand_ins, read_hand_in
-from autograder.release.make import release
-
-HEADER = "# Name: Ada Kim\n# Course: CS 1\n# Assignment: homework\n# Email: ada@example.org\n"
-
-
-@cache
-def assignment(name):
-    return load_assignment(BUILT_IN, name)
+from tests.built_in import assignment, hasty_assignment
+from tests.files import write_files
 
 
 def narrowed(whole, only):
@@ -36,13 +27,6 @@ def narrowed(whole, only):
         for part in whole.parts
     )
     return replace(whole, parts=parts)
-
-
-@cache
-def hasty_assignment(name):
-    """With a short time limit, for programs that run to it."""
-    usual = assignment(name)
-    return replace(usual, parts=tuple(replace(part, seconds=0.3) for part in usual.parts))
 
 
 @cache
@@ -59,22 +43,6 @@ def worker(name):
 
 def hasty_worker(name):
     return worker_for(hasty_assignment(name))
-
-
-@cache
-def released(settings):
-    """The folder that students get. Copy it to change it."""
-    folder = tempfile.TemporaryDirectory()
-    atexit.register(folder.cleanup)
-    return release(settings, Path(folder.name))
-
-
-def write_files(folder, files):
-    for name, content in files.items():
-        path = Path(folder, name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return Path(folder)
 
 
 def mark_path(name, path, at=None, only=""):
@@ -127,36 +95,3 @@ def loss(result):
 def told(result, check_id):
     """One check's feedback, by label."""
     return dict(next(check for check in result.checks if check.id == check_id).lines)
-
-
-def reference_files(name):
-    paths = (BUILT_IN / "solutions" / name).glob("*.py")
-    return {path.name: path.read_text(encoding="utf-8") for path in paths if path.name != "__init__.py"}
-
-
-def edited(text, *changes):
-    """The text with each old, new pair replaced. A change that matches nothing is a slip in the test."""
-    for old, new in zip(changes[::2], changes[1::2], strict=True):
-        assert old in text, old
-        text = text.replace(old, new)
-    return text
-
-
-def solved_notebooks(name):
-    """The source notebooks as a student would hand them in: answers written, and no hidden tests."""
-    notebooks = {}
-    for path in assignment(name).folder.glob("*.ipynb"):
-        notebook = json.loads(path.read_bytes())
-        released = next(book for book in assignment(name).notebooks if book.name == path.stem)
-        for cell, as_released in zip(notebook["cells"], released.cells, strict=True):
-            text = "".join(cell["source"])
-            if cell["metadata"].get("nbgrader", {}).get("solution") or "\nEmail:" in text:
-                cell["source"] = re.sub(r"(?m)^ *### (BEGIN|END) SOLUTION\n?", "", text)
-            else:
-                cell["source"] = as_released.text
-        notebooks[path.name] = notebook
-    return notebooks
-
-
-def as_files(notebooks):
-    return {name: json.dumps(notebook, indent=1) for name, notebook in notebooks.items()}

@@ -1,29 +1,8 @@
-"""Runs the real commands, and writes small courses for them."""
+"""Writes small courses."""
 
 import json
-import os
-import sys
-from pathlib import Path
 
-from tests import commands
-from tests.marking import write_files
-
-SCRIPTS = Path(sys.executable).parent
-ENVIRONMENT = {**os.environ, "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}", "PYTHONUTF8": "1"}
-
-
-def command(*words):
-    return [SCRIPTS / words[0], *map(str, words[1:])]
-
-
-def run(*words, cwd, status=0):
-    done = commands.run(*words, cwd=cwd)
-    assert done.returncode == status, done.stdout + done.stderr
-    return done.stdout + done.stderr
-
-
-def results(out):
-    return {result["student"]: result for result in json.loads((out / "results.json").read_bytes())["results"]}
+from tests.files import write_files
 
 
 def cell(text, kind="code", id="", points=None, answer=False):

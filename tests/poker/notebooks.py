@@ -1,8 +1,11 @@
-"""The poker release's cells, and ways to save work in it."""
+"""The poker release's cells, and its notebooks with a student's work in them."""
 
 import json
 
-from tests.marking import as_files, assignment, solved_notebooks, write_files
+from tests.built_in import as_files, assignment, solved_notebooks
+from tests.files import write_files
+from tests.grader import mark
+from tests.poker.programs import PARTS
 
 
 def first_cell(name):
@@ -36,3 +39,18 @@ def save(folder, name, answer=None, *more, to=None):
 
 def save_all(folder):
     write_files(folder, as_files(solved_notebooks("poker")))
+
+
+def notebook(name, answer=None, above=(), below=()):
+    """With cells just above the answer cell, and at the end."""
+    book = solved_notebooks("poker")[f"{name}.ipynb"]
+    cell = answer_in(book)
+    cell["source"] = answer or PARTS[name]
+    at = book["cells"].index(cell)
+    book["cells"][at:at] = map(code_cell, above)
+    book["cells"] += map(code_cell, below)
+    return {f"{name}.ipynb": json.dumps(book)}
+
+
+def earned(part, files):
+    return mark("poker", files, only=part).items[part].earned

@@ -1,6 +1,10 @@
+"""The sample programs, and a way to mark a changed copy of one."""
+
 from pathlib import Path
 
-from tests.marking import HEADER, edited, mark
+from tests.built_in import HEADER
+from tests.files import edited
+from tests.grader import mark
 
 
 def program(name, *changes):

@@ -1,14 +1,12 @@
 """A course of four small assignments, and an output folder to grade it into. Every student is invented."""
 
-import csv
 import shutil
 from dataclasses import replace
 
 from autograder.batch.run import Call, grade_batch, undo
 from autograder.export.run import export
-from tests.instructor.kit import cell, notebook
-from tests.intake.kit import zipped
-from tests.marking import write_files
+from tests.files import table, write_files, zipped
+from tests.small_course import cell, notebook
 
 # In the order of their due times, which is not that of their names. Each asks for n times a number.
 TIMES = {"twice": 2, "thrice": 3, "fivefold": 5, "tenfold": 10}
@@ -46,10 +44,6 @@ def code(name, right=True):
 def work(name, right=True, essay="It multiplies.", more=""):
     files = {f"{name}.py": f"{code(name, right)}\n\n{more}"}
     return zipped(files | ({"essay.md": essay} if name in WITH_ESSAY else {}))
-
-
-def table(path):
-    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines(keepends=True)))
 
 
 def template(name, more=""):

@@ -57,7 +57,3 @@ def our_scores(results):
         for student, result in results.items()
         for check in result["checks"]
     }
-
-
-def told(result, id):
-    return dict(next(check for check in result.checks if check.id == id).lines)

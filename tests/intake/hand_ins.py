@@ -1,9 +1,6 @@
 """A small course, and ways to hand work in for it."""
 
-import io
 import json
-import tarfile
-import zipfile
 from decimal import Decimal
 from pathlib import Path
 
@@ -13,6 +10,7 @@ from autograder.intake.course import course_index
 from autograder.intake.uploads import read_uploads
 from autograder.kit.records.source import Cell, Notebook
 from autograder.model import Assignment, Check, Part
+from tests.files import write_files, zipped
 
 FUNCTIONS = ("initdeck", "shuffledeck", "dealcard", "printcard", "calchand")
 TWENTY_ONE = ("player_card", "dealer_check")
@@ -131,40 +129,6 @@ def under(folder, files):
     return {f"{folder}/{name}": data for name, data in files.items()}
 
 
-def as_bytes(data):
-    return data if isinstance(data, bytes) else data.encode("utf-8")
-
-
-def zipped(files, method=zipfile.ZIP_DEFLATED):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", method) as archive:
-        for name, content in files.items():
-            info = name if isinstance(name, zipfile.ZipInfo) else zipfile.ZipInfo(name, (2026, 10, 5, 12, 0, 0))
-            archive.writestr(info, content, method)
-    return data.getvalue()
-
-
-def tarred(files, mode="w:gz", links=None):
-    data = io.BytesIO()
-    with tarfile.open(fileobj=data, mode=mode) as archive:
-        for name, content in files.items():
-            info = tarfile.TarInfo(name)
-            info.size = len(as_bytes(content))
-            archive.addfile(info, io.BytesIO(as_bytes(content)))
-        for name, target in (links or {}).items():
-            info = tarfile.TarInfo(name)
-            info.type, info.linkname = tarfile.SYMTYPE, target
-            archive.addfile(info)
-    return data.getvalue()
-
-
-def write(folder, files):
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(as_bytes(data))
-    return folder
-
-
 def read_all(path, assignments=COURSE, skip=None):
     with find_hand_ins(path, assignments, skip) as hand_ins:
         return [each for hand_in in hand_ins for each in read_hand_in(hand_in, assignments)]
@@ -179,7 +143,7 @@ def read_chosen(path, number):
 
 def read_one(folder, files, assignments=COURSE):
     """The Submission that ada.zip gives, when it holds `files` or consists of those bytes."""
-    write(folder, {"ada.zip": files if isinstance(files, bytes) else zipped(files)})
+    write_files(folder, {"ada.zip": files if isinstance(files, bytes) else zipped(files)})
     [submission] = read_all(folder / "ada.zip", assignments)
     assert submission.student == "ada"
     return submission

@@ -13,12 +13,13 @@ from autograder.kit.testing.runs import CannotRun
 from autograder.kit.testing.script import Script
 from autograder.kit.testing.session import Session, Student
 from autograder.model import Submission
-from tests.marking import assignment, worker
+from tests.built_in import assignment
+from tests.grader import worker
 
 MODES = ["full", "fork", "spawn"] if hasattr(os, "fork") else ["spawn"]
 
 
-def run(body, at=None):
+def run_lines(body, at=None):
     code = "import os, sys\ndef printcard():\n" + "".join(f"    {line}\n" for line in body.split("\n"))
     file = SourceFile("printcard.py", "printcard", (Cell("code", code),))
     grader = (at or worker("poker")).grader("poker")
@@ -31,7 +32,7 @@ def run(body, at=None):
 def refused(body, at):
     """And does that leave the points open?"""
     try:
-        run(body, at)
+        run_lines(body, at)
     except CannotRun as cause:
         return "sandbox refuses" in str(cause)
     return False

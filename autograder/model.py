@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 from pydantic import Field, PlainSerializer, ValidateAs
 
 from autograder.kit.records.source import DataFile, Notebook, Place, SourceFile
+from autograder.notes import Note, StoredNote
 
 ItemKind = Literal["function", "game", "text"]
 PartKind = ItemKind | Literal["notebook"]  # the last is a whole notebook of an nbgrader course
@@ -183,6 +184,7 @@ class Submission:
     repairs: tuple[str, ...] = ()  # what was mended, for the student and the instructor
     problems: tuple[str, ...] = ()  # what could not be, each with its file and cause
     data: tuple[DataFile, ...] = ()  # the other files that the code names
+    undecided: str = ""  # the one of `problems` which says that another attempt may be the latest
 
     def by(self, author: Author) -> "Submission":
         return replace(
@@ -193,6 +195,13 @@ class Submission:
             lms=author.lms,
             lms_file=author.lms_file,
         )
+
+
+@dataclass(frozen=True)
+class CriterionScore:
+    text: str  # Markdown
+    earned: Decimal
+    max: Decimal
 
 
 @dataclass(frozen=True)
@@ -208,6 +217,12 @@ class CheckResult:
     note: str = ""  # such as that the reference took an earlier part's place
     comment: str = ""  # from the person who marked it
     given_back: Decimal = Decimal(0)  # how much of `earned` is there because one slip costs once
+    criteria: tuple[CriterionScore, ...] = ()  # how a person's score is made up
+
+    @property
+    def is_open(self) -> bool:
+        """Do its points wait for a person?"""
+        return self.state in ("open", "error")
 
     @property
     def broke(self) -> bool:
@@ -256,14 +271,13 @@ class Findings:
 
 @dataclass(frozen=True)
 class Mark:
-    """A person's mark or comment on one check."""
+    """What counts of the marks that people gave on one check."""
 
     score: Decimal | None = None
     comment: str = ""
-    extra: Decimal = Decimal(0)  # nbgrader's extra credit
-    stale: bool = False  # the student's answer has changed since
+    extra: Decimal = Decimal(0)  # extra credit
+    criteria: tuple[CriterionScore, ...] = ()
     doubts: tuple[str, ...] = ()  # why marks that were given do not count
-    disputed: bool = False  # two marks disagree, so a third would settle nothing
 
 
 @dataclass(frozen=True)
@@ -304,7 +318,7 @@ class Result:
     adjustments: tuple[Change, ...] = ()
     repairs: tuple[str, ...] = ()
     problems: tuple[str, ...] = ()
-    review: tuple[str, ...] = ()  # for the instructor alone
+    review: tuple[StoredNote, ...] = ()  # for the instructor alone
     name: str = ""
     lms_id: str = ""
     time: datetime | None = None
@@ -322,6 +336,6 @@ class Result:
         """Is this a teammate's work, credited by an adjustment?"""
         return any(change.action == "teammate" for change in self.adjustments)
 
-    def noted(self, *notes: str) -> "Result":
+    def noted(self, *notes: Note) -> "Result":
         """With these added to its review."""
         return replace(self, review=(*self.review, *notes))

@@ -49,7 +49,7 @@ def write_reports(
     pairs: Sequence[Pair],
     notices: Sequence[str],
 ) -> None:
-    write_results(out / RESULTS, results, run)
+    write_results(out / RESULTS, results, run, notices)
     write_grades(out / "grades.csv", results)
     write_term(out / "term.csv", results, assignments, roster)
     write_class_page(out, results, assignments, run, write_similar(out, pairs, assignments), notices)

@@ -19,7 +19,7 @@ from autograder.gradebook.adjustment_rows import ensure_template
 from autograder.gradebook.backups import back_up, keep_last_decisions
 from autograder.gradebook.folder import CACHE, is_output, require_output
 from autograder.gradebook.importing import Importer
-from autograder.gradebook.migration import Migration
+from autograder.gradebook.migrations.output_folder import Migration
 from autograder.gradebook.moves import moves, read_settled
 from autograder.gradebook.roster import WorkKey
 from autograder.gradebook.store import FORMAT, Import, Request, Store, open_store
@@ -189,6 +189,7 @@ class Run:
             *control_warnings(batch.unsound),
             *(draft_warning(name, self.drafts[name], name in self._turned_away) for name in batch.ungraded),
             *settings_warnings(next(iter(course.values()))),
+            *map(str, batch.stray_rows),
         ]
         output.write_reports(out, batch.results, course, facts, term.roster, pairs, [*warnings, *batch.notices])
         for warning in warnings:  # in every run, until the cause is mended

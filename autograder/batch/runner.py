@@ -1,6 +1,6 @@
 """Takes each piece of work in the term to its result and feedback page."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field, replace
@@ -10,20 +10,21 @@ from typing import Protocol
 from autograder.batch.cache import Cache
 from autograder.batch.workers import grade, grade_and_time, our_fault
 from autograder.errors import UsageError
-from autograder.gradebook.answers import criteria_of
-from autograder.gradebook.moves import Settled, settled, short_digest, with_basis
+from autograder.gradebook.criteria import criteria_of
+from autograder.gradebook.moves import Settled, settled, with_basis
 from autograder.gradebook.roster import Roster, Work, WorkKey
 from autograder.gradebook.term import Term
 from autograder.grading.control import control_submission, failed_by_control, with_checks_open
 from autograder.intake.attempts import Attempt
-from autograder.model import Assignment, CheckResult, Findings, Mark, Result, Submission
+from autograder.model import Assignment, CheckResult, Findings, Result, Submission
+from autograder.notes import Note
 from autograder.reports.feedback import write_feedback
 from autograder.sandbox.protections import Protections
 from autograder.similarity.programs import Program, program_of
 from autograder.storage import write_atomically
 
 Progress = Callable[[int, int], None]
-OnGraded = Callable[[Submission, Findings, Mapping[str, Mark]], None]
+OnGraded = Callable[[Work, Attempt, Findings], None]
 
 
 class Graders(Protocol):
@@ -50,6 +51,7 @@ class Batch:
     on_time: set[WorkKey] = field(default_factory=set)  # by the LMS's own word
     unsound: dict[str, list[CheckResult]] = field(default_factory=dict)  # what each assignment's control fails
     notices: list[str] = field(default_factory=list)  # about the class as a whole
+    stray_rows: list[Note] = field(default_factory=list)  # of people's sheets, which belong to no result
     settled: dict[WorkKey, Settled] = field(default_factory=dict)
     before: dict[WorkKey, Settled] = field(default_factory=dict)  # as the last run left them
     has_moves: bool = False
@@ -86,10 +88,12 @@ class BatchRunner:
             batch.settled[key] = settled(result)
             if page:
                 write_atomically(self.out / "feedback" / Path(result.feedback).name, page)
-        batch.results = self.term.with_unused_rows(sorted(batch.results, key=lambda r: (r.assignment, r.student)))
+        batch.results.sort(key=lambda result: (result.assignment, result.student))
+        batch.results = [self.term.with_notes_on_rows(result) for result in batch.results]
+        batch.stray_rows = self.term.stray_rows(batch.results)
         for result in batch.results:
             key = result.student, result.assignment
-            batch.settled[key] = replace(batch.settled[key], notes=tuple(map(short_digest, result.review)))
+            batch.settled[key] = replace(batch.settled[key], notes=settled(result).notes)
         return batch
 
     def _start_control(self, assignment: Assignment) -> None:
@@ -143,10 +147,11 @@ class BatchRunner:
 
     def _finish(self, work: Work, attempt: Attempt, findings: Findings) -> None:
         batch, submission = self.batch, attempt.submission
-        assignment, marks = batch.assignments.get(work.assignment), self.term.marks(submission)
+        assignment = batch.assignments.get(work.assignment)
         findings = with_checks_open(self.term.with_unread_parts_open(findings, attempt), self._unsound(work.assignment))
+        marks = self.term.marks(submission, findings)
         if self.on_graded:
-            self.on_graded(submission, findings, marks)
+            self.on_graded(work, attempt, findings)
         if assignment and submission.files:
             batch.programs.append(program_of(assignment, submission, work.people_keys))
         for result, shared in self.term.results(work, attempt, findings, marks):

@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 
 from autograder.cli.shared import CourseOption, console, plain_errors, progress_bar, say
+from autograder.errors import UsageError
+from autograder.marking.sharing import Sharing
 
 Grades = Annotated[Path, typer.Option(metavar="DIR", help="The output folder of `autograde`.")]
 
@@ -17,9 +19,11 @@ def mark(
     split: Annotated[
         str | None, typer.Option(metavar="NAMES", help="Write a page for each of these markers, as in ann,bo,cy.")
     ] = None,
+    by: Annotated[Sharing, typer.Option(help="What --split keeps together.")] = Sharing.STUDENT,
+    hide_names: Annotated[bool, typer.Option("--hide-names", help="Do not show whose work it is.")] = False,
     course: CourseOption = None,
 ) -> None:
-    """Give marks and comments by hand in nbgrader's formgrader, or share the open work out among markers."""
+    """Give marks and comments by hand in a browser, or share the open work out among markers."""
     from autograder.batch.run import Call
     from autograder.cli.closing import print_closing
     from autograder.marking.session import mark
@@ -28,9 +32,11 @@ def mark(
     call = Call(out=grades, course=course)
     if split is not None:
         with plain_errors():
-            return split_marking(call, split, say)
+            return split_marking(call, split, say, by, hide_names)
     with plain_errors("Stopped. Marks already given are saved, and the next `autograde` counts them."):
-        batch = mark(call, port, not no_browser, say)
+        if by != Sharing.STUDENT:
+            raise UsageError("--by says how to share the work out, so it needs --split.")
+        batch = mark(call, port, not no_browser, say, hide_names)
         print_closing(batch, grades)
 
 

@@ -9,14 +9,15 @@ from autograder.errors import UsageError
 from autograder.export.report import ExportReport, label
 from autograder.export.rows import Matches
 from autograder.export.written import WrittenCells, is_same_mark, scaled
-from autograder.gradebook.review import Kind, split_note
-from autograder.intake.attempts import UNDECIDED
 from autograder.kit.files.text import listed
 from autograder.lms.records import Column, Layout, Row
 from autograder.model import Result
+from autograder.notes import NoteKind
 from autograder.reports.notices import CANVAS_POLICY
 from autograder.reports.wording import adjusted, deducted, display_name, points, signed
 from autograder.spreadsheet import Sheet, read_number
+
+DOUBTS = (NoteKind.MARK, NoteKind.UNUSED, NoteKind.PASSED_OVER, NoteKind.RELEASE, NoteKind.RENAMED, NoteKind.ATTEMPT)
 
 OUR_COMMENT = re.compile(r"Total [\d.]+/[\d.]+(: .*)?\. See your feedback page\.")
 
@@ -37,9 +38,9 @@ def fill(
     report.notes += [f"{_author(result)}: {doubt}" for result in results for doubt in _warnings(result)]
     outdated = defaultdict(list)  # often the whole class, so each cause is told once
     for result in results:
-        for kind, text in map(split_note, result.review):
-            if kind == Kind.KEPT:
-                outdated[text].append(display_name(result))
+        for note in result.review:
+            if note.kind == NoteKind.KEPT:
+                outdated[note.text].append(display_name(result))
     report.outdated = [f"{listed(names)}: {text}" for text, names in outdated.items()]
     report.missing += [label(student.name, student.id) for student in matches.missing]
     report.unmatched += [f"{_author(result)}, {_outcome(result, maximum)}: {why}" for result, why in matches.unplaced]
@@ -119,9 +120,7 @@ def _author(result: Result) -> str:
 
 
 def _warnings(result: Result) -> Iterator[str]:
-    for kind, text in map(split_note, result.review):
-        if kind in (Kind.MARK, Kind.UNUSED, Kind.PASSED_OVER, Kind.RELEASE, Kind.RENAMED) or UNDECIDED in text:
-            yield text
+    yield from (note.text for note in result.review if note.kind in DOUBTS)
     if result.total is not None and result.total > result.max:
         yield f"the total, {points(result.total)}/{points(result.max)}, is above the maximum."
     if result.lms == "Moodle" and not result.lms_id:

@@ -11,7 +11,7 @@ from autograder.errors import UsageError
 from autograder.gradebook.deadlines import Extension, read_extension, read_length
 from autograder.gradebook.folder import ADJUSTMENTS, sheets_named
 from autograder.gradebook.own_sheets import read_own_sheet
-from autograder.gradebook.review import Kind
+from autograder.notes import Note, NoteKind
 from autograder.spreadsheet import fold, read_number
 
 COLUMNS = ("student", "assignment", "action", "value", "reason")
@@ -62,8 +62,8 @@ class Adjustment:
     def covers(self, assignment: str) -> bool:
         return fold(self.assignment) in ("", fold(assignment))
 
-    def unused(self, why: str) -> str:
-        return Kind.UNUSED.note(f"row {self.row} ({self.action} {self.value}) changed nothing: {why}.")
+    def unused(self, why: str) -> Note:
+        return Note(NoteKind.UNUSED, f"row {self.row} ({self.action} {self.value}) changed nothing: {why}.")
 
 
 def ensure_template(out: Path) -> None:

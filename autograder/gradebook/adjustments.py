@@ -1,16 +1,16 @@
 """The instructor's adjustments, each matched to the work that it is for."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from autograder.errors import UsageError
 from autograder.gradebook.adjustment_rows import EVERYONE, Adjustment
 from autograder.gradebook.deadlines import deadline, read_extension
-from autograder.gradebook.review import Kind
 from autograder.gradebook.roster import Ambiguous, Roster, Work, WorkKey
 from autograder.model import Assignment, Result
+from autograder.notes import Note, NoteKind
 from autograder.spreadsheet import fold
 
 TEAM_REASON = "Granted for your team's work."
@@ -26,7 +26,7 @@ class Adjustments:
         self._credits: dict[WorkKey, Adjustment] = {}  # teammate rows, by who is credited
         self._for_many: list[tuple[Adjustment, set[str] | None]] = []  # with the people's keys; None for the class
         self._unmatched: list[Adjustment] = []
-        self._renamed: dict[WorkKey, list[str]] = defaultdict(list)  # review notes
+        self._renamed: dict[WorkKey, list[Note]] = defaultdict(list)
         for row in rows:  # first, so that any row can name a teammate
             if row.action == "teammate":
                 self._credit(row)
@@ -52,21 +52,19 @@ class Adjustments:
         late = [row for row in rows if row.action == "late"]  # one's own, else the team's, else the class's
         return [row for row in rows if row not in late[1:]]
 
-    def note_unused(self, results: Sequence[Result]) -> list[Result]:
-        """The results, with a review note for each row whose student was renamed, or that reached no result."""
-        noted = [each.noted(*self._renamed.get((each.student, each.assignment), ())) for each in results]
-        if not noted:
-            return noted
-        first = {each.student: index for index, each in reversed(list(enumerate(results)))}
+    def notes_for(self, result: Result) -> list[Note]:
+        """For the rows that name its student as they were once called."""
+        return self._renamed.get((result.student, result.assignment), [])
+
+    def strays(self, results: Sequence[Result]) -> Iterator[Note]:
+        """For the rows that reached no result."""
         for row in self._unmatched:
             student = self._roster.student_of(row.student, "")
-            index, why = first.get(student, 0), f'{student} has no result for "{row.assignment or "any assignment"}"'
-            noted[index] = noted[index].noted(row.unused(why))
+            yield row.unused(f'{student} has no result for "{row.assignment or "any assignment"}"')
         for row, _ in self._for_many:
             changes = (change for each in results if row.covers(each.assignment) for change in each.adjustments)
             if not any((change.action, change.reason) == (row.action, row.reason) for change in changes):
-                noted[0] = noted[0].noted(row.unused("it applies to nobody's work"))
-        return noted
+                yield row.unused("it applies to nobody's work")
 
     def _granted(self, work: Work, assignment: Assignment | None) -> list[Adjustment]:
         """The LMS's extension, where it moves the rubric's due time."""
@@ -127,7 +125,7 @@ class Adjustments:
         author = work.author
         if self._roster.is_former_name(row.student):
             note = f'row {row.row} names "{row.student}", which was taken to be {author.student}.'
-            self._renamed[work.key].append(Kind.RENAMED.note(note))
+            self._renamed[work.key].append(Note(NoteKind.RENAMED, note))
         if row.action == "teammate":
             if work.key in self._credits:
                 fault = f"{author.student} both gives and is given work, here and in row {self._credits[work.key].row}"

@@ -1,13 +1,11 @@
 """Puts a student's own text back into the answer cells of the released notebooks, going by text alone."""
 
 import hashlib
-import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 from autograder.course.load import source_cells
@@ -40,23 +38,11 @@ def released_cells(assignment: Assignment) -> dict[str, list[ReleasedCell]]:
     return found
 
 
-@lru_cache(maxsize=16)
-def criteria_of(assignment: Assignment) -> dict[str, str]:
-    """By check id, the Markdown that told students how a person would mark it: the text cell above the answer.
-    A task cell is its own criteria.
+class Written(NamedTuple):
+    """A cell of the student's."""
 
-    Where a paragraph of that cell says "by a person" and a list follows, the rest of the cell is left out.
-    """
-    manual = {check.id for check in assignment.checks if check.manual}
-    criteria = {}
-    for slots in released_cells(assignment).values() if manual else ():
-        for above, slot in pairwise(slots):
-            if slot.cell.id in manual and not slot.cell.task and above.cell.kind == "markdown" and not above.part:
-                text = re.sub(r"(?s)<details>.*?</details>", "", above.text)
-                listed = re.search(r"(?m)^.*by a person.*\n(?:\n*(?:[-*] |\d+\. |  ).*\n?)+", text)
-                criteria[slot.cell.id] = (listed[0] if listed else text).strip()
-        criteria |= {slot.cell.id: slot.text for slot in slots if slot.cell.task}
-    return criteria
+    file: str
+    cell: Cell
 
 
 class Answers:
@@ -66,29 +52,40 @@ class Answers:
         files = {file.name: file for file in submission.files}
         self.files = {part: files[name] for part, name in submission.parts.items()}
         self.helpers = [file for file in submission.files if file.name not in submission.parts.values()]
-        given = {slot.text.strip() for slots in notebooks.values() for slot in slots}
-        texts = defaultdict(list)
+        given = {"", *(slot.text.strip() for slots in notebooks.values() for slot in slots)}
+        self.cells: dict[str, list[Written]] = defaultdict(list)  # by the id of the answer that they make up
         for notebook, slots in notebooks.items():
             for file in dict.fromkeys(self.files[slot.part] for slot in slots if slot.part in self.files):
-                own = [n for n, slot in enumerate(slots) if self.files.get(slot.part) == file]
-                targets = [n for n in own if slots[n].cell.answer or slots[n].cell.task]
-                tasks = {slots[n].cell.id: n for n in own if slots[n].cell.task}
-                added = {
-                    cell.number: n
-                    for n in targets
-                    if slots[n].cell.answer and slots[n].cell.points is not None
-                    for cell in added_beside(file, notebook, [slot.cell for slot in slots], n)
-                }
-                for place, cell in _aligned(slots, file):
-                    above = [key for number, key in file.ids if number <= cell.number] if tasks else []
-                    place = tasks.get(above[-1], place) if above else place  # intake has taken the task cell out
-                    fitting = [n for n in targets if slots[n].cell.task or slots[n].cell.kind == cell.kind]
-                    if cell.number in added:  # whatever its type, it is why that answer waits for a marker
-                        fitting = [added[cell.number]]
-                    if fitting and cell.text.strip() and cell.text.strip() not in given:
-                        target = min(fitting, key=lambda n: abs(n - place))
-                        texts[slots[target].cell.id].append(_as_shown_in(slots[target].cell, cell))
-        self.texts = {cell_id: "\n\n".join(found) for cell_id, found in texts.items()}
+                for slot, cell in self._placed(file, notebook, slots):
+                    if cell.text.strip() not in given:
+                        self.cells[slot.cell.id].append(Written(file.name, cell))
+        self.texts = {
+            slot.cell.id: "\n\n".join(_as_shown_in(slot.cell, cell) for _, cell in self.cells[slot.cell.id])
+            for slot in self.slots
+            if slot.cell.id in self.cells
+        }
+
+    def _placed(
+        self, file: SourceFile, notebook: str, slots: list[ReleasedCell]
+    ) -> Iterator[tuple[ReleasedCell, Cell]]:
+        """Each of the file's cells that can be part of an answer, with the nearest answer that it fits."""
+        own = [n for n, slot in enumerate(slots) if self.files.get(slot.part) == file]
+        targets = [n for n in own if slots[n].cell.answer or slots[n].cell.task]
+        tasks = {slots[n].cell.id: n for n in own if slots[n].cell.task}
+        added = {
+            cell.number: n
+            for n in targets
+            if slots[n].cell.answer and slots[n].cell.points is not None
+            for cell in added_beside(file, notebook, [slot.cell for slot in slots], n)
+        }
+        for place, cell in _aligned(slots, file):
+            above = [key for number, key in file.ids if number <= cell.number] if tasks else []
+            place = tasks.get(above[-1], place) if above else place  # intake has taken the task cell out
+            fitting = [n for n in targets if slots[n].cell.task or slots[n].cell.kind == cell.kind]
+            if cell.number in added:  # whatever its type, it is why that answer waits for a marker
+                fitting = [added[cell.number]]
+            if fitting:
+                yield slots[min(fitting, key=lambda n: abs(n - place))], cell
 
     def beside(self, slot: ReleasedCell) -> list[str]:
         """Every answer that came from the same file as this cell's part."""

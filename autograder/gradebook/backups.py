@@ -3,11 +3,13 @@
 import filecmp
 import os
 import shutil
+import sqlite3
 from collections.abc import Iterable
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 
-from autograder.gradebook.folder import ADJUSTMENTS, BACKUPS, GRADEBOOK, MARKS, RESULTS, ROSTER, STORE, sheets_named
+from autograder.gradebook.folder import ADJUSTMENTS, BACKUPS, MARKS, RESULTS, ROSTER, STORE, sheets_named
 
 LAST = f"{BACKUPS}/last"
 
@@ -31,6 +33,8 @@ def keep_last_decisions(out: Path) -> None:
         for old in sheets_named(out / LAST, name):
             if current and old.name not in current:  # it was saved in another form since
                 old.unlink()
+    if not any((out / MARKS).glob("*")):  # it was emptied on purpose
+        shutil.rmtree(out / LAST / MARKS, ignore_errors=True)
     _copy(out, _decisions(out), out / LAST)
 
 
@@ -41,7 +45,7 @@ def offer(out: Path, name: str | Path) -> str:
 
 
 def _decisions(out: Path) -> list[Path]:
-    return [*sheets_named(out, ADJUSTMENTS), *sheets_named(out, ROSTER), *(out / MARKS).rglob("*"), out / GRADEBOOK]
+    return [*sheets_named(out, ADJUSTMENTS), *sheets_named(out, ROSTER), *(out / MARKS).rglob("*")]
 
 
 def _copy(out: Path, paths: Iterable[Path], folder: Path) -> None:
@@ -51,5 +55,17 @@ def _copy(out: Path, paths: Iterable[Path], folder: Path) -> None:
             continue
         target.parent.mkdir(parents=True, exist_ok=True)
         unfinished = target.with_name(f".{target.name}.part")
-        shutil.copy2(path, unfinished)
+        if target == out / LAST / STORE:
+            _copy_database(path, unfinished)
+        else:
+            shutil.copy2(path, unfinished)
         os.replace(unfinished, target)
+
+
+def _copy_database(path: Path, target: Path) -> None:
+    """The marking page may write to it meanwhile. With the same time, an unchanged one is not copied again."""
+    before = path.stat()
+    target.unlink(missing_ok=True)
+    with closing(sqlite3.connect(path, timeout=30)) as source, closing(sqlite3.connect(target)) as copy:
+        source.backup(copy)
+    os.utime(target, ns=(before.st_atime_ns, before.st_mtime_ns))

@@ -10,7 +10,6 @@ CACHE = f"{STATE}/cache"
 RESULTS = "results.json"
 ADJUSTMENTS, ROSTER = "adjustments", "roster"
 MARKS = "marks/"
-GRADEBOOK = Path("marking", "gradebook.db")  # the formgrader's
 BACKUPS = "backups"
 SHEET_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 

@@ -92,7 +92,7 @@ class Importer:
     def _add(self, arrival: Arrival, roster: Roster) -> None:
         for name in sorted(arrival.answers):
             if found := arrival.found.get(name) or arrival.found.get(""):
-                attempt = self.store.content(found.content)
+                attempt = self.store.content_with_outputs(found.content)
             else:
                 attempt = self._wrong_assignment(arrival, name)
             self._add_attempt(arrival, name, with_digest(attempt, rubric_items(self.course.get(name))))
@@ -119,7 +119,7 @@ class Importer:
         student = arrival.author.student
         self.came[student, name].add(attempt.digest)
         held = self.store.digests(student, name)
-        if held.get(attempt.digest) == attempt.items:
+        if held.get(attempt.digest) == attempt.items and not self.store.lacks_outputs(student, name, attempt):
             return
         replaces = ""
         if attempt.digest in held:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from autograder.gradebook.adjustment_rows import Adjustment
 from autograder.gradebook.deadlines import days_begun, days_late, deadline, in_course_zone, in_due_order
-from autograder.gradebook.review import Kind
 from autograder.model import Assignment, Deduction, Result, SlipDays, Submission
+from autograder.notes import Note, NoteKind
 
 TIME = "%Y-%m-%d %H:%M:%S %Z"
 
@@ -45,7 +45,7 @@ def lateness(assignment: Assignment, time: datetime | None, rows: Sequence[Adjus
 def with_lateness(result: Result, assignment: Assignment, rows: Sequence[Adjustment]) -> Result:
     if (late := lateness(assignment, result.time, rows)) is None:
         missing = "it gives no time" if result.time is None else "the assignment has no due time"
-        note = Kind.LATE.note(f"the LMS marks it late, but {missing}. Nothing was deducted.")
+        note = Note(NoteKind.LATE, f"the LMS marks it late, but {missing}. Nothing was deducted.")
         return result.noted(note) if result.late else result
     result, free = replace(result, late=late.days > 0), result.slip_days.used if result.slip_days else 0
     if not (points := (late.days - free) * assignment.deductions.late_per_day):

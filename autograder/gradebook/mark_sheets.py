@@ -1,28 +1,20 @@
-"""The marks that markers send back as CSV files. A doubtful one never counts: it is listed for the instructor."""
+"""Reads the files that markers send back."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
-from decimal import Decimal
+import hashlib
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
 
-from autograder.gradebook.answers import Answers, is_same_answer
+from autograder.errors import UsageError
+from autograder.gradebook.backups import LAST, offer
 from autograder.gradebook.folder import MARKS
-from autograder.gradebook.review import Kind
-from autograder.gradebook.roster import Roster
-from autograder.model import Assignment, Check, Mark, Result, Submission
-from autograder.spreadsheet import fold, from_text, read_number, read_table
+from autograder.gradebook.given_marks import GivenMark, Saved
+from autograder.spreadsheet import from_text, read_table
 
-
-class MarkRow(NamedTuple):
-    where: str
-    assignment: str
-    student: str
-    check: str
-    score: str
-    comment: str
-    answer: str  # the digest of what was marked; empty in a sheet that someone typed
+NEEDED = ("assignment", "student", "check", "score")
+OPTIONAL = ("comment", "answer", "marker", "criteria", "time")
 
 
 def sheets_in(out: Path) -> list[Path]:
@@ -37,78 +29,41 @@ def sheets_in(out: Path) -> list[Path]:
 
 
 class MarkSheets:
-    def __init__(self, out: Path, roster: Roster) -> None:
-        self._rows: dict[tuple[str, str], list[MarkRow]] = defaultdict(list)  # by folded assignment, and student
-        for path in sheets_in(out):
-            table = read_table(path, ["assignment", "student", "check", "score"], ["comment", "answer"])
-            for number, cells in table:
-                where = f"{path.relative_to(out).as_posix()}, row {number}"
-                row = MarkRow(where, **{title: from_text(text) for title, text in cells.items()})
-                if row.score or row.comment:
-                    self._rows[fold(row.assignment), roster.student_of(row.student, row.assignment)].append(row)
+    def __init__(self, out: Path, saved_times: dict[str, int]) -> None:
+        """`saved_times` is each file's time as it was first seen, by its digest, since copying a folder resets them."""
+        if not (out / MARKS).is_dir() and sheets_in(out / LAST):
+            raise UsageError(
+                f"{out / MARKS} is missing, but it held markers' files. {offer(out, MARKS)} "
+                "To do without their marks, make an empty folder of that name."
+            )
+        self.saved_times = dict(saved_times)
+        self.marks = [mark for path in sheets_in(out) for mark in self._read(path, path.relative_to(out).as_posix())]
 
-    def added_to(
-        self, marks: Mapping[str, Mark], assignment: Assignment | None, submission: Submission
-    ) -> Mapping[str, Mark]:
-        """The formgrader's `marks` for this work, together with the sheets'."""
-        if not assignment or not (rows := self._rows.get((fold(assignment.name), submission.student))):
-            return marks
-        answers, together = Answers(assignment, submission), dict(marks)
-        for check in assignment.checks:
-            if own := [row for row in rows if fold(row.check) == fold(check.id)]:
-                together[check.id] = _settled(check, own, marks.get(check.id, Mark()), answers.digest(check.id))
-        return together
-
-    def note_unused(self, results: list[Result], known: Collection[str]) -> list[Result]:
-        """The results, with a review note for each row that fits no check of any of them."""
-        noted = list(results)
-        places = {(fold(each.assignment), each.student): index for index, each in enumerate(results)}
-        students, assignments = {each.student for each in results}, {name for name, _ in places}
-        for (name, student), rows in self._rows.items() if results else ():
-            index = places.get((name, student))
-            if (
-                index is None
-                and fold(student) in known
-                and (student not in students or (name in known and name not in assignments))
-            ):
-                continue  # their work is no longer in the folder
-            notes = _unused(rows, None if index is None else results[index])
-            noted[index or 0] = noted[index or 0].noted(*notes)
-        return noted
+    def _read(self, path: Path, name: str) -> Iterator[GivenMark]:
+        table = read_table(path, NEEDED, OPTIONAL)
+        second = self.saved_times.setdefault(hashlib.sha256(path.read_bytes()).hexdigest(), int(path.stat().st_mtime))
+        copy = re.search(r"\((\d+)\)$", path.stem)
+        for number, cells in table:
+            row = {title: from_text(text) for title, text in cells.items()}
+            if row["score"] or row["comment"] or row["time"]:  # an empty row with a time takes a mark back
+                yield GivenMark(
+                    row["assignment"],
+                    row["student"],
+                    row["check"],
+                    row["answer"],
+                    row["marker"] or name,
+                    row["score"],
+                    row["comment"],
+                    tuple(points.strip() for points in row["criteria"].split("+")),
+                    time=_seconds(row["time"]) or second,
+                    where=f"{name}, row {number}",
+                    saved=Saved(second, int(copy[1]) if copy else 0),
+                )
 
 
-def _unused(rows: list[MarkRow], result: Result | None) -> Iterator[str]:
-    for row in rows:
-        if result is None:
-            why = f'"{row.student}" has no result for "{row.assignment}"'
-        elif result.is_credited:
-            why = f"{row.student} gets a teammate's marks"
-        elif all(fold(check.id) != fold(row.check) for check in result.checks):
-            why = f'the result has no check "{row.check}"'
-        else:
-            continue
-        yield Kind.MARK.note(f"{row.where} does not count: {why}.")
-
-
-def _settled(check: Check, rows: list[MarkRow], given: Mark, answer: str) -> Mark:
-    current = [row for row in rows if not row.answer or is_same_answer(row.answer, answer)]
-    scores: dict[Decimal, str] = {} if given.score is None else {given.score: "the formgrader"}
-    doubts, comments = [], [given.comment]
-    for row in current:
-        score = read_number(row.score)
-        if row.score and (score is None or not 0 <= score <= check.points):
-            wanted = f"a number from 0 to {check.points.normalize():f}"
-            doubts.append(f'has the score "{row.score}" in {row.where}. That is not {wanted}, so it does not count.')
-            continue
-        if score is not None:
-            scores.setdefault(score, row.where)
-        comments.append(row.comment.replace("\r\n", "\n"))
-    if not scores:  # else the new answer has been marked
-        for row in (row for row in rows if row not in current):
-            doubts.append(f"was marked in {row.where} before the answer changed, so that mark does not count.")
-    if len(scores) > 1:
-        each = " and ".join(f"{score.normalize():f} in {where}" for score, where in scores.items())
-        doubts.append(f"has marks that disagree: {each}. None counts until you remove or correct all but one.")
-        return replace(given, score=None, comment="", stale=False, doubts=tuple(doubts), disputed=True)
-    comment = "\n\n".join(dict.fromkeys(filter(None, comments)))
-    return replace(given, score=next(iter(scores), None), comment=comment, doubts=tuple(doubts))
+def _seconds(time: str) -> float | None:
+    """As the page wrote it. One that a spreadsheet has rewritten is passed over."""
+    with suppress(ValueError):
+        if (moment := datetime.fromisoformat(time)).tzinfo:
+            return moment.timestamp()
+    return None

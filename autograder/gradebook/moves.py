@@ -37,7 +37,7 @@ class Move(NamedTuple):
 
 def settled(result: Result) -> Settled:
     late_cost = sum((each.points for each in result.deductions if each.kind == "late"), Decimal(0))
-    notes = tuple(map(short_digest, result.review))
+    notes = tuple(short_digest(str(note)) for note in result.review)
     return Settled(result.name or result.student, result.status, result.total, late_cost, result.adjustments, notes)
 
 

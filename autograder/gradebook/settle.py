@@ -10,7 +10,6 @@ from decimal import Decimal
 from autograder.gradebook.adjustment_rows import Adjustment
 from autograder.gradebook.deadlines import deadline, in_course_zone
 from autograder.gradebook.lateness import with_lateness
-from autograder.gradebook.review import Kind
 from autograder.model import (
     Assignment,
     Change,
@@ -26,6 +25,7 @@ from autograder.model import (
     Status,
     Submission,
 )
+from autograder.notes import Note, NoteKind
 from autograder.spreadsheet import fold
 
 ZERO = Decimal(0)
@@ -52,7 +52,7 @@ def settle(
         items={},
         repairs=submission.repairs,
         problems=(*submission.problems, findings.unreadable) if findings.unreadable else submission.problems,
-        review=findings.review,
+        review=tuple(Note(NoteKind.NOTICED, text) for text in findings.review),
         name=submission.name,
         lms_id=submission.lms_id,
         lms=submission.lms,
@@ -72,7 +72,7 @@ def settle(
     for row in adjustments:
         result = _adjusted(result, row, assignment, submission)
     result = _totalled(result)
-    return replace(result, review=tuple(dict.fromkeys([*_notes(result), *result.review])))
+    return replace(result, review=tuple(dict.fromkeys([*_notes(result, submission), *result.review])))
 
 
 def feedback_path(student: str, assignment: str) -> str:
@@ -106,20 +106,20 @@ def _with_checks(result: Result, assignment: Assignment, findings: Findings, mar
         part.name: Item(_sum(check.earned for check in checks if check.part == part.name), part.points)
         for part in assignment.parts
     }
-    waiting = [check.max for check in checks if check.state in ("open", "error")]
+    waiting = [check.max for check in checks if check.is_open]
     status: Status = "pending" if waiting else "graded"
     result = replace(result, status=status, checks=tuple(checks), items=items, open=_sum(waiting))
     result = replace(result, fixes=findings.fixes)
-    return result.noted(*map(Kind.MARK.note, _doubtful_marks(checks, marks)), *_fix_notes(findings.fixes, checks))
+    return result.noted(*_doubtful_marks(checks, marks), *_fix_notes(findings.fixes, checks))
 
 
-def _fix_notes(fixes: Sequence[Fix], checks: Sequence[CheckResult]) -> Iterator[str]:
+def _fix_notes(fixes: Sequence[Fix], checks: Sequence[CheckResult]) -> Iterator[Note]:
     """Only a fix that changed a mark needs a look."""
     for fix in fixes:
         if given := _sum(check.given_back for check in checks if check.id in fix.checks):
             kinds, places = " and ".join(dict.fromkeys(fix.kinds)), "; ".join(map(str, fix.lines))
             edit = f"`{fix.changed('-')}` -> `{fix.changed('+')}`"
-            yield Kind.FIX.note(f"{fix.item} got {given} points back for {kinds} at {places}: {edit}")
+            yield Note(NoteKind.FIX, f"{fix.item} got {given} points back for {kinds} at {places}: {edit}")
 
 
 def _not_run(check: Check) -> CheckResult:
@@ -137,20 +137,15 @@ def _marked(check: CheckResult, mark: Mark) -> CheckResult:
         check = replace(check, given_back=ZERO)  # the mark takes the place of those points too
     if mark.extra:
         notes.append(f"Includes extra credit of {_sum([mark.extra])}.")
-    return replace(check, earned=check.earned + mark.extra, note=" ".join(notes).strip(), comment=mark.comment)
+    check = replace(check, earned=check.earned + mark.extra, note=" ".join(notes).strip())
+    return replace(check, comment=mark.comment, criteria=mark.criteria)
 
 
-def _doubtful_marks(checks: Sequence[CheckResult], marks: Mapping[str, Mark]) -> Iterator[str]:
-    by_id = {check.id: check for check in checks}
+def _doubtful_marks(checks: Sequence[CheckResult], marks: Mapping[str, Mark]) -> Iterator[Note]:
+    titles = {check.id: _title(check) for check in checks}
     for check_id, mark in marks.items():
-        if (check := by_id.get(check_id)) is None:
-            yield f"{check_id} is no longer in the assignment, so its mark does not count."
-            continue
-        yield from (f"{_title(check)} {doubt}" for doubt in mark.doubts)
-        if mark.stale:
-            yield f"{_title(check)} was marked before the answer changed. The mark is kept."
-        elif mark.score is not None and not 0 <= mark.score <= check.max:
-            yield f"{_title(check)} was given {mark.score} out of {check.max}. The mark is kept."
+        title = titles.get(check_id, f'"{check_id}"')
+        yield from (Note(NoteKind.MARK, f"{title} {doubt}") for doubt in mark.doubts)
 
 
 def _with_zip(result: Result, assignment: Assignment, submission: Submission) -> Result:
@@ -176,7 +171,7 @@ def _adjusted(result: Result, row: Adjustment, assignment: Assignment | None, su
     elif row.action == "attempt" and row.number != submission.attempt:
         return _unused(result, row, f"attempt {submission.attempt} of {submission.attempts} was graded")
     elif row.action == "teammate" and row.row:
-        result = result.noted(Kind.TEAMMATE.note(f"credited with the work of {row.student} (row {row.row})."))
+        result = result.noted(Note(NoteKind.TEAMMATE, f"credited with the work of {row.student} (row {row.row})."))
     change = Change(row.action, row.number if row.action == "points" else ZERO, row.reason)
     return replace(result, adjustments=(*result.adjustments, change))
 
@@ -209,18 +204,19 @@ def _totalled(result: Result) -> Result:
     return replace(result, total=total, status="pending" if result.status == "pending" else "graded")
 
 
-def _notes(result: Result) -> Iterator[str]:
+def _notes(result: Result, submission: Submission) -> Iterator[Note]:
     if result.status == "unreadable":
-        yield Kind.UNREADABLE.note(" ".join(result.problems) or "no file of the assignment was found.")
+        yield Note(NoteKind.UNREADABLE, " ".join(result.problems) or "no file of the assignment was found.")
     else:
-        yield from map(Kind.PROBLEM.note, result.problems)
+        for problem in result.problems:
+            yield Note(NoteKind.ATTEMPT if problem == submission.undecided else NoteKind.PROBLEM, problem)
     for check in result.checks:
         if check.state == "error":
-            yield Kind.FAULT.note(f"{_title(check)} could not be run. Its points wait for your mark.")
+            yield Note(NoteKind.FAULT, f"{_title(check)} could not be run. Its points wait for your mark.")
         elif check.state == "open":
-            yield Kind.TO_MARK.note(f"{_title(check)}, out of {_sum([check.max])}.")
+            yield Note(NoteKind.TO_MARK, f"{_title(check)}, out of {_sum([check.max])}.")
     for each in result.deductions:
         if each.kind == "loop":
             amount = "waived" if each.waived else f"{_sum([each.points])} points"
-            yield Kind.LOOP.note(f"{each.where} ({amount}). {each.reason}")
-    yield from map(Kind.REPAIR.note, result.repairs)
+            yield Note(NoteKind.LOOP, f"{each.where} ({amount}). {each.reason}")
+    yield from (Note(NoteKind.REPAIR, repair) for repair in result.repairs)

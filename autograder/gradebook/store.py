@@ -18,7 +18,9 @@ from autograder.course.load import BUILT_IN
 from autograder.errors import UsageError
 from autograder.gradebook.backups import keep_last_store, offer
 from autograder.gradebook.folder import STORE
+from autograder.gradebook.given_marks import GivenMark
 from autograder.intake.attempts import Attempt
+from autograder.intake.outputs import SavedOutput
 from autograder.kit.records.source import DataFile
 from autograder.lms.records import Row
 from autograder.model import Author, Result
@@ -32,7 +34,7 @@ SCHEMA = [
     "CREATE TABLE import (id INTEGER PRIMARY KEY AUTOINCREMENT, request TEXT, course TEXT, fresh INT, finished INT)",
     "CREATE VIEW live AS SELECT id FROM import "  # a fresh start hides all before it
     "WHERE finished AND id >= (SELECT ifnull(max(id), 0) FROM import WHERE fresh AND finished)",
-    "CREATE TABLE content (id TEXT PRIMARY KEY, packed BLOB)",
+    "CREATE TABLE content (id TEXT PRIMARY KEY, packed BLOB, outputs BLOB)",
     f"CREATE TABLE attempt (id INTEGER PRIMARY KEY, {IMPORT}, student TEXT, assignment TEXT, author TEXT, lms TEXT, "
     "file_id REAL, digest TEXT, replaces TEXT, items TEXT, content TEXT)",
     "CREATE INDEX by_work ON attempt (student, assignment)",
@@ -43,6 +45,7 @@ SCHEMA = [
     f"CREATE TABLE worksheet ({IMPORT}, assignment TEXT, rows TEXT)",
     f"CREATE TABLE kept ({IMPORT}, result TEXT, page BLOB)",  # results of an earlier format, whose files are gone
     "CREATE TABLE cell (export INT, sheet TEXT, assignment TEXT, row TEXT, mark TEXT)",
+    "CREATE TABLE mark (subject TEXT PRIMARY KEY, time REAL, record TEXT)",  # from the marking page; no undo takes it
     "CREATE TABLE settled (work TEXT PRIMARY KEY, record TEXT)",
     "CREATE TABLE IF NOT EXISTS known (name TEXT PRIMARY KEY)",
     "CREATE TABLE setting (name TEXT PRIMARY KEY, value TEXT)",
@@ -172,6 +175,10 @@ class Store:
             found.append(Import(number, replace(saved, path=path, times=times), bool(finished)))
         return found
 
+    def version(self) -> str:
+        """It changes with each import and each undo."""
+        return " ".join(str(number) for (number,) in self.run("SELECT id FROM import WHERE finished ORDER BY id"))
+
     def brought_anything(self, number: int) -> bool:
         tables = ("attempt", "time", "passed_over", "worksheet")
         return any(self.run(f"SELECT 1 FROM {name} WHERE import = ?", (number,)).fetchone() for name in tables)
@@ -218,15 +225,28 @@ class Store:
         """Returns what `add_attempt` takes. It is dropped again unless that is called."""
         data = [(path, base64.b64encode(content).decode()) for path, content in attempt.submission.data]
         rest = replace(attempt, submission=replace(attempt.submission, data=()), digest="", items="")
-        text = f"[{to_json(rest)}, {json.dumps(data)}]".encode()
-        key = hashlib.sha256(text).hexdigest()
+        text = f"[{to_json(replace(rest, outputs=(), stored_as=''))}, {json.dumps(data)}]".encode()
+        outputs = _packed_outputs(attempt)
+        key = hashlib.sha256(text + outputs).hexdigest()
         if not self.run("SELECT 1 FROM content WHERE id = ?", (key,)).fetchone():
-            self.run("INSERT INTO content VALUES (?, ?)", (key, zlib.compress(text, 1)))
+            self.run("INSERT INTO content VALUES (?, ?, ?)", (key, zlib.compress(text, 1), outputs))
         return key
 
     def content(self, key: str) -> Attempt:
+        """Without its saved outputs, which are large, and which only a marker needs."""
         (packed,) = self.run("SELECT packed FROM content WHERE id = ?", (key,)).fetchone()
-        return unpack_attempt(*json.loads(zlib.decompress(packed)))
+        return replace(unpack_attempt(*json.loads(zlib.decompress(packed))), stored_as=key)
+
+    def content_with_outputs(self, key: str) -> Attempt:
+        (packed,) = self.run("SELECT outputs FROM content WHERE id = ?", (key,)).fetchone()
+        outputs = tuple(SavedOutput(*each) for each in json.loads(zlib.decompress(packed)))
+        return replace(self.content(key), outputs=outputs)
+
+    def lacks_outputs(self, student: str, assignment: str, attempt: Attempt) -> bool:
+        """The same cells may come again after they have been run."""
+        query = f"SELECT 1 FROM attempt JOIN content ON content.id = content WHERE {OWN} AND digest = ? AND outputs = ?"
+        values = *_own(student, assignment), attempt.digest, _packed_outputs(attempt)
+        return bool(attempt.outputs) and not self.run(query, values).fetchone()
 
     def drop_unused_content(self) -> None:
         self.run("DELETE FROM content WHERE id NOT IN (SELECT content FROM attempt)")
@@ -305,6 +325,17 @@ class Store:
     def known(self) -> frozenset[str]:
         return frozenset(json.loads(name) for (name,) in self.run("SELECT name FROM known"))
 
+    # Marks from the marking page
+
+    def marks(self) -> list[GivenMark]:
+        return [from_plain(GivenMark, json.loads(record)) for (record,) in self.run("SELECT record FROM mark")]
+
+    def set_mark(self, mark: GivenMark) -> None:
+        """Unless a newer one is there: a tab that lost touch sends its marks late."""
+        subject = json.dumps([mark.assignment, mark.student, mark.check, mark.answer])
+        if not self.run("SELECT 1 FROM mark WHERE subject = ? AND time > ?", (subject, mark.time)).fetchone():
+            self.run("REPLACE INTO mark VALUES (?, ?, ?)", (subject, mark.time, to_json(mark)))
+
     # Results
 
     def keep(self, number: int, result: Result, page: bytes) -> None:
@@ -339,6 +370,10 @@ def unpack_attempt(plain: object, files: list[list[str]]) -> Attempt:
     attempt = from_plain(Attempt, plain)
     data = tuple(DataFile(path, base64.b64decode(content)) for path, content in files)
     return replace(attempt, submission=replace(attempt.submission, data=data))
+
+
+def _packed_outputs(attempt: Attempt) -> bytes:
+    return zlib.compress(json.dumps(attempt.outputs).encode(), 1)
 
 
 def _own(student: str, assignment: str) -> tuple[str, str]:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
@@ -11,19 +11,18 @@ from decimal import Decimal
 from autograder.course.release_mark import difference
 from autograder.gradebook.adjustment_rows import read_adjustments
 from autograder.gradebook.adjustments import Adjustments
-from autograder.gradebook.by_hand import marks_for, read_marks
 from autograder.gradebook.digests import rubric_items
 from autograder.gradebook.folder import ADJUSTMENTS, ROSTER
+from autograder.gradebook.hand_marks import HandMarks
 from autograder.gradebook.lateness import Claim, days_charged, spend_slip_days
-from autograder.gradebook.mark_sheets import MarkSheets
 from autograder.gradebook.past_groups import keep_groups, with_past_groups
-from autograder.gradebook.review import Kind, split_note
 from autograder.gradebook.roster import Roster, Work, WorkKey
 from autograder.gradebook.roster_file import read_roster
 from autograder.gradebook.settle import settle
 from autograder.gradebook.store import Store
 from autograder.intake.attempts import Attempt, choose_attempt
 from autograder.model import Assignment, Author, Findings, Mark, Result, Submission
+from autograder.notes import Note, NoteKind
 
 HAD_ROWS = "had_rows"  # the store's setting: which of people's sheets did
 KEPT = (
@@ -55,7 +54,7 @@ class Term:
         path, rows = read_adjustments(store.out, ADJUSTMENTS in store.setting(HAD_ROWS, []))
         self._with_rows = [name for name, held in ((ADJUSTMENTS, rows), (ROSTER, self.roster.listed)) if held]
         self.adjustments = Adjustments(path, rows, self.roster)
-        self.hand_marks, self._sheets = read_marks(store.out, self.roster), MarkSheets(store.out, self.roster)
+        self.hand_marks = HandMarks(store, self.roster)
         self._credited: dict[WorkKey, list[Work]] = defaultdict(list)  # by their source
         for work in self.roster.works.values():
             if work.source:
@@ -77,9 +76,9 @@ class Term:
             attempts = [replace(attempts[0], listed_time=self._kept_times[work.key])]
         return choose_attempt(work.author, attempts, self.course.get(work.assignment), self.adjustments.attempt(work))
 
-    def marks(self, submission: Submission) -> Mapping[str, Mark]:
+    def marks(self, submission: Submission, findings: Findings) -> Mapping[str, Mark]:
         assignment = self.course.get(submission.assignment)
-        return self._sheets.added_to(marks_for(self.hand_marks, assignment, submission), assignment, submission)
+        return self.hand_marks.marks(assignment, submission, findings.checks) if assignment else {}
 
     def with_unread_parts_open(self, findings: Findings, attempt: Attempt) -> Findings:
         """The student may well have handed in a part that the rubric did not yet ask for."""
@@ -96,21 +95,26 @@ class Term:
         """The author's, and one for each teammate, who gets the author's marks."""
         assignment, notes = self.course.get(work.assignment), []
         if assignment and attempt.submission.files and attempt.items != rubric_items(assignment):
-            notes.append(Kind.KEPT.note(OTHER_ITEMS))
+            notes.append(Note(NoteKind.KEPT, OTHER_ITEMS))
         if why := difference(attempt.release, self.course):
-            notes.append(Kind.RELEASE.note(f"{why}."))
+            notes.append(Note(NoteKind.RELEASE, f"{why}."))
         for each, submission in self._shares(work, attempt.submission):
             rows = self.adjustments.rows_for(each, assignment)
             result = settle(assignment, submission, findings, marks, rows, self._slip_days.get(each.key))
             yield replace(result, section=each.section).noted(*notes, *self._passed_over[each.key]), submission
 
-    def with_unused_rows(self, results: list[Result]) -> list[Result]:
-        return self._sheets.note_unused(self.adjustments.note_unused(results), self.roster.known)
+    def with_notes_on_rows(self, result: Result) -> Result:
+        return result.noted(*self.adjustments.notes_for(result), *self.hand_marks.notes_for(result))
+
+    def stray_rows(self, results: Sequence[Result]) -> list[Note]:
+        """Notes on the rows of people's sheets that belong to no result."""
+        return [*self.adjustments.strays(results), *self.hand_marks.strays(results)]
 
     def record(self) -> None:
         """Keeps what later runs must know of the sheets as they counted now."""
         self.store.set(HAD_ROWS, self._with_rows)
         keep_groups(self.roster, self.store)
+        self.hand_marks.record()
 
     def _shares(self, work: Work, submission: Submission) -> Iterator[tuple[Work, Submission]]:
         """A teammate gets the work without the history of its author's hand-ins."""
@@ -168,10 +172,10 @@ class Term:
         applied = {(change.action, change.reason) for change in result.adjustments}
         rows = self.adjustments.rows_for(work, None)
         unused = [row.unused("the result is kept as it was") for row in rows if (row.action, row.reason) not in applied]
-        review = [note for note in result.review if split_note(note)[0] not in (Kind.KEPT, Kind.UNUSED)]
-        return replace(result, student=work.author.student, review=(*review, Kind.KEPT.note(KEPT), *unused))
+        review = [note for note in result.review if note.kind not in (NoteKind.KEPT, NoteKind.UNUSED)]
+        return replace(result, student=work.author.student, review=(*review, Note(NoteKind.KEPT, KEPT), *unused))
 
-    def _passed_over_notes(self) -> dict[WorkKey, list[str]]:
+    def _passed_over_notes(self) -> dict[WorkKey, list[Note]]:
         """Each is shown until that assignment has a later attempt from the student."""
         notes = defaultdict(list)
         for number, files in self.store.passed_over():
@@ -190,5 +194,5 @@ class Term:
                 "If the whole download was for that, first run `highcard undo`."
             )
             key = work.key if work else (self.roster.student_of(files.student, files.answered), files.answered)
-            notes[key].append(Kind.PASSED_OVER.note(f"{cause}. {advice}"))
+            notes[key].append(Note(NoteKind.PASSED_OVER, f"{cause}. {advice}"))
         return notes

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from autograder.errors import UsageError
 from autograder.intake.blank import is_blank
+from autograder.intake.outputs import SavedOutput
 from autograder.kit.files.text import listed
 from autograder.model import Assignment, Author, Submission
 
-UNDECIDED = "nothing tells which is the latest"
 NO_TIME = datetime.min.replace(tzinfo=UTC)
 
 
@@ -28,7 +28,9 @@ class Attempt:
     on_time: bool = False  # by the LMS's own word
     empty: bool = False  # nothing for the assignment was in it, readable or not
     release: str = ""  # the mark of the release that its notebooks were made from
+    outputs: tuple[SavedOutput, ...] = ()
     # The gradebook fills in the rest.
+    stored_as: str = ""
     place: int = 0  # rises with each import
     listed_time: datetime | None = None  # from a sheet of times
     digest: str = ""
@@ -64,14 +66,16 @@ def choose_attempt(
         raise UsageError(f"{author.student} has {count} at {name or 'it'}, so attempt {choice} can't be graded.")
     number = choice or _latest_with_work(own, assignment)
     chosen = own[number - 1]
-    warnings = () if choice else (*_warnings(own[:number], assignment), *_blanks_after(number, own))
+    undecided = "" if choice else _undecided(own[:number])
+    warnings = () if choice else (undecided, *_warnings(own[:number], assignment), *_blanks_after(number, own))
     submission = replace(
         chosen.submission.by(author),
         assignment=name,
         time=chosen.time,
         attempt=number,
         attempts=len(own),
-        problems=(*chosen.submission.problems, *warnings),
+        problems=(*chosen.submission.problems, *filter(None, warnings)),
+        undecided=undecided,
     )
     return replace(chosen, submission=submission)
 
@@ -142,15 +146,22 @@ def _blanks_after(number: int, attempts: Sequence[Attempt]) -> Iterator[str]:
         yield f"Attempt {later} is blank, so attempt {number} was graded. {cause}".strip()
 
 
+def _undecided(attempts: Sequence[Attempt]) -> str:
+    """A warning, if the last attempt came together with others that may be later."""
+    last = attempts[-1]
+    rivals = [each for each in attempts if each.place == last.place]
+    if len(rivals) == 1 or all(each.submission.time for each in rivals) or all(each.file_id for each in rivals):
+        return ""
+    labels = listed(f"{_label(each)} (attempt {number})" for number, each in enumerate(attempts, 1))
+    return f"{labels} differ, and nothing tells which is the latest; {_label(last)} was graded."
+
+
 def _warnings(attempts: Sequence[Attempt], assignment: Assignment | None) -> Iterator[str]:
     """What the instructor should know about the choice of the last attempt."""
     *earlier, last = attempts
     if not earlier:
         return
-    submission, rivals = last.submission, [each for each in attempts if each.place == last.place]
-    if rivals[1:] and not all(each.submission.time for each in rivals) and not all(each.file_id for each in rivals):
-        labels = listed(f"{_label(each)} (attempt {number})" for number, each in enumerate(attempts, 1))
-        yield f"{labels} differ, and {UNDECIDED}; {_label(last)} was graded."
+    submission = last.submission
     on_time = [number for number, each in enumerate(earlier, 1) if not _is_late(each, assignment)]
     if on_time and _is_late(last, assignment):
         yield f"Attempt {len(attempts)} is late, and was graded in place of attempt {on_time[-1]}, which was on time."

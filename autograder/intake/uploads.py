@@ -11,6 +11,7 @@ from autograder.intake.course import CourseIndex, course_index
 from autograder.intake.entries import holds_work
 from autograder.intake.hand_in import HandIn, Upload
 from autograder.intake.nodes import Node, Unreadable
+from autograder.intake.outputs import saved_outputs
 from autograder.intake.recognise import recognise
 from autograder.intake.unpack import Unpacked, unpack
 from autograder.kit.files import code, names
@@ -125,7 +126,8 @@ def read_upload(student: str, upload: Upload, course: CourseIndex, stack: ExitSt
             problems=work.problems,
         )
         used = [document for document in documents if document.path in work.files]
-        attempts.append(_attempt(submission, upload, within, used or documents))
+        attempt = _attempt(submission, upload, within, used or documents)
+        attempts.append(replace(attempt, outputs=saved_outputs(work.files, within.files)))
     return attempts, recognised
 
 

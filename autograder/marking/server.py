@@ -1,101 +1,120 @@
-"""Serves nbgrader's formgrader, and nothing else of Jupyter's, on this computer alone."""
+"""Serves the marking page on this computer alone, to whoever has the token."""
 
-import contextlib
+import asyncio
+import json
+import logging
 import os
 import secrets
 import signal
 import socket
-import sys
-import tempfile
-from collections.abc import Callable, Iterator
-from pathlib import Path
+import sqlite3
+import threading
+import webbrowser
+from collections.abc import Callable
 from typing import Any
 
-from jinja2 import DictLoader
+from tornado import web
+from tornado.httpserver import HTTPServer
 
 from autograder.errors import UsageError
-from autograder.temporary import temporary_folder
+from autograder.gradebook.given_marks import GivenMark
+from autograder.gradebook.store import Store
+from autograder.marking.desk import Desk
+from autograder.reports.wording import one_line
+from autograder.storage import from_plain
 
 LOOPBACK = "127.0.0.1"
-HOME = "/formgrader/gradebook"
-POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data:; frame-ancestors 'self'"
-SCRIPT = Path(__file__).with_name("page.js")
-STYLE = """
-.rendered_html th, .rendered_html td {padding: 0.2em 0.6em}
-.rendered_html table {margin-bottom: 1em}
-.anchor-link, .prompt, .mark-graded {display: none !important}
-.highcard-note, .highcard-refused {margin: 0.6em; clear: both}
-#highcard-alarm {position: fixed; inset: auto 1em 0; z-index: 2000; font-size: 16px; font-weight: bold}
-"""
+HEADERS = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer", "X-Frame-Options": "DENY"}
+REFUSALS = {403: "Open the address that `highcard mark` printed last.", 404: "That is gone. Reload the page."}
 
 
-def free_port(wanted: int | None) -> int:
+def listen(port: int, or_any: bool = False) -> socket.socket:
     try:
-        with socket.create_server((LOOPBACK, wanted or 0)) as probe:
-            return int(probe.getsockname()[1])
+        return socket.create_server((LOOPBACK, port))
     except OSError as error:
-        raise UsageError(f"Cannot use port {wanted}: {os.strerror(error.errno or 0)}. Choose another --port.") from None
+        if or_any:
+            return listen(0)
+        raise UsageError(f"Cannot use port {port}: {os.strerror(error.errno or 0)}. Choose another --port.") from None
 
 
-def serve(root: Path, port: int, open_browser: bool, ready: Callable[[str], None]) -> None:
-    """Returns after Ctrl-C. `root` is the nbgrader course folder."""
-    with _isolated(root):
-        from jupyter_server.serverapp import ServerApp
-        from nbconvert import HTMLExporter
-        from nbgrader.server_extensions.formgrader import load_jupyter_server_extension
-        from traitlets.config import Config
+def serve(desk: Desk, store: Store, listener: socket.socket, open_browser: bool, ready: Callable[[str], None]) -> None:
+    """Returns after Ctrl-C."""
+    token = secrets.token_hex(24)
+    url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/?token={token}"
+    routes: Any = [("/", Home), (r"/pane/([\w-]+)", Pane), (r"/paper/(\w+)", OnePaper), ("/marks", Marks)]
+    logging.getLogger("tornado.access").disabled = True  # it would print the token
 
-        from autograder.marking.handlers import ROUTES
+    async def run() -> None:
+        server, stopped = HTTPServer(web.Application(routes, desk=desk, store=store, token=token)), asyncio.Event()
+        listener.setblocking(False)
+        server.add_socket(listener)
+        loop = asyncio.get_running_loop()
+        for number in usual:
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopped.set))
+        ready(url)
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        await stopped.wait()
+        server.stop()
+        await server.close_all_connections()
 
-        token = secrets.token_hex(24)
-        settings = {
-            "ip": LOOPBACK,
-            "port": port,
-            "port_retries": 0,
-            "root_dir": str(Path.cwd()),
-            "default_url": HOME,
-            "open_browser": open_browser,
-            "allow_root": True,
-            "answer_yes": True,
-            "terminals_enabled": False,
-            "log_level": "CRITICAL",
-            "tornado_settings": {"headers": {"Content-Security-Policy": POLICY, "Cache-Control": "no-store"}},
-        }
-        server: Any = ServerApp.instance(config=Config(ServerApp=settings, IdentityProvider={"token": token}))
-        server.initialize([], find_extensions=False)
-        server.web_app.settings["highcard_run"] = run = secrets.token_hex(8)
-        server.web_app.add_handlers(".*$", ROUTES)  # the first route that fits is taken
-        load_jupyter_server_extension(server)
-        exporter: Any = HTMLExporter
-        server.web_app.settings["nbgrader_exporter"] = exporter(
-            config=server.web_app.settings["nbgrader_exporter"].config,
-            extra_loaders=[DictLoader({"mathjax.html.j2": _additions(run)})],
-        )
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop, lambda *_: server.stop(from_signal=True))
-        server.io_loop.add_callback(ready, f"http://{LOOPBACK}:{port}{HOME}?token={token}")
-        server.start()
+    usual = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        asyncio.run(run())
+    finally:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
 
 
-def _additions(run: str) -> str:
-    """Our script and styles. They take the place of the marking page's fetch of MathJax from the internet."""
-    html = f"<script>const HIGHCARD_RUN = '{run}';</script><script>{SCRIPT.read_text('utf-8')}</script>"
-    return "{% macro mathjax() %}{% raw %}" + f"{html}<style>{STYLE}</style>" + "{% endraw %}{% endmacro %}"
+class Handler(web.RequestHandler):
+    def initialize(self) -> None:
+        self.desk: Desk = self.settings["desk"]
+        self.store: Store = self.settings["store"]
+
+    def set_default_headers(self) -> None:
+        for name, value in HEADERS.items():
+            self.set_header(name, value)
+
+    def prepare(self) -> None:
+        if not secrets.compare_digest(self.get_query_argument("token", "").encode(), self.settings["token"].encode()):
+            raise web.HTTPError(403)
+
+    def write_error(self, status_code: int, **details: Any) -> None:
+        error = details["exc_info"][1] if "exc_info" in details else ""
+        self.set_header("Content-Type", "text/plain; charset=utf-8")
+        self.finish(REFUSALS.get(status_code) or one_line(str(error)))
+
+    def log_exception(self, kind: Any, error: Any, traceback: Any) -> None:
+        """Those that the page explains need no traceback."""
+        if not isinstance(error, web.HTTPError | UsageError | sqlite3.OperationalError):
+            super().log_exception(kind, error, traceback)
 
 
-@contextlib.contextmanager
-def _isolated(root: Path) -> Iterator[None]:
-    """The user's own Jupyter settings could name another gradebook or drop the token, so none are read."""
-    environment, path = dict(os.environ), list(sys.path)
-    handlers = {stop: signal.getsignal(stop) for stop in (signal.SIGINT, signal.SIGTERM)}
-    with temporary_folder() as scratch, contextlib.chdir(root):
-        os.environ.update(JUPYTER_NO_CONFIG="1", JUPYTER_RUNTIME_DIR=str(scratch))
-        usual, tempfile.tempdir = tempfile.tempdir, str(scratch)  # Jupyter never removes its blank settings folder
+class Home(Handler):
+    def get(self) -> None:
+        self.write(self.desk.page(self.store, self.settings["token"]))
+
+
+class Pane(Handler):
+    def get(self, name: str) -> None:
+        if name not in self.desk.panes:
+            raise web.HTTPError(404)
+        self.write({"html": self.desk.panes[name]()})
+
+
+class OnePaper(Handler):
+    def get(self, paper_id: str) -> None:
+        if paper_id not in self.desk.papers:
+            raise web.HTTPError(404)
+        self.write(self.desk.paper(self.store, paper_id))
+
+
+class Marks(Handler):
+    def post(self) -> None:
         try:
-            yield
-        finally:
-            tempfile.tempdir, sys.path[:] = usual, path
-            os.environ.clear()
-            os.environ.update(environment)
-            for stop, handler in handlers.items():
-                signal.signal(stop, handler)
+            marks = from_plain(list[GivenMark], json.loads(self.request.body))
+        except ValueError as error:
+            raise web.HTTPError(400, "%s", error) from None
+        if marks:
+            self.desk.save(self.store, marks)
+        self.write({"version": self.store.version()})

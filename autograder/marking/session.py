@@ -1,4 +1,4 @@
-"""One run of `highcard mark`: grade, fill the gradebook, serve it, and add the marks up."""
+"""One run of `highcard mark`: grade, serve the marking page, and add the marks up."""
 
 import contextlib
 from collections.abc import Callable
@@ -6,46 +6,39 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from autograder.batch.run import Call, grade_batch, open_run
+from autograder.batch.run import Call, grade_batch
 from autograder.batch.runner import Batch
 from autograder.errors import UsageError
-from autograder.gradebook.by_hand import read_marks
-from autograder.gradebook.folder import GRADEBOOK, STATE, require_output
-from autograder.gradebook.term import roster_of
-from autograder.marking.server import free_port, serve
+from autograder.gradebook.folder import STATE, require_output
+from autograder.gradebook.store import open_store
+from autograder.marking.desk import Desk
+from autograder.marking.server import listen, serve
+
+LAST_PORT = "marking_port"  # the store's setting
 
 Say = Callable[[str], None]
 
 
-def mark(call: Call, port: int | None, open_browser: bool, say: Say) -> Batch:
+def mark(call: Call, port: int | None, open_browser: bool, say: Say, hide_names: bool = False) -> Batch:
     require_output(call.out)
-    with _lock(call.out):
-        free_port(port)  # before the slow part
-        fill_gradebook(call, say)
+    with _lock(call.out), contextlib.ExitStack() as stack:
+        asked_for = stack.enter_context(listen(port)) if port else None  # before the slow part
+        desk = Desk(call, hide_names, say)
+        store = stack.enter_context(open_store(call.out))
+        # A browser keeps the marks that a killed server missed, but only for the same port.
+        listener = asked_for or stack.enter_context(listen(store.setting(LAST_PORT, 0), or_any=True))
+        store.set(LAST_PORT, listener.getsockname()[1])
 
         def ready(url: str) -> None:
             say(f"Mark at {url}")
-            say("Each mark is saved as you leave its box. Press Ctrl-C here when you are done.")
+            say("Each mark is saved as you type it. Press Ctrl-C here when you are done.")
 
-        serve((call.out / GRADEBOOK).parent, free_port(port), open_browser, ready)
-        say("Bringing totals and feedback up to date.")
-        return grade_batch(call, say)
-
-
-def fill_gradebook(call: Call, say: Say) -> None:
-    from autograder.marking.gradebook import GradebookWriter
-
-    with open_run(call, say) as run:
-        marks = read_marks(call.out, roster_of(run.store, run.course))
-        with contextlib.closing(GradebookWriter(call.out, run.course.values(), marks)) as writer:
-            run.update(on_graded=writer.add)
-            if not writer.assignments:
-                raise UsageError(f"None of the work in {call.out} could be read, so there is nothing to mark.")
-            writer.finish()
+        serve(desk, store, listener, open_browser, ready)
+    say("Bringing totals and feedback up to date.")
+    return grade_batch(call, say)
 
 
 def _lock(out: Path) -> contextlib.AbstractContextManager[object]:
-    """A second run would rewrite the gradebook under the first one's marker."""
     try:
         return FileLock(out / STATE / "marking.lock").acquire(blocking=False)
     except Timeout:

@@ -1,88 +1,78 @@
-"""`highcard mark --split`: deals the open work out among markers, as a page for each."""
+"""`highcard mark --split`: a page for each marker, with their share of the open work."""
 
-import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from autograder.batch.run import Call, open_run
 from autograder.errors import UsageError
 from autograder.gradebook.folder import MARKS
-from autograder.gradebook.settle import settle
-from autograder.model import Findings, Mark, Submission
-from autograder.reports.marker_page import OpenWork, marker_page, open_work
+from autograder.gradebook.hand_marks import HandMarks
+from autograder.gradebook.store import Store
+from autograder.gradebook.term import roster_of
+from autograder.marking.page import Page
+from autograder.marking.papers import graded_papers
+from autograder.marking.questions import Question, Questions
+from autograder.marking.sharing import Sharing, deal, read_markers
 from autograder.reports.wording import count
-from autograder.spreadsheet import fold
 from autograder.storage import write_atomically
 
 PAGES = "markers"  # within the output folder
-OURS = b'<div id="marking" '
+OURS = b'<div id="marking"'
 
 
-def split_marking(call: Call, names: str, say: Callable[[str], None]) -> None:
-    markers, out = _markers(names), call.out
-    found: list[OpenWork] = []
-    disputed = 0
+def split_marking(
+    call: Call, names: str, say: Callable[[str], None], by: Sharing = Sharing.STUDENT, hide_names: bool = False
+) -> None:
+    markers, out = read_markers(names), call.out
     with open_run(call, say) as run:
-
-        def collect(submission: Submission, findings: Findings, marks: Mapping[str, Mark]) -> None:
-            nonlocal disputed
-            if assignment := run.course.get(submission.assignment):
-                held = {key for key, mark in marks.items() if mark.disputed}
-                checks = settle(assignment, submission, findings, marks, []).checks
-                disputed += len(held)
-                if waiting := [each for each in checks if each.state in ("open", "error") and each.id not in held]:
-                    found.append(open_work(assignment, submission, waiting))
-
-        run.update(on_graded=collect)
-        shares = {marker: share for marker, share in deal(found, markers).items() if found}
-        _write(out, shares)
+        papers = graded_papers(run, hide_names)
+        questions = Questions(run.store, HandMarks(run.store, roster_of(run.store, run.course)))
+        waiting = questions.of_class(papers, lambda standing: standing.is_waiting)
+        disputed = questions.of_class(papers, lambda standing: standing.is_disputed)
+        shares = _shares(waiting, markers, by) if waiting else {}
+        _write(run.store, next(iter(run.course.values())).course_name, shares)
     for marker, share in shares.items():
-        say(f"{marker}: {count(_size(share), 'mark')} on {count(len(share), 'submission')}, in {_page(out, marker)}")
-    say(
-        f"Send each marker their page, and put the files that they save in {out / MARKS}."
-        if found
-        else "Nothing to deal out."
-    )
+        students = len({each.paper for question in share for each in question.shares})
+        say(f"{marker}: {count(len(share), 'mark')} on {count(students, 'submission')}, in {_page(out, marker)}")
+    if waiting:
+        say(f"Send each marker their page, and put the files that they save in {out / MARKS}.")
+    else:
+        say("Nothing to deal out.")
     if disputed:
-        say(f"Not dealt out: {count(disputed, 'check')} whose marks disagree. See {out / 'index.html'}")
+        say(f"Not dealt out: {count(len(disputed), 'answer')} whose marks disagree. Settle those in `highcard mark`.")
 
 
-def deal(found: Sequence[OpenWork], markers: Sequence[str]) -> dict[str, list[OpenWork]]:
-    """A submission stays whole, so that only one marker reads it. The largest go first, which evens the shares."""
-    shares: dict[str, list[OpenWork]] = {marker: [] for marker in markers}
-    loads = dict.fromkeys(markers, 0)
-    for work in sorted(found, key=lambda each: (-len(each.questions), each.assignment.name, each.student)):
-        marker = min(markers, key=loads.__getitem__)
-        shares[marker].append(work)
-        loads[marker] += len(work.questions)
-    return {
-        marker: sorted(share, key=lambda each: (each.assignment.name, each.student)) for marker, share in shares.items()
-    }
+def _shares(
+    questions: Sequence[Question], markers: Mapping[str, Sequence[str]], by: Sharing
+) -> dict[str, list[Question]]:
+    piles = {question.id: _pile(question, by) for question in questions}
+    if by == Sharing.SECTION and not any(piles.values()):
+        raise UsageError("--by section needs a column titled section in roster.csv.")
+    loads = Counter[str]()
+    for question in questions:
+        loads[piles[question.id]] += question.load
+    dealt = deal(loads, markers, by)
+    if by != Sharing.STUDENT:
+        questions = sorted(questions, key=lambda question: (question.paper.assignment.name, piles[question.id]))
+    return {marker: [each for each in questions if dealt[piles[each.id]] == marker] for marker in markers}
 
 
-def _markers(names: str) -> list[str]:
-    markers = [name.strip() for name in names.split(",") if name.strip()]
-    for name in markers or [""]:
-        if not re.fullmatch(r"\w[\w .'-]{0,59}", name):
-            raise UsageError(f'--split takes names such as ann,bo,cy. "{name}" cannot name a marker\'s page.')
-        if list(map(fold, markers)).count(fold(name)) > 1:
-            raise UsageError(f'--split names "{name}" twice.')
-    return markers
-
-
-def _size(share: Sequence[OpenWork]) -> int:
-    return sum(len(work.questions) for work in share)
+def _pile(question: Question, by: Sharing) -> str:
+    if by == Sharing.SECTION:
+        return question.paper.work.section
+    return question.subject if by == Sharing.QUESTION else question.paper.id
 
 
 def _page(out: Path, marker: str) -> Path:
     return out / PAGES / f"{marker}.html"
 
 
-def _write(out: Path, shares: Mapping[str, list[OpenWork]]) -> None:
+def _write(store: Store, course: str, shares: Mapping[str, list[Question]]) -> None:
     """An earlier split's pages go, or the same work could be sent out twice."""
-    (out / MARKS).mkdir(exist_ok=True)
-    for page in list((out / PAGES).glob("*.html")):
+    (store.out / MARKS).mkdir(exist_ok=True)
+    for page in list((store.out / PAGES).glob("*.html")):
         if OURS in page.read_bytes():
             page.unlink()
     for marker, share in shares.items():
-        write_atomically(_page(out, marker), marker_page(marker, share))
+        write_atomically(_page(store.out, marker), Page(store, marker).standalone(course, share))

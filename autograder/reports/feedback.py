@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 from types import MappingProxyType
 
+from autograder.gradebook.criteria import Criteria
 from autograder.kit.records.source import Place
 from autograder.model import Assignment, CheckResult, Result, Submission
 from autograder.reports.listing import Listing, Remark
@@ -21,9 +22,10 @@ def write_feedback(
     result: Result,
     assignment: Assignment | None,
     submission: Submission,
-    criteria: Mapping[str, str] = MappingProxyType({}),
+    criteria: Mapping[str, Criteria] = MappingProxyType({}),
 ) -> None:
-    """Write the page at `result.feedback` under the output folder `out`. `criteria` are the manual checks', by id."""
+    """Write the page at `result.feedback` under the output folder `out`. `criteria` are by check id."""
+    stated = {check_id: each.stated for check_id, each in criteria.items() if each.stated}
     page = render(
         "feedback",
         result=result,
@@ -31,9 +33,9 @@ def write_feedback(
         title=assignment.title if assignment else result.assignment or "Feedback",
         course=assignment.course_name if assignment else "",
         listing=Listing(submission.files, assignment.notebooks if assignment else (), _remarks(result)),
-        parts=_parts(result, criteria),
-        criteria=criteria,
-        explanation=lambda check: (_explanation(check), criteria.get(check.id)),
+        parts=_parts(result, stated),
+        criteria=stated,
+        explanation=lambda check: (_explanation(check), stated.get(check.id)),
         names_place=_names_place,
         floored=deducted(result) > sum(item.earned for item in result.items.values()),
         texts={"open": OPEN, "error": ERROR, "unreadable": UNREADABLE},
@@ -63,10 +65,14 @@ def feedback_text(result: Result, title: str) -> str:
 
 def check_text(check: CheckResult) -> str:
     """The lines under a check's title, their labels in one column."""
-    lines = [("", ERROR)] * (check.state == "error") + list(check.lines)
-    lines += [("", OPEN)] if check.state == "open" else []
+    lines = list(check.lines)
+    if check.state == "error":
+        lines.insert(0, ("", ERROR))
+    if check.state == "open":
+        lines.append(("", OPEN))
+    lines += [(f"{points(each.earned)} / {points(each.max)}", each.text) for each in check.criteria]
     where = "" if _names_place(check) else str(check.place or "")
-    extras = {"Where": where, "Note": check.note * (check.state != "error"), "Comment": check.comment}
+    extras = {"Where": where, "Note": "" if check.state == "error" else check.note, "Comment": check.comment}
     return _labelled(lines + [(label, text) for label, text in extras.items() if text])
 
 
@@ -76,7 +82,7 @@ def _names_place(check: CheckResult) -> bool:
 
 def _explanation(check: CheckResult) -> tuple[object, ...]:
     """Neighbours that fail in the same way, such as in a part that was never written, are explained once."""
-    return check.state, check.lines, check.place, check.note, check.comment
+    return check.state, check.lines, check.place, check.note, check.comment, check.criteria
 
 
 def _parts(

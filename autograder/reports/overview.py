@@ -8,8 +8,8 @@ from decimal import Decimal
 from statistics import mean, median
 from typing import NamedTuple
 
-from autograder.gradebook.review import Kind, split_note
 from autograder.model import Assignment, CheckResult, Result
+from autograder.notes import NoteKind
 from autograder.reports.wording import short_title
 
 
@@ -109,12 +109,12 @@ def overviews(results: Iterable[Result], assignments: Mapping[str, Assignment]) 
     return [_overview(name, groups[name], assignments.get(name)) for name in sorted(groups, key=lambda n: (not n, n))]
 
 
-def review_list(results: Iterable[Result]) -> dict[Kind, dict[str, list[Result]]]:
+def review_list(results: Iterable[Result]) -> dict[NoteKind, dict[str, list[Result]]]:
     """By kind, most pressing first; then by text, so that a note which many share is read once."""
-    notes: dict[Kind, dict[str, list[Result]]] = {kind: defaultdict(list) for kind in Kind}
+    notes: dict[NoteKind, dict[str, list[Result]]] = {kind: defaultdict(list) for kind in NoteKind}
     for result in results:
-        for kind, text in map(split_note, result.review):
-            notes[kind][text].append(result)
+        for note in result.review:
+            notes[note.kind][note.text].append(result)
     return {kind: texts for kind, texts in notes.items() if texts}
 
 

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import re
+from collections.abc import Sequence
 from functools import cache
 from html import escape
 from pathlib import Path
@@ -17,15 +18,20 @@ if TYPE_CHECKING:
 TEMPLATES = Path(__file__).parent / "templates"
 
 
-def render(page: str, script: str = "", **values: Any) -> str:
+def render(page: str, script: str | Sequence[str] = (), has_server: bool = False, **values: Any) -> str:
     """Fill `page`.html, with its styles inside it and a policy that allows no network and no script but `script`."""
-    policy = "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'unsafe-inline'"
-    code = _asset(script) if script else ""
+    policy = "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'unsafe-inline'; img-src data:"
+    code = "".join(map(_asset, [script] if isinstance(script, str) else script))
     if code:
         policy += f"; script-src 'sha256-{base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()}'"
+    if has_server:
+        policy += "; connect-src 'self'"
     style = "".join(_asset(f"{name}.css") for name in ("base", "listing", page))
-    html = _environment().get_template(f"{page}.html").render(values, policy=policy, style=style, script=code)
-    return wording.visible(html)
+    return render_piece(page, **values, policy=policy, style=style, script=code, has_server=has_server)
+
+
+def render_piece(template: str, /, **values: Any) -> str:
+    return wording.visible(_environment().get_template(f"{template}.html").render(values))
 
 
 @cache

@@ -11,9 +11,9 @@ from autograder.storage import from_plain, to_json, write_atomically
 FORMAT = 1
 
 
-def write_results(path: Path, results: Iterable[Result], run: Mapping[str, str]) -> None:
+def write_results(path: Path, results: Iterable[Result], run: Mapping[str, str], notices: Iterable[str] = ()) -> None:
     """One result a line: it compares well, and a large class never stands in memory as plain data."""
-    start = f'{{"format": {FORMAT}, "run": {json.dumps(dict(run))}, "results": [\n'
+    start = f'{{"format": {FORMAT}, "run": {json.dumps(dict(run))}, "notices": {json.dumps([*notices])}, "results": [\n'
     lines = ",\n".join(map(to_json, results))
     write_atomically(path, f"{start}{lines}\n]}}\n")
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from autograder.gradebook.moves import Settled, short_digest
-from autograder.gradebook.review import Kind
 from autograder.gradebook.roster import WorkKey
 from autograder.model import Assignment, Result
+from autograder.notes import NoteKind
 from autograder.reports.overview import Overview, overviews, review_list, students_in
 from autograder.reports.wording import adjusted, count, deducted, display_name, one_line, points, signed
 
@@ -17,7 +17,15 @@ if TYPE_CHECKING:
 
 MAX_ROWS = 40  # a larger class gets its distribution instead
 MAX_NOTES = 5
-SPELLED_OUT = (Kind.FAULT, Kind.UNREADABLE, Kind.UNUSED, Kind.KEPT, Kind.PASSED_OVER, Kind.RELEASE, Kind.MARK)
+SPELLED_OUT = (
+    NoteKind.FAULT,
+    NoteKind.UNREADABLE,
+    NoteKind.UNUSED,
+    NoteKind.KEPT,
+    NoteKind.PASSED_OVER,
+    NoteKind.RELEASE,
+    NoteKind.MARK,
+)
 COLOURS = {"graded": "", "pending": "yellow", "unreadable": "red"}
 
 
@@ -34,12 +42,12 @@ def print_summary(
     new, old = [], []
     for result in results:
         record = before.get((result.student, result.assignment))
-        seen = [note for note in result.review if record and short_digest(note) in record.notes]
+        seen = [note for note in result.review if record and short_digest(str(note)) in record.notes]
         new.append(replace(result, review=tuple(note for note in result.review if note not in seen)))
         old.append(replace(result, review=tuple(seen)))
     _print_review(console, new)
     if standing := [
-        f"{kind} ({students_in(notes):,})" for kind, notes in review_list(old).items() if kind != Kind.REPAIR
+        f"{kind} ({students_in(notes):,})" for kind, notes in review_list(old).items() if kind != NoteKind.REPAIR
     ]:
         say(console, f"Still to review: {', '.join(standing)}")
 

@@ -70,5 +70,5 @@ RIGHT = {
 def test_a_right_program_loses_nothing(name):
     result = marked(*RIGHT[name])
     assert lost(result) == set()
-    assert not [note for note in result.review if "robot" in note]
+    assert not [note for note in result.review if "robot" in note.text]
     assert not [deduction for deduction in result.deductions if deduction.kind == "loop"]

@@ -151,7 +151,7 @@ def test_a_right_program_loses_nothing(name):
     result = marked(RIGHT[name])
     assert lost(result) == set()
     assert not [deduction for deduction in result.deductions if deduction.kind == "loop"]
-    assert not [note for note in result.review if "robot" in note]
+    assert not [note for note in result.review if "robot" in note.text]
 
 
 @pytest.mark.parametrize("name", WRONG)

@@ -11,9 +11,9 @@ import pytest
 
 from autograder.errors import UsageError
 from autograder.export.run import export
-from autograder.gradebook.folder import GRADEBOOK
+from autograder.gradebook.folder import STORE
+from tests.by_hand.small_term import WRONG, Term
 from tests.files import write_files, zipped
-from tests.instructor.test_marks import WRONG, Term
 from tests.small_course import DOUBLE, RUBRIC, small_course
 
 IDS = {"ada": "11", "bo": "12", "cy": "13"}
@@ -47,7 +47,7 @@ def term(tmp_path):
 
 
 def test_export_settles_new_marks_adjustments_work_and_rubric(term):
-    term.give("ada", 4)
+    term.give("ada", "4")
     assert term.export() == {"11": "7"}
     assert term.report.pending == ["bo (12)"]
     assert term.said[-1] == "  ada, twice: was pending with 3, now 7 (marks by hand changed)"
@@ -58,15 +58,16 @@ def test_export_settles_new_marks_adjustments_work_and_rubric(term):
     assert term.export(term.call.out / "results.json") == {"11": "9"}
     term.hand_in("ada", DOUBLE, "Another answer.")
     term.grade()
+    term.give("ada", "4")
     assert term.export() == {"11": "11"}
-    assert ["answer changed" in term.report.notes[0], "11/10" in term.report.notes[1]] == [True, True]
+    assert "11/10" in term.report.notes[0]
     assert "Why does it work?" in term.pages["11"]  # the criteria
     small_course(term.call.course, RUBRIC.replace("style = 0", "style = 1"))
     assert float(term.export()["11"]) == float(term.grade()["ada"].total) < 11
 
 
 def test_it_needs_no_download_and_sends_no_page_that_was_changed(term):
-    term.give("ada", 4)
+    term.give("ada", "4")
     term.grade()
     shutil.rmtree(term.call.path)
     page = term.call.out / "feedback/ada-twice.html"
@@ -87,19 +88,19 @@ def test_it_needs_no_download_and_sends_no_page_that_was_changed(term):
     ],
 )
 def test_marks_and_adjustments_under_an_earlier_key_stay_attached(term, stored_key, file, key):
-    term.give("ada", 4)
-    with closing(sqlite3.connect(term.call.out / GRADEBOOK)) as database, database:
-        database.execute("UPDATE highcard_mark SET student = ? WHERE student = ?", (stored_key.encode(), b"ada"))
+    term.give("ada", "4")
+    with closing(sqlite3.connect(term.call.out / STORE)) as database, database:
+        database.execute("UPDATE mark SET record = json_set(record, '$.student', ?)", (stored_key,))
     shutil.rmtree(term.call.path / "ada")
     write_files(term.call.path, {file: zipped({"double.py": WRONG, "essay.md": "It adds twice."})})
     term.adjust(f"{stored_key},points,1,Appeal")
     assert term.grade()[key].total == 8
-    term.give(key, None)  # the formgrader shows that same mark, so clearing it leaves none
+    term.give(key, "")  # the page shows that same mark, so clearing it leaves none
     assert term.grade()[key].status == "pending"
 
 
 def test_a_credit_that_was_withdrawn_is_listed_as_a_change(term):
-    term.give("ada", 4)
+    term.give("ada", "4")
     term.adjust("ada,teammate,cy,Pair")
     assert term.export() == {"11": "7", "13": "7"}
     term.adjust()

@@ -250,9 +250,9 @@ def test_a_column_named_for_another_assignment_needs_to_be_chosen(run, title):
 
 
 def test_doubtful_marks_are_listed_to_check(run):
-    doubtful = result("akim7", marks={"range": Mark(Decimal(30), stale=True)}, rows=[row("points", "6")])
+    doubtful = result("akim7", marks={"range": Mark(Decimal(30), doubts=("has a doubt.",))}, rows=[row("points", "6")])
     assert run(BLACKBOARD.format(""), doubtful).notes == [
-        'akim7: "roll: stays in range" was marked before the answer changed. The mark is kept.',
+        'akim7: "roll: stays in range" has a doubt.',
         "akim7: the total, 106/100, is above the maximum.",
     ]
 

@@ -90,7 +90,8 @@ class Folder:
         write_files(self.out, {"adjustments.csv": "\n".join(["student,assignment,action,value,reason", *rows])})
 
     def review(self):
-        return "\n".join(note for each in self.batch.results for note in each.review)
+        notes = (note for each in self.batch.results for note in each.review)
+        return "\n".join(map(str, [*notes, *self.batch.stray_rows]))
 
     def term(self):
         return [list(row.values()) for row in table(self.out / "term.csv")]

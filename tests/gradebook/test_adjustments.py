@@ -150,6 +150,5 @@ def test_teams_that_contradict_each_other_are_refused(load, second, cause):
 
 def test_row_for_an_assignment_that_was_not_handed_in_is_listed(load):
     adjustments = load("bruiz,dise,points,1,x", "bruiz,dice,points,1,x")
-    ada, bo = adjustments.note_unused([result("akim7"), result("bruiz")])
-    assert ada.review == ()
-    assert bo.review == ('Unused adjustment: row 2 (points 1) changed nothing: bruiz has no result for "dise".',)
+    (note,) = adjustments.strays([result("akim7"), result("bruiz")])
+    assert str(note) == 'Unused adjustment: row 2 (points 1) changed nothing: bruiz has no result for "dise".'

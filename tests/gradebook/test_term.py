@@ -50,14 +50,13 @@ def test_a_term(page, tmp_path):
         return run("autograde", "submissions", "--jobs", 1, *flags, cwd=tmp_path)
 
     def everyone(name, **own):
-        return {who: work(name) for who in IDS} | own
+        return {who: work(name, essay=f"It multiplies by {number}.") for who, number in IDS.items()} | own
 
     def mark(marker, keys):
         page.goto((out / "markers" / f"{marker}.html").as_uri())
         seen = []
-        for _ in range(page.locator(".question").count()):
-            shown = page.locator(".work:visible")
-            seen.append((shown.get_attribute("data-assignment"), who := shown.get_attribute("data-student")))
+        for _ in range(page.locator("#jump option").count()):
+            seen.append((page.inner_text("#title").partition(",")[0], who := page.inner_text("#student")))
             page.keyboard.type(f"{keys[who.partition('-')[0]]}cRead by {marker}.")
             page.keyboard.press("Control+Enter")
         with page.expect_download() as download:
@@ -89,7 +88,7 @@ def test_a_term(page, tmp_path):
 
     run("highcard", "mark", "--split", "ann,bo,cy", cwd=tmp_path)
     shares = [mark(marker, KEYS) for marker in ("ann", "bo", "cy")]
-    assert list(map(len, shares)) == [4, 3, 3] and len({each for share in shares for each in share}) == 10
+    assert sorted(map(len, shares)) == [3, 3, 4] and len({each for share in shares for each in share}) == 10
     said = grade("tenfold", {"di": work("tenfold", essay="It adds n to itself ten times.")})
     assert "before the answer changed" in said
     run("highcard", "mark", "--split", "ann,bo,cy", cwd=tmp_path)

@@ -34,7 +34,7 @@ def lost(result):
 
 
 def slips(result):
-    return [note for note in result.review if note.startswith("One slip")]
+    return [note for note in map(str, result.review) if note.startswith("One slip")]
 
 
 def test_two_slips_in_different_parts_are_each_capped():

@@ -112,7 +112,7 @@ def test_an_accident_is_named_and_listed_for_review(body, line):
     result = marked(printcard(body))
     assert told(result, "printcard-line")["At"].startswith(f"printcard.py:{line}\n")
     assert told(result, "printcard-line")["It got stuck"] == "This loop never ended."
-    assert len([note for note in result.review if f"printcard.py:{line}" in note]) == 1
+    assert len([note for note in result.review if f"printcard.py:{line}" in note.text]) == 1
     assert not loops(result)
 
 
@@ -158,7 +158,7 @@ def test_a_trial_cell_is_free_but_a_helper_that_the_answer_calls_is_not(setting)
     notebook["cells"] += map(code_cell, [*trials, "def wait():\n    while True:\n        pass"])
     result = mark("poker", as_files({"printcard.ipynb": notebook}), hasty(setting), only="printcard")
     assert loops(result) == [(f"printcard.ipynb, cell {len(notebook['cells'])}, line 2", 10)]
-    assert not [note for note in result.review if "loop never ended" in note]
+    assert not [note for note in result.review if "loop never ended" in note.text]
 
 
 def test_a_loop_that_fills_the_memory_is_named():

@@ -56,7 +56,7 @@ def test_a_missing_library_leaves_open_just_what_it_blocks(top, use):
     assert states(result)["printcard-line"] == "error"
     assert "failed" not in states(result).values()
     assert "which is not installed" in told(result, "printcard-line")["Cause"]
-    assert [note for note in result.review if "which is not installed" in note]
+    assert [note for note in result.review if "which is not installed" in note.text]
 
 
 @pytest.mark.parametrize(

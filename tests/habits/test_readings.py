@@ -44,7 +44,7 @@ HABITS = {
 def test_a_habit_costs_nothing(habit):
     result = mark("poker", notebook("initdeck", *HABITS[habit]), only="initdeck")
     assert (result.items["initdeck"].earned, result.deductions) == (10, ())
-    assert not [note for note in result.review if "loop" in note]
+    assert not [note for note in result.review if "loop" in note.text]
 
 
 def test_a_draft_is_told_from_the_answer_without_cell_metadata():

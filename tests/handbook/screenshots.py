@@ -7,6 +7,8 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
+from autograder.batch.run import Call
+from autograder.marking.split import split_marking
 from tests.gradebook.follow import ROOT, follow_term
 
 IMAGES = ROOT / "docs" / "images"
@@ -30,6 +32,16 @@ def take_pictures(scratch: Path, page: Page) -> None:
             _shoot(page, top, bottom, IMAGES / f"{picture}.png")
             for part, (top, bottom) in README_VIEWS.items() if picture == "feedback" else ():
                 _shoot(page, top, bottom, IMAGES / f"{part}.png", README_WIDTH)
+    _shoot_marking(scratch, page)
+
+
+def _shoot_marking(scratch: Path, page: Page) -> None:
+    out = scratch / "marking"
+    split_marking(Call(ROOT / "examples/submissions/blackjack", out), "ann", print)
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto((out / "markers/ann.html").as_uri())
+    page.keyboard.type("21")
+    page.screenshot(path=IMAGES / "marking.png")
 
 
 def _shoot(page: Page, top: str, bottom: str, image: Path, width: int = WIDTH) -> None:

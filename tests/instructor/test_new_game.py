@@ -3,11 +3,8 @@
 import shutil
 
 import pytest
-from nbgrader.api import Gradebook
 
 from autograder.batch.run import Call, grade_batch
-from autograder.gradebook.folder import GRADEBOOK
-from autograder.marking.session import fill_gradebook
 from tests.commands import results_in
 from tests.files import edited, write_files
 from tests.grader import failed, told
@@ -75,12 +72,7 @@ def test_what_cannot_be_reached_waits_for_a_mark(call):
     result = graded(call, NAME, RIDDLE)
     assert (result.status, result.total, result.open) == ("pending", 0, 10)
     assert "Lösenord? «41»" in told(result, "guess-hints")["Dialogue"]
-    fill_gradebook(call, print)
-    with Gradebook(f"sqlite:///{call.out / GRADEBOOK}") as gradebook:
-        grade = gradebook.find_grade("guess-hints", "guess", "guess", "bo")
-        assert grade.needs_manual_grade
-        grade.manual_score = 5
-        gradebook.db.commit()
+    write_files(call.out, {"marks/ann.csv": "assignment,student,check,score\nguess,bo,guess-hints,5"})
     result = graded(call)
     assert (result.total, result.open) == (5, 4)
 
@@ -103,4 +95,4 @@ def test_a_name_that_cannot_be_fed_is_refused(call, name):
     change(call.course / "assignments/guess/highcard_guess.py", "random.randint", name)
     result = graded(call)
     assert {check.state for check in result.checks} == {"error"}
-    assert any(name in note and "cannot be fed" in note for note in result.review)
+    assert any(name in note.text and "cannot be fed" in note.text for note in result.review)

@@ -90,14 +90,14 @@ def test_headings_may_be_reworded():
     technical = laid_out(TECHNICAL, headings=["How it works", "Function list", "Main variables", "Sources"])
     result = marked(user, technical)
     assert result.status == "pending" and lost(user, technical) == set()
-    assert not [note for note in result.review if "guess" in note]
+    assert not [note for note in result.review if "guess" in note.text]
 
 
 @pytest.mark.parametrize("form", ["## Part {n}\n{text}\n", "{text}\n"])
 def test_headings_that_say_nothing_get_the_points_and_a_review(form):
     result = marked(laid_out(USER, form), laid_out(TECHNICAL))
     assert sum(check.earned for check in result.checks if "_manual" in check.id) == 8
-    assert any("guess" in note for note in result.review)
+    assert any("guess" in note.text for note in result.review)
 
 
 def test_headings_in_another_language_count_by_their_place():

@@ -156,7 +156,7 @@ def test_autotests_that_cannot_be_expanded_leave_their_points_open(tmp_path):
     cells = [answer("1 / 0"), plain("### AUTOTEST f(1)", "test")]
     result = grade(tmp_path, cells, {"ada": CELLS}, {"autotests.yml": "python3: {}"})["ada"]
     assert earned(result) == {"test": "open"}
-    assert "could not expand its AUTOTEST lines" in " ".join(result.review)
+    assert "could not expand its AUTOTEST lines" in " ".join(map(str, result.review))
 
 
 def test_the_courses_own_files_are_not_the_students_problem(tmp_path):

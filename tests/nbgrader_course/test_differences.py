@@ -88,7 +88,7 @@ def test_what_the_grader_lacks_leaves_only_its_own_points_open(tmp_path):
         "shell": ["open", 1],
         "misspelt": [0, 1],
     }
-    assert "termcolor" in " ".join(found["library"].review)
+    assert "termcolor" in " ".join(map(str, found["library"].review))
     assert "No module named 'toosl'" in told(found["misspelt"], "f")["Before that"]
 
 

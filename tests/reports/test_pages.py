@@ -7,7 +7,7 @@ import pytest
 from pygments.lexers.python import PythonLexer
 
 from autograder.course.load import BUILT_IN, load_assignment
-from autograder.gradebook.answers import criteria_of
+from autograder.gradebook.criteria import Criteria, criteria_of
 from autograder.gradebook.settle import settle
 from autograder.kit.records.source import Cell, Place, SourceFile
 from autograder.model import Findings, Mark
@@ -196,16 +196,16 @@ def test_markdown_is_rendered_without_html_and_a_marked_manual_shows_its_criteri
     work = submission(files=(SourceFile("dice.ipynb", "dice", (manual,)),))
     for comment in ("", "*Very* clear <u>work</u>"):
         settled = result(assignment=PROJECT, marks={"clear": Mark(Decimal(6), comment)})
-        write_feedback(tmp_path, settled, PROJECT, work, {"clear": "- *True:* it matches"})
+        write_feedback(tmp_path, settled, PROJECT, work, {"clear": Criteria("- *True:* it matches")})
         page.goto((tmp_path / settled.feedback).as_uri())
         assert page.inner_text(".criteria li") == "True: it matches"
-    assert (page.inner_text(".comment em"), page.inner_text(".comment").strip()) == ("Very", "Very clear <u>work</u>")
+    assert page.inner_text(".comment").strip() == "*Very* clear <u>work</u>"
     assert (page.inner_text(".cell h2"), page.inner_text(".cell li strong")) == ("Goal", "Win")
     assert "<b>big</b>" in page.inner_text(".cell") and page.locator("img, .cell a").count() == 0
 
 
 def test_the_criteria_are_those_that_the_notebook_gave():
-    found = criteria_of(load_assignment(BUILT_IN, "blackjack"))["user_manual-quality"]
+    found = criteria_of(load_assignment(BUILT_IN, "blackjack"))["user_manual-quality"].stated
     assert found.startswith("**6 points are given by a person**") and found.endswith("no programming terms.")
 
 

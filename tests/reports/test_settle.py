@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.gradebook.review import Kind, split_note
 from autograder.gradebook.settle import feedback_path, settle
 from autograder.model import Deductions, Findings, Item, Mark
+from autograder.notes import Note, NoteKind
 from tests.reports.records import DICE, LOOP, PROJECT, STYLE, findings, result, row, submission
 
 PACIFIC = ZoneInfo("America/Los_Angeles")
@@ -20,7 +20,7 @@ SECOND_LOOP = replace(LOOP, where="dice.ipynb, cell 2, line 31", places=())
 
 
 def kinds(settled):
-    return [split_note(note)[0] for note in settled.review]
+    return [note.kind for note in settled.review]
 
 
 def test_total_is_items_less_deductions():
@@ -28,7 +28,7 @@ def test_total_is_items_less_deductions():
     assert settled.items == {"roll": Item(30, 50), "game": Item(50, 50)}
     assert [(each.kind, each.points) for each in settled.deductions] == [("loop", 10), ("style", 0.5), ("zip", 2)]
     assert (settled.status, settled.total, settled.open) == ("graded", 67.5, 0)
-    assert kinds(settled) == [Kind.LOOP, Kind.REPAIR]
+    assert kinds(settled) == [NoteKind.LOOP, NoteKind.REPAIR]
 
 
 @pytest.mark.parametrize(("given", "total"), [("0", 0), ("5", 5), ("-5", 0)])
@@ -40,7 +40,7 @@ def test_unreadable_work_has_no_total_until_the_instructor_gives_one():
     broken = {"files": (), "problems": ("work.rar cannot be read.",), "not_zipped": "a RAR file"}
     settled = result(**broken)
     assert (settled.status, settled.total, settled.deductions) == ("unreadable", None, ())
-    assert settled.review == ("Unreadable: work.rar cannot be read.",)
+    assert settled.review == (Note(NoteKind.UNREADABLE, "work.rar cannot be read."),)
     by_hand = result(**broken, rows=[row("points", "71")])
     assert (by_hand.status, by_hand.total) == ("graded", 71)
 
@@ -54,20 +54,19 @@ def test_work_that_could_not_be_run_or_recognised_is_unreadable():
 def test_a_check_that_did_not_run_stays_open_until_marked():
     partial = Findings(findings().checks[:2])
     settled = settle(DICE, submission(), partial, {}, [])
-    assert (settled.status, settled.total, settled.open, kinds(settled)) == ("pending", 50, 50, [Kind.FAULT])
+    assert (settled.status, settled.total, settled.open, kinds(settled)) == ("pending", 50, 50, [NoteKind.FAULT])
     assert settle(DICE, submission(), partial, {"plays": Mark(Decimal(50))}, []).total == 100
 
 
 @pytest.mark.parametrize(
     ("marks", "status", "total", "review"),
     [
-        ({}, "pending", 100, [Kind.TO_MARK]),
-        ({"clear": Mark(comment="Later.")}, "pending", 100, [Kind.TO_MARK]),
+        ({}, "pending", 100, [NoteKind.TO_MARK]),
+        ({"clear": Mark(comment="Later.")}, "pending", 100, [NoteKind.TO_MARK]),
         ({"clear": Mark(Decimal(0))}, "graded", 100, []),
-        ({"clear": Mark(Decimal("4.5"), stale=True)}, "graded", 104.5, [Kind.MARK]),
-        ({"clear": Mark(Decimal(60))}, "graded", 160, [Kind.MARK]),
+        ({"clear": Mark(Decimal("4.5"), doubts=("has a doubt.",))}, "graded", 104.5, [NoteKind.MARK]),
         ({"clear": Mark(Decimal(6), extra=Decimal(1)), "range": Mark(Decimal(10))}, "graded", 87, []),
-        ({"clear": Mark(Decimal(6)), "removed": Mark(Decimal(9))}, "graded", 106, [Kind.MARK]),
+        ({"clear": Mark(Decimal(6)), "removed": Mark(doubts=("is no check.",))}, "graded", 106, [NoteKind.MARK]),
     ],
 )
 def test_marks(marks, status, total, review):
@@ -113,7 +112,7 @@ def test_a_time_with_no_zone_is_on_the_course_clock_else_the_due_time_s():
 
 def test_late_mark_with_no_time_is_listed_and_not_charged():
     settled = result(assignment=TIMED, late=True)
-    assert (settled.total, settled.late, kinds(settled)) == (100, True, [Kind.LATE])
+    assert (settled.total, settled.late, kinds(settled)) == (100, True, [NoteKind.LATE])
 
 
 @pytest.mark.parametrize(
@@ -132,7 +131,7 @@ def test_waiver_takes_only_the_deductions_it_names(value, total):
 def test_row_that_changes_nothing_is_listed_and_not_shown_to_the_student(action, value):
     settled = result(assignment=TIMED, deductions=[LOOP], rows=[row(action, value)])
     assert (settled.total, settled.adjustments) == (90, ())
-    assert settled.review[-1].startswith(f"Unused adjustment: row 2 ({action} {value}) changed nothing")
+    assert str(settled.review[-1]).startswith(f"Unused adjustment: row 2 ({action} {value}) changed nothing")
 
 
 @settings(derandomize=True, max_examples=50)

@@ -90,7 +90,7 @@ def _cells(text: str, extensions: list[str], repairs: list[str]) -> tuple[str, l
     if start.startswith(("{", "[")) and ("ipynb" in extensions or '"cell_type"' in text):
         cells, release = _notebook_cells(text, repairs)
         if len(text) - sum(len(cell.text) for cell in cells) > MB:
-            repairs.append("holds over a megabyte of saved output, which was left out")
+            repairs.append("holds over a megabyte of saved output, which the tests do not use")
         return "notebook", cells, release
     form, cells = _plain_cells(text, extensions, repairs)
     return form, cells, ""

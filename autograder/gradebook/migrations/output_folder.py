@@ -21,10 +21,11 @@ from autograder.gradebook.accounts import may_have_been
 from autograder.gradebook.backups import back_up
 from autograder.gradebook.digests import rubric_items, with_digest
 from autograder.gradebook.folder import ADJUSTMENTS, STATE
+from autograder.gradebook.migrations.formgrader import GRADEBOOK, take_marks
 from autograder.gradebook.moves import settled
 from autograder.gradebook.sheet_rows import name_words
 from autograder.gradebook.store import SCHEMA, Cell, Request, Store, unpack_attempt
-from autograder.gradebook.term import HAD_ROWS
+from autograder.gradebook.term import HAD_ROWS, Term
 from autograder.intake import find_hand_ins
 from autograder.intake.attempts import Attempt, in_order
 from autograder.intake.course import course_index
@@ -105,6 +106,8 @@ class Migration:
             if not self.call.finished and (path := self._download()) and path.exists():
                 times = tuple(self._moved(each, Path.exists) for each in self.call.times)
                 store.begin_import(Request(path, self.call.assignment, times), folder)
+            if (self.out / GRADEBOOK).exists():
+                take_marks(Term(store, course, {}), say)
             store.set("require_sandbox", self.call.require_sandbox)
             store.set("against", [store.relative(self._moved(each, Path.exists)) for each in self.call.against])
         (self.out / LAST_CALL).unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Opens what earlier releases stored. No other code knows their formats."""

@@ -15,6 +15,8 @@ LOOP_RULES = {
     "`while True`, even one with a `break`.",
 }
 
+SPELLING_SHARE = Decimal("0.1")  # of the points that a name or key spelt otherwise blocks
+
 
 def plain_number(number: Decimal) -> str:
     return f"{number.normalize():f}"
@@ -53,8 +55,9 @@ def rules_text(assignment: Assignment) -> str:
     ]
     if caps := [f"{plain_number(fix_cap(part))} in `{part.name}`" for part in assignment.parts if part.one_slip]:
         lines.append(
-            "- **One slip costs once.** If the grader finds one small edit that mends your code, such as a colon or "
-            f"an operator, the tests that it mends together lose at most {' and '.join(caps)}."
+            "- **One slip costs once.** If up to three small edits would mend your code, such as a colon or an "
+            f"operator, the tests that they mend lose at most {' and '.join(caps)} for each edit. A function's "
+            "name or a key that you spell otherwise throughout costs a tenth of the points that it blocks."
         )
     lines += [forbid_text(part) for part in assignment.parts if part.forbid]
     if any(part.kind == "game" for part in assignment.parts):

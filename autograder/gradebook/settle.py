@@ -118,7 +118,7 @@ def _fix_notes(fixes: Sequence[Fix], checks: Sequence[CheckResult]) -> Iterator[
     for fix in fixes:
         if given := _sum(check.given_back for check in checks if check.id in fix.checks):
             kinds, places = " and ".join(dict.fromkeys(fix.kinds)), "; ".join(map(str, fix.lines))
-            edit = f"`{fix.changed('-')}` -> `{fix.changed('+')}`"
+            edit = f"`{fix.changed('-'):.300}` -> `{fix.changed('+'):.300}`"
             yield Note(NoteKind.FIX, f"{fix.item} got {given} points back for {kinds} at {places}: {edit}")
 
 

@@ -8,7 +8,7 @@ from types import ModuleType
 from autograder.course.imports import use_course
 from autograder.course.public import helper_source, public_plan
 from autograder.course.reference import reference_submission
-from autograder.grading.fixes.cap import with_fixes
+from autograder.grading.fixes.mending import with_fixes
 from autograder.grading.plain_tests import PlainCell, PlainTests
 from autograder.grading.reference_calls import ReferenceCalls
 from autograder.grading.submission_run import SubmissionRun
@@ -70,7 +70,7 @@ class Grader:
                 return Findings(unreadable="Python could not compile the files within the time and memory limits.")
             checks = tuple(result for part in self.assignment.parts for result in run.run_part(part))
             found = charges(self.plan, submission.files, run.student, run.prompts())
-            checks, fixes = with_fixes(run, checks)
+            checks, fixes = with_fixes(self.start, submission, run, checks)
         progress = run.progress
         for part in (part for part in self.assignment.parts if part.kind == "game" and not progress.review):
             lost = sum(c.max - c.earned for c in checks if c.part == part.name and c.state == "failed")

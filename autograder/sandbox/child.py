@@ -94,7 +94,7 @@ class CompiledWork:
             kernel = NotebookKernel(self.program, self.helper, files)
             while True:
                 *_, requests = exchange(None, kernel(Request._make(requests[0])))
-        editor, known = Editor(self.in_each_order[order]), KnownResults()
+        editor, known = Editor(self.in_each_order[order], self.helper, self.course_files), KnownResults()
         while True:
             # The end of any other child empties the folder.
             write_data(file for file in self.data if not os.path.exists(file.path))

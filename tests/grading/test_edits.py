@@ -60,12 +60,57 @@ def test_a_line_that_slipped_out_of_its_function():
         ("print('${cash}')", "print(f'${cash}')"),
         ("bet = input()", "bet = int(input())"),
         ("cash = [[0] * 7] * 6", "cash = [list([0] * 7) for _ in range(6)]"),
-        ("for bet in cash:\n        bet.pop()\n        return bet", "return bet"),
+        ("for bet in cash:\n        bet.pop()\n        return bet", "pop()\n    return bet"),
+        ("cash += bet", "cash += [bet]"),
+        ("return cash + bet / 2", "return (cash + bet) / 2"),
+        ("return cash.sort()", "cash.sort()\n    return cash"),
+        ("bet = cash.sort()", "bet = sorted(cash)"),
+        ("return print(cash)", "return cash"),
+        ("return cash.count[bet]", "return cash.count(bet)"),
+        ("return cash == ()", "return len(cash) == 0"),
+        ("return cash[0]", "if len(cash) == 0:\n        return 0\n    return cash[0]"),
+        ("return cash[0] and cash", "return cash and cash[0]"),
+        ("for n in len(cash): bet += n", "for n in range(len(cash)):\n        bet += n"),
+        ("for n in cash:\n        bet = 0\n        bet += n", "bet = 0\n    for n in cash:\n        bet += n"),
+        ("if cash:\n        return 1", "return 1\n    return False"),
     ],
 )
 def test_kinds(wrong, right):
     file = SourceFile("a.py", "a", (Cell("code", f"def pay(cash, bet):\n    {wrong}\n"),))
     candidates, place = Candidates(Program(public_plan(assignment("poker")), [file], {})), Place("a.py", 0, 1)
-    every = [Candidate(place, edit.kind, 1, number) for number, edit in enumerate(candidates.edits(place))]
-    assert right in [candidates.describe(candidate)[2] for candidate in every]
+    every = [Candidate(place, number, edit.kind) for number, edit in enumerate(candidates.edits(place))]
+    assert any(f"{right}\n" in candidates.rewrite(candidate).text for candidate in every)
     assert all(candidates.program_with(candidate).statements["a.py"] for candidate in every)
+
+
+def rewrites(code):
+    file = SourceFile("a.py", "a", (Cell("code", code),))
+    candidates, place = Candidates(Program(public_plan(assignment("poker")), [file], {})), Place("a.py", 0, 1)
+    edits = enumerate(candidates.edits(place))
+    return [candidates.rewrite(Candidate(place, number, edit.kind)).text for number, edit in edits]
+
+
+UNTIDY = '''def pay(cash, bet):
+  """Two
+  lines."""
+  # why
+  for n in (cash+
+            bet):
+\t\t\tif n>1: break  # enough
+
+\t\t\telse:
+\t\t\t\t\tif n<0:
+\t\t\t\t\t\treturn n
+  return cash  # all of it
+'''.replace("\t", "  ")
+
+
+def test_an_edit_leaves_the_students_other_lines_as_they_are():
+    texts = rewrites(UNTIDY)
+    assert UNTIDY.replace("return cash  # all of it", "return bet") in texts
+    assert UNTIDY.replace("if n>1: break  # enough", "if n >= 1:\n          break") in texts
+
+
+def test_sorting_is_no_fix_where_it_is_the_exercise():
+    code = "def pay(cash):\n    out = list(cash)\n    out[0], out[1] = out[1], out[0]\n    return out\n"
+    assert not [text for text in rewrites(code) if "sorted" in text]

@@ -1,6 +1,7 @@
 """One slip costs once: the search, the cap, and how the points given back are shown."""
 
 import dataclasses
+import re
 import tempfile
 from decimal import Decimal
 from pathlib import Path
@@ -13,10 +14,12 @@ from autograder.course.settings import Rubric, read_settings
 from autograder.errors import UsageError
 from autograder.gradebook.settle import settle
 from autograder.gradescope.report import report
+from autograder.grading.fixes.mending import Mending
 from autograder.grading.fixes.trials import Trials
 from autograder.intake import find_hand_ins, read_hand_in
 from autograder.model import Mark
 from autograder.reports.feedback import write_feedback
+from benchmarks.fair_marks import SETS
 from tests.built_in import HEADER, as_files, assignment, reference_files, solved_notebooks
 from tests.files import edited, write_files
 from tests.grader import failed, mark, told, worker
@@ -154,8 +157,8 @@ def graded():
 @pytest.mark.parametrize("below", ["if not isinstance(hand", "scores = ["])
 def test_deep_recursion_uses_up_the_search_in_a_few_tries(monkeypatch, below):
     tried, check = [], Trials.check
-    monkeypatch.setattr(Trials, "check", lambda *arguments: tried.append(arguments) or check(*arguments))
-    endless = f"import sys\n    sys.setrecursionlimit(10**7)\n    calchand(hand)\n    {below}"
+    monkeypatch.setattr(Trials, "check", lambda *given, **named: tried.append(given) or check(*given, **named))
+    endless = f"import sys\n    sys.setrecursionlimit(10**7)\n    print(calchand(hand))\n    {below}"
     assert lost(mark("poker", changed("poker", calchand=(below, endless)), only="calchand"))["calchand"] > 20
     assert 0 < len(tried) < 120
 
@@ -188,3 +191,109 @@ def test_a_game_that_suits_its_own_faulty_part_keeps_it_while_another_is_replace
     files["dealcard.py"] = edited(files["dealcard.py"], "deck[0], deck[1:]", "deck[1:], deck[0]")
     result = mark("poker", files)
     assert lost(result).keys() == {"calchand", "dealcard"} and "calchand-high-pairs" in failed(result)
+
+
+def beginners(game, student, file, *changes):
+    files = {path.name: path.read_text() for path in (SETS / "1" / game / student).glob("*.py")}
+    return mark(game, files | {file: edited(files[file], *changes)})
+
+
+def test_a_forgotten_sort():
+    result = beginners("poker", "maya", "calchand.py", "    counts.sort()\n", "")
+    assert lost(result) == {"calchand": 7.5}
+    assert result.fixes[0].kinds == ("a list that is not in order",)
+
+
+def test_two_edits_cost_the_cap_twice():
+    result = beginners("poker", "maya", "calchand.py", "suits = set()", "suits = set", "len(counts)", "len(cuonts)")
+    (fix,) = result.fixes
+    assert (fix.item, fix.whole, [place.line for place in fix.lines]) == ("calchand", True, [14, 27])
+    assert set(fix.checks) == failed(result)
+    assert lost(result)["calchand"] <= 15
+
+
+TWO_TURNS = """
+    while True:
+        column1 = c4_column_valid(board, c4_input_checker(input("Player 1, choose a column: ")))
+        row1 = c4_row_finder(board, column1)
+        board = c4_update_board(board, row1, column1, 1)
+        show_board(board)
+        if c4_winner_winner(board, 1):
+            print("Player 1 wins!")
+            return
+        column2 = c4_column_valid(board, c4_input_checker(input("Player 2, choose a column: ")))
+        row2 = c4_row_finder(board, column2)
+        board = c4_update_board(board, row2, column2, 2)
+        show_board(board)
+        if c4_winner_winner(board, 2):
+            print("Player 2 wins!")
+            return
+        if c4_draw_game(board):
+            break
+"""
+
+
+@pytest.mark.parametrize("mistake", [("row2, column2", "row1, column2"), ("(board, column2)", "(board, column1)")])
+def test_one_player_uses_the_others_variable(mistake):
+    files = reference_files("connect4")
+    loop = re.search(r"(?s)\n    player = 1\n.*= 3 - player\n", files["connect4.py"])[0]
+    result = mark("connect4", files | {"connect4.py": edited(files["connect4.py"], loop, edited(TWO_TURNS, *mistake))})
+    assert lost(result) == {"connect4": 6.75}
+    assert mistake[0] in result.fixes[0].changed("+")
+
+
+def test_a_missing_return_is_shown_at_the_def():
+    result = beginners("poker", "maya", "calchand.py", "    return 0\n", "")
+    assert result.fixes[0].lines[0].line == 9 and result.fixes[0].changed("+") == "return 0"
+
+
+def test_an_edit_that_only_keeps_faulty_code_from_running_earns_nothing():
+    # Skipping the loop would mend every rank but the pairs. No small edit mends the loop itself.
+    faulty = "    if len(scores) == 5:\n        best = hand.best().of(scores.rank())\n    counts = []\n"
+    result = beginners("poker", "maya", "calchand.py", "    counts = []\n", faulty, "score >= 11", "score % 9 == 5")
+    assert not any(check.given_back for check in result.checks) and not result.fixes
+
+
+def test_an_item_without_the_setting_gets_its_fix_and_no_points():
+    result = mark("poker", changed("poker", dealcard=("deck[1:]", "deck[2:]")))
+    (fix,) = result.fixes
+    assert (fix.item, fix.whole) == ("dealcard", True) and "deck[1:]" in fix.changed("+")
+    assert not any(check.given_back for check in result.checks) and not slips(result)
+
+
+def test_right_work_is_not_searched(monkeypatch):
+    monkeypatch.delattr(Mending, "find")
+    assert mark("poker", reference_files("poker")).total == 100
+
+
+def respelt(game, old, new):
+    return {name: re.sub(old, new, text) for name, text in reference_files(game).items()}
+
+
+@pytest.mark.parametrize(
+    ("game", "old", "new"),
+    [
+        ("poker", r"(?<=[\"'])suit(?=[\"'])", "Suit"),
+        ("poker", r"(?<=[\"'])value(?=[\"'])", "face"),
+        ("poker", r"(?<![.\w])calchand(?=\(|\n)", "calc_hand"),
+        ("connect4", "c4_", ""),
+    ],
+)
+def test_one_spelling_throughout_costs_a_tenth_of_what_it_blocks(game, old, new):
+    result = mark(game, respelt(game, old, new))
+    (fix,) = result.fixes
+    blocked = sum(check.max for check in result.checks if check.id in fix.checks)
+    assert blocked >= 30 and fix.whole and len(fix.lines) <= 3
+    assert sum(lost(result).values()) == blocked / 10
+
+
+def test_a_slip_behind_a_spelling_is_still_found():
+    files = respelt("connect4", "c4_winner_winner", "c4_winnerWinner")
+    result = mark("connect4", files | {"connect4.py": edited(files["connect4.py"], "length >= 4", "length > 4")})
+    assert [fix.kinds[0][:6] for fix in result.fixes] == ["a name", "a wron"]
+    assert 5 < sum(lost(result).values()) < 10
+
+
+def test_a_function_that_is_not_called_gets_the_variable_that_its_like_get():
+    result = beginners("connect4", "kwame", "connect4.py", "elif c4_draw_game(grid):", "elif c4_draw_game:")
+    assert lost(result) == {"connect4": 6.75} and result.fixes[0].changed("+") == "elif c4_draw_game(grid):"

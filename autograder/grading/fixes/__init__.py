@@ -1,1 +1,1 @@
-"""Searches for a small edit that mends a student's program."""
+"""Searches for a few small edits that mend a student's program."""

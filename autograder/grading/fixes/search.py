@@ -1,21 +1,23 @@
-"""Looks for the one small edit that mends most of a part's lost points, and breaks nothing."""
+"""Looks for the one small edit that mends most of a part's lost points and breaks nothing, by running its checks."""
 
 import contextlib
+import functools
 import heapq
-import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from autograder.grading.fixes.replays import Replays
 from autograder.grading.fixes.trials import BUDGET, SearchOver, Trial, Trials
 from autograder.grading.retries import tries
 from autograder.grading.submission_run import SubmissionRun
-from autograder.kit.records.source import Place
 from autograder.kit.testing.session import Variant
 from autograder.model import Check, CheckResult, Part
 from autograder.sandbox.edits.candidates import Candidate
+from autograder.sandbox.edits.coverage import Coverage, are_constant, frees_code, joined, switches_off
+from autograder.sandbox.edits.ranking import suspicion
 
 TRACED = 5  # failing checks, and as many passing ones
 # An edit is first tried on one failing check. That one may fail for another reason, so likely edits get two more.
@@ -24,15 +26,14 @@ PROBE_WEIGHTS = (1, 0.15, 0.05)
 THOROUGH, STRONG = 4, 2
 # A player that has lost its way plays game after game. Such a try is cut off, and gets more room much later.
 SPARE_MESSAGES, PATIENT_MESSAGES, PATIENT_WEIGHT = 10, 120, 0.05
-FULL_STAKE = 0.05  # of the assignment's points: with so much to win back, a search gets the whole budget
-LEAST_SHARE = 0.2
 AFTER_A_FIND = BUDGET / 5  # spent on looking for an edit that mends more
 
 
 class Found(NamedTuple):
     edit: Candidate
-    mended: list[str]  # the checks' ids
+    mended: list[Check]
     points: Decimal
+    frees_code: bool  # or else it counts only as a step to a whole fix
 
 
 class Probe(NamedTuple):
@@ -47,21 +48,35 @@ class Probe(NamedTuple):
 
 
 class Search:
-    def __init__(self, run: SubmissionRun, part: Part, results: Mapping[str, CheckResult], cap: Decimal) -> None:
-        self.run, self.part, self.results, self.cap = run, part, results, cap
+    def __init__(
+        self,
+        run: SubmissionRun,
+        part: Part,
+        results: Mapping[str, CheckResult],
+        budget: float,
+        cap: Decimal = Decimal(0),
+    ) -> None:
+        """With a `cap`, a mark depends on an edit that mends more points than that."""
+        self.run, self.part, self.results, self.budget, self.cap = run, part, results, budget, cap
         self.passing = [check for check in part.checks if results[check.id].state == "passed"]
         self.losses = losses(part, results)
         self.failing = [check for check in part.checks if check.id in self.losses]
-        self.trials = Trials(run)
+        self.trials = Trials(run, BUDGET if cap else budget)
         self.variants = self._variants()
         self.traced: dict[Check, Trial] = {}  # how failing checks go without an edit, the quickest first
+        self.passed_coverage = Coverage()
+        self.replays: dict[Check, Replays] = {}
         self.best: Found | None = None
+        self.small: Found | None = None  # the first that mends too little to change the mark
+        self.onward: Found | None = None  # one that mends no check, but gets past a crash
 
     def find(self) -> Found | None:
+        """An edit that mends some checks; or else one that gets the code further, so that a second edit may."""
         with contextlib.suppress(SearchOver):
             queue, judged, tried = self._queue(), set(), set()
-            self.trials.budget = min(BUDGET, self.trials.spent + BUDGET * self._share())
-            while queue and not (self.best and len(self.best.mended) == len(self.failing)):
+            if self.cap:  # the tracing does not count against a search that a mark depends on
+                self.trials.budget = min(BUDGET, self.trials.spent + self.budget)
+            while queue and not self._is_done(queue[0]):
                 probe = self._past_the_best(heapq.heappop(queue))
                 if probe.edit in judged or (key := (probe.edit, probe.check.id, probe.patient)) in tried:
                     continue
@@ -71,7 +86,24 @@ class Search:
                     self._judge(probe.edit, probe.check)
                 elif trial.unfinished and not probe.patient:
                     heapq.heappush(queue, probe._replace(order=probe.order * PATIENT_WEIGHT, patient=True))
-        return self.best
+                if probe.edit.certain and not (self.best or self.onward):
+                    self._note_if_further(probe)
+        return self.best or self.onward or self.small
+
+    def _is_done(self, probe: Probe) -> bool:
+        if self.best:
+            return len(self.best.mended) == len(self.failing)
+        return self.onward is not None and not probe.edit.certain
+
+    def _note_if_further(self, probe: Probe) -> None:
+        """Code that cannot be right may hide a second mistake, so mending it need not pass any check."""
+        edit, before = probe.edit, self.traced.get(probe.check)
+        if before is None or not _crashed(before):
+            return
+        after = self.trials.check(probe.check, self.variants[0], edit, len(before.exchanges) + SPARE_MESSAGES, True)
+        is_further = after.problem != before.problem and before.coverage.lines < after.coverage.lines
+        if is_further and not any(self._breaks(check, edit) for check in self.passing[:2]):
+            self.onward = Found(edit, [], Decimal(0), frees_code=True)
 
     def _variants(self) -> list[Variant]:
         """The ways to run a failing check. First comes one that this part has needed, or else the one that explains."""
@@ -88,46 +120,54 @@ class Search:
         if not (failed := self._trace_failures()):  # they fail on games that the player remembers
             trials.learnt.clear()
             failed = self._trace_failures()
-        passed = [trials.check(check, self._passed_with(check), None) for check in _spread(self.passing)]
+        passed = [self._traced(check, None).coverage for check in _spread(self.passing)]
+        self.passed_coverage = joined(passed)
         stops = {
             problem.place: next(iter(problem.errors), "")
             for problem in (trial.problem for trial in failed.values())
             if problem and problem.place and problem.kind != "input"
         }
         others = [name for name in self.run.plan.functions if name not in self.part.functions]
-        edits = trials.ask(list[Candidate], "rank", _suspicion([*failed.values()], passed), [*stops.items()], others)
+        lines = suspicion([trial.coverage.lines for trial in failed.values()], [each.lines for each in passed])
+        edits = trials.ask(list[Candidate], "rank", lines, [*stops.items()], others)
         quickest = sorted(failed, key=lambda check: failed[check].cost)
         self.traced = {check: failed[check] for check in quickest}
         queue: list[Probe] = []
         for rank, edit in enumerate(edits):
-            ran = [check for check in quickest if edit.place._replace(line=edit.statement) in failed[check].lines]
+            ran = [
+                check for check in quickest if edit.top._replace(line=edit.statement) in failed[check].coverage.lines
+            ]
             thorough = rank < THOROUGH and edit.score >= STRONG
             for weight, check in zip(PROBE_WEIGHTS, ran or quickest, strict=False):
                 queue.append(Probe(-edit.score * weight, len(queue), edit, check, thorough))
-        return sorted(queue)
+        queue.sort()
+        for check in (check for check in quickest if failed[check].only_calls):
+            self.replays[check] = Replays(trials, failed[check], [each.edit for each in queue if each.check is check])
+        return queue
 
     def _trace_failures(self) -> dict[Check, Trial]:
-        traced = {check: self.trials.check(check, self.variants[0], None) for check in _spread(self.failing)}
+        traced = {check: self._traced(check, None) for check in _spread(self.failing)}
         return {check: trial for check, trial in traced.items() if trial.exchanges}
-
-    def _share(self) -> float:
-        """Of the budget. A search that can win back little is short."""
-        stake = (sum(self.losses.values()) - self.cap) / self.run.assignment.points
-        return max(LEAST_SHARE, (float(stake) / FULL_STAKE) ** 2)
 
     def _past_the_best(self, probe: Probe) -> Probe:
         """Once an edit mends some checks, a better one is known by the others."""
-        if not self.best or probe.check.id not in self.best.mended:
+        if not self.best or probe.check not in self.best.mended:
             return probe
-        left = [check for check in self.failing if check.id not in self.best.mended]
+        left = [check for check in self.failing if check not in self.best.mended]
         return probe._replace(check=next((check for check in self.traced if check in left), left[0]))
 
     def _try(self, probe: Probe) -> Trial:
         failed = self.traced.get(probe.check, Trial())
-        if not (probe.thorough or probe.patient or self.trials.may_help(probe.edit, failed)):
-            return Trial()
         most = len(failed.exchanges) + (PATIENT_MESSAGES if probe.patient else SPARE_MESSAGES)
-        return self._run(probe.check, probe.edit, self.variants[: None if probe.thorough else 1], most)
+        if probe.thorough or probe.patient:
+            return self._run(probe.check, probe.edit, self.variants[: None if probe.thorough else 1], most)
+        replays = self.replays.get(probe.check)
+        if not (replays.may_help(probe.edit) if replays else self.trials.may_help(probe.edit, failed)):
+            return Trial()
+        trial = self._run(probe.check, probe.edit, self.variants[:1], most)
+        if replays:
+            replays.note(probe.edit, trial)
+        return trial
 
     def _passed_with(self, check: Check) -> Variant:
         return self.run.progress.attempts[check.id].variant
@@ -146,24 +186,51 @@ class Search:
             return
         # A likely fix is followed up past the budget, or a part with many tests could never confirm one.
         budget, self.trials.budget = self.trials.budget, self.trials.spent + BUDGET
-        if fix := self._confirmed(edit, probe):
-            self.best, budget = fix, min(budget, self.trials.spent + AFTER_A_FIND)
+        least = self.best.points if self.best else self.cap if self.small else Decimal(0)
+        if found := self._confirmed(edit, probe, least):
+            if found.points > self.cap:
+                self.best, budget = found, min(budget, self.trials.spent + min(AFTER_A_FIND, self.budget))
+            else:
+                self.small = found
         self.trials.budget = budget
 
-    def _confirmed(self, edit: Candidate, probe: Check) -> Found | None:
-        """It gives up as soon as the edit cannot be the best so far."""
-        mended, points = [probe.id], sum(self.losses.values(), Decimal(0))
+    def _confirmed(self, edit: Candidate, probe: Check, least: Decimal) -> Found | None:
+        """It gives up as soon as the edit cannot mend more than `least` points."""
+        mended, points = [probe], sum(self.losses.values(), Decimal(0))
         for check in [check for check in self.failing if check is not probe]:
             if self._run(check, edit, self.variants).passed:
-                mended.append(check.id)
+                mended.append(check)
                 continue
             points -= self.losses[check.id]
             self.failing.sort(key=lambda other: other is not check)  # it may well stop the next edit too
-            if points <= (self.best.points if self.best else self.cap):
+            if points <= least:
                 return None
         if any(self._breaks(check, edit) for check in [*self.passing[2:], *self._passing_elsewhere(edit)]):
             return None
-        return Found(edit, mended, points)
+        if len(mended) == len(self.failing):
+            return Found(edit, mended, points, frees_code=True)
+        return self._unless_an_accident(edit, mended, points)
+
+    def _unless_an_accident(self, edit: Candidate, mended: list[Check], points: Decimal) -> Found | None:
+        """For an edit that mends only some checks."""
+        before = joined([self.passed_coverage, *(trial.coverage for trial in self.traced.values())])
+        traces = functools.cache(lambda check: self._traced(check, edit).coverage)
+        # Most lines turn up in the first few checks, so the others are seldom traced.
+        checks, after = iter([*mended, *self.passing, *self.failing]), Coverage()
+        while not before.lines <= after.lines and (check := next(checks, None)):
+            after = joined([after, traces(check)])
+        if switches_off(edit, before, after):
+            return None
+        passing = (traces(check) for check in [*mended, *self.passing])
+        if self.part.kind == "function" and are_constant(passing, self.part.functions):
+            return None
+        olds = ((check, self.traced.get(check) or self._traced(check, None)) for check in _spread(mended))
+        frees = any(frees_code(edit, old.coverage, traces(check), _crashed(old)) for check, old in olds)
+        return Found(edit, mended, points, frees)
+
+    def _traced(self, check: Check, edit: Candidate | None) -> Trial:
+        variant = self._passed_with(check) if check in self.passing else self.variants[0]
+        return self.trials.check(check, variant, edit, traced=True)
 
     def _breaks(self, check: Check, edit: Candidate) -> bool:
         if self.trials.check(check, self._passed_with(check), edit).passed:
@@ -176,9 +243,9 @@ class Search:
     def _passing_elsewhere(self, edit: Candidate) -> Iterator[Check]:
         """Other parts' checks that the edit could break: a helper or a constant may serve them too."""
         files = self.run.files
-        in_game = self.part.kind == "game" and edit.place.file == files.get(self.part.name)
+        in_game = self.part.kind == "game" and edit.top.file == files.get(self.part.name)
         for part in self.run.assignment.parts:
-            reached = not in_game or files.get(part.name) == edit.place.file
+            reached = not in_game or files.get(part.name) == edit.top.file
             if part is not self.part and part.kind != "text" and reached and edit.function not in self.part.functions:
                 yield from (check for check in part.checks if self.results[check.id].state == "passed")
 
@@ -194,7 +261,6 @@ def _spread(checks: Sequence[Check]) -> Sequence[Check]:
     return checks if len(checks) <= TRACED else [checks[n * len(checks) // TRACED] for n in range(TRACED)]
 
 
-def _suspicion(failed: Sequence[Trial], passed: Sequence[Trial]) -> list[tuple[Place, float]]:
-    """Highest for a line that every failing check ran, and no passing one."""
-    bad, good = (Counter(itertools.chain(*(trial.lines for trial in trials))) for trials in (failed, passed))
-    return [(line, (bad[line] / len(failed)) ** 2 / (1 + good[line])) for line in sorted(bad)]
+def _crashed(trial: Trial) -> bool:
+    """Or got stuck, or could not be loaded. To want another answer is no crash."""
+    return trial.problem is not None and trial.problem.kind not in ("input", "feed")

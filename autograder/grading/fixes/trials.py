@@ -3,17 +3,19 @@
 import contextlib
 import functools
 import json
+import marshal
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from autograder.grading.submission_run import SubmissionRun
-from autograder.kit.records.messages import Answerer, Garbled, Problem, Question, Reply, Request
-from autograder.kit.records.source import Place
+from autograder.kit.execute.cell_orders import CellOrder
+from autograder.kit.records.messages import Answerer, Garbled, Problem, Question, Reply, Request, Transport
 from autograder.kit.testing.session import Session, Variant
 from autograder.model import Check
-from autograder.sandbox.edits.candidates import Candidate
+from autograder.sandbox.edits.candidates import Candidate, Rewrite
+from autograder.sandbox.edits.coverage import Coverage
 from autograder.storage import from_plain
 
 T = TypeVar("T")
@@ -21,6 +23,7 @@ T = TypeVar("T")
 # Work is counted, not timed, so that a search ends at the same try on any machine. A unit is 1 to 2 milliseconds.
 BUDGET = 3000
 COSTS = {"trial": 4, "request": 1, "question": 0.3, "row": 0.015, "turn": 0.0005, "frame": 0.01, "overrun": 300}
+REPLAY_COSTS = {"edit": 0.7, "request": 0.1, "row": 0.005}
 STEP_SECONDS = 0.5
 BACKSTOP_SECONDS = 15  # of CPU, for code whose work no count sees, such as long comprehensions
 
@@ -48,7 +51,7 @@ class Trial:
     passed: bool = False
     unfinished: bool = False  # it needed more messages
     cost: float = 0
-    lines: frozenset[Place] = frozenset()  # that ran, if no edit was made
+    coverage: Coverage = Coverage()  # if it was traced
 
     @property
     def problem(self) -> Problem | None:
@@ -56,31 +59,57 @@ class Trial:
         problems = [reply.problem for exchange in self.exchanges[-1:] for reply in exchange.replies]
         return next(filter(None, reversed(problems)), None)
 
+    @property
+    def requests(self) -> list[Request]:
+        return [request for exchange in self.exchanges for request in exchange.requests]
+
+    @property
+    def only_calls(self) -> bool:
+        """Can the sandbox repeat it alone, with no question to the test?"""
+        alone = all(each.verb != "play" and not (each.fallback or each.stack or each.feed) for each in self.requests)
+        return alone and bool(self.exchanges) and not any(exchange.dialogue for exchange in self.exchanges)
+
+
+def ask(child: Transport, kind: type[T], action: str, *arguments: object) -> T:
+    """One of the Editor's actions."""
+    request = Request("edit", action, arguments=json.dumps(arguments), seconds=5)
+    try:
+        (reply,) = child([request], lambda question: None)
+        if reply.problem:
+            raise SearchOver
+        return from_plain(kind, json.loads(reply.value))
+    except (Garbled, ValueError, RecursionError):
+        raise SearchOver from None
+
+
+def rewrites(run: SubmissionRun, order: CellOrder, edits: Sequence[Candidate]) -> list[Rewrite]:
+    """The edits as text, from a child in which no student code has run. That code may pick an edit, but write none."""
+    with contextlib.closing(run.child.host.child(order)) as child:
+        return ask(child, list[Rewrite], "rewrite", edits)
+
 
 class Trials:
-    def __init__(self, run: SubmissionRun) -> None:
+    def __init__(self, run: SubmissionRun, budget: float) -> None:
         self.run, self.child = run, run.child
-        self.spent, self.budget, self.seconds = 0.0, float(BUDGET), 0.0
+        self.spent, self.budget, self.seconds = 0.0, budget, 0.0
         # What the player knows of the program holds only until it is edited.
         self.learnt: dict[tuple[Candidate | None, str, Variant], dict[object, Any]] = {
             (None, *key): {**known} for key, known in run.progress.learnt.items()
         }
 
     def ask(self, kind: type[T], action: str, *arguments: object) -> T:
-        """One of the Editor's actions."""
-        request = Request("edit", action, arguments=json.dumps(arguments), seconds=5)
-        try:
-            (reply,) = self.child([request], lambda question: None)
-            if reply.problem:
-                raise SearchOver
-            return from_plain(kind, json.loads(reply.value))
-        except (Garbled, ValueError, RecursionError):
-            raise SearchOver from None
+        return ask(self.child, kind, action, *arguments)
 
-    def check(self, check: Check, variant: Variant, edit: Candidate | None, most_messages: float = math.inf) -> Trial:
-        """With no edit, it traces the program as it is."""
+    def check(
+        self,
+        check: Check,
+        variant: Variant,
+        edit: Candidate | None,
+        most_messages: float = math.inf,
+        traced: bool = False,
+    ) -> Trial:
         run, learnt = self.run, self.learnt.setdefault((edit, check.part, variant), {})
-        with self._trial(edit, Trial(most_messages)) as trial, contextlib.ExitStack() as stack:
+        with self._trial(edit, Trial(most_messages), traced) as trial, contextlib.ExitStack() as stack:
             session = Session(
                 run.plan.parts[check.part],
                 functools.partial(self._send, trial),
@@ -92,6 +121,23 @@ class Trials:
             )
             trial.passed = run.cells[check.id].run(session).state == "passed"
         return trial
+
+    def replay(self, edits: Sequence[Candidate | None], failed: Trial) -> list[str]:
+        """Repeats a check's calls with each edit, or the first few. The same replies get the same digest."""
+        self._stop_if_spent()
+        requests = [each._replace(seconds=min(each.seconds, STEP_SECONDS)) for each in failed.requests]
+        found = self.ask(list[tuple[str, int, bool]], "replay", edits, marshal.dumps([*map(tuple, requests)]).hex())
+        if not 0 < len(found) <= len(edits):
+            raise SearchOver
+        self.seconds += self.ask(tuple[int, float, Coverage], "report")[1]
+        self.child.next_check()
+        calls = sum(REPLAY_COSTS["request"] + REPLAY_COSTS["row"] * len(request.rows) for request in requests)
+        self.spent += sum(REPLAY_COSTS["edit"] + calls + _cost_of(turns, too_deep) for _, turns, too_deep in found)
+        return [digest for digest, _, _ in found]
+
+    def _stop_if_spent(self) -> None:
+        if self.spent > self.budget or self.seconds > BACKSTOP_SECONDS:
+            raise SearchOver
 
     def may_help(self, edit: Candidate, failed: Trial) -> bool:
         """Not if the game that failed goes just as it did, stops as it did, or now crashes.
@@ -118,20 +164,19 @@ class Trials:
         return trial.passed
 
     @contextlib.contextmanager
-    def _trial(self, edit: Candidate | None, trial: Trial) -> Iterator[Trial]:
-        if self.spent > self.budget or self.seconds > BACKSTOP_SECONDS:
-            raise SearchOver
+    def _trial(self, edit: Candidate | None, trial: Trial, traced: bool = False) -> Iterator[Trial]:
+        self._stop_if_spent()
         before = self.spent
-        self.ask(type(None), *(("make", edit) if edit else ("trace",)))
+        self.ask(type(None), "make", edit, traced)
         if self.child.connection:
             self.child.connection.new_check = True  # so that it takes up the edit
         with contextlib.suppress(CutShort):
             yield trial
         try:
-            turns, seconds, lines = self.ask(tuple[int, float, list[Place]], "report")
-            too_deep = trial.problem and trial.problem.kind == "recursion"  # then each turn was a frame to look at
-            self.spent += COSTS["trial"] + COSTS["frame" if too_deep else "turn"] * max(turns, 0)
-            self.seconds, trial.lines = self.seconds + seconds, frozenset(lines)
+            turns, seconds, trial.coverage = self.ask(tuple[int, float, Coverage], "report")
+            too_deep = trial.problem is not None and trial.problem.kind == "recursion"
+            self.spent += COSTS["trial"] + _cost_of(turns, too_deep)
+            self.seconds += seconds
             self.child.next_check()
         except SearchOver:  # the edit ended its process, or left it in the middle of a request
             self.child.close()
@@ -157,3 +202,8 @@ class Trials:
             self.spent += COSTS["overrun"]
             raise CutShort
         return replies
+
+
+def _cost_of(turns: int, too_deep: bool) -> float:
+    """In endless recursion, each turn was a frame to look at."""
+    return COSTS["frame" if too_deep else "turn"] * max(turns, 0)

@@ -1,23 +1,29 @@
 """Every small edit to a student's program, and the program with one of them made."""
 
 import ast
+import builtins
 import copy
-import difflib
 import functools
 import pickle
-from collections.abc import Iterator
+import re
 from typing import NamedTuple
 
+from autograder.kit.analysis.exits import last_name
 from autograder.kit.analysis.magics import parse_cell
 from autograder.kit.analysis.names import names_set
 from autograder.kit.execute.program import Program
 from autograder.kit.records.source import Place
-from autograder.sandbox.edits.kinds import KINDS, Scope, Several
+from autograder.sandbox.edits.kinds import KINDS, sequences, statements
+from autograder.sandbox.edits.kinds.nodes import Several
+from autograder.sandbox.edits.kinds.scope import Around, Scope
+from autograder.sandbox.edits.rewriting import rewritten
 from autograder.sandbox.edits.syntax import syntax_fixes
 from autograder.sandbox.edits.tree import Slot, slots
 
 SYNTAX = "a syntax error"
 MOST_SLOTS = 10_000  # in one top-level statement
+# These add lines, so the student is shown the `def`.
+ABOUT_A_FUNCTION = (statements.missing_return, sequences.empty_case)
 
 
 class Edit(NamedTuple):
@@ -26,18 +32,32 @@ class Edit(NamedTuple):
     slot: Slot
     replacement: ast.AST
 
+    def located(self) -> ast.AST:
+        """The replacement, with the line numbers that the compiler wants."""
+        if not hasattr(self.replacement, "lineno"):
+            ast.copy_location(self.replacement, self.slot.node)
+        return ast.fix_missing_locations(self.replacement)
+
 
 class Candidate(NamedTuple):
-    """An edit as plain data, by which any child of the same student can make it again."""
+    """An edit by its number, by which any child of the same student can make it again. It holds no code."""
 
-    place: Place  # the line that changes
+    top: Place  # the first line of its top-level statement; for a syntax error, the line that changes
+    number: int  # among that statement's edits, or among those for syntax errors
     kind: str
-    top: int = 0  # the first line of its top-level statement
-    number: int = 0  # among that statement's edits
-    text: str = ""  # for a syntax error, the new line
     function: str = ""  # that it is in
     statement: int = 0  # the first line of the innermost statement
     score: float = 0
+    certain: bool = False  # the code cannot be right as it stands
+
+
+class Rewrite(NamedTuple):
+    """An edit as text."""
+
+    kind: str
+    top: Place
+    text: str  # of that whole cell
+    definition: int = 0  # the line of the `def`, if the edit is about the function as a whole
 
 
 class Candidates:
@@ -46,7 +66,7 @@ class Candidates:
         self.labels = {(cell.file, cell.number): label for label, cell in program.cells.items()}
         # Parsed again, since the program's own trees have ticks in them.
         trees = {label: parse_cell(cell.python)[0] for label, cell in program.cells.items() if not cell.given}
-        running = {each.place for statements in program.statements.values() for each in statements}
+        running = {each.place for written in program.statements.values() for each in written}
         self.tops = {
             place: node
             for label, tree in trees.items()
@@ -62,91 +82,112 @@ class Candidates:
             if isinstance(node, ast.FunctionDef)
         }
         self.edits = functools.cache(self._edits)
-        self.names = functools.cache(self._names)
+        self.around = functools.cache(self._around)
 
-    def of_syntax(self) -> Iterator[Candidate]:
-        for file, cell in [*dict.fromkeys(place[:2] for place, _ in self.program.syntax_errors)][:5]:
-            for line, text in syntax_fixes(self.program.texts[file, cell]):
-                yield Candidate(Place(file, cell, line), SYNTAX, text=text, statement=line)
+    @functools.cached_property
+    def syntax_edits(self) -> list[tuple[Place, str]]:
+        """Lines, each with its new text."""
+        cells = [*dict.fromkeys(place[:2] for place, _ in self.program.syntax_errors)][:5]
+        texts = self.program.texts
+        return [(Place(*cell, line), text) for cell in cells for line, text in syntax_fixes(texts[cell])]
 
-    def _names(self, file: str) -> set[str]:
+    @functools.cached_property
+    def unwritten(self) -> list[str]:
+        """The functions that the rubric asks for, or that a released notebook calls, but that have no definition."""
+        plan, defined = self.program.plan, {each.name for each in self.program.definitions}
+        asked = [name for part in plan.parts.values() for name in part.functions]
+        if not asked:
+            released = "\n".join(text for text, kind in plan.given.items() if kind == "code")
+            asked = [name for name in re.findall(r"(?<![\w.])(\w+)\(", released) if not hasattr(builtins, name)]
+        return [name for name in dict.fromkeys(asked) if name not in defined and name not in self.parameters]
+
+    def _around(self, file: str) -> Around:
         cells = [cell for cell in self.program.cells.values() if cell.file == file]
         names = {name for cell in cells for node in cell.tree.body for name in names_set(node)}
-        return names | self.parameters.keys() if "*" in names else names
+        if "*" in names:
+            names |= self.parameters.keys()
+        own = [node for at, node in self.tops.items() if at.file == file and not hasattr(node, "name")]
+        variables = [name for node in own for name in names_set(node)]
+        forbidden = {name for part in self.program.plan.parts.values() for name in part.forbid}
+        return Around(names, variables, self.strings, self.parameters, self.unwritten, forbidden)
 
     def _edits(self, place: Place) -> list[Edit]:
         top = self.tops[place]
-        nodes = list(ast.walk(top))
-        variables = [node.arg for node in nodes if isinstance(node, ast.arg)]
-        variables += [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
-        variables += [node.name for node in nodes if isinstance(node, ast.ExceptHandler) and node.name]
-        if not isinstance(top, ast.FunctionDef | ast.ClassDef):
-            own = [node for at, node in self.tops.items() if at.file == place.file]
-            variables += [name for node in own if not hasattr(node, "name") for name in names_set(node)]
-        unwritten = [name for part in self.program.plan.parts.values() for name in part.functions]
-        unwritten = [name for name in unwritten if name not in self.parameters]
-        scope = Scope([*dict.fromkeys(variables)], self.names(place.file), self.strings, self.parameters, unwritten)
-        module = ast.Module([top], [])
+        if _is_stub(top):
+            return []
+        scope, module = Scope(top, self.around(place.file)), ast.Module([top], [])
+        constant_answer = _constant_answer(top)
         return [
             Edit(kind, weight, slot, replacement)
             for slot in list(slots(module, "body", module.body, top))[:MOST_SLOTS]
-            if not isinstance(slot.node, ast.expr_context) and not _is_constant_answer(slot.statement, top)
+            if not isinstance(slot.node, ast.expr_context) and slot.statement is not constant_answer
             for kind, find in KINDS.items()
             for weight, replacement in find(slot, scope)
         ]
 
-    def _edited(self, candidate: Candidate) -> tuple[ast.stmt, list[ast.stmt]]:
-        """The top-level statement, and copies of what takes its place."""
-        top = self.tops[place := candidate.place._replace(line=candidate.top)]
-        _, _, slot, replacement = self.edits(place)[candidate.number]
-        with slot.holding(ast.copy_location(replacement, slot.node)):
+    def _edited(self, candidate: Candidate) -> list[ast.stmt]:
+        """Copies of what takes the top-level statement's place."""
+        top, edit = self.tops[candidate.top], self.edits(candidate.top)[candidate.number]
+        with edit.slot.holding(replacement := edit.located()):
             # Much quicker than deepcopy.
-            new = pickle.loads(pickle.dumps(replacement if slot.node is top else top))
-        for node in (node for node in ast.walk(new) if isinstance(node, Several) and node is not new):
-            node.__class__ = ast.If  # type: ignore[assignment]
-        ast.fix_missing_locations(new)
-        return top, new.body if isinstance(new, Several) else [new]
+            module = ast.Module([pickle.loads(pickle.dumps(replacement if edit.slot.node is top else top))], [])
+        if isinstance(replacement, Several):
+            _flatten(module)
+        return [*module.body]
+
+    def rewrite(self, candidate: Candidate) -> Rewrite:
+        if candidate.kind == SYNTAX:
+            place, new = self.syntax_edits[candidate.number]
+            lines = self.program.texts[place[:2]].split("\n")
+            return Rewrite(SYNTAX, place, "\n".join([*lines[: place.line - 1], new, *lines[place.line :]]))
+        place, edit = candidate.top, self.edits(candidate.top)[candidate.number]
+        text = rewritten(self.program.texts[place[:2]], self.tops[place], self._edited(candidate))
+        is_about_function = KINDS[edit.kind] in ABOUT_A_FUNCTION and isinstance(edit.slot.node, ast.FunctionDef)
+        return Rewrite(edit.kind, place, text, edit.slot.statement.lineno if is_about_function else 0)
+
+    def program_from(self, rewrite: Rewrite) -> Program:
+        old, (file, number, _) = self.program, rewrite.top
+        cells = tuple(c._replace(text=rewrite.text) if c.number == number else c for c in old.files[file].cells)
+        files = {**old.files, file: old.files[file]._replace(cells=cells)}
+        return Program(old.plan, files.values(), old.parts, old.ticks)
 
     def program_with(self, candidate: Candidate) -> Program:
-        """Only the statement that changes is compiled again, unless its cell could not be read before."""
-        old, (file, number, line) = self.program, candidate.place
+        """Its lines keep their numbers. Only the statement that changes is compiled again, if its cell was readable."""
         if candidate.kind == SYNTAX:
-            lines = old.texts[file, number].split("\n")
-            text = "\n".join([*lines[: line - 1], candidate.text, *lines[line:]])
-            cells = tuple(c._replace(text=text) if c.number == number else c for c in old.files[file].cells)
-            files = {**old.files, file: old.files[file]._replace(cells=cells)}
-            return Program(old.plan, files.values(), old.parts, old.ticks)
+            return self.program_from(self.rewrite(candidate))
+        old, (file, number, _) = self.program, candidate.top
         new, label = copy.copy(old), self.labels[file, number]
         new.loops, new.definitions, new.syntax_errors = old.loops[:], old.definitions[:], old.syntax_errors[:]
-        compiled = new.compile(label, old.cells[label]._replace(tree=ast.Module(self._edited(candidate)[1], [])))
-        statements = old.statements[file]
-        at = [each.place for each in statements].index(Place(file, number, candidate.top))
-        new.statements = {**old.statements, file: [*statements[:at], *compiled, *statements[at + 1 :]]}
+        compiled = new.compile(label, old.cells[label]._replace(tree=ast.Module(self._edited(candidate), [])))
+        written = old.statements[file]
+        at = [each.place for each in written].index(candidate.top)
+        new.statements = {**old.statements, file: [*written[:at], *compiled, *written[at + 1 :]]}
         return new
 
-    def describe(self, candidate: Candidate) -> tuple[str, str, str]:
-        """The student's line; and the code that changes, before and after."""
-        line = self.program.line_at(candidate.place)
-        if candidate.kind == SYNTAX:
-            before = self.program.texts[candidate.place[:2]].split("\n")[candidate.place.line - 1]
-            return line, *_without_margin([before], [candidate.text])
-        top, edited = self._edited(candidate)
-        old, new = (ast.unparse(ast.Module(body, [])).split("\n") for body in ([top], edited))
-        old, new = [*filter(None, old)], [*filter(None, new)]
-        changes = [each for each in difflib.SequenceMatcher(None, old, new, False).get_opcodes() if each[0] != "equal"]
-        (_, a, _, c, _), (_, _, b, _, d) = changes[0], changes[-1]
-        return line, *_without_margin(old[a:b], new[c:d])
+
+def _flatten(module: ast.Module) -> None:
+    """Puts the statements of a `Several` into the block round it."""
+    for node in list(ast.walk(module)):
+        for block in (getattr(node, field, None) for field in ("body", "orelse", "finalbody")):
+            if not isinstance(block, list):
+                continue
+            for at, several in [(at, each) for at, each in enumerate(block) if isinstance(each, Several)]:
+                working = [each for each in several.body if not isinstance(each, ast.Pass)]
+                needs_one = len(block) == 1 and block is not getattr(node, "orelse", None)
+                block[at : at + 1] = several.body if needs_one else working
 
 
-def _without_margin(old: list[str], new: list[str]) -> tuple[str, str]:
-    margin = min(len(line) - len(line.lstrip()) for line in old + new)
-    return "\n".join(line[margin:] for line in old), "\n".join(line[margin:] for line in new)
-
-
-def _is_constant_answer(statement: ast.stmt, top: ast.stmt) -> bool:
-    """The `return` of a constant, in a function that can reach no other."""
-    if not isinstance(statement, ast.Return) or any(isinstance(node, ast.Name) for node in ast.walk(statement)):
+def _is_stub(top: ast.stmt) -> bool:
+    """A function that computes nothing. An edit would write it, not mend it."""
+    if not isinstance(top, ast.FunctionDef):
         return False
-    returns = [node for node in ast.walk(top) if isinstance(node, ast.Return)]
-    first = min(returns, key=lambda node: node.lineno)
-    return statement is first and (len(returns) == 1 or statement in getattr(top, "body", ()))
+    nodes = (node for statement in top.body for node in ast.walk(statement))
+    return not any(isinstance(node, ast.Name) and last_name(node) != "NotImplementedError" for node in nodes)
+
+
+def _constant_answer(top: ast.stmt) -> ast.Return | None:
+    """The `return` of a constant at the top of a function's body, or else as the only `return` that it has."""
+    returns = sorted((node for node in ast.walk(top) if isinstance(node, ast.Return)), key=lambda node: node.lineno)
+    if not returns or returns[0].value is None or any(isinstance(node, ast.Name) for node in ast.walk(returns[0])):
+        return None
+    return returns[0] if len(returns) == 1 or returns[0] in getattr(top, "body", ()) else None

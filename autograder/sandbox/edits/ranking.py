@@ -1,24 +1,29 @@
 """Puts the edits in the order in which they are worth trying."""
 
 import ast
-from collections.abc import Iterator, Sequence
+import itertools
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from autograder.kit.analysis.names import names_set
 from autograder.kit.records.source import Place
-from autograder.sandbox.edits import kinds
-from autograder.sandbox.edits.candidates import Candidate, Candidates, Edit
-from autograder.sandbox.edits.kinds import CERTAIN, KINDS
+from autograder.sandbox.edits.candidates import SYNTAX, Candidate, Candidates
+from autograder.sandbox.edits.kinds import KINDS, names, operators, sequences, values
+from autograder.sandbox.edits.kinds.nodes import CERTAIN, alike
 
 MOST_CANDIDATES = 1500
 # The kinds of edit that an error points to.
 CAUSES = {
-    "NameError": (kinds.wrong_name, kinds.dropped),
-    "UnboundLocalError": (kinds.wrong_name, kinds.dropped),
-    "AttributeError": (kinds.wrong_name, kinds.dropped, kinds.not_called),
-    "TypeError": (kinds.conversion, kinds.not_called, kinds.swapped, kinds.dropped),
-    "KeyError": (kinds.string, kinds.conversion),
-    "IndexError": (kinds.number, kinds.swapped, kinds.operator),
+    "NameError": (names.wrong_name, names.dropped),
+    "UnboundLocalError": (names.wrong_name, names.dropped, sequences.empty_case),
+    "AttributeError": (names.wrong_name, names.dropped, names.not_called, sequences.item_or_list, sequences.in_place),
+    "TypeError": (
+        *(values.conversion, names.not_called, operators.swapped, names.dropped),
+        *(sequences.item_or_list, sequences.index, sequences.in_place),
+    ),
+    "KeyError": (values.string, values.conversion),
+    "IndexError": (operators.number, operators.swapped, operators.operator, sequences.empty_case),
 }
 # How many times likelier each sign makes an edit.
 AT_A_STOP = 8  # the statement stopped, or is a condition that leads to one that did
@@ -33,9 +38,18 @@ class Evidence(NamedTuple):
     others: Sequence[str]  # the functions of other parts, which have checks of their own
 
 
+def suspicion(failed: Sequence[Collection[Place]], passed: Sequence[Collection[Place]]) -> list[tuple[Place, float]]:
+    """From the lines that each check ran. Highest for a line that every failing check ran, and no passing one."""
+    bad, good = Counter(itertools.chain(*failed)), Counter(itertools.chain(*passed))
+    return [(line, (bad[line] / len(failed)) ** 2 / (1 + good[line])) for line in sorted(bad)]
+
+
 def ranked(candidates: Candidates, evidence: Evidence) -> list[Candidate]:
     ranking = Ranking(candidates, evidence)
-    of_syntax = [each._replace(score=CERTAIN**2) for each in candidates.of_syntax()]
+    of_syntax = [
+        Candidate(place, number, SYNTAX, statement=place.line, score=CERTAIN**2, certain=True)
+        for number, (place, _) in enumerate(candidates.syntax_edits)
+    ]
     others = [each for at in candidates.tops if ranking.is_suspect(at) for each in ranking.scored(at)]
     others.sort(key=lambda candidate: -candidate.score)
     return [*of_syntax, *others][:MOST_CANDIDATES]
@@ -50,13 +64,12 @@ class Ranking:
         self.causes = {cause for error in self.stops.values() for cause in CAUSES.get(error, ())}
         self.names_at_stops = {name for stop in self.stops for name in self._names_at(stop)}
         self.suspicion_of_names = self._suspicion_of_names()
-        self.misnamed = _misnamed(candidates)
 
     def is_suspect(self, at: Place) -> bool:
         """Did a failing check run it? Every check runs a `def` line, so that says nothing of the function."""
         top = self.tops[at]
         lines = _all_lines(top)
-        if _name_of(top) and _name_of(top) not in self.misnamed:
+        if _name_of(top) and not alike(_name_of(top), self.candidates.unwritten, 0.8):  # unless its name is the mistake
             lines = lines[1:]
         return any(at._replace(line=line) in self.suspicion for line in lines)
 
@@ -69,8 +82,7 @@ class Ranking:
             if KINDS[edit.kind] in self.causes:
                 score *= FITS_THE_ERROR
             if score:
-                place = at._replace(line=_changed_line(edit))
-                yield Candidate(place, edit.kind, at.line, number, "", function, statement.lineno, score)
+                yield Candidate(at, number, edit.kind, function, statement.lineno, score, edit.weight >= CERTAIN)
 
     def _score(self, at: Place, statement: ast.stmt) -> float:
         top = self.tops[at]
@@ -111,19 +123,6 @@ class Ranking:
         for node in (node for top in in_its_cell for node in ast.walk(top)):
             if isinstance(node, ast.stmt) and place.line in _own_lines(node):
                 yield from _names(node)
-
-
-def _misnamed(candidates: Candidates) -> set[str]:
-    """While a required function is missing, one that nobody calls may be it."""
-    required = {name for part in candidates.program.plan.parts.values() for name in part.functions}
-    return candidates.parameters.keys() - required if required - candidates.parameters.keys() else set()
-
-
-def _changed_line(edit: Edit) -> int:
-    slot = edit.slot
-    changed = edit.replacement.body[-1] if KINDS[edit.kind] is kinds.indentation else slot.node  # type: ignore[attr-defined]
-    # An operator has no line of its own.
-    return next(node.lineno for node in (changed, slot.parent, slot.statement) if hasattr(node, "lineno"))
 
 
 def _name_of(top: ast.stmt) -> str:

@@ -1,0 +1,179 @@
+"""Finds each failing item's fix. A search only proposes edits: the edited work is then graded like anyone's."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from autograder.course.policy_text import fix_cap
+from autograder.grading.fixes.cap import Mended, capped
+from autograder.grading.fixes.edited import as_fix, edited
+from autograder.grading.fixes.screen import screen
+from autograder.grading.fixes.search import Search, losses
+from autograder.grading.fixes.spelling import charged, respellings, respelt, spelling_fix
+from autograder.grading.fixes.trials import BUDGET, SearchOver, rewrites
+from autograder.grading.submission_run import SubmissionRun
+from autograder.kit.testing.runs import CannotRun
+from autograder.model import CheckResult, Fix, Part, Submission
+from autograder.sandbox.edits.candidates import Rewrite
+
+MOST_EDITS = 3
+FULL_STAKE = 0.05  # of the assignment's points: with so much to win back, a search gets the whole budget
+LEAST_SHARE = 0.2  # of the budget, where a mark is at stake
+FEEDBACK_SHARE = 0.2  # for all of a student's other items together
+
+Start = Callable[[Submission], contextlib.AbstractContextManager[SubmissionRun | None]]
+Results = Mapping[str, CheckResult]
+
+
+class Stage(NamedTuple):
+    """The work with some edits made, and how it was graded."""
+
+    submission: Submission
+    run: SubmissionRun
+    results: Results
+    edits: tuple[Rewrite, ...] = ()
+    is_sound: bool = True  # each edit lets more of the student's code work, so that a partial fix counts
+
+
+def with_fixes(
+    start: Start, submission: Submission, run: SubmissionRun, checks: Sequence[CheckResult]
+) -> tuple[tuple[CheckResult, ...], tuple[Fix, ...]]:
+    """The checks with any points that `one_slip` gives back, and the fixes."""
+    first = Stage(submission, run, {check.id: check for check in checks})
+    if not any(_lost(part, first.results) for part in run.assignment.parts):
+        return tuple(checks), ()
+    with contextlib.ExitStack() as runs:
+        stage, spelling = _respelt(start, first, runs)
+        if spelling is None:
+            marked, fixes = _by_item(start, first)
+            return tuple(marked.values()), tuple(fixes)
+        marked, fixes = _by_item(start, stage)
+    if not any(part.one_slip for part in run.assignment.parts):
+        return tuple(checks), (spelling, *fixes)
+    marked |= {test: charged(first.results[test], marked[test], spelling) for test in spelling.checks}
+    return tuple(marked.values()), (spelling, *fixes)
+
+
+def _respelt(start: Start, first: Stage, runs: contextlib.ExitStack) -> tuple[Stage, Fix | None]:
+    """The work with the assignment's own names and keys, and the fix if that mends any check."""
+    assignment = first.run.assignment
+    if not (first.run.plan.functions and (edits := respellings(first.run))):
+        return first, None
+    submission = respelt(assignment, first.submission, edits)
+    if (run := runs.enter_context(start(submission))) is None:
+        return first, None
+    run.student.caught.update(first.run.student.caught)
+    # A manual names the functions as the student does, so it is not graded again.
+    code = (check for part in assignment.parts if part.kind != "text" for check in run.run_part(part))
+    results = {**first.results, **{check.id: check for check in code}}
+    return Stage(submission, run, results), spelling_fix(assignment, first.submission, edits, first.results, results)
+
+
+def _by_item(start: Start, first: Stage) -> tuple[dict[str, CheckResult], list[Fix]]:
+    submission, run, results = first.submission, first.run, first.results
+    parts = [part for part in run.assignment.parts if _lost(part, results) and run.code.get(part.name)]
+    parts = [part for part in parts if part.kind != "text"]
+    for_feedback = [part for part in parts if _lost(part, results) <= fix_cap(part)]
+    marked, fixes = dict(results), []
+    for part in parts:
+        mending = Mending(start, part, first, 1 / len(for_feedback) if part in for_feedback else 1)
+        if stages := mending.find():
+            mended = mending.mended_by(stages[-1])
+            fixes.append(fix := as_fix(part, submission, stages[-1].edits, mended, mending.is_whole(stages[-1])))
+            if part.one_slip:
+                marked |= {check.id: check for check in capped(part, submission, fix, mending.in_steps(stages))}
+    return marked, fixes
+
+
+class Mending:
+    """Of one item. `share` is its part of the work that is spent on feedback alone."""
+
+    def __init__(self, start: Start, part: Part, first: Stage, share: float) -> None:
+        self.start, self.part, self.first, self.share = start, part, first, share
+        self.tests = [check.id for check in part.checks if not check.manual]
+        self.runs = contextlib.ExitStack()
+
+    def find(self) -> list[Stage]:
+        """Those on the way to the fix, or none."""
+        stages: list[Stage] = []
+        # A machine too busy to run the search leaves the points open, but only if they depend on it.
+        endings = (SearchOver,) if self.part.one_slip else (SearchOver, CannotRun)
+        with self.runs, contextlib.suppress(*endings):
+            if all(test in self.first.run.plain.checks for test in self.tests):
+                stages = [*self._screened()]
+            if self.part.kind != "notebook" and not any(map(self._counts, stages)):
+                stages = []
+                for stage in self._searched():
+                    stages.append(stage)
+        counting = [stage for stage in stages if self._counts(stage)]
+        if not counting:
+            return []
+        best = max(counting, key=lambda stage: len(self.mended_by(stage)))
+        return [stage for stage in stages if len(stage.edits) <= len(best.edits)]
+
+    def mended_by(self, stage: Stage) -> list[str]:
+        return [test for test in losses(self.part, self.first.results) if stage.results[test].state == "passed"]
+
+    def is_whole(self, stage: Stage) -> bool:
+        return all(stage.results[test].state == "passed" for test in self.tests)
+
+    def in_steps(self, stages: Sequence[Stage]) -> Iterator[Mended]:
+        """The checks that each edit mends, together with any edits before it that mended none."""
+        left, made = self.mended_by(stages[-1]), 0
+        for stage in stages:
+            if now := [test for test in self.mended_by(stage) if test in left]:
+                yield Mended([self.first.results[test] for test in now], len(stage.edits) - made)
+                left, made = [test for test in left if test not in now], len(stage.edits)
+
+    def _counts(self, stage: Stage) -> bool:
+        return bool(self.mended_by(stage)) and not self._breaks(stage) and (stage.is_sound or self.is_whole(stage))
+
+    def _breaks(self, stage: Stage) -> bool:
+        passed = (test for test in self.tests if self.first.results[test].state == "passed")
+        return any(stage.results[test].state != "passed" for test in passed)
+
+    def _screened(self) -> Iterator[Stage]:
+        """Plain tests run in the sandbox, so the whole search can. It has already left out the accidents."""
+        stage = self.first
+        edits = screen(stage.run, self.part, stage.results, MOST_EDITS, self.share)
+        # Where points come back, it matters which edit mends what.
+        for step in [[edit] for edit in edits] if self.part.one_slip or not edits else [edits]:
+            yield (stage := self._graded(stage, step, is_sound=True))
+
+    def _searched(self) -> Iterator[Stage]:
+        """Other checks stay in this process, so edits are found one at a time."""
+        stage = self.first
+        while len(stage.edits) < MOST_EDITS and losses(self.part, stage.results) and not self._breaks(stage):
+            run, order = stage.run, stage.run.progress.cell_orders[self.part.name]
+            with contextlib.closing(run.child):
+                run.child.close()
+                run.child.use_order(order)
+                found = self._search(stage).find()
+            if not found:
+                return
+            yield (stage := self._graded(stage, rewrites(run, order, [found.edit]), found.frees_code))
+
+    def _search(self, stage: Stage) -> Search:
+        """One that can win back little is short."""
+        cap = fix_cap(self.part)
+        if (stake := _lost(self.part, stage.results) - cap) <= 0:
+            return Search(stage.run, self.part, stage.results, BUDGET * FEEDBACK_SHARE * self.share)
+        share = max(LEAST_SHARE, (float(stake / stage.run.assignment.points) / FULL_STAKE) ** 2)
+        return Search(stage.run, self.part, stage.results, BUDGET * min(share, 1), cap)
+
+    def _graded(self, before: Stage, edits: Sequence[Rewrite], is_sound: bool) -> Stage:
+        submission = edited(before.submission, edits)
+        if (run := self.runs.enter_context(self.start(submission))) is None:
+            raise SearchOver
+        # The other items are not run again. Their faults, and loops that are known to be stuck, carry over.
+        run.progress.failed_parts |= before.run.progress.failed_parts - {self.part.name}
+        run.progress.attempts |= before.run.progress.attempts
+        run.student.caught.update(before.run.student.caught)
+        with contextlib.closing(run.child), contextlib.closing(run.setups):
+            results = {**before.results, **{check.id: check for check in run.run_part(self.part)}}
+        return Stage(submission, run, results, (*before.edits, *edits), before.is_sound and is_sound)
+
+
+def _lost(part: Part, results: Results) -> Decimal:
+    return sum(losses(part, results).values(), Decimal(0))

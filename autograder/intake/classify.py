@@ -82,7 +82,12 @@ class Classifier:
         return is_named_for_work(node, self.course) or names.key(node.name) == names.key(parent.name)
 
     def _is_named_by_its_code(self, node: Node) -> bool:
-        return is_loose(node) and self.contents(node).has_identifier(names.module(node.name))
+        if not is_loose(node):
+            return False
+        contents = self.contents(node)
+        plans = (index.plan for index in self.course.indexes if index.name in contents.assignments)
+        released = "\n".join(text for plan in plans for text, kind in plan.given.items() if kind == "code")
+        return contents.has_identifier(names.module(node.name), released)
 
     def _is_signed(self, parent: Node, entries: Sequence[Node]) -> bool:
         """Do the headers name `parent`, and nobody else?"""

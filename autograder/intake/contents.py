@@ -57,11 +57,11 @@ class Contents:
         words = _words(name)
         return "".join(words) in whole or (bool(words) and set(words) <= set(full_name))
 
-    def has_identifier(self, name: str) -> bool:
-        """Does the code use `name` for something of its own, as cards.py speaks of `cards`?"""
-        statements = re.sub(r"\.\w+|(?<!def )(?<!class )\b\w+\(", " ", bare(self.code))  # `max(` is Python's name
+    def has_identifier(self, name: str, released: str) -> bool:
+        """Does its code, or the `released` code, use `name` for something, as cards.py speaks of `cards`?"""
         words = _words(name)
-        return bool(words) and set(words) <= set(_words(statements))
+        is_in_own_code = bool(words) and set(words) <= set(_words(_variables(self.code)))
+        return is_in_own_code or name.casefold() in re.findall(r"\w+", _variables(released))
 
     def uses(self, other: "Contents") -> bool:
         """Does the code import or open something that it lacks, and the other has?"""
@@ -96,6 +96,11 @@ def read_contents(node: Node, course: CourseIndex) -> Contents:
     is_sealed = bool(unpacked.problems)
     is_data = not is_sealed and is_only_data(unpacked.paths, course)
     return Contents(unpacked.documents, unpacked.paths, frozenset(answers), is_sealed, is_data)
+
+
+def _variables(code: str) -> str:
+    """The code without its strings, comments, attributes and calls: `max(` is Python's name."""
+    return re.sub(r"\.\w+|(?<!def )(?<!class )\b\w+\(", " ", bare(code))
 
 
 def _words(text: str) -> list[str]:

@@ -11,6 +11,7 @@ from autograder.lms import blackboard, brightspace, canvas
 NBGRADERS_FOLDER = "submitted"
 # The names that a course's own folder and Python's tools give to files. Nothing else tells syllabus.pdf from bo.pdf.
 FIXED_NAMES = frozenset({"readme", "syllabus", "rubric", "nbgraderconfig", "conftest", "setup"})
+NUMBERED = re.compile(r"(?P<word>[a-z]{1,12})(?P<number>[0-9]{1,3})")
 DATED = re.compile(r"2\d{3}-\d\d-\d\d[\W\d_TZ]*")
 
 
@@ -55,9 +56,17 @@ def is_named_for_work(node: Node, course: CourseIndex) -> bool:
     key = names.key(node.name)
     if key in course.file_names or key in course.others or DATED.fullmatch(bare_name(node)):
         return True
-    if any(key in index.titles for index in course.indexes):
+    if any(key == title or _is_short_for(key, title) for index in course.indexes for title in index.titles):
         return True
     return key in GAME_NAMES and any(index.entry_points for index in course.indexes)
+
+
+def _is_short_for(key: str, title: str) -> bool:
+    """As `hw7` is for `homework7`: some of its letters, in order from the first, and the same number."""
+    short, whole = NUMBERED.fullmatch(key), NUMBERED.fullmatch(title)
+    if not short or not whole or int(short["number"]) != int(whole["number"]):
+        return False
+    return bool(re.match(".*".join(short["word"]), whole["word"]))
 
 
 def is_named_as_download(node: Node) -> bool:

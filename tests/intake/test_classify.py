@@ -3,6 +3,7 @@
 import pytest
 
 from autograder.intake import find_hand_ins
+from tests.built_in import assignment
 from tests.files import write_files, zipped
 from tests.intake.hand_ins import COURSE, FUNCTIONS, TWENTY_ONE, function, game, poker_scripts, under
 
@@ -26,6 +27,7 @@ def students(folder, name, files, packed=False):
 
 ONE_STUDENT = {
     "a file named for what is in it": {"cards.py": "cards = []\n" + ONE_FILE},
+    "a short form of the title": {"HW 07.py": ONE_FILE},
     "and a report": {"cards.py": "cards = []\n" + ONE_FILE, "bericht.pdf": "%PDF"},
     "a signed file": signed({"spiel.py": ONE_FILE}),
     "a signed folder": signed(under("Quellcode", WORK)),
@@ -64,6 +66,13 @@ def test_a_header_gives_her_name_in_many_forms(tmp_path, name):
 )
 def test_a_lone_file_may_still_be_named_for_its_student(tmp_path, name, text):
     assert students(tmp_path, "late", {f"{name}.py": text + ONE_FILE}) == [name]
+
+
+@pytest.mark.parametrize(("file", "student"), [("cards.py", "ada"), ("Deck.py", "ada"), ("bo.py", "bo")])
+def test_a_lone_file_that_is_named_for_a_variable_of_the_notebooks_is_no_student(tmp_path, file, student):
+    write_files(tmp_path / "ada", {file: ONE_FILE})
+    with find_hand_ins(tmp_path / "ada", [assignment("poker")]) as hand_ins:
+        assert [each.author.student for each in hand_ins] == [student]
 
 
 def zips(*names):

@@ -12,7 +12,7 @@ from pydantic import Field, PlainSerializer, ValidateAs
 from autograder.kit.records.source import DataFile, Notebook, Place, SourceFile
 from autograder.notes import Note, StoredNote
 
-ItemKind = Literal["function", "game", "text"]
+ItemKind = Literal["function", "script", "game", "text"]
 PartKind = ItemKind | Literal["notebook"]  # the last is a whole notebook of an nbgrader course
 LoopSetting = Literal["intentional", "caught", "strict"]
 UnreachedSetting = Literal["open", "zero"]
@@ -51,6 +51,7 @@ class Part:
     checks: tuple[Check, ...]
     one_slip: Decimal | None = None  # the most that one small slip may cost, in per cent of the points
     forbid: tuple[str, ...] = ()  # built-ins, methods and modules that the answer may not use
+    methods: tuple[str, ...] = ()  # as "Account.deposit", if it is about only these of its class
 
 
 @dataclass(frozen=True)

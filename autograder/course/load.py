@@ -152,9 +152,9 @@ def _refuse_removed_names(assignment: Assignment, notebooks: list[Path]) -> None
 
 def _part(path: Path, rubric: Rubric, name: str) -> Part:
     item, key, order = rubric.items[name], f"items.{name}", list(rubric.items)
-    usual = {"function": (name,), "game": ("main",), "text": ()}[item.kind]
+    usual = {"function": (name,), "script": (), "game": ("main",), "text": ()}[item.kind]
     functions = usual if item.functions is None else item.functions
-    if not all(word.isidentifier() for word in (name, *functions)):
+    if not all(word.isidentifier() for word in (name, *(word for each in functions for word in each.split(".", 1)))):
         refuse(path, key, "the names of an item and its functions may hold only letters, digits and underscores")
     for other in item.uses:
         if other not in order[: order.index(name)]:
@@ -164,7 +164,11 @@ def _part(path: Path, rubric: Rubric, name: str) -> Part:
     if item.forbid and item.kind == "text":
         refuse(path, f"{key}.forbid", "is for code, and this item is text")
     notebook, seconds, forbid = item.notebook or name, float(item.seconds), forbidden_names(path, name, item.forbid)
-    return Part(name, notebook, item.kind, functions, item.uses, item.points, seconds, (), item.one_slip, forbid)
+    methods = tuple(each for each in functions if "." in each)
+    functions = tuple(dict.fromkeys(each.partition(".")[0] for each in functions))
+    return Part(
+        name, notebook, item.kind, functions, item.uses, item.points, seconds, (), item.one_slip, forbid, methods
+    )
 
 
 def _refuse_shared_ids(cells: dict[str, list[SourceCell]]) -> None:

@@ -47,6 +47,9 @@ class SourceCell:
         line = rf"(?m)^[ \t]*#+[ \t]*(?:{hashed}[ \t]+)?{autotest}\b"
         return self.kind == "code" and bool(re.search(line, self.source))
 
+    def as_cell(self, text: str, number: int) -> Cell:
+        return Cell(self.kind, text, number, self.answer, self.id if self.answer else "")
+
     def as_check(self, title: str, part: str) -> Check:
         manual = self.answer or self.task
         source = self.released if manual else self.source
@@ -56,7 +59,7 @@ class SourceCell:
 def released_notebook(name: str, cells: list[SourceCell]) -> Notebook:
     return Notebook(
         name,
-        tuple(Cell(cell.kind, cell.released, number, cell.answer) for number, cell in enumerate(cells, 1)),
+        tuple(cell.as_cell(cell.released, number) for number, cell in enumerate(cells, 1)),
         frozenset(cell.id for cell in cells if cell.answer),
         frozenset(cell.id for cell in cells if cell.is_test),
     )

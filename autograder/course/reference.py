@@ -47,7 +47,7 @@ def as_hand_in(student: str, assignment: Assignment, text: Callable[[SourceCell]
         name: SourceFile(
             f"{name}.ipynb",
             name,
-            tuple(Cell(cell.kind, text(cell), number, cell.answer) for number, cell in enumerate(cells, 1)),
+            tuple(cell.as_cell(text(cell), number) for number, cell in enumerate(cells, 1)),
             tuple((number, cell.id) for number, cell in enumerate(cells, 1) if cell.id),
         )
         for name, cells in source_cells(assignment).items()
@@ -63,6 +63,8 @@ def read_source(path: Path) -> SourceFile:
 
 
 def _holder(part: Part, files: list[SourceFile]) -> SourceFile | None:
+    if part.kind == "script":
+        return next((file for file in files if file.module == part.name), None)
     holders = [file for file in files if all(writes_function(file.cells[0].text, name) for name in part.functions)]
     return max(holders, key=lambda file: file.module in (part.name, part.notebook), default=None)
 

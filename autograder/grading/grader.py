@@ -44,7 +44,11 @@ class Grader:
         self.reference = ReferenceCalls(lambda: self.host(reference_submission(assignment)))
 
     def host(self, submission: Submission, ticks: bool = True) -> Host:
-        files = [(f.name, f.module, [tuple(cell) for cell in f.cells if cell.kind == "code"]) for f in submission.files]
+        lessons = self.plan.given if self.plan.scripts else ()  # a script that has lost its id is found by them
+        files = [
+            (f.name, f.module, [tuple(cell) for cell in f.cells if cell.kind == "code" or cell.text.strip() in lessons])
+            for f in submission.files
+        ]
         data = [(path, content) for path, content in submission.data]
         work = Work(self.plan.data, self.helper_code, files, dict(submission.parts), data, ticks, self.plain.files)
         return Host(self.sandbox, work)

@@ -1,6 +1,7 @@
 """One mistake costs once: the other ways in which a failed check is tried."""
 
 import dataclasses
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from autograder.kit.execute.facts import StaticFacts
@@ -14,9 +15,9 @@ class Try(NamedTuple):
 
 
 def tries(assignment: Assignment, part: Part, failed_parts: set[str], facts: StaticFacts) -> list[Try]:
-    used = [other for other in assignment.parts if other.name in part.uses]
-    broken = [other for other in used if other.name in failed_parts]
-    every, faulty = _functions(used), _functions(broken)
+    used = {other.name: _stand_ins(other, part) for other in assignment.parts if other.name in part.uses}
+    broken = [names for other, names in used.items() if other in failed_parts and names]
+    every, faulty = _joined(used.values()), _joined(broken)
     found = [Try(Variant())]
     if faulty:  # the student's sound functions stay, since the program may count on their habits
         found += [Try(Variant(faulty), explains=True), Try(Variant(faulty, "in place"))]
@@ -30,13 +31,21 @@ def tries(assignment: Assignment, part: Part, failed_parts: set[str], facts: Sta
     return found
 
 
-def _functions(parts: list[Part]) -> tuple[str, ...]:
-    return tuple(name for part in parts for name in part.functions)
+def _stand_ins(used: Part, part: Part) -> tuple[str, ...]:
+    """What of the used part's the reference may replace. That is never something that `part` itself is to write."""
+    if used.kind == "script":
+        return (used.name,)  # for the variables that it sets
+    with_methods = {name.partition(".")[0] for name in used.methods}
+    whole = (name for name in used.functions if name not in (*with_methods, *part.functions))
+    return (*whole, *(name for name in used.methods if name not in part.methods))
 
 
-def _each_alone_and_all_but_each(parts: list[Part]) -> list[tuple[str, ...]]:
-    alone = [part.functions for part in parts]
-    all_but = [tuple(name for name in _functions(parts) if name not in kept) for kept in alone]
+def _joined(groups: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
+    return tuple(name for names in groups for name in names)
+
+
+def _each_alone_and_all_but_each(alone: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    all_but = [tuple(name for name in _joined(alone) if name not in kept) for kept in alone]
     return list(dict.fromkeys(alone + all_but))
 
 

@@ -127,7 +127,7 @@ def test_unsaved_work_in_another_notebook_is_noticed_even_after_a_restart(new_ke
     other(first_cell("calchand"))
     other(solution("calchand").replace("return 10", "return 5 + 5"), "calchand-answer")
     last(first_cell("poker"))
-    assert "Your changes to calchand are not saved in calchand.ipynb" in last("hand_in()")
+    assert "Your changes to best_rank are not saved in calchand.ipynb" in last("hand_in()")
     assert "not saved" in subprocess.check_output([python, "highcard_poker.py"], cwd=folder, text=True)
     assert not (folder / "Homework7.zip").exists()
     save(folder, "calchand")  # she undid the change

@@ -29,7 +29,8 @@ def uses(plan: Plan, part: PartPlan, files: Mapping[str, list[ast.stmt]], answer
     everything = [node for nodes in files.values() for node in nodes]
     latest = {getattr(node, "name", node): node for node in everything if not _is_trial(node)}
     defined = {getattr(node, "name", ""): node for node in (*everything, *answers)}
-    start = [defined[name] for name in part.functions if name in defined] or [n for n in answers if not _is_trial(n)]
+    start = [defined[name] for name in part.functions if name in defined]
+    start = start or [node for node in answers if part.kind == "script" or not _is_trial(node)]
     others = plan.functions.keys() - part.functions  # they answer to their own item's rules
 
     def needs(node: ast.stmt) -> list[ast.stmt]:

@@ -61,12 +61,12 @@ def readable_rest(cell: Cell, cells: Sequence[Cell], plan: Plan, in_game: bool) 
 
 
 def function_above(text: str, line: int) -> str:
-    """The last top-level function that starts at or above the line."""
+    """The last top-level function or class that starts at or above the line."""
     return next(filter(None, map(_function_at, text.split("\n")[:line][::-1])), "")
 
 
 def _function_at(line: str) -> str:
-    return match[1] if (match := re.match(r"def\s+(\w+)", line)) else ""
+    return match[1] if (match := re.match(r"(?:def|class)\s+(\w+)", line)) else ""
 
 
 def _blocks(text: str) -> list[range]:

@@ -68,6 +68,8 @@ def in_each_order(program: Program) -> list[Program]:
 
 def orders_for(program: Program, part: str) -> list[CellOrder]:
     """Those that can make a difference to this part."""
+    if part in program.plan.scripts:  # it is run with just what it needs anyway
+        return [AS_IT_STANDS]
     *tidy, _ = in_each_order(program)
     file = program.parts.get(part, "")
     files = program.files if tidy and _imports_own(program, file) else program.files.keys() & {file}

@@ -1,6 +1,7 @@
 """Carries out one check's requests on student code."""
 
 import ast
+import builtins
 import contextlib
 import functools
 import inspect
@@ -12,25 +13,38 @@ from collections.abc import Callable, Sequence
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from autograder.kit.analysis.names import names_set
 from autograder.kit.execute.channel import Channel
 from autograder.kit.execute.comparisons import TEST_LABEL, Comparisons
 from autograder.kit.execute.console import Screen, console_patches, patched
 from autograder.kit.execute.facts import StaticFacts, static_facts
 from autograder.kit.execute.limiter import LoopLimiter, Stop
 from autograder.kit.execute.loader import Loader, Missing, Surroundings
+from autograder.kit.execute.members import member_function
 from autograder.kit.execute.patches import KnownResults, Patches
 from autograder.kit.execute.scores import compile_steps, last_value, score_of
 from autograder.kit.records.messages import Answerer, CellOutcome, Reply, Request
 from autograder.kit.records.source import Place
-from autograder.kit.records.values import decode_value, encode_value
+from autograder.kit.records.values import encode_value
 
 BATCH_SHARE = 0.1  # of its time limit that a request gets in a batch
 CHANGEABLE = (list, bytearray, dict, set)
-WORD = re.compile(r"\w+")
+NAME = re.compile(r"(?<![\w.])[^\W\d]\w*")
+
+
+class StudentNames(dict[str, Any]):
+    """Python's built-ins, and behind them the student's own names, as they are at the moment of asking."""
+
+    def __init__(self, find: Callable[[str], Any]) -> None:
+        super().__init__(vars(builtins))
+        self.find = find
+
+    def __missing__(self, name: str) -> Any:
+        return self.find(name)
 
 
 class Driver:
-    """Calling it is a Transport. Games get freshly loaded code; calls share theirs until the patches change."""
+    """Calling it is a Transport. Games and scripts get freshly loaded code; calls share theirs until patches change."""
 
     def __init__(
         self,
@@ -38,12 +52,10 @@ class Driver:
         helper: ModuleType,
         new_loader: Callable[[Surroundings], Loader] = Loader,
         known: KnownResults | None = None,
-        extra: dict[str, Any] | None = None,
     ) -> None:
         self.program, self.limiter, self.helper, self.new_loader = limiter.program, limiter, helper, new_loader
         self.screen = Screen(self.program.plan.output_mb * 2**20)
         self.names: dict[str, Any] = {}  # what the text of a call can see
-        self.extra = extra or {}  # more names for it, beside the helper's
         self.patched_for: object = None
         self.known = {} if known is None else known  # the reference's results, which may outlast this check
 
@@ -69,7 +81,7 @@ class Driver:
         self.channel = Channel(request, index, answerer, limiter, self.screen)
         limiter.begin(request.seconds, {Place(*place): kind for *place, kind in request.caught})  # type: ignore[arg-type]
         wanted = (request.stack, request.feed, request.fallback, request.lists, request.past_prints)
-        if request.verb == "play" or wanted != self.patched_for:
+        if request.verb == "play" or request.part in self.program.plan.scripts or wanted != self.patched_for:
             self._load_afresh(request)
             self.patched_for = wanted
         self.row, self.repeatable = -1, False
@@ -106,13 +118,19 @@ class Driver:
         patches = Patches(request, lambda question: self.channel.ask(question), self.limiter, known)
         attributes = console_patches(self.screen, input, self.limiter.commands) + patches.attributes()
         self.loader = self.new_loader(Surroundings(self.limiter, self.screen, self.helper, input, patches, attributes))
-        self.names = self.extra | vars(self.helper)
+        required = self.program.plan.functions
+        self.names = {name: value for name, value in vars(self.helper).items() if name not in required}
+        self.names["__builtins__"] = StudentNames(lambda name: self.loader.variable(name, request.part))
         random.seed(0)
 
-    def _bind(self, text: str) -> None:
-        """Loads the student's functions that the text names."""
-        functions = self.program.plan.functions
-        for name in dict.fromkeys(WORD.findall(text)):
+    def _bind(self, request: Request) -> None:
+        """Loads the required functions and classes that the text names. If the item is a script, it runs that."""
+        functions, words = self.program.plan.functions, dict.fromkeys(NAME.findall(request.text))
+        if words and request.part in self.program.plan.scripts:
+            variables = self.loader.script(request.part, words)
+            called = {name for name in words if hasattr(builtins, name) and f"{name}(" in request.text}  # `sum = 0`
+            self.names |= {name: variables[name] for name in (words.keys() & variables.keys()) - called}
+        for name in words:
             if name in functions and name not in self.names:
                 self.names[name] = self.loader.function(name, functions[name])
                 random.seed(0)
@@ -122,11 +140,11 @@ class Driver:
         return last_value(_compiled(text), self.names)
 
     def _call(self, request: Request) -> Any:
-        self._bind(request.text)
+        self._bind(request)
         return self._evaluate(request.text)
 
     def _call_many(self, request: Request) -> list[Any]:
-        self._bind(request.text)
+        self._bind(request)
         holes = [f"_{n}" for n, (_, field, *_) in enumerate(string.Formatter().parse(request.text)) if field == ""]
         function = self._evaluate(f"lambda {', '.join(holes)}: {request.text.format(*holes)}")
         limiter, values = self.limiter, []
@@ -141,18 +159,36 @@ class Driver:
 
     def _apply(self, request: Request) -> Any:
         """The other end of a fallback: here the program is the reference."""
-        self._bind(request.text)
-        arguments, keywords = decode_value(request.arguments)
-        function, before = self.names[request.text], random.getstate()
+        function, heap = self._reference_function(request.text), self.loader.around.patches.heap()
+        arguments, pairs = heap.unpack(request.arguments)
+        keywords, before = dict(pairs), random.getstate()
+        heap.remember()
         try:
             inspect.signature(function).bind(*arguments, **keywords)
         except TypeError:  # the student has other names for the parameters, and Patches sent them in order
             arguments, keywords = [*arguments, *keywords.values()], {}
         value = function(*arguments, **keywords)
         self.repeatable = random.getstate() == before and "numpy" not in self.program.imports
-        return value
+        return heap.pack(value)
+
+    def _reference_function(self, text: str) -> Callable[..., Any]:
+        name, _, member = text.partition(".")
+        if name in self.program.plan.scripts:
+            return functools.partial(self._script_variables, name)
+        self._bind(Request("call", name))
+        function: Callable[..., Any] = member_function(self.names[name], member) if member else self.names[name]
+        return function
+
+    def _script_variables(self, part: str) -> dict[str, Any]:
+        with self.loader.loading():
+            variables = self.loader.script(part)
+        own = {name: variables.get(name) for each in self.program.script(part) for name in names_set(each.node)}
+        return {name: value for name, value in own.items() if not (callable(value) or isinstance(value, ModuleType))}
 
     def _play(self, request: Request) -> None:
+        if request.part in self.program.plan.scripts:
+            self.loader.script(request.part)
+            return
         try:
             self.loader.play(request.part, request.main_only)
         except SystemExit as leaving:
@@ -161,7 +197,7 @@ class Driver:
 
     def _test(self, request: Request) -> CellOutcome:
         """A plain nbgrader test, which sees the names of the part's file."""
-        self._bind(request.text)
+        self._bind(request)
         file, comparisons = self.program.parts.get(request.part), Comparisons()
         names = {**self.names, **(vars(self.loader.load(file)) if file else {}), Comparisons.NAME: comparisons}
         names |= {name: self._timed(self.names[name]) for name in self.program.plan.functions if name in self.names}
@@ -192,7 +228,7 @@ class Driver:
     def _prompts(self, request: Request) -> list[Place]:
         """Loads the function files, and says where one asks for typing."""
         program = self.program
-        files = program.files_of("function") - program.files_of("game")
+        files = program.files_of("function") - program.files_of("game", "script")
         for file in sorted(files):
             self.loader.load(file)
         places = [problem.place for problem in self.loader.skipped if problem.kind == "input"]

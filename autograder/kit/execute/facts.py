@@ -31,7 +31,11 @@ def static_facts(program: Program) -> StaticFacts:
     games, worked_on = program.files_of("game"), _worked_on(program)
     mains = [program.defined_in(file).get("main") for file in games]
     tidied = in_each_order(program)[:AS_IT_STANDS] or [program]
-    needed = [loop for loop in program.loops if all(_holds(each, loop.place) for each in tidied)]
+    needed = [
+        loop
+        for loop in program.loops
+        if program.in_a_script(loop.place) or all(_holds(each, loop.place) for each in tidied)
+    ]
     return StaticFacts(
         patchable=_patchable(program),
         functions=_own_functions(program),
@@ -47,7 +51,7 @@ def static_facts(program: Program) -> StaticFacts:
 
 
 def _worked_on(program: Program) -> list[str]:
-    files = program.files_of("function", "game", "notebook")
+    files = program.files_of("function", "script", "game", "notebook")
     return sorted({cell.file for cell in program.cells.values() if not cell.given and cell.file in files})
 
 
@@ -58,7 +62,9 @@ def _patchable(program: Program) -> list[str]:
 
 def _own_functions(program: Program) -> list[str]:
     given = program.plan.given_functions()
-    return list(dict.fromkeys(each.name for each in program.definitions if each.name not in given))
+    return list(
+        dict.fromkeys(each.name for each in program.definitions if not each.is_class and each.name not in given)
+    )
 
 
 def _holds(program: Program, line: Place) -> bool:

@@ -1,13 +1,16 @@
 """Runs a compiled program's files as modules, forgiving what beginners leave lying around in them."""
 
 import builtins
+import contextlib
 import functools
 import importlib
+import random
+import re
 import sys
 import time
 import traceback
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from types import ModuleType
 from typing import Any, NamedTuple, NoReturn
 
@@ -24,6 +27,7 @@ from autograder.kit.execute.patches import Patches
 from autograder.kit.execute.pauses import asyncio_patches, finish
 from autograder.kit.execute.program import Program, Statement
 from autograder.kit.execute.restrictions import restrictions_on
+from autograder.kit.execute.scripts import preparation
 from autograder.kit.records.messages import Problem
 
 INSTRUCTORS_PACKAGES = ("solutions", "assignments", "autograder")
@@ -91,6 +95,47 @@ class Loader:
         self._refuse_borrowed(name, file or "")
         return found
 
+    def variable(self, name: str, part: str) -> Any:
+        """Whatever else the part's file holds under that name. Raises KeyError."""
+        if (file := self.program.parts.get(part)) is None:
+            raise KeyError(name)
+        return vars(self.load(file))[name]
+
+    def script(self, part: str, wanted: Iterable[str] = ()) -> dict[str, Any]:
+        """Runs a script's cell, after what it needs, and gives its variables. Raises Missing."""
+        statements, unreadable = self.program.script(part), {place[:2] for place, _ in self.program.syntax_errors}
+        if not statements or self.program.script_cells[part] in unreadable:
+            raise Missing(self._why_no_script(part))
+        file, cell = self.program.script_cells[part]
+        real_main = sys.modules["__main__"]
+        try:
+            module = self._new_module(file, "__main__")
+            with self.loading():
+                for statement in preparation(self.program.statements[file], cell, wanted):
+                    self._try_statement(statement, module)
+            random.seed(0)
+            self._run_script(statements, module)
+        finally:
+            sys.modules["__main__"] = real_main
+        return vars(module)
+
+    def _run_script(self, statements: Sequence[Statement], module: ModuleType) -> None:
+        try:
+            for statement in statements:
+                self.limiter.resume()
+                finish(eval(statement.code, vars(module)))
+                if self.limiter.problem:  # a `finally` can swallow a Stop
+                    raise Stop
+        except SystemExit as leaving:
+            if isinstance(leaving.code, str):
+                self.around.screen.write(f"{leaving.code}\n")
+
+    def _why_no_script(self, part: str) -> Problem:
+        for place, message in self.program.syntax_errors:
+            if place[:2] == self.program.script_cells.get(part):
+                return self.program.problem("missing", f"Python cannot read the code. {message}", place)
+        return Problem("missing", f"{part} is not written yet.")
+
     def play(self, part: str, main_only: bool) -> None:
         """Runs the game's file as a script, and then main() if that did not play."""
         if (file := self.program.parts.get(part)) is None:
@@ -121,13 +166,19 @@ class Loader:
             self._run_as_module(file, self._new_module(file, f"student_{self.program.files[file].module}"))
         return self.modules[file]
 
-    def _run_as_module(self, file: str, module: ModuleType) -> None:
+    @contextlib.contextmanager
+    def loading(self) -> Iterator[None]:
+        """Meanwhile, no question is answered."""
         self.limiter.loading += 1
         try:
-            for statement in self.program.statements[file]:
-                self._try_statement(statement, module)
+            yield
         finally:
             self.limiter.loading -= 1
+
+    def _run_as_module(self, file: str, module: ModuleType) -> None:
+        with self.loading():
+            for statement in self.program.statements[file]:
+                self._try_statement(statement, module)
         self._complete(module, [part for part, name in self.program.parts.items() if name == file])
 
     def _run_as_main(self, file: str) -> ModuleType:
@@ -145,6 +196,8 @@ class Loader:
         module = self.modules[file] = sys.modules[name] = ModuleType(name)  # dataclasses and pickle look it up there
         path = f"./{self.program.files[file].path}"  # with a folder, for `dirname(__file__) + "/rules.txt"`
         vars(module).update(__builtins__=self.builtins, __file__=path, __source__=file)
+        for script in self.around.patches.scripts:
+            vars(module).update(self.around.patches.variables_of(script))
         return module
 
     def _try_statement(self, statement: Statement, module: ModuleType, must_work: Callable[[], bool] = bool) -> None:
@@ -167,6 +220,9 @@ class Loader:
                 self._hold_places(statement, module, problem)
         finally:
             screen.muted = muted
+        for script in self.around.patches.scripts:  # the reference's variables replace those that this cell sets
+            if statement.place[:2] == self.program.script_cells.get(script):
+                vars(module).update(self.around.patches.variables_of(script))
 
     def _run(self, statement: Statement, space: dict[str, Any]) -> None:
         key = id(statement), space["__name__"]
@@ -255,12 +311,13 @@ class Loader:
         if file is None:
             return Problem("missing", f"No file defines {name}.")
         errors = [error for error in self.program.syntax_errors if error[0].file == file]
-        in_its_cell = [error for error in errors if f"def {name}" in self.program.texts[error[0][:2]]]
+        heading = re.compile(rf"\b(?:def|class) {name}")
+        in_its_cell = [error for error in errors if heading.search(self.program.texts[error[0][:2]])]
         in_its_cell.sort(key=lambda error: function_above(self.program.texts[error[0][:2]], error[0].line) != name)
         for place, message in in_its_cell or (errors if name == "main" else []):
             return self.program.problem("missing", f"Python cannot read the code. {message}", place)
         for problem in self.skipped:
-            if problem.place and problem.place.file == file and (name == "main" or f"def {name}" in problem.line):
+            if problem.place and problem.place.file == file and (name == "main" or heading.search(problem.line)):
                 return problem
         return Problem("missing", f"{name} is not written yet in {file}.")
 

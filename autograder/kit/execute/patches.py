@@ -4,6 +4,7 @@
 - A *fed* function does not run, and returns the test's next value. It may also be one of `random`'s.
 - A *fallback* is the reference's function, run elsewhere. If it returns a list, the request's `lists` can have it also
   change its first argument ("in place"), or have the student's own function run after all ("own").
+  It may also be a class or one method, which work on the attributes of the student's objects, or a script's variables.
 """
 
 import builtins
@@ -14,9 +15,11 @@ from typing import Any
 
 from autograder.kit.execute.console import Attribute
 from autograder.kit.execute.limiter import LoopLimiter
+from autograder.kit.execute.members import ALL_MEMBERS, Member, methods_of, stand_in
 from autograder.kit.execute.print_guard import PrintGuard
+from autograder.kit.records.heap import Heap
 from autograder.kit.records.messages import Answerer, FallbackResult, Problem, Question, Request
-from autograder.kit.records.values import decode_value, encode_value
+from autograder.kit.records.values import decode_value
 
 AnyFunction = Callable[..., Any]
 KnownResults = dict[tuple[str, str], FallbackResult]  # by function and arguments
@@ -31,12 +34,18 @@ class Patches:
         self.print_errors: dict[Problem, None] = {}
         self.prints = PrintGuard(limiter, self.print_errors.setdefault if request.past_prints else None)
         self.stack, self.feed, self.fallback, self.lists = request.stack, request.feed, request.fallback, request.lists
-        self.names = {*self.stack, *self.feed, *self.fallback}
+        self.scripts = [name for name in self.fallback if name in limiter.program.plan.scripts]
+        self.names = {*self.stack, *self.feed, *self.fallback} - {*self.scripts}
+        self.classes: dict[str, type] = {}  # the program's own, by name
         self.made: set[AnyFunction] = set()
         self.stacking = False
 
     def apply(self, name: str, function: Any) -> Any:
-        """The version of the student's function to use."""
+        """The version of the student's function or class to use."""
+        if isinstance(function, type) and name not in self.feed:
+            if self.classes.get(name) is not function:
+                self.classes[name] = self._with_reference_members(name, function)
+            return self.classes[name]
         if name not in self.names or not callable(function) or function in self.made:
             return function
         patched = function
@@ -53,6 +62,13 @@ class Patches:
 
         self.made.add(either)
         return either
+
+    def heap(self) -> Heap:
+        return Heap(lambda kind: self.classes.get(kind.__name__) is kind, self._class_named)
+
+    def variables_of(self, script: str) -> dict[str, Any]:
+        """Those that the reference's script sets."""
+        return dict(self._ask_reference(script))
 
     def attributes(self) -> list[Attribute]:
         names = [name.removeprefix("random.") for name in self.names if name.startswith("random.")]
@@ -100,7 +116,7 @@ class Patches:
             if keeps_own:
                 return own(*arguments, **keywords)
             in_order = {key: keywords[key] for key in parameters if key in keywords} | keywords
-            result = self._ask_reference(name, encode_value([arguments, in_order]))
+            result = self._ask_reference(name, arguments, in_order)
             lists = [item for item in (result if isinstance(result, tuple) else [result]) if isinstance(item, list)]
             if lists and self.lists == "own":
                 keeps_own = True
@@ -111,8 +127,31 @@ class Patches:
 
         return fallback
 
-    def _ask_reference(self, name: str, arguments: str) -> Any:
-        """Prints, returns and raises as the reference's function did."""
+    def _class_named(self, name: str) -> type | None:
+        """One that the student has not written is made when the reference first returns an object of it."""
+        if name not in self.classes and name in self.fallback:
+            self.apply(name, type(name, (), {}))
+        return self.classes.get(name)
+
+    def _with_reference_members(self, name: str, own: type) -> type:
+        """A whole class keeps only the further methods that the student gave it."""
+        chosen = [each.partition(".")[2] for each in self.fallback if each.startswith(f"{name}.")]
+        if name not in self.fallback and not chosen:
+            return own
+        members = self._ask_reference(f"{name}.{ALL_MEMBERS}")
+        if name in self.fallback:
+            own, chosen = type(name, own.__bases__, {"__module__": own.__module__, **methods_of(own)}), [*members]
+        for member in (each for each in chosen if each in members):
+            setattr(own, member, stand_in(Member(*members[member]), self._reference_method(f"{name}.{member}")))
+        return own
+
+    def _reference_method(self, name: str) -> AnyFunction:
+        return lambda *arguments, **keywords: self._ask_reference(name, arguments, keywords)
+
+    def _ask_reference(self, name: str, values: tuple[Any, ...] = (), keywords: dict[str, Any] | None = None) -> Any:
+        """Prints, changes its arguments, returns and raises as the reference's function did."""
+        heap = self.heap()
+        arguments = heap.pack((values, (*(keywords or {}).items(),)))
         if self.limiter.problem or not (self.known and (result := self.known.get((name, arguments)))):
             result = FallbackResult(*self.ask(Question("fallback", name, arguments=arguments)))
             if result.repeatable and self.known is not None and len(self.known) < MOST_KNOWN:
@@ -121,12 +160,12 @@ class Patches:
         if result.prompted:
             self.limiter.answered()
         if result.problem is None:
-            return decode_value(result.value)
+            return heap.unpack(decode_value(result.value))
         kind, detail = result.problem
         if kind != "raised":
             self.limiter.stop(kind if kind in ("input", "feed") else "slow", detail)
         error, _, message = detail.partition(": ")
-        raise getattr(builtins, error, RuntimeError)(message)
+        raise (self.classes.get(error) or getattr(builtins, error, RuntimeError))(message)
 
 
 def _own_items(stacked: list[Any], own: Any) -> list[Any]:

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from autograder.kit.analysis.exits import FunctionNode, LoopNode, WaysOut, is_constant_true, last_name
 from autograder.kit.analysis.jit import numba_definitions
 from autograder.kit.analysis.magics import parse_cell
+from autograder.kit.analysis.script_cells import script_cell
 from autograder.kit.analysis.syntax_errors import UNREADABLE, readable_rest
 from autograder.kit.execute.pauses import cut_short, is_pause
 from autograder.kit.execute.prints import guarded
@@ -55,6 +56,7 @@ class Definition(NamedTuple):
     place: Place
     documented: bool
     required_arguments: int
+    is_class: bool = False
 
 
 class ParsedCell(NamedTuple):
@@ -82,11 +84,13 @@ class Program:
         self.loops: list[Loop] = []
         self.handled: dict[Place, set[str]] = {}  # the errors that a `try` catches on each line; "" is any
         self.cells: dict[str, ParsedCell] = {}  # by the file name in its code objects
+        found = {part: script_cell(plan, part, self.files[parts[part]]) for part in plan.scripts if part in parts}
+        self.script_cells = {part: (parts[part], cell.number) for part, cell in found.items() if cell}
         for file in self.files.values():
             self._parse(file)
         for label, cell in self.cells.items():
             self.written[cell.file] += self.compile(label, cell)
-        self.statements = {file: _with_one_main(written) for file, written in self.written.items()}  # those to run
+        self.statements = {file: self._with_one_main(written) for file, written in self.written.items()}  # those to run
         self.unwritten = plan.functions.keys() - {definition.name for definition in self.definitions}
         self.resolve = functools.cache(self._resolve)
         self.line_at = functools.cache(self._line_at)
@@ -109,6 +113,19 @@ class Program:
         """The files of games that have no main(), and ask their questions at the top level."""
         asking = {cell.file for cell in self.cells.values() if cell.asks}
         return {file for file in self.files_of("game") & asking if "main" not in self.defined_in(file)}
+
+    def script(self, part: str) -> list[Statement]:
+        """Those of a script item's cell."""
+        cell = self.script_cells.get(part)
+        return [each for each in self.statements[cell[0]] if each.place[:2] == cell] if cell else []
+
+    def in_a_script(self, place: Place) -> bool:
+        return place[:2] in self.script_cells.values()
+
+    def _with_one_main(self, statements: list[Statement]) -> list[Statement]:
+        """The last. Otherwise a call below an early draft would play that draft."""
+        mains = [each for each in statements if isinstance(each.node, FunctionNode) and each.node.name == "main"]
+        return [each for each in statements if each not in mains[:-1] or self.in_a_script(each.place)]
 
     def defined_in(self, file: str) -> dict[str, Definition]:
         return {definition.name: definition for definition in self.definitions if definition.place.file == file}
@@ -137,9 +154,12 @@ class Program:
         code = [cell for cell in file.cells if cell.kind == "code"]
         first, last = {c.text: c for c in reversed(code)}, {c.text: c for c in code}
         for cell in code:
-            if cell is not first[cell.text] and not (cell is last[cell.text] and _overridden(cell.text, first)):
+            is_script = self.in_a_script(Place(file.name, cell.number, 0))
+            if not (
+                is_script or cell is first[cell.text] or (cell is last[cell.text] and _overridden(cell.text, first))
+            ):
                 continue
-            given = cell.text.strip() in self.plan.given
+            given = cell.text.strip() in self.plan.given and not is_script
             if given and re.fullmatch(r"with check\(.*(?:\n(?: .*)?)*", cell.text):
                 continue  # most cells are tests, and need not even be parsed
             try:
@@ -183,6 +203,8 @@ class Program:
                 required = len(node.args.args) - len(node.args.defaults)
                 documented = bool((ast.get_docstring(node, clean=False) or "").strip())
                 self.definitions.append(Definition(node.name, place, documented, required))
+            elif isinstance(node, ast.ClassDef):
+                self.definitions.append(Definition(node.name, place, True, 0, is_class=True))
         return statements
 
     def _instrument(self, node: ast.stmt | ast.ExceptHandler, cell: ParsedCell, lines: list[str]) -> None:
@@ -198,6 +220,8 @@ class Program:
             node.body.insert(0, ast.copy_location(ast.Expr(call_node("__handled__", node)), node))
         elif isinstance(node, FunctionNode):
             self._instrument_function(node, lines)
+        elif isinstance(node, ast.ClassDef):
+            node.decorator_list.insert(0, call_node("__patch__", [*node.decorator_list, node][0], node.name))
 
     def _instrument_loop(self, node: LoopNode, cell: ParsedCell, lines: list[str]) -> None:
         loop = self._describe(node, cell)
@@ -236,15 +260,9 @@ class Program:
         return Loop(place, node.end_lineno or node.lineno, is_for, counted, constant_true, way_out, _gap(node))
 
 
-def _with_one_main(statements: list[Statement]) -> list[Statement]:
-    """The last. Otherwise a call below an early draft would play that draft."""
-    mains = [each for each in statements if isinstance(each.node, FunctionNode) and each.node.name == "main"]
-    return [each for each in statements if each not in mains[:-1]]
-
-
 def _overridden(text: str, others: Iterable[str]) -> bool:
     """Does a different cell define one of this cell's functions too?"""
-    headings = re.findall(r"^def \w+\(", text, re.MULTILINE)
+    headings = re.findall(r"^def \w+\(|^class \w+\b", text, re.MULTILINE)
     return any(heading in other for heading in headings for other in others if other != text)
 
 
@@ -254,7 +272,7 @@ def is_ours(node: ast.stmt) -> bool:
         return last_name(node.items[0].context_expr) == "check"
     if isinstance(node, ast.Expr):
         return isinstance(node.value, ast.Call) and last_name(node.value) == "hand_in"
-    if isinstance(node, ast.FunctionDef):
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
         body = node.body[ast.get_docstring(node, clean=False) is not None :]
         return len(body) == 1 and isinstance(body[0], ast.Raise) and last_name(body[0].exc) == "NotImplementedError"
     return False

@@ -47,6 +47,8 @@ class Restrictions:
         """The student's own statements in the part's answer cells, or in its whole file if that has none."""
         if (file := self.program.parts.get(part.name)) is None:
             return []
+        if part.kind == "script":
+            return [each.node for each in self.program.script(part.name)]
         marked = {cell.number for cell in self.program.files[file].cells if cell.answer}
         own = (each for each in self.program.statements[file] if not each.given)
         return [each.node for each in own if each.place.cell in marked or not marked]

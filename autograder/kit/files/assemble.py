@@ -250,7 +250,10 @@ def _invisible(document: Document, name: str) -> Iterator[str]:
 def _source_file(
     document: Document, original: Document, name: str, place: Callable[[str], str], index: AssignmentIndex
 ) -> SourceFile:
-    cells = tuple(Cell(cell.kind, cell.text, cell.number, cell.id in index.answers) for cell in document.cells)
+    cells = tuple(
+        Cell(cell.kind, cell.text, cell.number, *((True, cell.id) if cell.id in index.answers else ()))
+        for cell in document.cells
+    )
     ids = tuple((cell.number, cell.id) for cell in original.cells if cell.id)
     tags = tuple((cell.number, tag) for cell in document.cells for tag in cell.tags)
     return SourceFile(name, _dotted(document, place), cells, ids, tags)

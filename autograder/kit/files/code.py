@@ -7,7 +7,7 @@ from autograder.kit.files import names
 from autograder.kit.files.text import bare
 from autograder.kit.records.source import writes_function
 
-DEFINED = re.compile(r"^[ \t]*+(?:def[ \t]++(\w++)|(\w++)[ \t]*+=[ \t]*+lambda\b)", re.MULTILINE)
+DEFINED = re.compile(r"^[ \t]*+(?:(?:def|class)[ \t]++(\w++)|(\w++)[ \t]*+=[ \t]*+lambda\b)", re.MULTILINE)
 CALLED = re.compile(r"(?<!def )\b(\w++)[ \t]*+\(")
 IMPORT = re.compile(
     r"(?:^|[;:])[ \t]*+(?:from[ \t]++\.*+([\w.]*+)[ \t]*+)?import\b[ \t]*+(\([^()]*+\)|[^\n;]*+)", re.MULTILINE
@@ -21,7 +21,7 @@ STATEMENT = re.compile(
 
 
 def defined(code: str) -> set[str]:
-    """Every function that has a definition, even a stub or an indented one."""
+    """Every function or class that has a definition, even a stub or an indented one."""
     return {plain or short for plain, short in DEFINED.findall(code)}
 
 

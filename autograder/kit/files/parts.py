@@ -59,6 +59,13 @@ class NotebookClaim(NamedTuple):
     has_name: bool  # perhaps with a copy's marks
 
 
+class ScriptClaim(NamedTuple):
+    is_its_own_file: bool
+    is_worked_on: bool
+    is_notebook: bool
+    name: NameRank
+
+
 class TextClaim(NamedTuple):
     name: NameRank
 
@@ -90,6 +97,7 @@ class Claims:
         """The files that hold work on a part, the best first."""
         scales: dict[str, Callable[[Document, PartPlan], Claim | None]] = {
             "function": self._function,
+            "script": self._script,
             "game": self._game,
             "text": self._text,
             "notebook": self._notebook,
@@ -134,6 +142,7 @@ class Claims:
             return None
         # A draft may be put away in triple quotes. Cells are read apart, since a quote left open ends with its cell.
         cells = (cell.text for cell in document.cells if cell.kind == "code" and code.written(cell.text, written))
+        cells = (text for text in cells if text.strip() not in self.index.plan.given)  # as a class's skeleton is
         unquoted = {name for text in cells for name in code.written(bare(text), written)}
         return FunctionClaim(not is_prose(document, self.index), len(unquoted), len(written), name_rank(document, part))
 
@@ -176,10 +185,16 @@ class Claims:
             name: (squeezed(split(document.name)[0]) == stem, document.key == stem) for name, stem in stems.items()
         }
         fit = {name: (likeness[name], *named[name]) for name in likeness}
-        if not any(fit[part.name]) or fit[part.name] < max(fit.values()):
+        if not any(fit[part.notebook]) or fit[part.notebook] < max(fit.values()):
             return None
         worked = any(cell.text.strip() not in self.index.plan.given for cell in document.cells if cell.text.strip())
-        return NotebookClaim(document.form == "notebook", worked, *named[part.name])
+        return NotebookClaim(document.form == "notebook", worked, *named[part.notebook])
+
+    def _script(self, document: Document, part: PartPlan) -> ScriptClaim | None:
+        is_its_own_file = document.form == "script" and document.key == squeezed(part.name)
+        if claim := self._notebook(document, part):
+            return ScriptClaim(is_its_own_file, claim.is_worked_on, claim.is_notebook, name_rank(document, part))
+        return ScriptClaim(True, True, False, NameRank.AS_THE_PART) if is_its_own_file else None
 
     def _text(self, document: Document, part: PartPlan) -> TextClaim | None:
         books = self.index.plan.notebooks

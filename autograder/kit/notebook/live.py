@@ -5,7 +5,6 @@ not matter when or how the function was defined, and outside tests it runs at fu
 """
 
 import ast
-import builtins
 import contextlib
 import gc
 import linecache
@@ -55,12 +54,6 @@ class LiveCode:
         self.snapshot.restore()
         for function, code in self.originals.items():
             function.__code__ = code
-
-    def own_functions(self) -> dict[str, FunctionType]:
-        """Those that the assignment does not require. A practice test may call them."""
-        names = self.shell.user_ns.keys() - self.program.plan.functions.keys() - vars(builtins).keys()
-        held = {name: self.shell.user_ns[name] for name in names}
-        return {name: each for name, each in held.items() if type(each) is FunctionType and each in self.originals}
 
     def _is_own_module(self, space: dict[str, Any]) -> bool:
         file, package = space.get("__file__"), str(space.get("__name__")).partition(".")[0]
@@ -144,6 +137,9 @@ class LiveLoader(Loader):
             raise Missing(Problem("missing", self._why_not_held(name, part)))
         self._refuse_borrowed(name, LIVE_NOTEBOOK)
         return found
+
+    def variable(self, name: str, part: str) -> Any:
+        return self.live.snapshot.keep(self.held[name])
 
     def play(self, part: str, main_only: bool) -> None:
         main, file = self.held.get("main"), self.program.parts.get(part)

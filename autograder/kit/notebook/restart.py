@@ -1,6 +1,7 @@
 """Tells where a kernel holds something else than a restart, and a run of the notebook as it stands, would give."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -36,7 +37,7 @@ def out_of_date(
     for run in history.runs:
         for statement in run.finished:
             held.run(statement, run.imported)
-    cells = _standing(history, notebook)
+    cells = standing_cells(history, notebook)
     versions = imported_versions((each for cell in cells for each in cell.statements), documents)
     test = next((n for n, cell in enumerate(cells) if cell.run is history.runs[-1]), len(cells))
     above = [cell for n, cell in enumerate(cells) if n < test or not cell.is_saved]
@@ -46,7 +47,7 @@ def out_of_date(
     return min(([*_differences(held, fresh, cells, names)] for fresh in orders), key=len)
 
 
-def _standing(history: History, notebook: Document | None) -> list[StandingCell]:
+def standing_cells(history: History, notebook: Document | None) -> list[StandingCell]:
     saved = notebook.cells if notebook else ()
     cells = [StandingCell(trimmed(cell.text), {cell.editor_id} - {""}) for cell in saved if cell.kind == "code"]
     if not any(statements_in(run.text) and _cell_of(run, cells) for run in history.runs):
@@ -122,6 +123,10 @@ def _run_again(name: str, held: Recipes, fresh: Recipes) -> str:
 
 def _why_gone(name: str, cells: Sequence[StandingCell]) -> str:
     for cell in cells:
-        if cell.run and cell.run.stopped_at and (_sets(cell.text, name) or f"def {name}(" in cell.text):
+        if (
+            cell.run
+            and cell.run.stopped_at
+            and (_sets(cell.text, name) or re.search(rf"(def|class) {name}\b", cell.text))
+        ):
             return f"The cell that sets {name} stopped with an error before it got there. Mend it, and run it again."
     return f"{name} is gone: no cell sets it any more, and only this kernel remembers it. Was it renamed or deleted?"

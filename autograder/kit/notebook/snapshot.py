@@ -22,7 +22,13 @@ class Snapshot:
         modules = {function.__module__ for function in functions} | {"__main__"}
         waiting = [value for _, values in self.variables for value in values.values()]
         waiting += [function.__defaults__ for function in functions]
+        self.names, self.modules = names, modules
         self._copy_contents(waiting, names, modules)
+
+    def keep(self, thing: Any) -> Any:
+        """Covers this too, which a test is about to use."""
+        self._copy_contents([thing], self.names, self.modules)
+        return thing
 
     def _copy_contents(self, waiting: list[Any], names: Set[str], modules: Set[str]) -> None:
         """Of these things, and of what they hold. Classes and objects count only if they are from those modules."""

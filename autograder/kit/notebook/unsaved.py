@@ -9,7 +9,7 @@ from pathlib import Path
 from autograder.kit.analysis.names import DEFINITIONS, needed
 from autograder.kit.files.text import listed
 from autograder.kit.notebook.folder import Folder, Saved
-from autograder.kit.notebook.history import CellRun, History, saved_statements
+from autograder.kit.notebook.history import CellRun, History, saved_statements, trimmed
 from autograder.kit.records.plan import PartPlan
 
 NOTES = ".ipynb_checkpoints"  # Jupyter's own folder, which nobody sees or hands in
@@ -27,6 +27,16 @@ def leave_notes(history: History, run: CellRun) -> None:
                 name: last_run[each].save_times for name, each in latest.items() if ast.dump(each) not in on_disk
             }
             _write_note(_note(folder, part), unsaved)
+    if run.id and folder.plan.scripts:
+        _note_scripts(folder, run)
+
+
+def _note_scripts(folder: Folder, run: CellRun) -> None:
+    saved = {cell.id: cell for each in folder.top_documents() for cell in each.cells if cell.editor_id == run.id}
+    for name in folder.plan.scripts:
+        if (answer := folder.plan.answer_cell(name)) and answer.id in saved:
+            is_saved = trimmed(saved[answer.id].text) == run.text
+            _write_note(_note(folder, folder.plan.parts[name]), {} if is_saved else {name: run.save_times})
 
 
 def _write_note(path: Path, unsaved: dict[str, dict[str, int]]) -> None:

@@ -18,6 +18,7 @@ from autograder.kit.execute.driver import Driver
 from autograder.kit.execute.loader import Loader, Surroundings
 from autograder.kit.execute.program import is_ours
 from autograder.kit.execute.scores import compile_steps, last_value
+from autograder.kit.files.documents import Document
 from autograder.kit.notebook.folder import Folder, Saved
 from autograder.kit.notebook.history import History
 from autograder.kit.notebook.importer import PartImporter
@@ -27,19 +28,23 @@ from autograder.kit.notebook.output import LimitedDisplay, LimitedStream, quiet_
 from autograder.kit.notebook.recipes import imported_versions
 from autograder.kit.notebook.restart import out_of_date
 from autograder.kit.notebook.saved_tests import names_for_tests, unseed
+from autograder.kit.notebook.script_runs import ScriptRuns
 from autograder.kit.notebook.unsaved import leave_notes
 from autograder.kit.records.plan import PartPlan
+from autograder.kit.records.values import shorten
 from autograder.kit.testing.plain_cells import empty_call
 from autograder.kit.testing.runs import CheckFailed, fail
 from autograder.kit.testing.session import Session, active_session
 
 RESTART = "If in doubt, save the notebook, and choose Kernel → Restart Kernel and Run All Cells."
+GUESSED = "This tested the cell that starts `{}`. If that is not your answer, run your answer and then this test."
 
 
 class Kernel:
     def __init__(self, shell: Any, folder: Folder) -> None:
         self.shell, self.folder, self.plan = shell, folder, folder.plan
         self.history = History(folder, shell.history_manager.input_hist_raw)
+        self.scripts = ScriptRuns(self.history)
         self.importer = PartImporter(folder)
         self.display = LimitedDisplay(shell.display_pub, self.where)
         self.is_edited = "NBGRADER_EXECUTION" not in os.environ  # nbgrader runs a copy of its own, from the top
@@ -126,10 +131,30 @@ class Kernel:
             yield
         print(f"Passed: {title}")
 
+    def _testing(self, name: str, title: str) -> contextlib.AbstractContextManager[None]:
+        testing = self._testing_script if name in self.plan.scripts else self._testing_functions
+        return testing(self.folder.read(), self.plan.parts[name], title)
+
     @contextlib.contextmanager
-    def _testing(self, name: str, title: str) -> Iterator[None]:
+    def _testing_script(self, saved: Saved, part: PartPlan, title: str) -> Iterator[None]:
+        """The script runs afresh, as in the grader, so what the kernel's variables hold makes no difference."""
+        program = self.scripts.program(saved, part, _notebook_of(saved, part))
+        try:
+            with Session(part, Driver(MemoryLimiter(program), self.folder.helper), saved.student).active():
+                yield
+        except CheckFailed as failure:
+            failure.title = title
+            if guess := self.scripts.guessed.get(part.name):
+                failure.lines.append(("Note", GUESSED.format(shorten(guess.text.partition("\n")[0], 60))))
+            elif not self.history.latest(program.texts.get(program.script_cells.get(part.name, ("", 0)), "")):
+                failure.lines.append(("Note", "Run the cell with your answer first, and then this one."))
+            raise failure.with_traceback(None) from None
+        finally:
+            unseed()
+
+    @contextlib.contextmanager
+    def _testing_functions(self, saved: Saved, part: PartPlan, title: str) -> Iterator[None]:
         """The test fails if it passes only on code that a restart would not bring back."""
-        saved, part = self.folder.read(), self.plan.parts[name]
         stale = self._out_of_date(saved, part, title) if self.is_edited else []
         live = LiveCode(self.shell, self.folder, saved.program, self.history.statements())
         stale += [f"{file} has changed since it was imported. Restart the kernel." for file in live.changed_files]
@@ -138,7 +163,7 @@ class Kernel:
             self.importer.testing = LiveLoader(live, part.notebook, around)
             return self.importer.testing
 
-        driver = Driver(MemoryLimiter(saved.program), self.folder.helper, new_loader, extra=live.own_functions())
+        driver = Driver(MemoryLimiter(saved.program), self.folder.helper, new_loader)
         try:
             with Session(part, driver, saved.student).active():
                 yield
@@ -157,8 +182,7 @@ class Kernel:
 
     def _out_of_date(self, saved: Saved, part: PartPlan, title: str) -> list[str]:
         """Of the part's functions, or of those that a practice test calls."""
-        notebooks = {each.path: each for each in saved.documents if each.form == "notebook"}
-        notebook = notebooks.get(saved.work.parts.get(part.name, "")) or notebooks.get(f"{part.notebook}.ipynb")
+        notebook = _notebook_of(saved, part)
         called = re.findall(r"""["'](\w+)\(""", self.history.runs[-1].text)
         is_practice = called and all(test.title != title for test in self.plan.tests)
         return out_of_date(self.history, notebook, saved.documents, set(called if is_practice else part.functions))
@@ -167,3 +191,8 @@ class Kernel:
         """The syntax errors in the saved files that the test loaded."""
         loaded = self.importer.testing.modules if self.importer.testing else ()
         return [f"Python cannot read {at}. {why}" for at, why in saved.student.facts.syntax_errors if at.file in loaded]
+
+
+def _notebook_of(saved: Saved, part: PartPlan) -> Document | None:
+    notebooks = {each.path: each for each in saved.documents if each.form == "notebook"}
+    return notebooks.get(saved.work.parts.get(part.name, "")) or notebooks.get(f"{part.notebook}.ipynb")

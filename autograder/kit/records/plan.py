@@ -49,6 +49,20 @@ class Plan:
         # Each required function, with the first part that asks for it.
         parts = [part for part in reversed(self.parts.values()) if part.kind == "function"]
         self.functions = {name: part.name for part in parts for name in part.functions}
+        self.scripts = [part.name for part in self.parts.values() if part.kind == "script"]
+
+    def notebook_of(self, part: str) -> Notebook:
+        return next(book for book in self.notebooks if book.name == self.parts[part].notebook)
+
+    def answer_cell(self, part: str) -> Cell | None:
+        """As released: the last one for code above the part's first test."""
+        tests, found = {test.source for test in self.tests if test.part == part}, None
+        for cell in self.notebook_of(part).cells:
+            if cell.answer and cell.kind == "code":
+                found = cell
+            elif cell.text in tests:
+                break
+        return found
 
     def extra_seconds(self, seconds: float) -> float:
         """A call that is given longer than usual brings that time with it, on top of its check's."""
@@ -62,7 +76,7 @@ class Plan:
 
     def own_writing(self, part: str, file: SourceFile) -> str:
         """Also without the lines of the notebook's instructions, which an export to Markdown brings along."""
-        book = next(book for book in self.notebooks if book.name == self.parts[part].notebook)
+        book = self.notebook_of(part)
         given = {line.strip() for cell in book.cells if not cell.answer for line in cell.text.splitlines()} - {""}
         return "\n".join(line for line in self.own_text(file, "markdown").split("\n") if line.strip() not in given)
 

@@ -17,6 +17,7 @@ class Cell(NamedTuple):
     text: str
     number: int = 0  # counted from 1 over all of a notebook's cells; 0 outside a notebook
     answer: bool = False  # released for an answer, or the student's copy of such a cell
+    id: str = ""  # such a cell's grade_id
 
 
 class SourceFile(NamedTuple):
@@ -88,12 +89,15 @@ def write_data(files: Iterable[DataFile]) -> None:
 
 
 def writes_function(text: str, name: str) -> bool:
-    """Does this code define `name` as more than the released stub? It need not parse."""
-    definition = rf"^(?:def[ \t]+{name}[ \t]*\(|{name}[ \t]*=[ \t]*lambda\b).*(?:\n(?:[ \t)#].*)?$)*+"
+    """Does this code define the function or class as more than the released stub? It need not parse."""
+    heading = rf"def[ \t]+{name}[ \t]*\(|class[ \t]+{name}\b|{name}[ \t]*=[ \t]*lambda\b"
+    definition = rf"^(?:{heading}).*(?:\n(?:[ \t)#].*)?$)*+"
     return any(not _is_stub(match[0]) for match in re.finditer(definition, text, re.MULTILINE))
 
 
 def _is_stub(definition: str) -> bool:
     code = re.sub(r'(?s:""".*?""")|""|#.*', "", definition)
     lines = [line.strip() for line in code.splitlines()[1:] if line.strip()]
+    if definition.startswith("class"):
+        lines = [*{line for line in lines if not line.startswith("def ")}]
     return lines in (["raise NotImplementedError()"], ["raise NotImplementedError"])

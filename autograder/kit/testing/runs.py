@@ -52,6 +52,8 @@ def located(problem: Problem) -> list[FeedbackRow]:
 def hint_for(problem: Problem) -> str:
     if problem.line.startswith("raise NotImplementedError"):
         return "This line only held the place for your code. Delete it."
+    if problem.detail.startswith("TypeError") and problem.detail.endswith("() takes no arguments"):
+        return "Python found no `__init__` in this class. Its name has two underscores on each side."
     return EXPLANATIONS[problem.kind].hint
 
 
@@ -137,7 +139,7 @@ class Run:
         """Ends the check, showing the call, or the dialogue up to the screen after `upto` answers."""
         last = len(self.answers)
         upto = last if upto is None else min(upto, last)
-        told = [*self.setting, ("You called", self.called)]
+        told = [*self.setting, ("You called" if "(" in self.called else "We looked at", self.called)]
         if self.answers or not self.called:
             told.append(("Dialogue", self.dialogue(upto)))
         problem = self.problem if upto == last and not (self.waiting and lines) else None

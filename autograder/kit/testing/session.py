@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from autograder.kit.execute.facts import StaticFacts
+from autograder.kit.execute.members import ALL_MEMBERS
 from autograder.kit.records.messages import (
     INTERFERED,
     FallbackResult,
@@ -47,6 +48,12 @@ class Variant(NamedTuple):
     fallback: tuple[str, ...] = ()  # functions to take from the reference
     lists: str = ""  # what such a function does about lists; see kit/execute/patches.py
     main_only: bool = False  # the game file's other top-level code is taken for trials
+
+    def allows(self, name: str) -> bool:
+        """May the student's code call this of the reference's? With a class come its members."""
+        owner, _, member = name.partition(".")
+        asks_for_members = member == ALL_MEMBERS and any(each.startswith(f"{owner}.") for each in self.fallback)
+        return name in self.fallback or owner in self.fallback or asks_for_members
 
 
 @dataclass
@@ -126,7 +133,7 @@ class Session:
 
     def _answer(self, script: Script, question: Question) -> Any:
         script.show(question)
-        if not (question.kind == "fallback" and question.name in self.variant.fallback and self.reference):
+        if not (question.kind == "fallback" and self.variant.allows(question.name) and self.reference):
             return script.answer(question)
         request = Request(
             "apply", question.name, arguments=question.arguments, seconds=self.part.seconds, feed=(*script.feeds,)

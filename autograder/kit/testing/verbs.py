@@ -40,11 +40,13 @@ def call(text: str, answers: Iterable[Answer] = (), feed: Feeds | None = None, s
 
 
 def expect(text: str, expected: Any, hint: str = "", show: Show = repr, **options: Any) -> Run:
-    """The call returns this. `options` are those of `attempt`."""
+    """The text's last line has this value. `options` are those of `attempt`."""
     run = attempt(text, **options)
     if run.problem:
         run.fail(("Expected", shorten(show(expected))))
     if not same(run.value, expected):
+        if "(" not in text.strip().rpartition("\n")[2]:  # a variable, not a call
+            run.fail(("Its value is", returned(run.value, show(expected), show)[1]), hint=hint)
         if run.value is None:
             hint = "A function gives back None unless it reaches a `return`. Printing is not returning."
         run.fail(returned(run.value, show(expected), show), hint=hint)
@@ -90,8 +92,8 @@ def fail_call(text: str, value: Any, expected: str, hint: str = "", show: Show =
     fail(("You called", text), returned(value, expected, show), hint=hint)
 
 
-def play(answers: Iterable[Answer], stack: Mapping[str, Stacker] | None = None, feed: Feeds | None = None) -> Run:
-    """Starts the game afresh and plays until it ends or the answers run out. It judges nothing."""
+def play(answers: Iterable[Answer] = (), stack: Mapping[str, Stacker] | None = None, feed: Feeds | None = None) -> Run:
+    """Starts the game or the script afresh, and plays until it ends or the answers run out. It judges nothing."""
     game = active_session().run(Script(Request("play"), answers, stack, feed))
     if not game.answers:
         game.must_not_crash()

@@ -2,11 +2,13 @@
 
 import itertools
 import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple, NoReturn
 
 from autograder.kit.records.messages import Problem
 from autograder.kit.records.source import Place
 from autograder.kit.records.values import encodable, shorten
+from autograder.kit.testing.screens import Fact, first_found, first_missing
 
 FeedbackRow = tuple[str, str]  # a label and a text
 ESCAPE_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x1bc")
@@ -104,6 +106,7 @@ class Run:
         self.called = called  # "" for a game
         self.screens = [""]
         self.answers: list[str] = []
+        self.answers_offered = 0  # if the test listed them
         self.value: Any = None
         self.problem: Problem | None = None
         self.sites = [""]  # for each screen, the stack of student lines at which it ended
@@ -135,12 +138,37 @@ class Run:
         if self.problem and not self.waiting:
             self.fail()
 
+    def must_show(
+        self,
+        *facts: Fact,
+        but_not: Iterable[Fact] = (),
+        after: int | None = None,
+        in_order: bool = False,
+        hint: str = "",
+    ) -> None:
+        """On the screen after that many answers. By default that is the last, and the program must end there."""
+        turn = max(self.answers_offered, len(self.answers)) if after is None else after
+        screen = self.screen(turn)
+        if after is None and self.waiting:
+            self.fail(("Problem", "It asked another question, but it should have ended here."), hint=hint)
+        if after is None:
+            self.must_not_crash()
+        if 0 < turn < len(self.answers) + self.waiting:  # the standing prompt says nothing about this answer
+            screen = screen.removesuffix(self.screens[0].rpartition("\n")[2])
+        printed = ("It printed", shorten(screen.strip()) or "nothing") if not self.answers else ("", "")
+        where = f" after «{self.answers[turn - 1]}»" if turn else ""
+        if (missing := first_missing(screen, facts, in_order)) is not None:
+            order = ", in its turn" if in_order else ""
+            self.fail(printed, ("Expected", f"to see {missing!r}{where}{order}"), hint=hint, upto=turn)
+        if (found := first_found(screen, but_not)) is not None:
+            self.fail(printed, ("Expected", f"not to see {found!r}{where}"), hint=hint, upto=turn)
+
     def fail(self, *lines: FeedbackRow, hint: str = "", upto: int | None = None) -> NoReturn:
         """Ends the check, showing the call, or the dialogue up to the screen after `upto` answers."""
         last = len(self.answers)
         upto = last if upto is None else min(upto, last)
         told = [*self.setting, ("You called" if "(" in self.called else "We looked at", self.called)]
-        if self.answers or not self.called:
+        if self.answers or not (self.called or any(label == "It printed" for label, _ in lines)):
             told.append(("Dialogue", self.dialogue(upto)))
         problem = self.problem if upto == last and not (self.waiting and lines) else None
         if problem is None:

@@ -30,6 +30,7 @@ class Script:
         # Answers that are known in advance go with the request, which halves the cost of a game.
         known = isinstance(answers, list | tuple) and all(isinstance(text, str) for text in answers)
         self.typed_ahead: list[str] = [*answers] if known else []  # type: ignore[list-item]
+        self.run.answers_offered = len(self.typed_ahead)
         typed = seeded(self.typed_ahead) if known else None
         self.request = request._replace(answers=typed, stack=(*self.stackers,), feed=(*self.feeds,))
 

@@ -9,11 +9,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field, PlainSerializer, ValidateAs
 
+from autograder.kit.records.plan import helper_name
 from autograder.kit.records.source import DataFile, Notebook, Place, SourceFile
 from autograder.notes import Note, StoredNote
 
 ItemKind = Literal["function", "script", "game", "text"]
-PartKind = ItemKind | Literal["notebook"]  # the last is a whole notebook of an nbgrader course
+PartKind = ItemKind | Literal["notebook"]  # the last is a notebook's plain cells, graded as nbgrader does
 LoopSetting = Literal["intentional", "caught", "strict"]
 UnreachedSetting = Literal["open", "zero"]
 Amount = Annotated[Decimal, Field(ge=0, le=10**6)]
@@ -52,6 +53,7 @@ class Part:
     one_slip: Decimal | None = None  # the most that one small slip may cost, in per cent of the points
     forbid: tuple[str, ...] = ()  # built-ins, methods and modules that the answer may not use
     methods: tuple[str, ...] = ()  # as "Account.deposit", if it is about only these of its class
+    answers: tuple[str, ...] = ()  # the grade_ids of its answer cells, where the notebook shows which those are
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,8 @@ class Assignment:
     name: str
     title: str
     course_name: str
-    course: Path  # holds assignments/ and solutions/, or is an nbgrader course
+    course: Path
+    folder: Path  # holds its source notebooks
     zip_name: str
     parts: tuple[Part, ...]
     notebooks: tuple[Notebook, ...]
@@ -119,22 +122,23 @@ class Assignment:
     due: datetime | None = None  # always with a zone
     timezone: tzinfo | None = None  # the course's, for times that an LMS gives without one
     race: str = ""  # the module in the assignment's folder that sets up its leaderboard, if it has one
-    files: tuple[str, ...] = ()  # other files in its folder that students get
+    files: tuple[str, ...] = ()  # its data files, which students get too
+    hidden_files: tuple[tuple[str, str], ...] = ()  # those that they don't: each one's path here, and beside the code
     unreached: UnreachedSetting = "open"  # what becomes of a check that the player cannot get to
-    nbgrader_source: Path | None = None  # its folder, in an nbgrader course
     slip_days: int = 0  # the course's free late days, for each student and the whole term
     rules: tuple[tuple[str, object], ...] = ()  # the rubric's `[rules]`; pairs, since an Assignment is hashed
     nbgrader: NbgraderSettings = NbgraderSettings()
     has_hidden_tests: bool = True  # False for a copy whose test cells are as students have them
 
     @property
-    def folder(self) -> Path:
-        return self.nbgrader_source or self.course / "assignments" / self.name
-
-    @property
     def helper(self) -> str:
         """The module name of the student's helper file."""
-        return f"highcard_{self.name}"
+        return helper_name(self.name)
+
+    @property
+    def has_notebook_items(self) -> bool:
+        """Is any of it graded as nbgrader would grade it?"""
+        return any(part.kind == "notebook" for part in self.parts)
 
     @property
     def points(self) -> Decimal:

@@ -2,9 +2,12 @@
 
 import csv
 import io
+import json
 import tarfile
 import zipfile
 from pathlib import Path
+
+from autograder.kit.records.source import Cell, SourceFile
 
 
 def as_bytes(data):
@@ -52,3 +55,11 @@ def edited(text, *changes):
 
 def table(path):
     return list(csv.DictReader(path.read_text("utf-8-sig").splitlines(keepends=True)))
+
+
+def read_source(path):
+    """A notebook or a Python file, as it is saved."""
+    if path.suffix == ".py":
+        return SourceFile(path.name, path.stem, (Cell("code", path.read_text(encoding="utf-8")),))
+    cells = enumerate(json.loads(path.read_bytes())["cells"], 1)
+    return SourceFile(path.name, path.stem, tuple(Cell(c["cell_type"], "".join(c["source"]), n) for n, c in cells))

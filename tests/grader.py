@@ -64,7 +64,9 @@ def mark_path(name, path, at=None, only=""):
 @cache
 def thin_helper(settings):
     """The helper file, but importing the kit. The real one holds it as text, which is slow to compile."""
-    return {f"{settings.helper}.py": f"__plan__ = {public_plan(settings).data!r}\n{helper_source(settings)}"}
+    return {
+        f"{settings.helper}.py": f"__plan__, __data__ = {public_plan(settings).data!r}, []\n{helper_source(settings)}"
+    }
 
 
 def hand_in_says(settings, path):

@@ -19,9 +19,10 @@ from autograder.cli.shared import (
     progress_bar,
     say,
 )
-from autograder.course.choice import choose_course, course_line
-from autograder.course.load import load_course
+from autograder.course.choice import choose_course, course_line, shown
+from autograder.course.load import BUILT_IN, load_course
 from autograder.errors import UsageError
+from autograder.kit.files.text import listed
 from autograder.model import Assignment
 from autograder.reports.wording import points
 
@@ -34,11 +35,16 @@ def highcard(version: VersionOption = False) -> None:
     """Release, check and mark a course. `autograde` does the grading."""
 
 
-def _assignments(course: Path | None, names: list[str] | None) -> list[Assignment]:
-    """Says which course they are from. The default output folder may remember one."""
+def _course(given: Path | None) -> Path:
+    """The default output folder may remember one."""
     from autograder.gradebook.store import remembered_course
 
-    folder = choose_course(course, None if course else remembered_course(Path("grades")))
+    return choose_course(given, None if given else remembered_course(Path("grades")))
+
+
+def _assignments(course: Path | None, names: list[str] | None) -> list[Assignment]:
+    """Says which course they are from."""
+    folder = _course(course)
     assignments = [found for name in names or [""] for found in load_course(folder, name)]
     say(course_line(assignments[0]))
     return assignments
@@ -56,6 +62,20 @@ def init(
         make_course(folder, name)
         say(f"Made a course in {folder}. Check the name and time zone in {folder / 'course.toml'}.")
         say("Due times and deductions are in each assignment's rubric.toml. Run the other commands in that folder.")
+
+
+@main.command()
+def new(
+    name: Annotated[str, typer.Argument(help="The assignment's name, such as hw3.")], course: CourseOption = None
+) -> None:
+    """Start an assignment: one small notebook that works as it is. Outside a course, it starts one here."""
+    from autograder.course.new_assignment import make_assignment
+
+    with plain_errors():
+        folder = _course(course)
+        path = make_assignment(Path.cwd() if folder == BUILT_IN and not course else folder, name)
+        say(f"Made {shown(path)}. Edit it in JupyterLab, and try it with `highcard verify {name}`.")
+        say(f"The handbook leaves it out until you run `highcard release {name}`.")
 
 
 @main.command()
@@ -88,11 +108,15 @@ def release(
     force: Annotated[bool, typer.Option("--force", help="Replace files that differ.")] = False,
 ) -> None:
     """Make the students' copy, with no solution and no hidden test."""
+    from autograder.course.opening import note_release
     from autograder.release.make import release
 
     with plain_errors():
         for assignment in _assignments(course, names):
             print(f"Released {release(assignment, out, force)}")
+            note_release(assignment)
+            if assignment.files:
+                say(f"  With the data files {listed(assignment.files, 10)}")
 
 
 @main.command()
@@ -108,11 +132,19 @@ def handbook(
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="For --serve; 0 is any free one.")] = 8000,
 ) -> None:
     """Build the course's web site for students, and search it for solutions and hidden tests."""
+    from autograder.course.opening import open_assignments
     from autograder.handbook import build
     from autograder.handbook.edition import Edition, in_order
 
     with plain_errors():
-        edition = Edition(in_order(_assignments(course, None)), staff, browser or bool(pyodide))
+        assignments, held_back = open_assignments(_course(course))
+        if assignments:
+            say(course_line(assignments[0]))
+        for name, until in held_back.items():
+            say(f"Held back: {name}, {until}.")
+        if not assignments:
+            raise UsageError("The site was not written, as it would have no assignment.")
+        edition = Edition(in_order(assignments), staff, browser or bool(pyodide), tuple(held_back))
         build.build_site(edition, out, pyodide, say, hook=Path(__file__).with_name("command_list.py"))
         say(f"Built the handbook in {out}. A search of it found no solution or hidden test.")
         if serve:

@@ -34,6 +34,8 @@ def choose_course(given: Path | None, remembered: Path | None, work: Path | None
 def is_course(folder: Path) -> bool:
     if (folder / SETTINGS).is_file() or any(any((folder / name).glob(files)) for name, files in SOURCES.items()):
         return True
+    if any(b"BEGIN SOLUTION" in path.read_bytes() for path in folder.glob("assignments/*/*.ipynb") if path.is_file()):
+        return True  # students keep their work in folders of that name too
     return (folder / CONFIG).is_file() and bool(source_folders(folder, read_config(folder)))
 
 

@@ -67,7 +67,7 @@ DEFAULTS = {
 
 
 def read_config(course: Path) -> NbgraderSettings:
-    if not course.is_dir():
+    if not course.is_dir() or _is_ours(course / CONFIG):
         return NbgraderSettings()
     try:
         if (course / FROZEN).is_file():
@@ -75,6 +75,11 @@ def read_config(course: Path) -> NbgraderSettings:
         return _from_config_files(course)
     except ValueError as error:
         raise UsageError(f"{course / CONFIG}: {error}") from None
+
+
+def _is_ours(config: Path) -> bool:
+    """The one that `highcard init` writes tells nbgrader what we do anyway, and takes seconds to run."""
+    return config.is_file() and b"autograder.release.stock" in config.read_bytes()
 
 
 def _from_config_files(course: Path) -> NbgraderSettings:

@@ -8,7 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-from autograder.course.nbgrader import notebooks_in
+from autograder.course.sources import RUBRIC, notebooks_in
 from autograder.kit.records.source import Cell, Notebook
 from autograder.model import Assignment, NbgraderSettings, Part
 
@@ -22,25 +22,25 @@ class Draft(NamedTuple):
     error: str
 
 
-def outline(course: Path, name: str, folder: Path, config: NbgraderSettings | None) -> Assignment:
+def outline(course: Path, name: str, folder: Path, config: NbgraderSettings) -> Assignment:
     notebooks = tuple(map(_notebook, notebooks_in(folder)))
     return Assignment(
         name=name,
         title=name,
         course_name="",
         course=course,
+        folder=folder,
         zip_name=f"{name}.zip",
-        parts=tuple(_part(each, is_nbgraders=config is not None) for each in notebooks),
+        parts=tuple(_part(each, (folder / RUBRIC).exists()) for each in notebooks),
         notebooks=notebooks,
-        nbgrader_source=folder if config else None,
-        nbgrader=config or NbgraderSettings(),
+        nbgrader=config,
     )
 
 
-def _part(notebook: Notebook, is_nbgraders: bool) -> Part:
-    """A highcard course's work is also known by the functions whose headings students are given."""
+def _part(notebook: Notebook, has_rubric: bool) -> Part:
+    """Work that may come as Python files is also known by the functions whose headings students are given."""
     part = Part(notebook.name, notebook.name, "notebook", (), (), Decimal(0), 0, ())
-    if is_nbgraders:
+    if not (has_rubric or any("with check(" in cell.text for cell in notebook.cells)):
         return part
     given = "\n".join(SOLUTION.sub("", cell.text) for cell in notebook.cells if cell.answer)
     return replace(part, kind="function", functions=tuple(re.findall(r"(?m)^def (?!main\b)(\w+)", given)))

@@ -2,13 +2,14 @@
 
 import hashlib
 import os
+import posixpath
 import re
 from dataclasses import replace
 from pathlib import Path
 
 from autograder.course.config import FROZEN
 from autograder.course.imports import PACKAGES
-from autograder.course.nbgrader import autotest_templates
+from autograder.course.sources import assignment_folders, autotest_templates
 from autograder.model import Assignment, NbgraderSettings
 from autograder.storage import to_json
 
@@ -29,7 +30,8 @@ def course_files(course: Path) -> list[Path]:
 
 def packed(assignment: Assignment) -> dict[str, bytes]:
     """All that its marks depend on, as the files of a course that can be loaded on any machine."""
-    files = _nbgrader_files(assignment) if assignment.nbgrader_source else _highcard_files(assignment)
+    files = _own_files(assignment)
+    files |= _packages(assignment, files) | _config_files(assignment)
     if (settings := assignment.course / "course.toml").is_file():
         files[settings.name] = settings.read_bytes()
     return dict(sorted(files.items()))
@@ -42,11 +44,17 @@ def packed_digest(assignment: Assignment) -> str:
     return total.hexdigest()
 
 
-def _nbgrader_files(assignment: Assignment) -> dict[str, bytes]:
+def _own_files(assignment: Assignment) -> dict[str, bytes]:
+    folder = assignment.folder
+    home = "assignments" if folder.parent == assignment.course / "assignments" else "source"
+    names = {*assignment.files, *dict(assignment.hidden_files)}
+    names |= {path.relative_to(folder).as_posix() for path in files_in(folder)}
+    return {posixpath.normpath(f"{home}/{assignment.name}/{name}"): (folder / name).read_bytes() for name in names}
+
+
+def _config_files(assignment: Assignment) -> dict[str, bytes]:
     """A config may rest on any file, library or variable of this machine. So what it came to is packed in its place."""
     course, folder, config, usual = assignment.course, assignment.folder, assignment.nbgrader, NbgraderSettings()
-    names = {*assignment.files, *(path.relative_to(folder).as_posix() for path in files_in(folder))}
-    files = {f"source/{assignment.name}/{name}": (folder / name).read_bytes() for name in names}
     frozen = replace(
         config,
         root="",
@@ -64,17 +72,17 @@ def _nbgrader_files(assignment: Assignment) -> dict[str, bytes]:
         frozen.footer: course / config.footer,
         frozen.autotest_file: autotest_templates(course, folder, config),
     }
-    files |= {name: path.read_bytes() for name, path in beside.items() if path.is_file()}
+    files = {name: path.read_bytes() for name, path in beside.items() if path.is_file()}
     return files | {FROZEN: to_json(frozen).encode()}
 
 
-def _highcard_files(assignment: Assignment) -> dict[str, bytes]:
+def _packages(assignment: Assignment, own: dict[str, bytes]) -> dict[str, bytes]:
     """All of `assignments/` and `solutions/`. But another assignment, or a hidden file, only if the code names it."""
     course = assignment.course
     wanted = [course / package for package in PACKAGES]
-    others = {rubric.parent.name for rubric in course.glob("assignments/*/rubric.toml")} - {assignment.name}
+    others = assignment_folders(course, assignment.nbgrader).keys() - {assignment.name}
     their_folders = {package / name for package in wanted for name in others}
-    found = {assignment.folder / name: (assignment.folder / name).read_bytes() for name in assignment.files}
+    found = {course / name: content for name, content in own.items()}
     optional: list[Path] = []
     while wanted:
         path = wanted.pop()

@@ -1,57 +1,52 @@
 """An assignment's source cells, with all that the rubric says written into them."""
 
 from dataclasses import replace
-from textwrap import wrap
 
-from autograder.course.notebooks import SourceCell, read_source_notebook
+from autograder.course.notebooks import SourceCell
 from autograder.course.placeholders import fill
-from autograder.course.policy_text import PLACEHOLDER, forbid_text, rules_text
-from autograder.kit.testing.deductions import HEADER_FIELDS
+from autograder.course.policy_text import PLACEHOLDER, charged_lines, due_lines, forbid_text, rules_text
+from autograder.course.sources import Cells
+from autograder.errors import UsageError
 from autograder.model import Assignment
 
 
-def read_notebooks(assignment: Assignment) -> dict[str, list[SourceCell]]:
-    """As they are saved, by name."""
-    names = dict.fromkeys(part.notebook for part in assignment.parts)
-    return {name: read_source_notebook(assignment.folder / f"{name}.ipynb") for name in names}
+def filled(cells: Cells, assignment: Assignment) -> Cells:
+    """Nothing is charged that the notebooks do not state, so a cell is added for any rule that has no place."""
+    cells = {name: [_with_values(cell, assignment) for cell in found] for name, found in cells.items()}
+    stating = [name for name, found in cells.items() if any(PLACEHOLDER in cell.released for cell in found)]
+    for name in stating:
+        cells[name] = [_changed(cell, PLACEHOLDER, rules_text(assignment)) for cell in cells[name]]
+    for number, name in enumerate(cells):
+        lines = _unstated(assignment) if number == 0 and not stating else []
+        lines += [forbid_text(part) for part in assignment.parts if part.forbid and part.notebook == name]
+        if lines and name not in stating:
+            cells[name] = _with_text(cells[name], "\n".join(lines), f"{assignment.folder / name}.ipynb")
+    return cells
 
 
-def with_values(cells: list[SourceCell], assignment: Assignment) -> list[SourceCell]:
-    """With their placeholders filled, and their points scaled."""
-    points = {check.id: check.points for check in assignment.checks}
+def _unstated(assignment: Assignment) -> list[str]:
+    return charged_lines(assignment) + (due_lines(assignment) if assignment.deductions.late_per_day else [])
 
-    def filled(cell: SourceCell) -> SourceCell:
+
+def _with_values(cell: SourceCell, assignment: Assignment) -> SourceCell:
+    """With its placeholders filled, and its points scaled."""
+    if cell.points is not None:
+        cell = replace(cell, points=next(check.points for check in assignment.checks if check.id == cell.id))
+    try:
         source, released = (fill(text, assignment, cell.where) for text in (cell.source, cell.released))
-        scaled = None if cell.points is None else points[cell.id]
-        same = (source, released, scaled) == (cell.source, cell.released, cell.points)
-        return cell if same else replace(cell, source=source, released=released, points=scaled)
+    except UsageError:
+        if assignment.has_notebook_items:  # it may have been written for nbgrader, with braces of its own
+            return cell
+        raise
+    return replace(cell, source=source, released=released)
 
-    return [*map(filled, cells)]
 
-
-def with_deductions(cells: list[SourceCell], assignment: Assignment, notebook: str) -> list[SourceCell]:
-    """A notebook with no place for the deductions still says what its answers may not use."""
-    if any(PLACEHOLDER in cell.released for cell in cells):
-        text = rules_text(assignment)
-        return [_changed(cell, PLACEHOLDER, text) if PLACEHOLDER in cell.source else cell for cell in cells]
-    lines = [forbid_text(part) for part in assignment.parts if part.forbid and part.notebook == notebook]
-    if not lines:
-        return cells
-    answer = next((number for number, cell in enumerate(cells) if cell.answer), 0)
-    prose = (n for n in reversed(range(answer)) if cells[n].kind == "markdown" and not _is_header(cells[n]))
-    cell = cells[place := next(prose, answer)]
-    if cell.kind == "markdown":
-        before, after = "", "\n\n" + "\n".join(lines)
-    else:
-        before, after = "".join(f"# {row}\n" for line in lines for row in wrap(line[2:].replace("*", ""), 100)), ""
-    stated = replace(cell, source=before + cell.source + after, released=before + cell.released + after)
-    return [*cells[:place], stated, *cells[place + 1 :]]
+def _with_text(cells: list[SourceCell], text: str, where: str) -> list[SourceCell]:
+    """In a cell of its own, just above the first answer."""
+    place = next((number for number, cell in enumerate(cells) if cell.answer), len(cells))
+    added = SourceCell(where, "markdown", text, text, id="", answer=False, points=None, added=True)
+    return [*cells[:place], added, *cells[place:]]
 
 
 def _changed(cell: SourceCell, old: str, new: str) -> SourceCell:
     return replace(cell, source=cell.source.replace(old, new), released=cell.released.replace(old, new))
-
-
-def _is_header(cell: SourceCell) -> bool:
-    """Students edit that cell, so any text in it would be taken for theirs."""
-    return all(f"{field}:" in cell.source for field in HEADER_FIELDS)

@@ -1,23 +1,32 @@
-"""Builds each Assignment from its rubric and source notebooks."""
+"""Builds each Assignment from its source notebooks, with what its rubric adds if it has one."""
 
 import ast
-import dataclasses
 import re
+from dataclasses import replace
+from decimal import Decimal
 from pathlib import Path
+from typing import Any, TypeVar
 
-from autograder.course import nbgrader
-from autograder.course.config import read_config, source_folders
+from autograder.course.config import read_config
+from autograder.course.data_files import with_data_files
 from autograder.course.drafts import Draft, outline
-from autograder.course.filled import read_notebooks, with_deductions, with_values
+from autograder.course.filled import filled
 from autograder.course.game_rules import read_rules
+from autograder.course.items import items_in
 from autograder.course.missing_names import CourseCode
-from autograder.course.notebooks import SourceCell, read_source_notebook, released_notebook
+from autograder.course.notebooks import refuse_bad_python, released_notebook
 from autograder.course.originals import BUILT_IN as BUILT_IN
 from autograder.course.originals import UNFINISHED, is_behind
-from autograder.course.points import with_checks
-from autograder.course.settings import Rubric, due_time, forbidden_names, read_course_settings, read_settings, refuse
+from autograder.course.policy_text import PLACEHOLDER
+from autograder.course.rubric_items import notebook_order, with_rubric
+from autograder.course.settings import Rubric, due_time, opening_time, read_course_settings, read_toml, refuse, validate
+from autograder.course.sources import RUBRIC, Cells, assignment_folders, notebooks_in, read_notebooks, refuse_ungradable
 from autograder.errors import UsageError
-from autograder.model import Assignment, Check, Part
+from autograder.model import Assignment, Deductions, Limits, Part
+
+Table = TypeVar("Table", Deductions, Limits)
+NO_DEDUCTIONS = Deductions(style=Decimal(0), zip=Decimal(0), loop_percent=Decimal(0))
+NOTEBOOK_MB = 2048  # for cells that run as under nbgrader, which may load pandas and the like
 
 
 class Course:
@@ -27,21 +36,15 @@ class Course:
         self.path = (path or BUILT_IN).resolve()
         if (self.path / UNFINISHED).exists():
             raise UsageError(f"An upgrade of {self.path} was stopped. Run `highcard upgrade` on it again to finish.")
-        self.folders = {each.parent.name: each.parent for each in sorted(self.path.glob("assignments/*/rubric.toml"))}
-        self.config = None if self.folders else read_config(self.path)  # None in a highcard course
-        if self.config:
-            self.folders = dict(sorted(source_folders(self.path, self.config).items()))
+        self.config = read_config(self.path)
+        self.folders = assignment_folders(self.path, self.config)
         if not self.folders:
-            raise UsageError(
-                f"{self.path} is not a course: it has no assignments/NAME/rubric.toml, and no notebooks in source/NAME/"
-            )
+            raise UsageError(f"{self.path} is not a course: it has no notebooks in assignments/NAME/ or source/NAME/")
 
     def load(self, name: str) -> Assignment:
         if name not in self.folders:
             raise UsageError(f"There is no assignment {name!r}. The course has: {', '.join(self.folders)}")
-        if self.config:
-            return nbgrader.load_assignment(self.path, name, self.folders[name], self.config)
-        return _from_rubric(self.path, name)
+        return _assignment(self, name)
 
     def load_each(self, needed: str | None = None) -> tuple[dict[str, Assignment], dict[str, Draft]]:
         """By name, those that load and those that do not. It raises if `needed` does not, or if none does."""
@@ -70,61 +73,102 @@ def load_assignment(course: Path, name: str) -> Assignment:
     return Course(course).load(name)
 
 
-def _from_rubric(course: Path, name: str) -> Assignment:
-    folder = course / "assignments" / name
-    if not name.isidentifier():
-        raise UsageError(f"{folder}: an assignment's name may hold only letters, digits and underscores")
-    path = folder / "rubric.toml"
-    rubric = read_settings(path, Rubric)
-    settings, zone = read_course_settings(course)
-    if not rubric.items:
-        refuse(path, "items", "there must be at least one, such as [items.my_function]")
-    parts = [_part(path, rubric, item) for item in rubric.items]
-    sources = {part.notebook: folder / f"{part.notebook}.ipynb" for part in parts}
-    if strays := set(folder.glob("*.ipynb")) - set(sources.values()):
-        refuse(path, "items", f"no item has the notebook {min(strays).name}")
-    cells = {notebook: read_source_notebook(source) for notebook, source in sources.items()}
-    _refuse_shared_ids(cells)
-    checks = _read_checks(cells, parts)
-    parts = [with_checks(path, p, [c for c in checks if c.part == p.name], cells[p.notebook]) for p in parts]
-    zip_name = f"{name}.zip" if rubric.zip is None else rubric.zip
-    if not re.fullmatch(r"[^/\\:]+\.zip", zip_name):
-        refuse(path, "zip", "must be a file name that ends in .zip")
+def _assignment(course: Course, name: str) -> Assignment:
+    folder, config = course.folders[name], course.config
+    path = folder / RUBRIC
+    written = read_toml(path) if path.exists() else {}
+    rubric = validate(path, written, Rubric)
+    settings, zone = read_course_settings(course.path)
+    cells = read_notebooks(course.path, folder, [each.stem for each in notebooks_in(folder)], config)
+    refuse_ungradable(course.path, folder, cells, config)
+    cell_limits = _as_set(rubric.limits, written.get("limits"), Limits(config.timeout, NOTEBOOK_MB))
+    parts = with_rubric(path, rubric, items_in(cells, cell_limits.check_seconds), cells)
+    cells = {notebook: cells[notebook] for notebook in notebook_order(rubric, parts, cells)}
+    _refuse_bad_checks(parts, cells)
+    is_stated = any(PLACEHOLDER in cell.released for found in cells.values() for cell in found)
+    deductions = _as_set(rubric.deductions, written.get("deductions"), Deductions() if is_stated else NO_DEDUCTIONS)
+    due = due_time(path, rubric.due, zone, deductions)
+    if due and (opens := opening_time(path, rubric.opens, zone)) and opens > due:
+        refuse(path, "opens", f"{rubric.opens} is after the due time")
     assignment = Assignment(
         name=name,
-        title=rubric.title.strip() or name,
-        course_name=settings.name.strip() or "highcard",
-        course=course,
-        zip_name=zip_name,
+        title=rubric.title.strip() or _heading(cells, parts) or name,
+        course_name=settings.name.strip() or config.course_id or _unnamed(course),
+        course=course.path,
+        folder=folder,
+        zip_name=_zip_name(path, rubric.zip) or f"{name}.zip",
         parts=tuple(parts),
-        notebooks=(),
-        deductions=rubric.deductions,
+        notebooks=tuple(released_notebook(notebook, found) for notebook, found in cells.items()),
+        deductions=deductions,
         unreached=rubric.unreached,
-        limits=rubric.limits,
-        due=due_time(path, rubric.due, zone, rubric.deductions),
+        limits=cell_limits if any(part.kind == "notebook" for part in parts) else rubric.limits,
+        due=due,
         timezone=zone,
         race=rubric.race,
-        files=rubric.files,
         slip_days=settings.slip_days,
         rules=tuple(read_rules(folder).items()),
+        nbgrader=config,
     )
-    for file in assignment.files:
-        if not (folder / file).is_file():
-            refuse(path, "files", f"there is no {file} in {folder}")
     _refuse_bad_python(folder / f"{assignment.helper}.py")
-    if course != BUILT_IN:
-        _refuse_removed_names(assignment, [*sources.values()])
-    cells = _filled(cells, assignment)
-    checks = _read_checks(cells, parts)
-    return dataclasses.replace(
-        assignment,
-        parts=tuple(dataclasses.replace(p, checks=tuple(c for c in checks if c.part == p.name)) for p in parts),
-        notebooks=tuple(released_notebook(name, found) for name, found in cells.items()),
-    )
+    if course.path != BUILT_IN:
+        _refuse_removed_names(assignment, notebooks_in(folder))
+    return _with_cells(with_data_files(assignment, rubric, cells), filled(cells, assignment))
 
 
-def _filled(cells: dict[str, list[SourceCell]], assignment: Assignment) -> dict[str, list[SourceCell]]:
-    return {name: with_deductions(with_values(found, assignment), assignment, name) for name, found in cells.items()}
+def _as_set(table: Table, written: dict[str, Any] | None, defaults: Table) -> Table:
+    """The table's own value of each key that the rubric has, and these defaults for the rest."""
+    return replace(defaults, **{key: getattr(table, key) for key in written or ()})
+
+
+def _unnamed(course: Course) -> str:
+    is_ours = any(folder.parent == course.path / "assignments" for folder in course.folders.values())
+    return "highcard" if is_ours else course.path.name
+
+
+def _heading(cells: Cells, parts: list[Part]) -> str:
+    """The title at the top of a lone notebook. Exports go by titles, so an nbgrader assignment keeps its name."""
+    if len(cells) > 1 or not any(part.answers for part in parts) or any(part.kind == "notebook" for part in parts):
+        return ""
+    (notebook,) = cells.values()
+    found = re.match(r"\s*# +([^\n{]+)(?:\n|$)", notebook[0].released) if notebook[0].kind == "markdown" else None
+    return found[1].strip() if found else ""
+
+
+def _zip_name(path: Path, name: str | None) -> str:
+    if name is not None and not re.fullmatch(r"[^/\\:]+\.zip", name):
+        refuse(path, "zip", "must be a file name that ends in .zip")
+    return name or ""
+
+
+def _refuse_bad_checks(parts: list[Part], cells: Cells) -> None:
+    """Under nbgrader a test that Python cannot read just fails, so a notebook's own item is left to do that."""
+    by_id, titles = {cell.id: cell for found in cells.values() for cell in found}, set()
+    for check in (check for part in parts if part.kind != "notebook" for check in part.checks):
+        if not check.manual:
+            refuse_bad_python(by_id[check.id])
+        if check.title in titles:
+            raise UsageError(f"{by_id[check.id].where}: the title {check.title!r} is used twice in the assignment")
+        titles.add(check.title)
+
+
+def _with_cells(assignment: Assignment, cells: Cells) -> Assignment:
+    """With the texts of its checks and its release taken from these."""
+    by_id = {cell.id: cell for found in cells.values() for cell in found}
+
+    def refreshed(part: Part) -> Part:
+        checks = (
+            by_id[check.id].as_check(_title(check.title, by_id[check.id].title), part.name) for check in part.checks
+        )
+        return replace(part, checks=tuple(checks))
+
+    notebooks = tuple(released_notebook(name, found) for name, found in cells.items())
+    return replace(assignment, parts=tuple(map(refreshed, assignment.parts)), notebooks=notebooks)
+
+
+def _title(saved: str, filled: str) -> str:
+    """A check's title may hold a placeholder."""
+    item = saved.partition(": ")[0]
+    return f"{item}: {filled.removeprefix(f'{item}: ')}" if filled and "{{" in saved else saved
 
 
 def _refuse_bad_python(path: Path) -> None:
@@ -150,65 +194,13 @@ def _refuse_removed_names(assignment: Assignment, notebooks: list[Path]) -> None
         raise UsageError(f"{first.file}, {first.place}: there is no `{first.full_name}`. {first.replacement}")
 
 
-def _part(path: Path, rubric: Rubric, name: str) -> Part:
-    item, key, order = rubric.items[name], f"items.{name}", list(rubric.items)
-    usual = {"function": (name,), "script": (), "game": ("main",), "text": ()}[item.kind]
-    functions = usual if item.functions is None else item.functions
-    if not all(word.isidentifier() for word in (name, *(word for each in functions for word in each.split(".", 1)))):
-        refuse(path, key, "the names of an item and its functions may hold only letters, digits and underscores")
-    for other in item.uses:
-        if other not in order[: order.index(name)]:
-            refuse(path, f"{key}.uses", f"{other!r} is not an earlier item")
-    if item.one_slip and item.kind == "text":
-        refuse(path, f"{key}.one_slip", "is for code, and this item is text")
-    if item.forbid and item.kind == "text":
-        refuse(path, f"{key}.forbid", "is for code, and this item is text")
-    notebook, seconds, forbid = item.notebook or name, float(item.seconds), forbidden_names(path, name, item.forbid)
-    methods = tuple(each for each in functions if "." in each)
-    functions = tuple(dict.fromkeys(each.partition(".")[0] for each in functions))
-    return Part(
-        name, notebook, item.kind, functions, item.uses, item.points, seconds, (), item.one_slip, forbid, methods
-    )
-
-
-def _refuse_shared_ids(cells: dict[str, list[SourceCell]]) -> None:
-    """A person's marks are kept by these ids, so no two notebooks may share one either."""
-    first: dict[str, SourceCell] = {}
-    for cell in (cell for found in cells.values() for cell in found if cell.answer or cell.is_test):
-        if first.setdefault(cell.id, cell) is not cell:
-            raise UsageError(f"{cell.where}: grade_id: {cell.id!r} is also used in {first[cell.id].where}")
-
-
-def _read_checks(cells: dict[str, list[SourceCell]], parts: list[Part]) -> list[Check]:
-    checks: dict[str, Check] = {}
-    for notebook, found in cells.items():
-        here = [part.name for part in parts if part.notebook == notebook]
-        for cell in found:
-            if cell.points is None:
-                continue
-            part = cell.title.partition(":")[0]
-            title = cell.title
-            if title == cell.id:  # a plain nbgrader cell, or one that a person marks
-                owners = here if len(here) == 1 else [name for name in here if cell.id.startswith(name)]
-                part = max(owners, key=len, default="")
-                title = f"{part}: {re.sub('[-_]+', ' ', cell.id.removeprefix(part)).strip() or 'test'}"
-            if part not in here:
-                raise UsageError(f"{cell.where}: its title or grade_id must start with an item: {', '.join(here)}")
-            if any(check.title == title for check in checks.values()):
-                raise UsageError(f"{cell.where}: the title {title!r} is used twice in the assignment")
-            checks[cell.id] = cell.as_check(title, part)
-    return list(checks.values())
-
-
-def source_cells(assignment: Assignment) -> dict[str, list[SourceCell]]:
+def source_cells(assignment: Assignment) -> Cells:
     """By notebook, with the rubric's values written in."""
-    if assignment.nbgrader_source:
-        cells = nbgrader.source_cells(assignment.course, assignment.folder, assignment.nbgrader)
-    else:
-        cells = _filled(read_notebooks(assignment), assignment)
+    names = [book.name for book in assignment.notebooks]
+    cells = filled(read_notebooks(assignment.course, assignment.folder, names, assignment.nbgrader), assignment)
     if assignment.has_hidden_tests:
         return cells
     return {
-        name: [dataclasses.replace(cell, source=cell.released) if cell.locked else cell for cell in found]
+        name: [replace(cell, source=cell.released) if cell.locked else cell for cell in found]
         for name, found in cells.items()
     }

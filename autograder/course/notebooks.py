@@ -1,21 +1,22 @@
 """Reads an nbgrader source notebook, and works out its released text without the slow import of nbgrader."""
 
+import ast
 import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
 
 from autograder.errors import UsageError
 from autograder.kit.analysis.magics import parse_cell
-from autograder.kit.records.source import Cell, Notebook
-from autograder.kit.testing.deductions import HEADER_FIELDS
+from autograder.kit.records.plan import HEADER_FIELDS
+from autograder.kit.records.source import Cell, Notebook, own_id
 from autograder.model import Check, NbgraderSettings
 
-USUAL = NbgraderSettings()
+TITLE = re.compile(r"""(?m)^with check\(\s*("(?:[^"\\\n]|\\.)+"|'(?:[^'\\\n]|\\.)+'),?\s*\) *:""")
 NEAR_MARKER = re.compile(r"(?im)^[ \t]*##+[ \t]*(?:begin|end)[\W_]+(?:solutions?|hidden(?:[\W_]+tests?)?)[ \t#]*$")
 
 
@@ -31,6 +32,7 @@ class SourceCell:
     locked: bool = False  # the instructor's copy is run, whatever a student has made of theirs
     task: bool = False
     skipped: bool = False  # it is tagged so that nbgrader does not run it
+    added: bool = False  # it is not in the saved notebook: the release writes it
 
     @property
     def is_test(self) -> bool:
@@ -38,17 +40,17 @@ class SourceCell:
 
     @property
     def title(self) -> str:
-        """From `with check("...")`, or else from the cell's id."""
-        found = re.search(r"^with check\(([\"'])(.+)\1\):", self.source, re.MULTILINE)
-        return found[2] if found else self.id
+        """From `with check("...")`. Any other cell has none."""
+        found = TITLE.search(self.source)
+        return str(ast.literal_eval(found[1])) if found else ""
 
     def has_autotests(self, settings: NbgraderSettings) -> bool:
         hashed, autotest = re.escape(settings.hashed_word), re.escape(settings.autotest_word)
         line = rf"(?m)^[ \t]*#+[ \t]*(?:{hashed}[ \t]+)?{autotest}\b"
         return self.kind == "code" and bool(re.search(line, self.source))
 
-    def as_cell(self, text: str, number: int) -> Cell:
-        return Cell(self.kind, text, number, self.answer, self.id if self.answer else "")
+    def as_cell(self, notebook: str, text: str, number: int) -> Cell:
+        return Cell(self.kind, text, number, self.answer, own_id(notebook, self.id) if self.answer else "")
 
     def as_check(self, title: str, part: str) -> Check:
         manual = self.answer or self.task
@@ -59,20 +61,10 @@ class SourceCell:
 def released_notebook(name: str, cells: list[SourceCell]) -> Notebook:
     return Notebook(
         name,
-        tuple(cell.as_cell(cell.released, number) for number, cell in enumerate(cells, 1)),
+        tuple(cell.as_cell(name, cell.released, number) for number, cell in enumerate(cells, 1)),
         frozenset(cell.id for cell in cells if cell.answer),
         frozenset(cell.id for cell in cells if cell.is_test),
     )
-
-
-def read_source_notebook(path: Path) -> list[SourceCell]:
-    """One of a highcard course, whose release we make, so that a mistake in it must not get by."""
-    cells = read_cells(path, USUAL)
-    for cell in cells:
-        _refuse_bad_markers(cell)
-        if cell.is_test and not cell.task:
-            _refuse_bad_python(cell)
-    return [replace(cell, released=blank_header(cell.released)) if cell.kind == "markdown" else cell for cell in cells]
 
 
 def read_cells(path: Path, settings: NbgraderSettings) -> list[SourceCell]:
@@ -121,30 +113,31 @@ def _read_cell(where: str, cell: dict[str, Any], settings: NbgraderSettings) -> 
     released = _replace_regions(where, released, settings.solution, stub.split("\n"))
     for marker in (settings.hidden_tests, settings.mark_scheme):
         released = _replace_regions(where, released, marker, [])
+    if kind == "markdown":
+        released = blank_header(released)
     task, skipped = bool(meta.get("task")), settings.skip_tag in cell.get("metadata", {}).get("tags", ())
     return SourceCell(where, kind, source, released, grade_id, answer, points, locked, task, skipped)
 
 
-def _refuse_bad_markers(cell: SourceCell) -> None:
-    for begin, end in (USUAL.solution, USUAL.hidden_tests, USUAL.mark_scheme):
+def refuse_bad_markers(cell: SourceCell, settings: NbgraderSettings) -> None:
+    """Before a release, which would give away what the marker was meant to hide."""
+    regions = (
+        (settings.solution, cell.answer, "an answer"),
+        (settings.hidden_tests, cell.points is not None, "a test"),
+        (settings.mark_scheme, cell.task, "a task"),
+    )
+    for (begin, end), allowed, cell_type in regions:
         if cell.source.count(end) > cell.source.count(begin):  # nbgrader lets that by
             raise UsageError(f"{cell.where}: {begin} and {end} do not pair up")
-    for marker, allowed, cell_type in (
-        ("SOLUTION", cell.answer, "an answer"),
-        ("HIDDEN TESTS", cell.points is not None, "a test"),
-        ("MARK SCHEME", cell.task, "a task"),
-    ):
-        if f"BEGIN {marker}" in cell.source and not allowed:
-            raise UsageError(f"{cell.where}: BEGIN {marker} is allowed only in {cell_type} cell")
-    for line in NEAR_MARKER.findall(cell.source):  # what it was meant to hide would be released
-        if not re.search("(BEGIN|END) (SOLUTION|HIDDEN TESTS)", line):
-            advice = "write BEGIN or END, then SOLUTION or HIDDEN TESTS, in capitals"
-            raise UsageError(f"{cell.where}: {line.strip()}: {advice}")
-    if cell.has_autotests(USUAL):
-        raise UsageError(f"{cell.where}: AUTOTEST is expanded only in an nbgrader course; write this test out")
+        if begin in cell.source and not allowed:
+            raise UsageError(f"{cell.where}: {begin} is allowed only in {cell_type} cell")
+    markers = (*settings.solution, *settings.hidden_tests)
+    for line in NEAR_MARKER.findall(cell.source):
+        if not any(marker in line for marker in markers):
+            raise UsageError(f"{cell.where}: {line.strip()}: write one of {', '.join(markers)}")
 
 
-def _refuse_bad_python(cell: SourceCell) -> None:
+def refuse_bad_python(cell: SourceCell) -> None:
     for text in dict.fromkeys([cell.source, cell.released]):
         try:
             parse_cell(text)

@@ -1,8 +1,10 @@
 """The deductions and limits in words, written from the settings so that the notebooks cannot misstate them."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 
 from autograder.kit.analysis.lint import LINT_RULES
+from autograder.kit.records.plan import is_header
 from autograder.model import Assignment, Part
 
 PLACEHOLDER = "{{deductions}}"
@@ -36,23 +38,8 @@ def fix_cap(part: Part) -> Decimal:
 
 
 def rules_text(assignment: Assignment) -> str:
-    rules, limits = assignment.deductions, assignment.limits
-    seconds = sorted({part.seconds for part in assignment.parts if part.kind != "text"}) or [2]
-    lines = [
-        f"- **Style** costs {plain_number(rules.style / 2)} for each kind of fault, and at most "
-        f"{plain_number(rules.style)} a file. The kinds: no header filled in, in any file (which costs once); "
-        "a required function with no docstring; "
-        f"asking for typing as it loads, in any file but the game's; {'; '.join(LINT_RULES)}.",
-        f"- **Handing in** anything but one ZIP file (`{assignment.zip_name}`) costs {plain_number(rules.zip)}.",
-        f"- **An endless loop** costs {plain_number(loop_points(assignment))} if it is a `while True` (or the like) "
-        f"that has no way out. {LOOP_RULES[rules.loops]} A loop in a trial cell is free.",
-        "- **The helper file is no answer.** A function or a game that takes its result from the helper file's "
-        "ready-made cards or boards fails its tests. Your trial cells may use them freely.",
-        "- **Trial cells and old drafts** cost no test points. A notebook is read as it stands, and also as just its "
-        "answer cells and what they need. For each item, the better reading counts.",
-        f"- **Limits:** {' or '.join(f'{s:g}' for s in seconds)} seconds of work for one call or between two questions "
-        f"(pauses are skipped), {limits.check_seconds} seconds for a whole test, and {limits.memory_mb} MB of memory.",
-    ]
+    """It mentions only what this assignment has."""
+    lines = [*charged_lines(assignment), *_how_it_is_read(assignment)]
     if caps := [f"{plain_number(fix_cap(part))} in `{part.name}`" for part in assignment.parts if part.one_slip]:
         lines.append(
             "- **One slip costs once.** If up to three small edits would mend your code, such as a colon or an "
@@ -60,12 +47,72 @@ def rules_text(assignment: Assignment) -> str:
             "name or a key that you spell otherwise throughout costs a tenth of the points that it blocks."
         )
     lines += [forbid_text(part) for part in assignment.parts if part.forbid]
-    if any(part.kind == "game" for part in assignment.parts):
+    if "Game(" in _shared_code(assignment):
         fate = "fails" if assignment.unreached == "zero" else "is marked by a person"
         lines.append(f"- **A test that the robot cannot reach**, in a game that otherwise runs, {fate}.")
-    if assignment.due:
-        lines.append(f"- **Due** {assignment.due:%Y-%m-%d %H:%M %Z}.{late_text(assignment)}")
-    return "\n".join(lines)
+    return "\n".join([*lines, *due_lines(assignment)])
+
+
+def charged_lines(assignment: Assignment) -> list[str]:
+    rules, lines = assignment.deductions, []
+    if rules.style:
+        lines.append(
+            f"- **Style** costs {plain_number(rules.style / 2)} for each kind of fault, and at most "
+            f"{plain_number(rules.style)} a file. The kinds: {'; '.join(_style_faults(assignment))}."
+        )
+    if rules.zip:
+        lines.append(
+            f"- **Handing in** anything but one ZIP file (`{assignment.zip_name}`) costs {plain_number(rules.zip)}."
+        )
+    if rules.loop_percent:
+        lines.append(
+            f"- **An endless loop** costs {plain_number(loop_points(assignment))} if it is a `while True` (or the "
+            f"like) that has no way out. {LOOP_RULES[rules.loops]} A loop in a trial cell is free."
+        )
+    return lines
+
+
+def due_lines(assignment: Assignment) -> list[str]:
+    return [f"- **Due** {assignment.due:%Y-%m-%d %H:%M %Z}.{late_text(assignment)}"] if assignment.due else []
+
+
+def _style_faults(assignment: Assignment) -> Iterator[str]:
+    if any(is_header(cell.text) for book in assignment.notebooks for cell in book.cells):
+        yield "no header filled in, in any file (which costs once)"
+    if any(part.functions for part in assignment.parts):
+        yield "a required function with no docstring"
+    games = {part.notebook for part in assignment.parts if part.kind in ("game", "script")}
+    if any(part.kind == "function" and not (part.answers and part.notebook in games) for part in assignment.parts):
+        yield "asking for typing as it loads" + (", in any file but the game's" if games else "")
+    yield from LINT_RULES
+
+
+def _how_it_is_read(assignment: Assignment) -> Iterator[str]:
+    limits = assignment.limits
+    seconds = sorted({part.seconds for part in assignment.parts if part.kind not in ("text", "notebook")})
+    if "READY_MADE" in _shared_code(assignment):
+        yield (
+            "- **The helper file is no answer.** An answer that takes its result from what the helper file has "
+            "ready-made fails its tests. Your trial cells may use that freely."
+        )
+    if not seconds:
+        yield f"- **Limits:** {limits.check_seconds} seconds of work for a cell, and {limits.memory_mb} MB of memory."
+        return
+    yield (
+        "- **Trial cells and old drafts** cost no test points. A notebook is read as it stands, and also as just its "
+        "answer cells and what they need. For each item, the better reading counts."
+    )
+    yield (
+        f"- **Limits:** {' or '.join(f'{s:g}' for s in seconds)} seconds of work for one call or between two questions "
+        f"(pauses are skipped), {limits.check_seconds} seconds for a whole test, and {limits.memory_mb} MB of memory."
+    )
+
+
+def _shared_code(assignment: Assignment) -> str:
+    """That of the helper file and of the released cells."""
+    helper = assignment.folder / f"{assignment.helper}.py"
+    cells = [cell.text for book in assignment.notebooks for cell in book.cells if cell.kind == "code"]
+    return "\n".join([*cells, helper.read_text(encoding="utf-8-sig") if helper.exists() else ""])
 
 
 def forbid_text(part: Part) -> str:

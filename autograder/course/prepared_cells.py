@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.course.load import source_cells
-from autograder.course.nbgrader import autotest_templates
 from autograder.course.notebooks import SourceCell, read_metadata
+from autograder.course.sources import autotest_templates
 from autograder.kit.files.code import imported
 from autograder.model import Assignment
 from autograder.temporary import temporary_folder

@@ -10,6 +10,8 @@ from autograder.kit.records.plan import PartPlan, Plan
 from autograder.kit.testing.phrases import phrases, prose_words
 from autograder.model import Assignment, Part
 
+PLAIN_HELPER = "from autograder.helper import *\n\nstart(__name__)\n"
+
 
 def public_plan(assignment: Assignment) -> Plan:
     data = {
@@ -21,6 +23,8 @@ def public_plan(assignment: Assignment) -> Plan:
             (book.name, [*map(tuple, book.cells)], sorted(book.answer_ids), sorted(book.test_ids))
             for book in assignment.notebooks
         ],
+        "files": list(assignment.files),
+        "hides_tests": any(check.source != check.visible for check in assignment.checks),
         "loops": assignment.deductions.loops,
         "loop_points": plain_number(loop_points(assignment)),
         "style_points": plain_number(assignment.deductions.style),
@@ -32,7 +36,9 @@ def public_plan(assignment: Assignment) -> Plan:
 
 
 def _part_plan(assignment: Assignment, part: Part) -> PartPlan:
-    plan = PartPlan(part.name, part.notebook, part.kind, part.functions, part.seconds, part.forbid, (), ())
+    plan = PartPlan(
+        part.name, part.notebook, part.kind, part.functions, part.seconds, part.forbid, (), (), part.answers
+    )
     if part.kind != "text":
         return plan
     return plan._replace(examples=_example_manuals(assignment), headings=_template_headings(assignment, part))
@@ -62,7 +68,7 @@ def without_hidden_tests(assignment: Assignment) -> Assignment:
         replace(part, checks=tuple(replace(check, source=check.visible) for check in part.checks), one_slip=None)
         for part in assignment.parts
     )
-    return replace(assignment, parts=parts, race="", has_hidden_tests=False)
+    return replace(assignment, parts=parts, race="", hidden_files=(), has_hidden_tests=False)
 
 
 def helper_source(assignment: Assignment) -> str:
@@ -70,4 +76,4 @@ def helper_source(assignment: Assignment) -> str:
     path = assignment.folder / f"{assignment.helper}.py"
     if path.exists():
         return set_constants(path.read_text(encoding="utf-8-sig"), dict(assignment.rules), path)
-    return "from autograder.helper import *\n\nstart(__name__)\n"
+    return PLAIN_HELPER

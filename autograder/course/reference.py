@@ -4,15 +4,17 @@ import ast
 import json
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.course.game_rules import read_code, set_constants
 from autograder.course.imports import PACKAGES
 from autograder.course.load import source_cells
-from autograder.course.notebooks import SourceCell, read_source_notebook
+from autograder.course.notebooks import SourceCell
 from autograder.errors import UsageError
 from autograder.kit.files.text import unix_lines
-from autograder.kit.records.source import Cell, SourceFile, writes_function
+from autograder.kit.records.plan import HEADER_FIELDS, is_header
+from autograder.kit.records.source import Cell, SourceFile, own_id, writes_function
 from autograder.model import Assignment, Part, Submission
 from autograder.text import decode
 
@@ -20,46 +22,52 @@ REGION = re.compile(r"(?ms)^(def (\w+)\((?:(?!^def ).)*?### BEGIN SOLUTION\n)(.*
 
 
 def reference_submission(assignment: Assignment) -> Submission:
-    """Code comes from `solutions/`; a text part's model answer is in its source notebook."""
-    if assignment.nbgrader_source:
-        return as_hand_in("reference", assignment, lambda cell: cell.source)
-    folder = assignment.course / "solutions" / assignment.name
-    code = [read_source(path) for path in sorted(folder.glob("*.py"))]
-    chosen = {
-        part.name: read_source(assignment.folder / f"{part.notebook}.ipynb")
-        if part.kind == "text"
-        else _holder(part, code)
-        for part in assignment.parts
-    }
-    for part, file in chosen.items():
-        if file is None:
-            raise UsageError(f"{folder}: no .py file defines what the item {part} asks for")
-    files = {file.name: file for file in chosen.values() if file}
-    imported = re.findall(r"(?m)^from \.(\w+) import", "\n".join(file.cells[0].text for file in files.values()))
+    """The source notebooks. But an item's functions come from `solutions/NAME/`, where that has them."""
+    notebooks = as_hand_in("reference", assignment, solved)
+    code = [
+        SourceFile(path.name, path.stem, (Cell("code", unix_lines(read_code(path))),))
+        for path in solution_files(assignment)
+    ]
+    by_name = {file.name: file for file in notebooks.files}
+    chosen = {part.name: by_name[notebooks.parts[part.name]] for part in assignment.parts}
+    for part in (part for part in assignment.parts if code and (part.functions or part.kind == "script")):
+        if holder := _holder(part, code):
+            chosen[part.name] = holder
+        elif part.functions and not part.answers:
+            folder = assignment.course / "solutions" / assignment.name
+            raise UsageError(f"{folder}: no .py file defines what the item {part.name} asks for")
+    files = {file.name: file for file in chosen.values()}
+    scripts = [file.cells[0].text for file in files.values() if file in code]
+    imported = re.findall(r"(?m)^from \.(\w+) import", "\n".join(scripts))
     files |= {file.name: file for file in code if file.module in imported}
-    parts = {part: file.name for part, file in chosen.items() if file}
-    return Submission("reference", assignment.name, tuple(files.values()), parts)
+    return replace(notebooks, files=tuple(files.values()), parts={part: file.name for part, file in chosen.items()})
+
+
+def solution_files(assignment: Assignment) -> list[Path]:
+    """A notebook's own item is always answered by the notebook."""
+    if all(part.kind == "notebook" for part in assignment.parts):
+        return []
+    folder = assignment.course / "solutions" / assignment.name
+    return sorted(set(folder.glob("*.py")) - {folder / "__init__.py"})
+
+
+def solved(cell: SourceCell) -> str:
+    """Its source, with any empty line of a header filled in."""
+    if not is_header(cell.source):
+        return cell.source
+    return re.sub(rf"\b({'|'.join(HEADER_FIELDS)}):(?=[^\w\n]*(?:\n|$))", r"\1: Reference", cell.source)
 
 
 def as_hand_in(student: str, assignment: Assignment, text: Callable[[SourceCell], str]) -> Submission:
-    """An nbgrader assignment's own notebooks, with this text in each cell."""
-    files = {
-        name: SourceFile(
-            f"{name}.ipynb",
-            name,
-            tuple(cell.as_cell(text(cell), number) for number, cell in enumerate(cells, 1)),
-            tuple((number, cell.id) for number, cell in enumerate(cells, 1) if cell.id),
-        )
-        for name, cells in source_cells(assignment).items()
-    }
-    return Submission(student, assignment.name, tuple(files.values()), {name: f.name for name, f in files.items()})
-
-
-def read_source(path: Path) -> SourceFile:
-    if path.suffix == ".py":
-        return SourceFile(path.name, path.stem, (Cell("code", unix_lines(read_code(path))),))
-    cells = enumerate(read_source_notebook(path), 1)
-    return SourceFile(path.name, path.stem, tuple(Cell(cell.kind, cell.source, number) for number, cell in cells))
+    """The assignment's own notebooks, with this text in each cell. As from any hand-in, the tests are taken out."""
+    files = {}
+    for name, found in source_cells(assignment).items():
+        cells = list(enumerate((cell for cell in found if not cell.added), 1))
+        kept = (c.as_cell(name, text(c), number) for number, c in cells if not (c.is_test and c.kind == "code"))
+        ids = tuple((number, own_id(name, cell.id)) for number, cell in cells if cell.id)
+        files[name] = SourceFile(f"{name}.ipynb", name, tuple(kept), ids)
+    parts = {part.name: files[part.notebook].name for part in assignment.parts}
+    return Submission(student, assignment.name, tuple(files.values()), parts)
 
 
 def _holder(part: Part, files: list[SourceFile]) -> SourceFile | None:

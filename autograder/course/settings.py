@@ -6,12 +6,12 @@ import tomllib
 import zoneinfo
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, is_dataclass
-from datetime import datetime, tzinfo
+from datetime import date, datetime, time, tzinfo
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, NoReturn, TypeVar, cast, get_args, get_type_hints
 
-from pydantic import Field, Strict, ValidationError
+from pydantic import Field, PlainValidator, Strict, ValidationError
 
 from autograder.errors import UsageError
 from autograder.model import Amount, Deductions, ItemKind, Limits, UnreachedSetting
@@ -39,6 +39,12 @@ REASONS = {  # by pydantic's error type
 }
 
 
+def _toml_date(value: object) -> date:
+    if not isinstance(value, date):
+        raise ValueError("must be a date without quotes, such as 2031-10-05 or 2031-10-05T09:00:00")
+    return value
+
+
 @dataclass(frozen=True)
 class CourseSettings:
     name: str = ""
@@ -48,12 +54,14 @@ class CourseSettings:
 
 @dataclass(frozen=True)
 class RubricItem:
-    points: Amount
+    """What is None is left as the notebook shows it."""
+
+    points: Amount | None = None
     notebook: str = ""
-    kind: ItemKind = "function"
+    kind: ItemKind | None = None
     functions: Names | None = None
-    uses: Names = ()
-    seconds: Annotated[Amount, Field(ge=Decimal("0.1"))] = Decimal(2)
+    uses: Names | None = None
+    seconds: Annotated[Amount, Field(ge=Decimal("0.1"))] | None = None
     one_slip: Annotated[Decimal, Field(ge=1, le=100)] | None = None  # at 0, a slip would tie with right work
     forbid: Names = ()
 
@@ -63,13 +71,19 @@ class Rubric:
     title: str = ""
     zip: str | None = None
     due: Annotated[datetime, Strict()] | None = None  # or a date alone would mean the start of that day
+    opens: Annotated[date, PlainValidator(_toml_date)] | None = None  # it may have a time too
     race: str = ""
-    files: Names = ()
+    files: Names | None = None
     unreached: UnreachedSetting = "open"
     deductions: Deductions = Deductions()
     limits: Limits = Limits()
     rules: dict[str, Any] = field(default_factory=dict)  # the assignment says what they may be
     items: dict[str, RubricItem] = field(default_factory=dict)
+
+    @property
+    def lists_items(self) -> bool:
+        """One that gives points is the whole list of items, and of the files that students get."""
+        return any(item.points is not None for item in self.items.values())
 
 
 @dataclass(frozen=True)
@@ -115,6 +129,18 @@ def due_time(path: Path, due: datetime | None, zone: tzinfo | None, deductions: 
     if zone is None:
         refuse(path, "due", "add an offset such as -08:00, or set timezone in course.toml")
     return due.replace(tzinfo=zone)
+
+
+def opening_time(path: Path, opens: date | None, zone: tzinfo | None) -> datetime | None:
+    """A date alone means the start of that day. With no zone to go by, it is this computer's."""
+    if opens is None:
+        return None
+    moment = opens if isinstance(opens, datetime) else datetime.combine(opens, time())
+    if not 1970 < moment.year < 3000:
+        refuse(path, "opens", f"{moment.year} cannot be the year")
+    if moment.tzinfo:
+        return moment
+    return moment.replace(tzinfo=zone) if zone else moment.astimezone()
 
 
 def forbidden_names(path: Path, item: str, names: Names) -> Names:

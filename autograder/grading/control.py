@@ -45,12 +45,11 @@ def with_checks_open(findings: Findings, ids: Collection[str]) -> Findings:
 
 def _checks_with_solution(assignment: Assignment, passed: Collection[str]) -> Iterator[str]:
     """Some courses keep the students' skeleton as their source. It hides nothing, and fails most of its tests."""
-    if not assignment.nbgrader_source:
-        yield from (check.id for check in assignment.checks if not check.manual)
-        return
+    others = {check.id: check for part in assignment.parts if part.kind != "notebook" for check in part.checks}
+    yield from (check.id for check in others.values() if not check.manual)
     config = assignment.nbgrader
-    for cells in source_cells(assignment).values():
-        code = [cell for cell in cells if cell.kind == "code"]
+    for cells in source_cells(assignment).values() if assignment.has_notebook_items else ():
+        code = [cell for cell in cells if cell.kind == "code" and not (cell.is_test and cell.id in others)]
         tests = [cell.id for cell in code if cell.is_test]
         if any(config.solution[0] in cell.source or config.hidden_tests[0] in cell.source for cell in code):
             yield from _above_first_stub(code)

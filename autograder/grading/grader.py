@@ -1,22 +1,29 @@
 """Turns a submission into Findings: its checks' results, its deductions, and notes for the instructor."""
 
 import contextlib
+import functools
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 from types import ModuleType
 
+from autograder.course.data_files import read_data_files
 from autograder.course.imports import use_course
 from autograder.course.public import helper_source, public_plan
 from autograder.course.reference import reference_submission
 from autograder.grading.fixes.mending import with_fixes
+from autograder.grading.hidden_data import without_hidden_data
 from autograder.grading.plain_tests import PlainCell, PlainTests
 from autograder.grading.reference_calls import ReferenceCalls
 from autograder.grading.submission_run import SubmissionRun
 from autograder.grading.trusted_tests import TestCell
+from autograder.kit.records.source import write_data
 from autograder.kit.testing.deductions import charges, stuck_loops
 from autograder.model import Assignment, Deduction, Findings, Submission
 from autograder.sandbox.box import Host, Sandbox
 from autograder.sandbox.wire import Work
+from autograder.temporary import temporary_folder
 
 
 class Grader:
@@ -32,16 +39,29 @@ class Grader:
         tests = [check for check in assignment.checks if not check.manual]
         leaves_open = assignment.unreached == "open"
         self.plain = PlainTests(assignment, self.helper)
+        self.data = read_data_files(assignment)
+        folder = self._copy_of_data() if self.data and len(tests) > len(self.plain.checks) else None
         notebooks = {part.name: part.notebook for part in assignment.parts}
         self.cells: dict[str, TestCell | PlainCell] = {
             check.id: PlainCell(check, self.plain, notebooks[check.part])
             if check.id in self.plain.checks
-            else TestCell(check, self.helper, self.plan.functions, leaves_open)
+            else TestCell(check, self.helper, self.plan, folder, leaves_open)
             for check in tests
         }
         if self.plain.checks:
             sandbox.preload(self.plain.preloads)
         self.reference = ReferenceCalls(lambda: self.host(reference_submission(assignment)))
+
+    def _copy_of_data(self) -> Path:
+        """For the checks themselves to read. Student code gets a copy of its own."""
+        folder = self.sandbox.cleanup.enter_context(temporary_folder(self.sandbox.scratch.parent))
+        with contextlib.chdir(folder):
+            write_data(self.data)
+        return folder
+
+    @functools.cached_property
+    def _without_hidden_files(self) -> "Grader":
+        return Grader(replace(self.assignment, hidden_files=()), self.sandbox)
 
     def host(self, submission: Submission, ticks: bool = True) -> Host:
         lessons = self.plan.given if self.plan.scripts else ()  # a script that has lost its id is found by them
@@ -49,8 +69,8 @@ class Grader:
             (f.name, f.module, [tuple(cell) for cell in f.cells if cell.kind == "code" or cell.text.strip() in lessons])
             for f in submission.files
         ]
-        data = [(path, content) for path, content in submission.data]
-        work = Work(self.plan.data, self.helper_code, files, dict(submission.parts), data, ticks, self.plain.files)
+        data, ours = ([(path, content) for path, content in each] for each in (submission.data, self.data))
+        work = Work(self.plan.data, self.helper_code, files, dict(submission.parts), data, ticks, ours)
         return Host(self.sandbox, work)
 
     @contextlib.contextmanager
@@ -69,6 +89,15 @@ class Grader:
                 yield run
 
     def grade(self, submission: Submission) -> Findings:
+        findings = self.grade_openly(submission)
+        if not self.assignment.hidden_files or not any(check.lines for check in findings.checks):
+            return findings
+        with self._without_hidden_files.start(submission) as run:
+            harmless = [result for part in self.assignment.parts for result in run.run_part(part)] if run else []
+        return replace(findings, checks=tuple(without_hidden_data(findings.checks, harmless)))
+
+    def grade_openly(self, submission: Submission) -> Findings:
+        """For the instructor alone: a failure may show what is in a hidden file."""
         with self.start(submission) as run:
             if run is None:
                 return Findings(unreadable="Python could not compile the files within the time and memory limits.")

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from autograder.course.nbgrader import shared_id
 from autograder.course.notebooks import SourceCell
-from autograder.kit.records.source import Cell, SourceFile
+from autograder.kit.records.source import Cell, SourceFile, shared_id
 
 
 class Step(NamedTuple):

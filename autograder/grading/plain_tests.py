@@ -26,9 +26,9 @@ class PlainTests:
         self.cells = runnable_cells(assignment)
         sources = {cell.id: cell.source for found in self.cells.values() for cell in found}
         checks = (replace(check, source=sources[check.id]) for check in assignment.checks if not check.manual)
-        self.checks = {c.id: c for c in checks if assignment.nbgrader_source or is_plain(c.source, helper)}
+        kinds = {part.name: part.kind for part in assignment.parts}
+        self.checks = {check.id: check for check in checks if is_plain(check.source, helper, kinds[check.part])}
         self.preloads = worth_preloading(imports_of(assignment, self.cells)) if self.checks else []
-        self.files = [(path, (assignment.folder / path).read_bytes()) for path in assignment.files if self.checks]
         self.ignored_stderr, self.skip_tag = assignment.nbgrader.ignored_stderr, assignment.nbgrader.skip_tag
 
     def run_notebook(

@@ -74,7 +74,8 @@ class SubmissionRun:
     def _static_facts(self) -> StaticFacts:
         """Asked first, so that no student code has run in the child that answers."""
         rules = self.assignment.deductions
-        if self.assignment.nbgrader_source and not (rules.style or rules.loop_percent):  # nothing would use them
+        is_all_plain = all(part.kind == "notebook" for part in self.assignment.parts)
+        if is_all_plain and not (rules.style or rules.loop_percent):  # nothing would use them
             return StaticFacts(cell_orders={part.name: [AS_IT_STANDS] for part in self.assignment.parts})
         (reply,) = self.child([Request("facts", seconds=self.plan.check_seconds)], lambda question: None)
         if reply.problem:
@@ -134,7 +135,7 @@ class SubmissionRun:
         return note_for(best.result, best.attempt.variant)
 
     def _plain(self, part: Part, check: Check, attempts: list[Try]) -> CheckResult:
-        """It runs in the notebook as that stands. In a highcard course it also gets the tries that can tell more."""
+        """It runs in the notebook as that stands. In an item with functions it also gets the tries that tell more."""
         self.progress.attempts[check.id] = attempts[0]
         if (file := self.sources.get(part.name)) is None:
             missing = (
@@ -153,8 +154,8 @@ class SubmissionRun:
 
     def _run_notebook(self, part: Part) -> tuple[dict[str, CheckResult], bool]:
         """nbgrader runs an assignment's notebooks in turn in one folder, those without tests too."""
-        parts = [each for each in self.assignment.parts if each.name in self.sources]
-        if not self.assignment.nbgrader_source:
+        parts = [each for each in self.assignment.parts if each.name in self.sources and each.kind == "notebook"]
+        if part not in parts:
             parts = [part]
         for index, each in enumerate(parts[: parts.index(part) + 1]):
             file = self.sources[each.name]

@@ -5,13 +5,16 @@ import io
 import traceback
 from collections.abc import Iterable
 from decimal import Decimal
+from pathlib import Path
 from types import ModuleType
 
 from autograder.grading.plain_results import scored
 from autograder.kit.analysis.magics import parse_cell
 from autograder.kit.execute.scores import compile_steps, last_value, score_of
+from autograder.kit.records.plan import Plan
 from autograder.kit.records.source import Place
 from autograder.kit.records.values import shorten
+from autograder.kit.testing.given_names import with_given_names
 from autograder.kit.testing.runs import CannotRun, CheckFailed, FeedbackRow, Run, Unreached
 from autograder.kit.testing.session import Session
 from autograder.kit.testing.verbs import remote_function
@@ -19,15 +22,18 @@ from autograder.model import Check, CheckResult, CheckState
 
 
 class TestCell:
-    def __init__(self, check: Check, helper: ModuleType, functions: Iterable[str], leaves_open: bool = True) -> None:
-        self.check, self.helper, self.functions, self.leaves_open = check, helper, functions, leaves_open
+    def __init__(self, check: Check, helper: ModuleType, plan: Plan, folder: Path | None, leaves_open: bool) -> None:
+        """`folder` holds the assignment's data files, if it has any."""
+        self.check, self.helper, self.plan, self.folder, self.leaves_open = check, helper, plan, folder, leaves_open
         self.steps = compile_steps(parse_cell(check.source)[0].body, check.id)
 
     def run(self, session: Session) -> CheckResult:
         calls: list[Run] = []
-        names = {**vars(self.helper), **{name: remote_function(name, calls) for name in self.functions}}
+        names = {**vars(self.helper), **{name: remote_function(name, calls) for name in self.plan.functions}}
+        beside_the_data = contextlib.chdir(self.folder) if self.folder else contextlib.nullcontext()
         try:
-            with session.active(), contextlib.redirect_stdout(io.StringIO()):
+            with session.active(), contextlib.redirect_stdout(io.StringIO()), beside_the_data:
+                names = with_given_names(names, self.plan, session, self.check.source, self.check.visible)
                 value = last_value(self.steps, names)
         except CannotRun as cause:
             return self._result("error", cause.lines, cause.place)

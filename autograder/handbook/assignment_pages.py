@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mkdocs.utils.meta import get_data
 
-from autograder.course.policy_text import late_text, plain_number, rules_text
+from autograder.course.policy_text import charged_lines, late_text, plain_number, rules_text
 from autograder.handbook import lite
 from autograder.handbook.course_facts import due_text
 from autograder.handbook.markup import plain, table
@@ -51,7 +51,7 @@ def site_files(assignment: Assignment, summary: str, scratch: Path, browser: boo
             text or f"Start with [`{first}.ipynb`](<{assignment.name}/{first}.md>).",
             "## Rubric",
             _rubric(assignment),
-            "## Deductions and limits",
+            "## Deductions and limits" if charged_lines(assignment) else "## Limits",
             rules_text(assignment),
         ]
     )

@@ -51,7 +51,7 @@ def build_site(edition: Edition, out: Path, pyodide: Path | None, say: Callable[
 
 
 def _refuse_other_folders(out: Path, course: Path) -> None:
-    if any(out.resolve().is_relative_to(course / folder) for folder in ("assignments", "solutions", "docs")):
+    if any(out.resolve().is_relative_to(course / folder) for folder in ("assignments", "source", "solutions", "docs")):
         raise UsageError(f"{out} is inside the course's sources; choose another folder with --out")
     is_ours = all((out / sign).is_file() for sign in SIGNS)
     if out.exists() and not is_ours and (not out.is_dir() or any(out.glob("[!.]*"))):

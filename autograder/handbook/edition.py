@@ -10,8 +10,8 @@ from mkdocs.utils.meta import get_data
 
 from autograder.course.files import files_in
 from autograder.course.load import BUILT_IN, load_course
+from autograder.course.opening import open_assignments
 from autograder.course.placeholders import fill, label
-from autograder.errors import UsageError
 from autograder.handbook.attachments import pages_and_attachments
 from autograder.model import Assignment
 from autograder.text import decode
@@ -30,6 +30,7 @@ class Edition:
     assignments: list[Assignment]
     staff: bool = False
     browser: bool = False
+    held_back: tuple[str, ...] = ()  # the names of the course's other assignments
 
     @cached_property
     def built_in(self) -> dict[str, Assignment]:
@@ -52,7 +53,7 @@ class Edition:
         if "README.md" in own:  # MkDocs takes it for the home page
             own.setdefault("index.md", own.pop("README.md"))
         named = {each.name: each for each in self.assignments}
-        deleted = self.built_in.keys() - named.keys()
+        own = {path: data for path, data in own.items() if not self._is_about_absent(path)}
         own = {path: data for path, data in own.items() if self.staff or not path.lower().startswith(FOR_STAFF)}
         kit = {path: data for path, data in _read(KIT / "docs").items() if self._wants(path, data)}
         files = {path: self._filled(path, data, self.described) for path, data in kit.items() if path not in own}
@@ -60,7 +61,9 @@ class Edition:
             if isinstance(text, str):
                 text = self._with_own_example(text) if path.startswith("students/") else text
                 files[path] = self._without_dead_links(path, text, {*files, *own})
-        files |= {path: self._filled(path, data, named) for path, data in own.items() if _about(path) not in deleted}
+        for path, data in own.items():
+            text = self._filled(path, data, named)
+            files[path] = self._without_dead_links(path, text, {*files, *own}) if isinstance(text, str) else text
         return pages_and_attachments(files)
 
     def unlinked(self) -> list[str]:
@@ -68,6 +71,13 @@ class Edition:
         own = (path.relative_to(self.own_folder).as_posix() for path in files_in(self.own_folder))
         attachments = {path for path in own if not path.endswith(".md") and not path.lower().startswith(FOR_STAFF)}
         return sorted(attachments - self.files().keys()) if self.assignments[0].course != BUILT_IN else []
+
+    def _is_about_absent(self, path: str) -> bool:
+        """Is the page about an assignment that is held back, or about a built-in one that the course has dropped?"""
+        present = {each.name for each in self.assignments}
+        names = present | {*self.built_in, *self.held_back}
+        about = [name for name in names if re.match(rf"(?:assignments|manuals)/{re.escape(name)}[-./]", path)]
+        return bool(about) and max(about, key=len) not in present
 
     def _wants(self, path: str, data: str | bytes) -> bool:
         about = (get_data(data)[1].get("about") or _about(path).split()) if isinstance(data, str) else []
@@ -91,7 +101,12 @@ class Edition:
         """The kit's pages for students quote the file names of the first assignment in its menu."""
 
         def words(each: Assignment) -> list[str]:
-            names = [each.helper, f"test_{each.name}.py", f"assignments/{each.name}.md", f"`{each.name}/"]
+            names = [
+                each.helper,
+                f"{each.helper.replace('highcard', 'test', 1)}.py",
+                f"assignments/{each.name}.md",
+                f"`{each.name}/",
+            ]
             files = [f"{each.notebooks[0].name}.{ending}" for ending in ("ipynb", "py")]
             return [*names, *files, f"-k {each.parts[0].name}", each.zip_name, label(each), f"[{each.title}]"]
 
@@ -107,21 +122,19 @@ class Edition:
             target = posixpath.normpath(posixpath.join(posixpath.dirname(path), found[2]))
             made = any(target == f"assignments/{each.name}.md" for each in self.assignments)
             left_out = (KIT / "docs" / target).exists() and target not in written and not made
-            return found[1] if left_out else found[0]
+            return found[1] if left_out or self._is_about_absent(target) else found[0]
 
         return PAGE_LINK.sub(link, text)
 
 
 def whole_kit() -> Edition:
     """What `mkdocs build` makes in the checkout."""
-    return Edition(in_order(load_course()), staff=True)
+    assignments, held_back = open_assignments(BUILT_IN)
+    return Edition(in_order(assignments), staff=True, held_back=tuple(held_back))
 
 
 def in_order(assignments: list[Assignment]) -> list[Assignment]:
     """By due time if all have one. Else as the kit's menu lists them, and then the course's own."""
-    if assignments[0].nbgrader_source:
-        advice = "A handbook needs a course made by `highcard init`."
-        raise UsageError(f"{assignments[0].course} is an nbgrader course. {advice}")
     menu = re.findall(r"assignments/(\w+)\.md", (KIT / "mkdocs.yml").read_text(encoding="utf-8"))
     ordered = sorted(assignments, key=lambda each: [*menu, each.name].index(each.name))
     return sorted(ordered, key=lambda each: each.due or 0) if all(each.due for each in ordered) else ordered

@@ -11,9 +11,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from autograder.course.files import course_files
+from autograder.course.data_files import is_hidden, starter_files
+from autograder.course.files import course_files, files_in
 from autograder.course.game_rules import SCHEMA, set_constants
 from autograder.course.placeholders import fill
+from autograder.course.sources import assignment_folders
+from autograder.errors import UsageError
 from autograder.model import Assignment
 from autograder.release.bundle import kit_modules
 from autograder.text import decode
@@ -102,26 +105,42 @@ def _pieces(text: str) -> list[bytes]:
 def _texts(course: list[Assignment]) -> Iterator[tuple[str, str]]:
     """Each text of the course, with where it is if it is private, and with "" if students are meant to have it."""
     root, named = course[0].course, {each.name: each for each in course}
-    for path in course_files(root):
-        name, data = path.relative_to(root), path.read_bytes()
-        owner = named.get(name.parts[1])
-        if b"\0\0\0" in data:  # no text
-            continue
-        text = decode(data).text
-        if owner and path.parent == owner.folder and path.suffix == ".ipynb":
-            yield from _cells(name.as_posix(), text, owner)
-        elif owner and any(path == owner.folder / file for file in (f"{owner.helper}.py", *owner.files)):
-            yield "", text + set_constants(text, dict(owner.rules), name)
-        elif path.name not in PUBLIC_FILES:
-            yield name.as_posix(), text
-        if owner and name.parts[0] == "solutions" and any(part.kind == "game" for part in owner.parts):
+    folders = assignment_folders(root, course[0].nbgrader)
+    for name, folder in folders.items():
+        for path in files_in(folder):
+            yield from _own_texts(path, folder, named.get(name))
+    for path in (path for path in course_files(root) if not any(map(path.is_relative_to, folders.values()))):
+        owner = named.get(path.relative_to(root).parts[1])
+        if (text := _text_of(path)) and path.name not in PUBLIC_FILES:
+            yield path.relative_to(root).as_posix(), text
+        if owner and any(part.kind == "game" for part in owner.parts):
             yield from (("", said) for said in _constants(text))  # the handbook records games, with their messages
 
 
-def _cells(name: str, notebook: str, owner: Assignment) -> Iterator[tuple[str, str]]:
+def _own_texts(path: Path, folder: Path, owner: Assignment | None) -> Iterator[tuple[str, str]]:
+    """Of one file of an assignment. If that is held back, only what it would never release counts as private."""
+    text, inner = _text_of(path), path.relative_to(folder).as_posix()
+    name = f"{folder.parent.name}/{folder.name}/{inner}"
+    if path.suffix == ".ipynb" and path.parent == folder:
+        with contextlib.suppress(*([] if owner else [ValueError, LookupError, TypeError])):
+            yield from (each for each in _cells(name, text, owner) if owner or each[0])
+    elif owner and inner in (f"{owner.helper}.py", *owner.files, *starter_files(owner)):
+        yield "", text + set_constants(text, dict(owner.rules), name)
+    elif is_hidden(inner) or (owner and path.name not in PUBLIC_FILES):
+        yield name, text
+
+
+def _text_of(path: Path) -> str:
+    data = path.read_bytes()
+    return "" if b"\0\0\0" in data else decode(data).text
+
+
+def _cells(name: str, notebook: str, owner: Assignment | None) -> Iterator[tuple[str, str]]:
     for number, cell in enumerate(json.loads(notebook)["cells"], 1):
         source = "".join(cell["source"])
-        filled = fill(source, owner, name)
+        filled = source
+        with contextlib.suppress(UsageError):  # braces that are no placeholder
+            filled = fill(source, owner, name) if owner else source
         for version, text in {"": filled, **({" as saved": source} if source != filled else {})}.items():
             regions = REGION.findall(text)
             if cell.get("metadata", {}).get("nbgrader", {}).get("solution") and not regions:

@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 
 from autograder.course.policy_text import counted
 from autograder.errors import UsageError
-from autograder.kit.testing.deductions import HEADER_FIELDS
+from autograder.kit.records.plan import HEADER_FIELDS
 
 # Jupyter's lists and tables follow CommonMark and GitHub, which MkDocs's own Markdown does not.
 JUPYTER_MARKDOWN = MarkdownIt("commonmark").enable("table")

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from autograder.kit.testing.deductions import HEADER_FIELDS
+from autograder.kit.records.plan import HEADER_FIELDS
 from autograder.model import Assignment, Submission
 
 HEADER = tuple(f"{field}:" for field in HEADER_FIELDS)
@@ -14,7 +14,7 @@ PLACEHOLDER_OR_TRIAL = re.compile(r"pass|\.\.\.|\w+\(.*\)")  # where functions a
 def is_blank(submission: Submission, assignment: Assignment) -> bool:
     """Has it no line of the student's own? A filled header is no work, nor are comments, `pass` and saved output."""
     released, answer_ids = _released(assignment)
-    idle = PLACEHOLDER if assignment.nbgrader_source else PLACEHOLDER_OR_TRIAL
+    idle = PLACEHOLDER_OR_TRIAL if all(p.functions or p.kind == "text" for p in assignment.parts) else PLACEHOLDER
     for file in submission.files:
         answers = {number for number, cell_id in file.ids if cell_id in answer_ids}
         for cell in file.cells:

@@ -5,8 +5,8 @@ from dataclasses import astuple, dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from autograder.course.config import source_folders
 from autograder.course.public import public_plan
+from autograder.course.sources import assignment_folders
 from autograder.kit.files.index import AssignmentIndex
 from autograder.kit.files.names import key, split, squeezed
 from autograder.model import Assignment, Limits
@@ -40,7 +40,7 @@ class CourseIndex:
 def course_index(*assignments: Assignment) -> CourseIndex:
     indexes = tuple(AssignmentIndex(public_plan(assignment)) for assignment in assignments)
     graded = {assignment.name: assignment for assignment in assignments}
-    folders = _assignment_names(assignments[0])
+    folders = set(assignment_folders(assignments[0].course, assignments[0].nbgrader))
     return CourseIndex(
         graded,
         indexes,
@@ -50,11 +50,3 @@ def course_index(*assignments: Assignment) -> CourseIndex:
         others=frozenset(map(squeezed, folders - graded.keys())),
         limits=Limits(*map(max, zip(*(astuple(each.limits) for each in assignments), strict=True))),
     )
-
-
-def _assignment_names(assignment: Assignment) -> set[str]:
-    """All of its course's, whether they load or not."""
-    if assignment.nbgrader_source:
-        return set(source_folders(assignment.course, assignment.nbgrader))
-    beside = assignment.folder.parent.glob("*/*")
-    return {path.parent.name for path in beside if path.name == "rubric.toml" or path.suffix == ".ipynb"}

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 from autograder.intake.archives import MAX_ENTRIES, archive_format, open_archive
@@ -34,12 +34,6 @@ class Unpacked:
     repairs: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     archives: frozenset[str] = frozenset()  # the paths of those among `files`
-
-    def without(self, course_files: Sequence[str]) -> "Unpacked":
-        """Without the student's copies of these, where ours are put in their place."""
-        endings = tuple(f"/{path}" for path in course_files)
-        own = {path: file for path, file in self.files.items() if not f"/{path}".endswith(endings)}
-        return replace(self, files=own)
 
 
 def unpack(nodes: Sequence[Node], course: CourseIndex, stack: ExitStack) -> Unpacked:

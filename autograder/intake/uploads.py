@@ -113,8 +113,6 @@ def read_upload(student: str, upload: Upload, course: CourseIndex, stack: ExitSt
             within = unpack(upload.nodes, replace(course, limits=limits), stack)
             paths = {document.path for document in documents}
             documents = [document for document in within.documents if document.path in paths]
-        if index.is_nbgraders:
-            within = within.without(course.assignments[index.name].files)
         work = assemble(documents, within.files, index)
         submission = Submission(
             student,

@@ -1,33 +1,56 @@
 """Sets stock nbgrader up for a course. A course's `nbgrader_config.py` calls `configure`."""
 
+import glob
 import os
 import shutil
 import sysconfig
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from nbgrader.converters import GenerateAssignment
-from nbgrader.preprocessors import NbGraderPreprocessor
+from nbgrader.preprocessors import IncludeHeaderFooter, NbGraderPreprocessor
 
+from autograder.course.data_files import HIDDEN
 from autograder.course.load import Course, load_assignment, source_cells
 from autograder.course.notebooks import blank_header
 from autograder.course.release_mark import release_mark
 from autograder.kit.files.documents import RELEASE_KEY
-from autograder.release.bundle import student_files
+from autograder.model import Assignment
+from autograder.release.bundle import files_beside
 
 
 class AddHelper(NbGraderPreprocessor):  # type: ignore[misc]
     """Writes what the rubric says into the notebook, empties its header, and puts the helper file beside it."""
 
+    assignment: Assignment | None = None  # or else nbgrader's command names one
+
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-        assignment = load_assignment(Path(os.environ["HIGHCARD_COURSE"]), resources["nbgrader"]["assignment"])
-        for cell, filled in zip(nb.cells, source_cells(assignment)[resources["nbgrader"]["notebook"]], strict=True):
+        names, assignment = resources["nbgrader"], self.assignment
+        if assignment is None:
+            assignment = load_assignment(Path(os.environ["HIGHCARD_COURSE"]), names["assignment"])
+            resources["outputs"] = {k: v for k, v in files_beside(assignment).items() if k not in assignment.files}
+        for number, filled in enumerate(source_cells(assignment)[names["notebook"]]):
+            if filled.added:
+                nb.cells.insert(number, _text_cell(nb))
+            cell = nb.cells[number]
             cell.source = filled.source if cell.cell_type == "code" else blank_header(filled.source)
             if filled.points is not None and float(filled.points) != float(cell.metadata.nbgrader.points):
                 cell.metadata.nbgrader.points = float(filled.points)
         nb.metadata[RELEASE_KEY] = release_mark(assignment)
-        resources["outputs"] = {name: text.encode() for name, text in student_files(assignment).items()}
         return nb, resources
+
+
+def _text_cell(nb: Any) -> Any:
+    cell = {"cell_type": "markdown", "metadata": {}, "source": ""}
+    return nbformat.from_dict(cell | ({"id": "highcard-rules"} if nb.nbformat_minor >= 5 else {}))  # type: ignore[no-untyped-call]
+
+
+def preprocessors(assignment: Assignment | None = None) -> list[type]:
+    """nbgrader's own for a release, with ours once the notebook has all of its cells."""
+    steps: list[type] = GenerateAssignment.class_traits()["preprocessors"].default()
+    place = steps.index(IncludeHeaderFooter) + 1
+    return [*steps[:place], type("AddHelper", (AddHelper,), {"assignment": assignment}), *steps[place:]]
 
 
 def configure(config: Any, course: str | Path) -> None:
@@ -36,18 +59,23 @@ def configure(config: Any, course: str | Path) -> None:
     # nbgrader runs `alembic` by name to make a gradebook, which fails in an environment that is not activated.
     if not shutil.which("alembic"):
         os.environ["PATH"] = os.pathsep.join([os.environ.get("PATH", os.defpath), sysconfig.get_path("scripts")])
-    private = set()
     loaded, drafts = Course(course).load_each()  # one that does not load stops only its own release
     assignments = list(loaded.values())
-    released = {file for assignment in assignments for file in assignment.files}
-    for draft in drafts.values():
-        private |= {path.name for path in draft.outline.folder.iterdir() if path.suffix != ".ipynb"} - released
-    for assignment in assignments:
-        public = {f"{assignment.helper}.py", *assignment.files}
-        private |= {path.name for path in assignment.folder.iterdir() if path.suffix != ".ipynb"} - public
+    released = {name for each in assignments for name in _public_names(each)}
+    private = {name for draft in drafts.values() for name in _names_in(draft.outline.folder)} - released
+    private |= {name for each in assignments for name in _names_in(each.folder) - _public_names(each)}
     config.CourseDirectory.root = str(course)
     config.CourseDirectory.source_directory = "assignments"
     # nbgrader would otherwise copy every one of these into the release.
-    config.CourseDirectory.ignore = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback", *sorted(private)]
-    config.GenerateAssignment.preprocessors = [AddHelper, *GenerateAssignment.class_traits()["preprocessors"].default()]
+    ignored = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback", HIDDEN]
+    config.CourseDirectory.ignore = [*ignored, *map(glob.escape, sorted(private))]
+    config.GenerateAssignment.preprocessors = preprocessors()
     config.Execute.timeout = 60 + max(assignment.limits.check_seconds for assignment in assignments)
+
+
+def _names_in(folder: Path) -> set[str]:
+    return {path.name for path in folder.iterdir() if path.suffix != ".ipynb"}
+
+
+def _public_names(assignment: Assignment) -> set[str]:
+    return {f"{assignment.helper}.py", *(path.partition("/")[0] for path in assignment.files)}

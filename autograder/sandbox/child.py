@@ -95,9 +95,13 @@ class CompiledWork:
             while True:
                 *_, requests = exchange(None, kernel(Request._make(requests[0])))
         editor, known = Editor(self.in_each_order[order], self.helper, self.course_files), KnownResults()
+        data = [*map(DataFile._make, dict([*self.data, *self.course_files]).items())]
+        if any(file.path.endswith(".py") for file in self.course_files):
+            sys.path.append("")
+            sys.dont_write_bytecode = True
         while True:
             # The end of any other child empties the folder.
-            write_data(file for file in self.data if not os.path.exists(file.path))
+            write_data(file for file in data if not os.path.exists(file.path))
             if new_check:
                 driver = Driver(editor.limiter(), self.helper, known=known)
                 watchdog = CallWatchdog(driver.limiter)

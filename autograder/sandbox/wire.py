@@ -28,7 +28,7 @@ class Work(NamedTuple):
     parts: dict[str, str]
     data: list[tuple[str, bytes]]
     ticks: bool
-    course_files: list[tuple[str, bytes]]  # for plain cells; they replace a student's copies
+    course_files: list[tuple[str, bytes]]  # the assignment's data files, which replace a student's copies
 
 
 def frame(payload: bytes) -> bytes:

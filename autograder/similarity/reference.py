@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from autograder.course.load import source_cells
+from autograder.course.reference import solution_files
 from autograder.kit.files.text import unix_lines
 from autograder.model import Assignment
 from autograder.similarity.programs import Code, Program, given_code
@@ -64,8 +65,7 @@ def match_with_reference(runs: Set[int], assignment: Assignment) -> Match | None
 @lru_cache(maxsize=16)
 def solutions_of(assignment: Assignment) -> list[Solution]:
     """As `solutions/` has it, and as the source notebooks do. They need not agree."""
-    folder = assignment.course / "solutions" / assignment.name
-    paths = [] if assignment.nbgrader_source else sorted(set(folder.glob("*.py")) - {folder / "__init__.py"})
+    paths = solution_files(assignment)
     files = [Code(path.name, 0, unix_lines(decode(path.read_bytes()).text)) for path in paths]
     cells = [
         Code(f"{name}.ipynb", number, cell.source)

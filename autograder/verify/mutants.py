@@ -31,7 +31,8 @@ class Mutant(NamedTuple):
     text: str
 
 
-def mutants(file: str, text: str) -> Iterator[Mutant]:
+def mutants(file: str, text: str, is_cell: bool = False) -> Iterator[Mutant]:
+    """In a cell, which may be a script, top-level statements are dropped too."""
     tree = ast.parse(text)
     names: Counter[str] = Counter()
     rules = {found["name"] for found in CONSTANT.finditer(text)}
@@ -41,7 +42,8 @@ def mutants(file: str, text: str) -> Iterator[Mutant]:
             continue
         function = top.name if isinstance(top, ast.FunctionDef | ast.ClassDef) else ""
         for slot in list(slots(tree, "body", [top], top, tree.body.index(top))):
-            for replacement in [] if id(slot.statement) in unused else _replacements(slot.node, slot.parent is tree):
+            is_kept = slot.parent is tree and not is_cell
+            for replacement in [] if id(slot.statement) in unused else _replacements(slot.node, is_kept):
                 before = first_line(slot.statement)
                 with slot.holding(replacement):
                     after, mutated = first_line(slot.statement), ast.unparse(tree)
@@ -67,9 +69,9 @@ def _switched_off(tree: ast.Module, rules: set[str]) -> Iterator[ast.If]:
             yield node
 
 
-def _replacements(node: ast.AST, top_level: bool) -> list[ast.AST]:
+def _replacements(node: ast.AST, is_kept: bool) -> list[ast.AST]:
     if isinstance(node, DROPPABLE):
-        return [] if top_level else [ast.Pass()]
+        return [] if is_kept else [ast.Pass()]
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
         return [ast.Constant("?")]
     return neighbours(node)

@@ -4,68 +4,82 @@ import dataclasses
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 
-from autograder.batch.workers import Workers, WorkerState, grade
+from autograder.batch.workers import Workers, WorkerState, our_fault
 from autograder.course.load import source_cells
+from autograder.course.notebooks import SourceCell
 from autograder.course.policy_text import plain_number
-from autograder.course.reference import as_hand_in, reference_submission, sync_notebooks
+from autograder.course.reference import as_hand_in, reference_submission, solution_files, sync_notebooks
 from autograder.course.settings import EquivalentMutants, read_settings
+from autograder.errors import UsageError
 from autograder.kit.analysis.magics import parse_cell
-from autograder.kit.records.source import SourceFile
-from autograder.model import Assignment, Submission
+from autograder.kit.records.source import SourceFile, own_id
+from autograder.model import Assignment, Findings, Submission
 from autograder.verify.mutants import Mutant, mutants
+from autograder.verify.rehearsal import hand_in_faults, missing_imports, uses_helper
 
 Finding = tuple[bool, str]  # does it hold, and what
 
 
 def check_basics(assignment: Assignment, workers: Workers) -> Iterator[Finding]:
     yield True, f"the points add up to {plain_number(assignment.points)}"  # or it would not have loaded
-    if not assignment.nbgrader_source:
-        drifted = ", ".join(sync_notebooks(assignment, write=False))
-        yield (
-            not drifted,
-            f"{drifted} differ from solutions/ (mend with --sync)" if drifted else "the notebooks match solutions/",
-        )
+    drifted = ", ".join(sync_notebooks(assignment, write=False))
+    if drifted:
+        yield False, f"{drifted} differ from solutions/ (mend with --sync)"
+    elif solution_files(assignment):
+        yield True, "the notebooks match solutions/"
 
-    findings = workers.submit(grade, reference_submission(assignment)).result()
-    faults = [
-        f"{c.title}: {' '.join(text for _, text in c.lines)}" for c in findings.checks if c.lines or c.state == "failed"
-    ]
-    faults += [f"{d.kind} deduction at {d.where}: {d.reason}" for d in findings.deductions]
-    faults += [*findings.review, *filter(None, [findings.unreadable])]
-    yield (
-        not faults,
-        "\n".join(["the reference loses points:", *faults]) if faults else "the reference scores full marks",
-    )
+    faults = _faults(workers.submit(_grade_openly, reference_submission(assignment)).result())
+    yield _finding(faults, "the reference scores full marks", "the reference loses points:")
 
-    findings = workers.submit(grade, _untouched_release(assignment)).result()
+    findings = workers.submit(_grade_openly, as_hand_in("release", assignment, lambda cell: cell.released)).result()
     free = [check.title for check in findings.checks if check.earned > Decimal(0) or check.state == "error"]
-    yield (
-        not free,
-        "\n".join(["the untouched release passes or breaks:", *free]) if free else "the untouched release scores 0",
-    )
+    yield _finding(free, "the untouched release scores 0", "the untouched release passes or breaks:")
+
+    if uses_helper(assignment) and not (faults or drifted):
+        problems = [*missing_imports(assignment)] or hand_in_faults(assignment).splitlines()
+        yield _finding(problems, "the release's hand_in() passes the solution", "the release fails the solution:")
 
 
-def _untouched_release(assignment: Assignment) -> Submission:
-    if assignment.nbgrader_source:
-        return as_hand_in("release", assignment, lambda cell: cell.released)
-    files = {book.name: SourceFile(f"{book.name}.ipynb", book.name, book.cells) for book in assignment.notebooks}
-    parts = {part.name: files[part.notebook].name for part in assignment.parts}
-    return Submission("release", assignment.name, tuple(files.values()), parts)
+def _finding(faults: list[str], if_none: str, heading: str) -> Finding:
+    return not faults, "\n".join([heading, *faults]) if faults else if_none
+
+
+def _grade_openly(worker: WorkerState, submission: Submission) -> Findings:
+    try:
+        return worker.grader(submission.assignment).grade_openly(submission)
+    except UsageError:
+        raise
+    except Exception as error:
+        worker.restart()
+        return our_fault(worker.assignments[submission.assignment], error)
+
+
+def _faults(findings: Findings) -> list[str]:
+    faults = []
+    for check in (check for check in findings.checks if check.lines or check.state == "failed"):
+        faults += [check.title, *(f"  {label}: {text}" for label, text in check.lines)]
+    faults += [f"{each.kind} deduction at {each.where}: {each.reason}" for each in findings.deductions]
+    return [*faults, *findings.review, *filter(None, [findings.unreadable])]
 
 
 def _mutants(assignment: Assignment, reference: Submission) -> Iterator[tuple[Mutant, int]]:
     """Each with its cell's number. In a notebook, only the lines that students are not given are changed."""
-    if not assignment.nbgrader_source:
-        scripts = (file for file in reference.files if file.name.endswith(".py"))
-        yield from ((mutant, 0) for file in scripts for mutant in mutants(file.name, file.cells[0].text))
-        return
+    for file in (file for file in reference.files if file.name.endswith(".py")):
+        yield from ((mutant, 0) for mutant in mutants(file.name, file.cells[0].text))
+    parts = [part for part in assignment.parts if part.kind != "text" and reference.parts[part.name].endswith(".ipynb")]
     for name, cells in source_cells(assignment).items():
-        for number, cell in enumerate(cells, 1):
-            if cell.answer and cell.kind == "code" and cell.points is None:
-                lines, given = cell.source.split("\n"), cell.released.split("\n")
-                for mutant in mutants(f"{name}.ipynb {cell.id}", parse_cell(cell.source)[1]):
-                    if lines[mutant.line - 1] not in given:
-                        yield mutant._replace(file=f"{name}.ipynb"), number
+        here = [part for part in parts if part.notebook == name]
+        for number, cell in enumerate((cell for cell in cells if not cell.added), 1):
+            is_graded = any(not part.answers or own_id(name, cell.id) in part.answers for part in here)
+            if cell.answer and cell.kind == "code" and cell.points is None and is_graded:
+                yield from ((mutant, number) for mutant in _cell_mutants(name, cell))
+
+
+def _cell_mutants(notebook: str, cell: SourceCell) -> Iterator[Mutant]:
+    lines, given = cell.source.split("\n"), cell.released.split("\n")
+    for mutant in mutants(f"{notebook}.ipynb {cell.id}", parse_cell(cell.source)[1], is_cell=True):
+        if lines[mutant.line - 1] not in given:
+            yield mutant._replace(file=f"{notebook}.ipynb")
 
 
 def check_mutants(assignment: Assignment, workers: Workers, progress: Callable[[int, int], None]) -> Iterator[Finding]:

@@ -126,7 +126,8 @@ def test_another_folder_is_left_alone(tmp_path, out, told):
     assert (tmp_path / "course.toml").exists()
 
 
-@pytest.mark.parametrize(("name", "told"), [("handbook", "highcard init"), ("release", "generate_assignment ps1")])
-def test_an_nbgrader_course_is_refused(tmp_path, name, told):
+def test_an_nbgrader_course_has_a_site_without_its_solutions(tmp_path):
     write_files(tmp_path, {"source/ps1/double.ipynb": notebook(*DOUBLE_CELLS)})
-    assert told in run("highcard", name, "--course", ".", cwd=tmp_path, status=2)
+    run("highcard", "handbook", cwd=tmp_path)
+    page = (tmp_path / "site/assignments/ps1/double.html").read_text()
+    assert "YOUR CODE HERE" in page and "-14" not in page

@@ -5,6 +5,7 @@ import pytest
 from autograder.course.load import load_course
 from autograder.course.scaffold import make_course
 from autograder.errors import UsageError
+from autograder.release.bundle import files_beside
 from tests.commands import run
 from tests.files import edited, write_files
 from tests.small_course import DOUBLE, DOUBLE_CELLS, RUBRIC, cell, small_course
@@ -46,7 +47,7 @@ def test_init_leaves_what_is_there_alone(tmp_path, target):
         ("style = 0", "style = 1e7", "deductions.style: must be a number, 1000000 or less"),
         ("style = 0", "stile = 0", "deductions.stile: no such setting; did you mean style"),
         ("points = 5", "point = 5", "items.double.point: no such setting; did you mean points"),
-        ("points = 5", "", "items.double.points: this setting is required"),
+        ("double]\npoints = 5", "double]", "items.double.points: this setting is required"),
         ('title = "Twice"', "title = 2", "title: must be text in quotes"),
         ('title = "Twice"', "limits = 2", "limits: must be a table"),
         ('title = "Twice"', "limits.file_mb = 0.5", "limits.file_mb: must be a number, 1 or more"),
@@ -96,7 +97,7 @@ def test_settings_read_as_windows_and_web_pages_give_them(tmp_path, encoding):
 )
 def test_a_slip_in_a_notebook_names_its_cell(tmp_path, wrong, told):
     with pytest.raises(UsageError, match=rf"double\.ipynb, cell 5(, line 1)?: {told}"):
-        load_course(small_course(tmp_path, double=[*DOUBLE_CELLS, wrong]))
+        files_beside(*load_course(small_course(tmp_path, double=[*DOUBLE_CELLS, wrong])))
 
 
 def test_a_slip_in_the_helper_names_its_line(tmp_path):

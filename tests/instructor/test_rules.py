@@ -16,14 +16,13 @@ from nbclient import NotebookClient
 from autograder.course.game_rules import set_constants
 from autograder.course.load import BUILT_IN, load_assignment
 from autograder.course.placeholders import fill
-from autograder.course.reference import read_source
 from autograder.course.scaffold import make_course
 from autograder.errors import UsageError
 from autograder.verify.mutants import mutants
 from tests.blackjack.programs import FLAT
 from tests.built_in import assignment, reference_files
 from tests.commands import command, results_in, run
-from tests.files import edited, write_files
+from tests.files import edited, read_source, write_files
 from tests.small_course import DOUBLE_CELLS, RUBRIC, cell, small_course
 
 GAMES = ("poker", "blackjack")
@@ -267,7 +266,7 @@ def test_a_notebook_with_no_place_for_the_deductions_still_says_what_is_forbidde
     small_course(tmp_path, edited(RUBRIC, "[items.double]", '[items.double]\nforbid = ["sum"]'), DOUBLE_CELLS[first:])
     run("highcard", "release", "--course", ".", cwd=tmp_path)
     cells = read_source(tmp_path / "release/twice/double.ipynb").cells
-    assert re.search(r"Not allowed\W+in `double`: `sum`", cells[0].text)
+    assert re.search(r"Not allowed\W+in `double`: `sum`", cells[1 - first].text)
     assert cells == tuple(cell._replace(answer=False) for cell in load_assignment(tmp_path, "twice").notebooks[0].cells)
 
 

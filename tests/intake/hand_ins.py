@@ -72,7 +72,16 @@ def _assignment(name, zip_name, parts, books):
         return Notebook(title, plain, frozenset(ids - tests), tests)
 
     notebooks = tuple(released(*each) for each in books.items())
-    return Assignment(name, name, "Games", Path("no-course"), zip_name, tuple(part(*p) for p in parts), notebooks)
+    return Assignment(
+        name,
+        name,
+        "Games",
+        Path("no-course"),
+        Path("no-course", name),
+        zip_name,
+        tuple(part(*p) for p in parts),
+        notebooks,
+    )
 
 
 def _project(name, functions):

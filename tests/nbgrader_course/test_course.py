@@ -76,11 +76,11 @@ def test_a_rubric_may_ask_for_deductions_and_forbid_names(tmp_path):
     ("files", "cause"),
     [
         ({"nbgrader_config.py": "c.x = undefined"}, "nbgrader_config.py: NameError"),
-        ({"source/hw/rubric.toml": "[items.other]"}, "items.other: an item is a notebook's name, one of hw"),
+        ({"source/hw/rubric.toml": "[items.other]"}, "items.other: the notebooks have no such item; they have hw"),
         ({"source/hw/hw.ipynb": notebook(CELLS).replace('"language": "python"', '"language": "R"')}, "language is R"),
         ({"source/hw/hw.ipynb": notebook([cell("# BEGIN QUESTION\nname: q1", kind="raw"), cell(F)])}, "for Otter"),
         ({"source/hw/hw.ipynb": notebook([cell("import otter\ngrader = otter.Notebook()")])}, "for Otter"),
-        ({"source/hw/hw.ipynb": notebook(CELLS * 2)}, "'answer' is used twice"),
+        ({"source/hw/hw.ipynb": notebook(CELLS * 2)}, "'answer' is also used in"),
     ],
 )
 def test_what_cannot_be_graded_is_refused_with_its_cause(tmp_path, files, cause):

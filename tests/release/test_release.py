@@ -10,10 +10,10 @@ from contextlib import closing
 import pytest
 
 from autograder.course.load import BUILT_IN, assignment_names
-from autograder.course.reference import read_source, sync_notebooks
+from autograder.course.reference import sync_notebooks
 from tests.built_in import as_files, assignment, solved_notebooks
 from tests.commands import run_unchecked
-from tests.files import write_files
+from tests.files import read_source, write_files
 from tests.grader import mark
 from tests.poker.programs import PARTS, program
 

@@ -28,6 +28,7 @@ DICE = Assignment(
     title="Dice",
     course_name="Programming 101",
     course=Path("course"),
+    folder=Path("course/assignments/dice"),
     zip_name="Homework1.zip",
     parts=(
         part("roll", ("range", "stays in range", 30), ("refuses", "refuses bad sides", 20)),

@@ -12,6 +12,7 @@ from autograder.course.policy_text import fix_cap, plain_number
 from autograder.grading.fixes.edited import cell_lines
 from autograder.model import CheckResult, Fix, Part, Submission
 
+SLIP = "The slip"  # the label of the lines that a fix changes
 CENT = Decimal("0.01")
 
 
@@ -35,7 +36,7 @@ def capped(part: Part, submission: Submission, fix: Fix, steps: Iterable[Mended]
             f"are mended together lose only {plain_number(cap)} of {part.name}'s points."
         )
         for check in _sharing(step.checks, cap):
-            lines = (*check.lines, ("The slip", shown))
+            lines = (*check.lines, (SLIP, shown))
             yield replace(check, lines=lines, place=fix.lines[0], note=f"{note} {check.note}".strip())
 
 

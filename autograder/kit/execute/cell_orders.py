@@ -68,7 +68,8 @@ def in_each_order(program: Program) -> list[Program]:
 
 def orders_for(program: Program, part: str) -> list[CellOrder]:
     """Those that can make a difference to this part."""
-    if part in program.plan.scripts:  # it is run with just what it needs anyway
+    # A script is run with just what it needs anyway, and nbgrader has only the one order.
+    if program.plan.parts[part].kind in ("script", "notebook"):
         return [AS_IT_STANDS]
     *tidy, _ = in_each_order(program)
     file = program.parts.get(part, "")
@@ -102,7 +103,7 @@ def _imports_own(program: Program, file: str) -> bool:
 
 def _may_be_untidy(program: Program, file: str) -> bool:
     """Most notebooks have one cell of the student's, which no lesson below it disturbs."""
-    if file in program.files_of("notebook"):  # nbgrader has only the one order
+    if file not in program.files_of("function", "game"):
         return False
     statements = program.written[file]
     own = [each for each in statements if not each.given]

@@ -108,7 +108,7 @@ def _data(
 ) -> dict[str, DataFile]:
     """Those of the other files that the work may need."""
     strings = "\n".join(strings_in(own_code(document, index)) for document in used)
-    if index.is_nbgraders:  # a test may open or import any of them
+    if index.has_notebook_items:  # a test may open or import any of them
         every = [path for path in files if not path.endswith((".ipynb", STAMP))]
         return _read_data(files, place, *within_limits(files, every, strings), problems)
     named = _read_data(files, place, *named_files(files, place, strings), problems) if strings else {}
@@ -118,7 +118,12 @@ def _data(
 def _beside_the_work(
     files: Mapping[str, OtherFile], used: Sequence[Document], index: AssignmentIndex
 ) -> dict[str, OtherFile]:
-    """An archive that the work came in counts as its files. Any other stays as it came, in one piece."""
+    """An archive that the work came in counts as its files. Any other stays as it came, in one piece.
+
+    The assignment's own data files are left out, since the instructor's copies take their place.
+    """
+    ours = tuple(f"/{path}" for path in index.plan.files)
+    files = {path: file for path, file in files.items() if not f"/{path}".endswith(ours)}
     work = {document.path for document in used}
     work |= {folder for path in work for folder in _folders_of(path)}
     whole = files.keys() - work
@@ -198,7 +203,8 @@ def _with_helpers(
         needed.append(document)
         for helper in imports.loaded_by(document):
             untouched = helper.form and helper.key in index.code_names and not own_code(helper, index).strip()
-            if _dotted(helper, place) not in modules and not untouched:
+            is_ours = place(helper.path) in index.plan.files  # the instructor's copy is imported
+            if _dotted(helper, place) not in modules and not untouched and not is_ours:
                 modules.add(_dotted(helper, place))
                 waiting.append(helper)
     return needed

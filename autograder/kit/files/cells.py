@@ -9,7 +9,7 @@ from autograder.kit.files.documents import Document, RawCell
 from autograder.kit.files.index import AssignmentIndex
 from autograder.kit.files.names import kind, squeezed
 from autograder.kit.files.text import bare, listed
-from autograder.kit.records.source import Notebook
+from autograder.kit.records.source import Notebook, own_id
 
 MAGIC = re.compile(r"^[ \t]*+(?:%%?|!)[A-Za-z]\w*", re.MULTILINE)
 
@@ -28,7 +28,7 @@ def mended(document: Document, index: AssignmentIndex) -> Document:
         return document
     repairs = list(document.repairs)
     cells = _without_tests(document, index, repairs)
-    if not (is_prose(document, index) or index.is_nbgraders):
+    if not (is_prose(document, index) or index.has_notebook_items):
         cells = _rejoined(_with_code_restored(cells, document.key, index, repairs), repairs)
     return replace(document, cells=tuple(cells), repairs=tuple(repairs))
 
@@ -126,7 +126,7 @@ def differences(document: Document, index: AssignmentIndex) -> list[str]:
     own = own_code(document, index)
     notes = []
     if (
-        not index.is_nbgraders
+        not index.has_notebook_items
         and MAGIC.search(own)
         and (magics := [magic.strip() for magic in MAGIC.findall(bare(own))])
     ):
@@ -134,7 +134,7 @@ def differences(document: Document, index: AssignmentIndex) -> list[str]:
     book = _origin(document, index) if document.form == "notebook" else None
     if book is None:
         return notes
-    expected = {id.rpartition("--")[2] if index.is_nbgraders else id for id in book.answer_ids | book.test_ids}
+    expected = {own_id(book.name, id) for id in book.answer_ids | book.test_ids}
     ids = Counter(cell.id for cell in document.cells if cell.id in expected)
     if expected and not ids:
         notes.append("has lost its cell metadata; the work was found by what the cells hold")

@@ -4,12 +4,13 @@ import re
 
 from autograder.kit.files.names import key, kind, squeezed
 from autograder.kit.records.plan import PartPlan, Plan
+from autograder.kit.records.source import own_id
 
 
 class AssignmentIndex:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.name = plan, plan.name
-        self.is_nbgraders = any(part.kind == "notebook" for part in plan.parts.values())
+        self.has_notebook_items = any(part.kind == "notebook" for part in plan.parts.values())
         code = [part for part in plan.parts.values() if part.kind != "text"]
         test_ids = {id for book in plan.notebooks for id in book.test_ids}
         answer_ids = {id for book in plan.notebooks for id in book.answer_ids}
@@ -19,8 +20,8 @@ class AssignmentIndex:
         self.marks = frozenset(test_ids | answer_ids | plan.given.keys()) - {""}  # what a copy of the release carries
         # The ids of the answer cells in notebooks of code.
         notebooks = {part.notebook for part in code}
-        answers = {id for book in plan.notebooks if book.name in notebooks for id in book.answer_ids}
-        self.answers = frozenset(answers | {id.rpartition("--")[2] for id in answers if self.is_nbgraders})
+        books = [book for book in plan.notebooks if book.name in notebooks]
+        self.answers = frozenset(own_id(book.name, id) for book in books for id in book.answer_ids)
         # The rest are name keys, as `names.key` gives them.
         self.titles = frozenset({squeezed(plan.name), key(plan.zip_name)})
         self.code_names = _file_names(code)

@@ -104,6 +104,8 @@ class Claims:
         }
         weigh = scales[part.kind]
         claims = [(claim, document) for document in self._candidates(part) if (claim := weigh(document, part))]
+        if part.answers and not claims:  # what it asks for is unwritten or misspelt, but its notebook may be there
+            claims = [(claim, document) for document in self.programs if (claim := self._notebook(document, part))]
         return sorted(claims, key=lambda pair: (pair[0], _preference(pair[1], part)), reverse=True)
 
     def fallback(self, part: PartPlan) -> Document | None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from autograder.kit.execute.console import Screen
 from autograder.kit.records.plan import Plan
+from autograder.kit.records.source import DataFile
 from autograder.kit.testing.session import ACTIVE
 
 if TYPE_CHECKING:
@@ -32,12 +33,13 @@ def start(module_name: str) -> None:
 
     path = Path(helper.__file__ or "").resolve()
     if "__plan__" in vars(helper):
-        folder = Folder(path.parent, Plan(helper.__plan__), helper)
+        folder = Folder(path.parent, Plan(helper.__plan__), helper, [*map(DataFile._make, helper.__data__)])
     else:  # not a release: an instructor's source notebook, or stock nbgrader
-        plan, place = importlib.import_module("autograder.course.instructor_kernel").locate(path)
-        folder = Folder(place, plan, helper)
+        plan, place, data = importlib.import_module("autograder.course.instructor_kernel").locate(path)
+        folder = Folder(place, plan, helper, data)
     sys.modules.setdefault(folder.plan.helper, helper)
-    vars(helper).update(  # for pytest
+    vars(helper).update(  # for pytest, and for `highcard verify`
+        _hand_in=_hand_in,
         visible_tests=lambda: [test.title for test in folder.plan.tests],
         run_visible_test=lambda title: run_visible_test(folder, title),
     )
@@ -64,11 +66,16 @@ def check(title: str) -> Iterator[None]:
 
 def hand_in() -> None:
     """Checks the saved files and packs them. Save every notebook first."""
+    _hand_in()
+
+
+def _hand_in() -> bool:
+    """Is all well?"""
     from autograder.kit.notebook.handin import check_and_pack
     from autograder.kit.notebook.output import quiet_stop
 
     with quiet_stop("\nYou stopped hand_in(), so no ZIP was made or changed."):
-        check_and_pack(_place()[0])
+        return check_and_pack(_place()[0])
 
 
 def _place() -> "tuple[Folder, Kernel | None]":

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from autograder.kit.files.data import OtherFile
 from autograder.kit.files.documents import Document, Unreadable, parse_document
 from autograder.kit.files.index import AssignmentIndex, may_hold_a_part
 from autograder.kit.records.plan import Plan
+from autograder.kit.records.source import DataFile
 from autograder.kit.testing.session import Student
 
 
@@ -32,7 +33,9 @@ class Saved(NamedTuple):
 
 
 class Folder:
-    def __init__(self, path: Path, plan: Plan, helper: ModuleType) -> None:
+    def __init__(self, path: Path, plan: Plan, helper: ModuleType, data: Sequence[DataFile] = ()) -> None:
+        """`data` are the instructor's own copies of the data files, or of some of them."""
+        self.data = data
         self.path, self.plan, self.helper, self.index = path, plan, helper, AssignmentIndex(plan)
         self.documents: dict[str, tuple[tuple[int, int], Document]] = {}  # a notebook full of output is slow to read
 
@@ -53,6 +56,12 @@ class Folder:
         program = Program(self.plan, work.files.values(), work.parts)
         writing = {part: self.plan.own_writing(part, program.files[name]) for part, name in work.parts.items()}
         return Saved(documents, files, work, program, Student(static_facts(program), writing, {}))
+
+    def data_files(self) -> list[DataFile]:
+        """The assignment's. One that is too large for the helper file to carry is taken from the folder."""
+        others = (path for path in self.plan.files if all(file.path != path for file in self.data))
+        here = [path for path in others if (self.path / path).is_file()]
+        return [*(DataFile(path, (self.path / path).read_bytes()) for path in here), *self.data]
 
     def top_documents(self) -> list[Document]:
         """Far quicker than `read`."""

@@ -16,11 +16,12 @@ from autograder.kit.notebook.unsaved import unsaved_changes
 from autograder.kit.testing.deductions import charges, find_prompts
 
 
-def check_and_pack(folder: Folder) -> None:
+def check_and_pack(folder: Folder) -> bool:
+    """Is all well?"""
     plan, saved = folder.plan, folder.read()
     if reason := _reason_to_stop(folder, saved):
         print(f"No ZIP was made or changed. {reason}")
-        return
+        return False
     tests, failures = SavedTests(folder, saved), {}
     for part in dict.fromkeys(test.part for test in plan.tests):
         failures[part] = outcomes = [*tests.of_part(part, _show_progress).values()]
@@ -28,14 +29,15 @@ def check_and_pack(folder: Folder) -> None:
     for outcomes in failures.values():
         if any(outcomes):
             print(f"\n{next(filter(None, outcomes))}")
-    for warning in _warnings(folder, saved):
+    for warning in (warnings := list(_warnings(folder, saved))):
         print(f"\nWarning: {warning}")
     paths = _pack(folder, saved)
     print(f"\nMade {plan.zip_name} from these saved files:")
     for path in paths:
         print(f"  {path:<28} saved {_age((folder.path / path).stat().st_mtime)}")
     print("If you have typed in one of them since, save it and run this again.")
-    print("Hand in that one ZIP. Grading also runs hidden tests of the same rules.")
+    print("Hand in that one ZIP." + (" Grading also runs hidden tests of the same rules." if plan.hides_tests else ""))
+    return not warnings and not any(any(outcomes) for outcomes in failures.values())
 
 
 def _show_progress(part: str, number: int, count: int) -> None:
@@ -72,7 +74,7 @@ def _warnings(folder: Folder, saved: Saved) -> Iterator[str]:
     yield from (f"no file holds {part}." for part in folder.plan.parts if part not in saved.work.parts)
     yield from saved.work.problems
     yield from (f"Python cannot read {place}. {why}" for place, why in saved.student.facts.syntax_errors)
-    with scratch_folder(saved):
+    with scratch_folder(folder, saved.work.data.values()):
         prompts = find_prompts(folder.plan, Driver(MemoryLimiter(saved.program), folder.helper), saved.student)
     for charge in charges(folder.plan, saved.work.files.values(), saved.student, prompts):
         points = f"{charge.points.normalize():f}"

@@ -4,7 +4,7 @@ import contextlib
 import random
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from autograder.kit.execute.cell_orders import CellOrder, TriedOrder, best_order, in_each_order
@@ -13,7 +13,8 @@ from autograder.kit.notebook.folder import Folder, Saved
 from autograder.kit.notebook.memory import MemoryLimiter
 from autograder.kit.records.messages import CellOutcome, Problem
 from autograder.kit.records.plan import VisibleTest
-from autograder.kit.records.source import Place, write_data
+from autograder.kit.records.source import DataFile, Place, write_data
+from autograder.kit.testing.given_names import with_given_names
 from autograder.kit.testing.plain_cells import is_plain, plain_failure, run_plain
 from autograder.kit.testing.runs import CannotRun, CheckFailed
 from autograder.kit.testing.session import Session, Student
@@ -55,11 +56,12 @@ class SavedTests:
         self.setups.order, outcome = order, ""
         session = Session(self.folder.plan.parts[test.part], self._driver(order), student, setups=self.setups)
         try:
-            with scratch_folder(self.saved), session.active():
-                if is_plain(test.source, self.folder.helper):
+            with scratch_folder(self.folder, self.saved.work.data.values()), session.active():
+                if self._is_plain(test):
                     self._run_plain(test, session)
                 else:
-                    exec(test.source, names_for_tests(self.folder))
+                    names = names_for_tests(self.folder)
+                    exec(test.source, with_given_names(names, self.folder.plan, session, test.source, test.source))
         except CheckFailed as failure:
             failure.title = test.title
             outcome = str(failure)
@@ -70,9 +72,12 @@ class SavedTests:
         reused = self.setups.end_check(passed=not outcome)
         return self._outcome(test, order, student) if outcome and reused else outcome
 
+    def _is_plain(self, test: VisibleTest) -> bool:
+        return is_plain(test.source, self.folder.helper, self.folder.plan.parts[test.part].kind)
+
     def _run_plain(self, test: VisibleTest, session: Session) -> None:
         plan = self.folder.plan
-        above = (each for each in plan.tests[: plan.tests.index(test)] if is_plain(each.source, self.folder.helper))
+        above = (each for each in plan.tests[: plan.tests.index(test)] if self._is_plain(each))
         earlier = [each.source for each in above if plan.parts[each.part].notebook == plan.parts[test.part].notebook]
         run = run_plain(session, test.source, earlier)
         outcome = CellOutcome(run.problem) if run.problem else _as_outcome(run.value)
@@ -92,13 +97,16 @@ def _as_outcome(fields: Any) -> CellOutcome:
 
 
 @contextlib.contextmanager
-def scratch_folder(saved: Saved) -> Iterator[None]:
-    """Code runs in a folder that holds just what the grader will have."""
+def scratch_folder(folder: Folder, own: Iterable[DataFile]) -> Iterator[None]:
+    """Code runs in a folder that holds just what the grader will have: the student's `own` data files, and ours."""
+    files = [*own, *folder.data_files()]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, contextlib.chdir(scratch):
-        write_data(saved.work.data.values())
+        write_data(files)
+        sys.path.append(scratch)  # a data file may be a module
         try:
             yield
         finally:
+            sys.path.remove(scratch)
             unseed()
 
 

@@ -18,6 +18,7 @@ from autograder.kit.execute.driver import Driver
 from autograder.kit.execute.loader import Loader, Surroundings
 from autograder.kit.execute.program import is_ours
 from autograder.kit.execute.scores import compile_steps, last_value
+from autograder.kit.files.data import named_files
 from autograder.kit.files.documents import Document
 from autograder.kit.notebook.folder import Folder, Saved
 from autograder.kit.notebook.history import History
@@ -27,10 +28,11 @@ from autograder.kit.notebook.memory import MemoryLimiter
 from autograder.kit.notebook.output import LimitedDisplay, LimitedStream, quiet_stop
 from autograder.kit.notebook.recipes import imported_versions
 from autograder.kit.notebook.restart import out_of_date
-from autograder.kit.notebook.saved_tests import names_for_tests, unseed
+from autograder.kit.notebook.saved_tests import names_for_tests, scratch_folder, unseed
 from autograder.kit.notebook.script_runs import ScriptRuns
 from autograder.kit.notebook.unsaved import leave_notes
 from autograder.kit.records.plan import PartPlan
+from autograder.kit.records.source import DataFile
 from autograder.kit.records.values import shorten
 from autograder.kit.testing.plain_cells import empty_call
 from autograder.kit.testing.runs import CheckFailed, fail
@@ -112,7 +114,10 @@ class Kernel:
     def _is_test(self, statement: ast.stmt) -> bool:
         if not (isinstance(statement, ast.With) and last_name(opening := statement.items[0].context_expr) == "check"):
             return False
-        return re.split(r"""\(["']|:""", ast.unparse(opening) + ":")[1] in self.plan.parts
+        match opening:
+            case ast.Call(args=[ast.Constant(value=str(title))]):
+                return self.plan.part_for(title) is not None
+        return re.split(r"""["':]""", ast.unparse(opening) + "::")[1] in self.plan.parts
 
     def run_test(self) -> Any:
         """Returns the value of the cell's last line, which nbgrader may take for the score."""
@@ -127,9 +132,20 @@ class Kernel:
 
     @contextlib.contextmanager
     def check(self, title: str) -> Iterator[None]:
-        with quiet_stop(f"You stopped this test: {title}"), self._testing(title.partition(":")[0], title):
+        if (part := self.plan.part_for(title)) is None:
+            raise ValueError(f"A practice check's title starts with one of {', '.join(self.plan.parts)}, and a colon.")
+        with quiet_stop(f"You stopped this test: {title}"), self._testing(part.name, title), self._with_data():
             yield
         print(f"Passed: {title}")
+
+    def _with_data(self) -> contextlib.AbstractContextManager[None]:
+        """As in the grader, each test gets fresh copies of the data files. So it cannot spoil the student's either."""
+        if not (self.plan.files or self.folder.data):
+            return contextlib.nullcontext()
+        saved = self.folder.read()
+        named, _ = named_files(saved.files, str, "\n".join(run.text for run in self.history.runs))
+        own = [*saved.work.data.values(), *(DataFile(path, saved.files[path].read()) for path in named)]
+        return scratch_folder(self.folder, own)
 
     def _testing(self, name: str, title: str) -> contextlib.AbstractContextManager[None]:
         testing = self._testing_script if name in self.plan.scripts else self._testing_functions
@@ -184,7 +200,9 @@ class Kernel:
         """Of the part's functions, or of those that a practice test calls."""
         notebook = _notebook_of(saved, part)
         called = re.findall(r"""["'](\w+)\(""", self.history.runs[-1].text)
-        is_practice = called and all(test.title != title for test in self.plan.tests)
+        is_practice = called and all(
+            title not in (test.title, test.title.partition(": ")[2]) for test in self.plan.tests
+        )
         return out_of_date(self.history, notebook, saved.documents, set(called if is_practice else part.functions))
 
     def _unreadable(self, saved: Saved) -> list[str]:

@@ -5,6 +5,16 @@ from typing import Any, NamedTuple
 
 from autograder.kit.records.source import Cell, Notebook, SourceFile, writes_function
 
+HEADER_FIELDS = ("Name", "Course", "Assignment", "Email")
+
+
+def helper_name(assignment: str) -> str:
+    return "highcard_" + re.sub(r"\W", "_", assignment)
+
+
+def is_header(text: str) -> bool:
+    return all(f"{field}:" in text for field in HEADER_FIELDS)
+
 
 class PartPlan(NamedTuple):
     name: str
@@ -15,6 +25,7 @@ class PartPlan(NamedTuple):
     forbid: tuple[str, ...]
     examples: tuple[str, ...]  # for a manual, the fingerprints of each of the handbook's
     headings: tuple[str, ...]  # for a manual, its template's
+    answers: tuple[str, ...]  # the grade_ids of its answer cells, where the notebook shows which those are
 
 
 class VisibleTest(NamedTuple):
@@ -29,7 +40,7 @@ class Plan:
     def __init__(self, data: dict[str, Any]) -> None:
         self.data = data
         self.name: str = data["name"]
-        self.helper = f"highcard_{self.name}"
+        self.helper = helper_name(self.name)
         self.zip_name: str = data["zip_name"]
         self.parts = {part.name: part for part in map(PartPlan._make, data["parts"])}
         self.tests = [*map(VisibleTest._make, data["tests"])]
@@ -37,6 +48,8 @@ class Plan:
             Notebook(name, (*map(Cell._make, cells),), frozenset(answer_ids), frozenset(test_ids))
             for name, cells, answer_ids, test_ids in data["notebooks"]
         ]
+        self.files: list[str] = data["files"]  # the data files that are released
+        self.hides_tests: bool = data["hides_tests"]
         self.loops: str = data["loops"]
         self.loop_points: str = data["loop_points"]
         self.style_points: str = data["style_points"]
@@ -55,7 +68,9 @@ class Plan:
         return next(book for book in self.notebooks if book.name == self.parts[part].notebook)
 
     def answer_cell(self, part: str) -> Cell | None:
-        """As released: the last one for code above the part's first test."""
+        """As released: the item's own, or else the last one for code above its first test."""
+        if own := [cell for cell in self.notebook_of(part).cells if cell.id in self.parts[part].answers]:
+            return own[0]
         tests, found = {test.source for test in self.tests if test.part == part}, None
         for cell in self.notebook_of(part).cells:
             if cell.answer and cell.kind == "code":
@@ -63,6 +78,11 @@ class Plan:
             elif cell.text in tests:
                 break
         return found
+
+    def part_for(self, title: str) -> PartPlan | None:
+        """The item that a `with check` of this title is about, whether it is graded or for practice."""
+        graded = (test.part for test in self.tests if title in (test.title, test.title.partition(": ")[2]))
+        return self.parts.get(next(graded, title.partition(":")[0]))
 
     def extra_seconds(self, seconds: float) -> float:
         """A call that is given longer than usual brings that time with it, on top of its check's."""

@@ -63,6 +63,16 @@ class Place(NamedTuple):
         return f"{self.file}:{self.line}"
 
 
+def shared_id(notebook: str, grade_id: str) -> str:
+    """What we call a cell whose grade_id another notebook has too."""
+    return f"{re.sub(r'[^A-Za-z0-9_-]', '_', notebook)}--{grade_id}"
+
+
+def own_id(notebook: str, id: str) -> str:
+    """The grade_id that the cell has in its notebook."""
+    return id.removeprefix(shared_id(notebook, ""))
+
+
 def as_saved(file: SourceFile) -> DataFile:
     """Its code as a file again, for a notebook that imports it or has `%run`."""
     code = [cell.text for cell in file.cells if cell.kind == "code"]

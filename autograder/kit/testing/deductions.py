@@ -7,12 +7,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from autograder.kit.records.messages import Request, Transport
-from autograder.kit.records.plan import Plan
+from autograder.kit.records.plan import HEADER_FIELDS, Plan, is_header
 from autograder.kit.records.source import Place, SourceFile
 from autograder.kit.testing.script import Script
 from autograder.kit.testing.session import Session, Student
-
-HEADER_FIELDS = ("Name", "Course", "Assignment", "Email")
 
 
 class Charge(NamedTuple):
@@ -44,7 +42,8 @@ def charges(plan: Plan, files: Collection[SourceFile], student: Student, prompts
     ]
     faults: dict[str, dict[str, list[Place]]] = defaultdict(lambda: defaultdict(list))
     own = [file for file in files if file.name in student.facts.worked_on and Decimal(plan.style_points)]
-    if own and (fields := min((empty_header_fields(file, plan) for file in files), key=len)):  # one header is enough
+    asks_for_header = own and any(map(is_header, plan.given))
+    if asks_for_header and (fields := min((empty_header_fields(file, plan) for file in files), key=len)):  # one will do
         first = next((file for file in own if any("Email:" in cell.text for cell in file.cells)), own[0])
         faults[first.name][f"the header has no {', '.join(fields)}"] = []
     for fault, place in (*student.facts.style, *(("it asks for typing when it is loaded", at) for at in prompts)):

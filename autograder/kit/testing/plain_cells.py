@@ -17,7 +17,10 @@ CHECKS = __name__.rpartition(".")[0]
 TRUSTED_IMPORT = re.compile(r"(?m)^[ \t]*(?:from|import) +(?:assignments|solutions|autograder)\b")
 
 
-def is_plain(source: str, helper: ModuleType) -> bool:
+def is_plain(source: str, helper: ModuleType, kind: str) -> bool:
+    """`kind` is that of the test's item."""
+    if kind == "notebook":
+        return True
     if TRUSTED_IMPORT.search(source) or re.search(r"(?m)^with check\(", source):
         return False
     tree = parse_cell(source)[0]

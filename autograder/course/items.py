@@ -1,0 +1,211 @@
+"""Finds an assignment's items in its notebooks.
+
+The `with check` cells whose titles start with one name are an item, and the answer cells that they test say what it
+asks for. A notebook's other graded cells are one more item, which is graded as nbgrader would grade it.
+"""
+
+import ast
+import re
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from autograder.course.notebooks import SourceCell
+from autograder.course.sources import Cells
+from autograder.kit.analysis.magics import parse_cell
+from autograder.kit.analysis.names import DEFINITIONS, IMPORTS, names_bound, names_set, needed, variables
+from autograder.kit.analysis.syntax_errors import UNREADABLE
+from autograder.kit.records.source import own_id
+from autograder.model import Check, Part, PartKind
+
+SECONDS = 2.0  # for one call, unless the rubric says otherwise
+PREFIX = re.compile(r"([\w.-]+): ")
+ANOTHER_CHECK = re.compile(r"(?m)^(?:def check\(|(?:from|import) (?!highcard_|autograder)\S+ .*\bcheck\b)")
+
+
+@dataclass(eq=False)
+class _Item:
+    name: str
+    notebook: str
+    tests: list[SourceCell] = field(default_factory=list)
+    answers: list[SourceCell] = field(default_factory=list)
+    kind: PartKind = "script"
+    functions: list[str] = field(default_factory=list)
+    methods: list[str] = field(default_factory=list)
+
+    @property
+    def calls(self) -> set[str]:
+        return {name for test in self.tests for name in _calls(test)}
+
+    @property
+    def statements(self) -> list[ast.stmt]:
+        return [node for cell in self.answers for node in _statements(cell)]
+
+
+def items_in(cells: Cells, cell_seconds: float) -> list[Part]:
+    """The notebooks' own items come first, so that nothing which a `with check` cell does can reach them."""
+    items = [item for notebook, found in cells.items() for item in _titled_items(notebook, found)]
+    taken = {test.id for item in items for test in item.tests}
+    rest = {name: [c for c in found if c.points is not None and c.id not in taken] for name, found in cells.items()}
+    # A plain test may read what any notebook before it has written.
+    run_in_turn = any(cell.is_test and not cell.task for found in rest.values() for cell in found)
+    parts = [
+        _notebook_part(name, found, cell_seconds)
+        for name, found in rest.items()
+        if found or run_in_turn or all(item.notebook != name for item in items)
+    ]
+    for item in items:
+        _find_what_it_asks(item, {other.name for other in items})
+    _share_out_methods(items)
+    _name_apart(items, {part.name for part in parts})
+    return parts + [_part(item, items[:number]) for number, item in enumerate(items)]
+
+
+def _notebook_part(notebook: str, graded: list[SourceCell], seconds: float) -> Part:
+    checks = tuple(cell.as_check(f"{notebook}: {cell.id}", notebook) for cell in graded)
+    return Part(notebook, notebook, "notebook", (), (), _total(checks), seconds, checks)
+
+
+def _titled_items(notebook: str, cells: list[SourceCell]) -> list[_Item]:
+    if any(cell.kind == "code" and ANOTHER_CHECK.search(cell.source) for cell in cells):
+        return []  # such as pytest-check's
+    answers = [cell for cell in cells if cell.answer and cell.kind == "code"]
+    items: dict[str, _Item] = {}
+    for number, cell in enumerate(cells):
+        if not (cell.is_test and cell.kind == "code" and cell.title):
+            continue
+        prefix = PREFIX.match(cell.title)
+        named = [each for each in answers if prefix and prefix[1] in _names_of(each, notebook)]
+        named = [each for each in named if each in cells[:number]][-1:]  # several classes may have such a method
+        tested = named or _tested_by(cell, [each for each in cells[:number] if each in answers])
+        name = prefix[1] if prefix else _name_for(cell, tested, notebook)
+        item = items.setdefault(name, _Item(name, notebook))
+        item.tests.append(cell)
+        item.answers += [each for each in tested if each not in item.answers]
+    return list(items.values())
+
+
+def _names_of(answer: SourceCell, notebook: str) -> set[str]:
+    """Those by which a check's title may point to it."""
+    methods = _methods(_statements(answer))
+    return {own_id(notebook, answer.id), *_defined(answer), *methods, *(each.partition(".")[2] for each in methods)}
+
+
+def _tested_by(test: SourceCell, above: list[SourceCell]) -> list[SourceCell]:
+    """The nearest answer, unless that only defines functions and the test calls those of an earlier one."""
+    for cell in reversed(above):
+        is_program = "main" in _defined(cell) or _acting(_statements(cell)) and not _defined(cell)
+        if is_program or _asks(_statements(cell)) or _calls(test).intersection(_defined(cell)):
+            return [cell]
+    return above[-1:]
+
+
+def _name_for(test: SourceCell, tested: list[SourceCell], notebook: str) -> str:
+    """For a check whose title names no item."""
+    functions = [name for cell in tested for name in _defined(cell) if name in _calls(test)]
+    return [*functions, *(own_id(notebook, cell.id) for cell in tested), notebook][0]
+
+
+def _find_what_it_asks(item: _Item, names: set[str]) -> None:
+    """`names` are those of all the items. It is a script unless its name or its checks show otherwise."""
+    defined = [name for cell in item.answers for name in _defined(cell)]
+    called = [name for name in defined if name in item.calls and name != "main"]
+    methods = [each for each in _methods(item.statements) if item.name in (each, each.partition(".")[2])]
+    if item.name in defined and item.name != "main":
+        item.functions = [item.name, *(name for name in called if name not in names)]
+    elif methods:
+        item.functions, item.methods = [methods[-1].partition(".")[0]], methods[-1:]
+    elif "main" in defined and not (called and "main" in names - {item.name}):
+        item.kind, item.functions = "game", ["main"]
+        return
+    elif not _asks(item.statements):
+        item.functions = called or ([] if _acting(item.statements) else defined)
+    if item.functions or not item.answers:
+        item.kind = "function"
+
+
+def _share_out_methods(items: list[_Item]) -> None:
+    """Where some methods are items, the first item on their whole class is about the rest, such as `__init__`."""
+    taken = {method for item in items for method in item.methods}
+    for name in {method.partition(".")[0] for method in taken}:
+        if whole := next((item for item in items if name in item.functions and not item.methods), None):
+            own = (each for each in _methods(whole.statements) if each.startswith(f"{name}."))
+            whole.methods = [each for each in own if each not in taken]
+
+
+def _name_apart(items: list[_Item], taken: set[str]) -> None:
+    for item in items:
+        if item.name in taken:
+            item.name = f"{item.name}_checks" if item.name == item.notebook else f"{item.notebook}_{item.name}"
+        taken.add(item.name)
+
+
+def _part(item: _Item, earlier: list[_Item]) -> Part:
+    checks = tuple(cell.as_check(_full_title(cell.title, item.name), item.name) for cell in item.tests)
+    return Part(
+        item.name,
+        item.notebook,
+        item.kind,
+        functions=tuple(item.functions),
+        uses=tuple(other.name for other in earlier if _builds_on(item, other)),
+        points=_total(checks),
+        seconds=SECONDS,
+        checks=checks,
+        methods=tuple(item.methods),
+        answers=tuple(own_id(item.notebook, cell.id) for cell in item.answers),
+    )
+
+
+def _builds_on(item: _Item, other: _Item) -> bool:
+    """May the reference stand in for the other? Never where it would do this item's own work."""
+    if set(item.functions) & set(other.functions):
+        return bool(item.methods and other.methods)
+    shares_a_cell = any(cell in other.answers for cell in item.answers)
+    if other.kind == "game" or not item.answers or (shares_a_cell and not (item.kind == other.kind == "function")):
+        return False
+    own = [node for node in item.statements if not shares_a_cell or getattr(node, "name", "") in item.functions]
+    read = {name for node in own for name in variables(node)} - {name for node in own for name in names_bound(node)}
+    if other.kind == "function":
+        return not (read | item.calls).isdisjoint(other.functions)
+    sets = {name for node in _acting(other.statements) for name in names_set(node)}
+    return item.notebook == other.notebook and not _asks(other.statements) and not read.isdisjoint(sets)
+
+
+def _full_title(title: str, item: str) -> str:
+    return title if PREFIX.match(title) else f"{item}: {title}"
+
+
+def _total(checks: tuple[Check, ...]) -> Decimal:
+    return sum((check.points for check in checks), Decimal(0))
+
+
+def _calls(test: SourceCell) -> set[str]:
+    """What it calls in its code or in its calls' texts, apart from its title, hints and comments."""
+    code = re.sub(r"""(?m)^\s*#.*|hint=(["']).*?\1""", "", test.source.replace(test.title, "", 1))
+    return set(re.findall(r"(?<![\w.])(\w+)\(", code.replace("\\n", " ")))
+
+
+def _methods(statements: list[ast.stmt]) -> list[str]:
+    classes = (node for node in statements if isinstance(node, ast.ClassDef))
+    return [f"{each.name}.{node.name}" for each in classes for node in each.body if isinstance(node, ast.FunctionDef)]
+
+
+def _defined(cell: SourceCell) -> list[str]:
+    return [node.name for node in _statements(cell) if isinstance(node, DEFINITIONS)]
+
+
+def _acting(statements: list[ast.stmt]) -> list[ast.stmt]:
+    return [node for node in statements if not isinstance(node, DEFINITIONS + IMPORTS)]
+
+
+def _asks(statements: list[ast.stmt]) -> bool:
+    """Do they ask for typing as they run?"""
+    acting = _acting(statements)
+    called = needed(statements, {name for node in acting for name in variables(node)})
+    return any("input" in variables(node) for node in [*acting, *(each for nodes in called.values() for each in nodes)])
+
+
+def _statements(cell: SourceCell) -> list[ast.stmt]:
+    try:
+        return parse_cell(cell.source)[0].body
+    except UNREADABLE:
+        return []

@@ -1,0 +1,68 @@
+"""Does what a right student will do: puts the solution into the release, and runs its own `hand_in()`."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+
+from autograder.course.load import source_cells
+from autograder.course.notebooks import SourceCell
+from autograder.course.reference import solved
+from autograder.kit.analysis.magics import parse_cell
+from autograder.kit.analysis.names import names_set, variables
+from autograder.kit.analysis.syntax_errors import UNREADABLE
+from autograder.kit.records.plan import is_header
+from autograder.kit.records.source import own_id
+from autograder.model import Assignment
+from autograder.release.bundle import files_beside
+from autograder.storage import write_atomically
+from autograder.temporary import temporary_folder
+
+SPARE_SECONDS = 60
+
+
+def uses_helper(assignment: Assignment) -> bool:
+    """An nbgrader assignment that has adopted nothing of ours has no `hand_in()` to try."""
+    texts = (cell.text for book in assignment.notebooks for cell in book.cells)
+    return any(part.kind != "notebook" for part in assignment.parts) or any(assignment.helper in text for text in texts)
+
+
+def missing_imports(assignment: Assignment) -> Iterator[str]:
+    """The grader brings the helper's names with it, but a student's kernel has only what a cell imports."""
+    for cells in source_cells(assignment).values():
+        known: set[str] = set()
+        for cell in (cell for cell in cells if cell.kind == "code"):
+            try:
+                tree = parse_cell(cell.released)[0]
+            except UNREADABLE:
+                continue
+            known.update(names_set(tree))
+            if "*" not in known and (lacking := sorted(variables(tree) & {"check", "hand_in"} - known)):
+                line = f"from {assignment.helper} import {', '.join(lacking)}"
+                yield f"{cell.where}: students cannot run this. Put `{line}` in a cell above it."
+                known.update(lacking)
+
+
+def hand_in_faults(assignment: Assignment) -> str:
+    """What `hand_in()` says, if it finds anything wrong with the solution."""
+    with temporary_folder() as folder:
+        for name, data in files_beside(assignment).items():
+            write_atomically(folder / name, data)
+        for name, cells in source_cells(assignment).items():
+            notebook = {"cells": [_as_saved(name, cell) for cell in cells], "metadata": {}, "nbformat": 4}
+            write_atomically(folder / f"{name}.ipynb", json.dumps(notebook))
+        seconds = SPARE_SECONDS + len(assignment.checks) * assignment.limits.check_seconds
+        code = f"import {assignment.helper} as helper; raise SystemExit(not helper._hand_in())"
+        command = [sys.executable, "-X", "utf8", "-c", code]
+        try:
+            done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds)
+        except subprocess.TimeoutExpired:
+            return f"It was still running after {seconds} seconds."
+    said = (done.stdout + done.stderr).decode(errors="replace").replace("\r\n", "\n")
+    return "\n".join(line.rpartition("\r")[2] for line in said.split("\n") if line) if done.returncode else ""
+
+
+def _as_saved(notebook: str, cell: SourceCell) -> dict[str, object]:
+    text = solved(cell) if cell.answer or is_header(cell.source) else cell.released
+    metadata = {"nbgrader": {"grade_id": own_id(notebook, cell.id)}} if cell.id else {}
+    return {"cell_type": cell.kind, "metadata": metadata, "source": text}

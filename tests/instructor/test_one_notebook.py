@@ -13,6 +13,7 @@ from autograder.release.make import release
 from tests.commands import results_in, run, run_process
 from tests.files import write_files
 from tests.small_course import cell, notebook
+from tests.student import first_course
 
 SECRET = "1000 from the lottery of the forty thieves\n234 from a very generous aunt in Aberdeen\n"
 ANSWERS = {
@@ -88,6 +89,19 @@ def test_the_cells_give_the_items(tmp_path):
         ("echo", "game", ("main",), (), 5),
     ]
     assert (assignment.title, assignment.files) == ("Ledgers", ("ledger.txt",))
+
+
+def test_scripts_and_methods_are_found_as_a_rubric_would_list_them(tmp_path):
+    def items():
+        parts = load_assignment(tmp_path, "bank").parts
+        return [(part.name, part.kind, part.functions, part.methods, part.uses) for part in parts]
+
+    first_course.course(tmp_path)
+    listed = items()
+    (tmp_path / "assignments/bank/rubric.toml").unlink()
+    shutil.rmtree(tmp_path / "solutions")
+    assert items() == listed
+    assert "hand_in() passes" in run("highcard", "verify", "--quick", "--course", ".", cwd=tmp_path)
 
 
 def test_marks_rest_on_the_instructors_data_and_nothing_unstated_is_charged(graded):

@@ -77,11 +77,12 @@ nav:
           - instructors/gradescope.md
           - instructors/nbgrader.md
       - Reference for your course:
-          - instructors/rubric.md
-          - instructors/rules.md
           - instructors/own-course.md
           - instructors/writing-tests.md
           - instructors/new-game.md
+          - instructors/rubric.md
+          - instructors/rules.md
+          - instructors/solutions.md
           - instructors/handbook.md
           - instructors/privacy.md
       - Reference for scripts:

@@ -24,7 +24,7 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def course_files(course: Path) -> list[Path]:
-    """Every file of a highcard course's assignments and solutions."""
+    """Every file in the course's `assignments/` and `solutions/`."""
     return [path for package in PACKAGES for path in files_in(course / package)]
 
 

@@ -47,7 +47,7 @@ def rules_text(assignment: Assignment) -> str:
             "name or a key that you spell otherwise throughout costs a tenth of the points that it blocks."
         )
     lines += [forbid_text(part) for part in assignment.parts if part.forbid]
-    if "Game(" in _shared_code(assignment):
+    if has_robot(assignment):
         fate = "fails" if assignment.unreached == "zero" else "is marked by a person"
         lines.append(f"- **A test that the robot cannot reach**, in a game that otherwise runs, {fate}.")
     return "\n".join([*lines, *due_lines(assignment)])
@@ -77,7 +77,7 @@ def due_lines(assignment: Assignment) -> list[str]:
 
 
 def _style_faults(assignment: Assignment) -> Iterator[str]:
-    if any(is_header(cell.text) for book in assignment.notebooks for cell in book.cells):
+    if has_header(assignment):
         yield "no header filled in, in any file (which costs once)"
     if any(part.functions for part in assignment.parts):
         yield "a required function with no docstring"
@@ -90,7 +90,7 @@ def _style_faults(assignment: Assignment) -> Iterator[str]:
 def _how_it_is_read(assignment: Assignment) -> Iterator[str]:
     limits = assignment.limits
     seconds = sorted({part.seconds for part in assignment.parts if part.kind not in ("text", "notebook")})
-    if "READY_MADE" in _shared_code(assignment):
+    if has_ready_made(assignment):
         yield (
             "- **The helper file is no answer.** An answer that takes its result from what the helper file has "
             "ready-made fails its tests. Your trial cells may use that freely."
@@ -106,6 +106,18 @@ def _how_it_is_read(assignment: Assignment) -> Iterator[str]:
         f"- **Limits:** {' or '.join(f'{s:g}' for s in seconds)} seconds of work for one call or between two questions "
         f"(pauses are skipped), {limits.check_seconds} seconds for a whole test, and {limits.memory_mb} MB of memory."
     )
+
+
+def has_header(assignment: Assignment) -> bool:
+    return any(is_header(cell.text) for book in assignment.notebooks for cell in book.cells)
+
+
+def has_robot(assignment: Assignment) -> bool:
+    return any(part.kind in ("game", "script") for part in assignment.parts) and "Game(" in _shared_code(assignment)
+
+
+def has_ready_made(assignment: Assignment) -> bool:
+    return "READY_MADE" in _shared_code(assignment)
 
 
 def _shared_code(assignment: Assignment) -> str:

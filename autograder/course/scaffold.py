@@ -46,7 +46,7 @@ A highcard course. Keep this folder private: it holds the solutions and the hidd
 | `course.toml` | The course's name and time zone |
 | `assignments/NAME/rubric.toml` | The game's rules, points, the due time and deductions |
 | `assignments/NAME/*.ipynb` | Lessons and tests, as nbgrader source notebooks |
-| `solutions/NAME/` | The reference solution |
+| `solutions/NAME/` | The reference solution, unless it is only in the notebook |
 | `docs/` | Any pages of your own for the handbook, in Markdown |
 | `nbgrader_config.py` | Settings for stock nbgrader |
 | `.originals.zip` | The files as you got them. Keep it: `highcard upgrade` tells your edits by it |
@@ -54,6 +54,7 @@ A highcard course. Keep this folder private: it holds the solutions and the hidd
 In this folder:
 
 ```sh
+highcard new NAME         # another assignment, as one notebook
 highcard verify --quick   # after each edit
 highcard release          # the students' copy, in release/
 highcard handbook         # the students' web site, in site/

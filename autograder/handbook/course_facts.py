@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from autograder.course.policy_text import counted, loop_points, plain_number
+from autograder.course.policy_text import counted, has_header, has_ready_made, has_robot, loop_points, plain_number
 from autograder.handbook.markup import plain, table
 from autograder.model import Assignment
 
@@ -14,6 +14,17 @@ while True:
     if reply in ["tea", "coffee"]:
         break
 ```"""
+
+
+def features(course: list[Assignment]) -> dict[str, bool]:
+    """What some assignment has. The pages for students leave out the rest."""
+    return {
+        "header": any(each.deductions.style and has_header(each) for each in course),
+        "ready_made": any(map(has_ready_made, course)),
+        "robot": any(map(has_robot, course)),
+        "writing": any(part.kind == "text" for each in course for part in each.parts),
+        "zip": any(each.deductions.zip for each in course),
+    }
 
 
 def heading(course: list[Assignment]) -> str:

@@ -13,6 +13,7 @@ from autograder.course.load import BUILT_IN, load_course
 from autograder.course.opening import open_assignments
 from autograder.course.placeholders import fill, label
 from autograder.handbook.attachments import pages_and_attachments
+from autograder.handbook.course_facts import features
 from autograder.model import Assignment
 from autograder.text import decode
 
@@ -42,6 +43,10 @@ class Edition:
         keys = {name: dict(each.rules).keys() for name, each in self.built_in.items()}
         ours = (each for each in self.assignments if each.name in keys)
         return {each.name: each for each in ours if dict(each.rules).keys() >= keys[each.name]}
+
+    @cached_property
+    def _conditions(self) -> dict[str, bool]:
+        return {"staff": self.staff, "browser": self.browser, **features(self.assignments)}
 
     @property
     def own_folder(self) -> Path:
@@ -92,7 +97,7 @@ class Edition:
             return fill(text, assignments[name], f"docs/{path}") if name in assignments else text
 
         def block(found: re.Match[str]) -> str:
-            shown = {"staff": self.staff, "browser": self.browser}.get(found[1], found[1] in assignments)
+            shown = self._conditions.get(found[1], found[1] in assignments)
             return filled(found[2], found[1]) if shown else ""
 
         return filled(BLOCK.sub(block, data), _about(path)) if isinstance(data, str) else data

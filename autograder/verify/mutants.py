@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from autograder.course.game_rules import CONSTANT
 from autograder.course.reference import defined_names
-from autograder.sandbox.edits.tree import first_line, neighbours, slots
+from autograder.sandbox.edits.tree import Slot, first_line, neighbours, slots
 
 DROPPABLE = (
     ast.Expr,
@@ -42,8 +42,7 @@ def mutants(file: str, text: str, is_cell: bool = False) -> Iterator[Mutant]:
             continue
         function = top.name if isinstance(top, ast.FunctionDef | ast.ClassDef) else ""
         for slot in list(slots(tree, "body", [top], top, tree.body.index(top))):
-            is_kept = slot.parent is tree and not is_cell
-            for replacement in [] if id(slot.statement) in unused else _replacements(slot.node, is_kept):
+            for replacement in [] if id(slot.statement) in unused else _replacements(slot, tree, is_cell):
                 before = first_line(slot.statement)
                 with slot.holding(replacement):
                     after, mutated = first_line(slot.statement), ast.unparse(tree)
@@ -69,12 +68,19 @@ def _switched_off(tree: ast.Module, rules: set[str]) -> Iterator[ast.If]:
             yield node
 
 
-def _replacements(node: ast.AST, is_kept: bool) -> list[ast.AST]:
+def _replacements(slot: Slot, tree: ast.Module, is_cell: bool) -> list[ast.AST]:
+    node = slot.node
     if isinstance(node, DROPPABLE):
-        return [] if is_kept else [ast.Pass()]
-    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        return [] if slot.parent is tree and not is_cell else [ast.Pass()]
+    if _is_text(node):
         return [ast.Constant("?")]
+    if is_cell and isinstance(node, ast.Eq | ast.NotEq) and any(map(_is_text, ast.iter_child_nodes(slot.parent))):
+        return [ast.NotEq() if isinstance(node, ast.Eq) else ast.Eq()]  # nobody slips into `answer < "done"`
     return neighbours(node)
+
+
+def _is_text(node: ast.AST) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, str)
 
 
 def _difference(before: str, after: str) -> str:

@@ -17,6 +17,11 @@ from autograder.model import Assignment, Findings, Submission
 from autograder.verify.mutants import Mutant, mutants
 from autograder.verify.rehearsal import hand_in_faults, missing_imports, uses_helper
 
+ADVICE = (
+    "\nA survivor is a wrong answer that gets full marks, so add a case that it fails. If it is not wrong, list it in "
+    "equivalent.toml, beside the notebook:\n"
+    '[harmless]\nreason = "Why it is."\nmutants = ["what follows its line number"]'
+)
 Finding = tuple[bool, str]  # does it hold, and what
 
 
@@ -102,7 +107,7 @@ def check_mutants(assignment: Assignment, workers: Workers, progress: Callable[[
     yield (
         not unexplained,
         f"{len(every)} mutants: {len(every) - len(kept)} lose points, {len(kept) - unexplained} keep every stated rule "
-        f"(equivalent.toml says why), {unexplained} survive",
+        f"(equivalent.toml says why), {unexplained} survive{ADVICE if unexplained else ''}",
     )
 
 

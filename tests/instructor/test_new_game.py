@@ -23,7 +23,6 @@ def followed(tmp_path_factory):
 @pytest.fixture
 def call(followed, tmp_path):
     course = shutil.copytree(followed[0], tmp_path / "course")
-    change(course / "assignments/guess/rubric.toml", "one_slip = 25", "")
     return Call(course / "submissions", tmp_path / "grades", course=course, jobs=1)
 
 
@@ -78,7 +77,7 @@ def test_what_cannot_be_reached_waits_for_a_mark(call):
 
 
 def test_a_course_with_nobody_to_look_fails_it(call):
-    change(call.course / "assignments/guess/rubric.toml", "[items", 'unreached = "zero"\n[items')
+    write_files(call.course, {"assignments/guess/rubric.toml": 'unreached = "zero"'})
     result = graded(call, NAME, RIDDLE)
     assert (result.status, result.total, len(failed(result))) == ("graded", 0, 3)
 
@@ -92,7 +91,7 @@ def test_an_unwritten_game_is_never_left_open(call, body):
 
 @pytest.mark.parametrize("name", ["random.randin", "time.time", "randint"])
 def test_a_name_that_cannot_be_fed_is_refused(call, name):
-    change(call.course / "assignments/guess/highcard_guess.py", "random.randint", name)
+    change(call.course / "assignments/guess/guess.ipynb", 'Fed(\\"random.randint', f'Fed(\\"{name}')
     result = graded(call)
     assert {check.state for check in result.checks} == {"error"}
     assert any(name in note.text and "cannot be fed" in note.text for note in result.review)

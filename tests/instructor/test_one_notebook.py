@@ -31,7 +31,7 @@ TOTAL = """with check("total: adds up a file"):
     expect('total("long.txt")', 1234, hint="Read every line.")
     ### END HIDDEN TESTS"""
 ECHO = """with check("echo: goes on until stop"):
-    game = GAME.play(Round([]), Round([], word="zoo"), Round([]))
+    game = GAME.play(Round([]), Round([]), Round([]))
     assert game.ended and game.printed.count("more") == 2"""
 
 

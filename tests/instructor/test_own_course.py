@@ -1,4 +1,4 @@
-"""Follows docs/instructors/own-course.md, taking every file and command from the page."""
+"""Follows the pages on writing an assignment, taking every file and command from them."""
 
 import json
 import re
@@ -16,7 +16,7 @@ from tests.files import edited, write_files
 from tests.small_course import DOUBLE, DOUBLE_CELLS, cell, notebook, small_course
 
 DOCS = Path(__file__).parents[2] / "docs/instructors"
-PAGE = (DOCS / "own-course.md").read_text(encoding="utf-8")
+PAGE = (DOCS / "solutions.md").read_text(encoding="utf-8")
 PLAIN = """
 [items.shout]
 points = 6
@@ -33,7 +33,7 @@ PLAIN_CELLS = [
 
 
 def page_cell(title, text):
-    named, points = re.search(r"ID ([\w-]+)", title), re.search(r"(\d+) points", title)
+    named, points = re.search(r"ID ([\w-]+)", title), re.search(r"(\d+) point", title)
     kind = "markdown" if "Markdown" in title else "code"
     return cell(text.rstrip("\n"), kind, named and named[1], points and int(points[1]), "Autograded answer" in title)
 
@@ -44,7 +44,7 @@ def follow(page, here):
     for language, title, text in re.findall(r'(?ms)^```(\w+)(?: title="(.*?)")?\n(.*?)^```', page):
         if title.startswith("Cell"):
             cells.append(page_cell(title, text))
-            write_files(here, {re.search(r"make `(.+?)`", page)[1]: notebook(*cells)})
+            write_files(here, {re.search(r"(?:make|Edit) `(.+?)`", page)[1]: notebook(*cells)})
         elif title:
             write_files(here, {title: text})
         elif language == "sh":
@@ -59,6 +59,15 @@ def follow(page, here):
 @pytest.fixture(scope="module")
 def followed(tmp_path_factory):
     return follow(PAGE, tmp_path_factory.mktemp("own"))
+
+
+def test_the_one_notebook_verifies_and_a_typo_in_its_class_costs_once(tmp_path):
+    here, printed = follow((DOCS / "own-course.md").read_text(encoding="utf-8"), tmp_path)
+    assert re.search(r"[1-9]\d* mutants: .* 0 survive", printed)
+    source = (here / "assignments/bank/bank.ipynb").read_text(encoding="utf-8")
+    write_files(here, {"class/ada/bank.ipynb": source.replace("__init__", "_init_")})
+    run("autograde", "class", cwd=here)
+    assert results_in(here / "grades")["ada"]["total"] == 9
 
 
 def test_the_new_assignment_verifies(followed):

@@ -223,6 +223,7 @@ class CheckResult:
     comment: str = ""  # from the person who marked it
     given_back: Decimal = Decimal(0)  # how much of `earned` is there because one slip costs once
     criteria: tuple[CriterionScore, ...] = ()  # how a person's score is made up
+    symptom: str = ""  # what is wrong, where that shows whatever the check is about: "returns None"
 
     @property
     def is_open(self) -> bool:

@@ -39,7 +39,7 @@ def check_totals(draws: Iterable[int], sticks: Iterable[int], hint: str) -> None
     wanted = dict.fromkeys(draws, False) | dict.fromkeys(sticks, True)
     for total, value in zip(wanted, call_many("dealer_check({})", [(total,) for total in wanted]), strict=True):
         if bool(value) != wanted[total]:
-            fail_call(f"dealer_check({total})", value, str(wanted[total]), hint)
+            fail_call(f"dealer_check({total})", value, str(wanted[total]), hint, right=wanted[total])
 
 
 def check_any_case() -> None:
@@ -80,7 +80,7 @@ def check_endings(totals: Totals, outcome: str, gain: float, hint: str, blackjac
     for row, value in zip(rows, call_many(CALL, rows), strict=True):
         amount = gain * row[2]
         if value not in ((outcome, amount), [outcome, amount]) and not _is_near(value, outcome, amount):
-            fail_call(filled(CALL, row), value, f"({outcome!r}, {amount:g})", hint)
+            fail_call(filled(CALL, row), value, f"({outcome!r}, {amount:g})", hint, right=(outcome, amount))
 
 
 def _is_near(value: object, outcome: str, amount: float) -> bool:

@@ -58,7 +58,7 @@ def draw_once(card: int, may_fail: bool = False) -> tuple[Run, int]:
 def expect_drawn(card: int, name: str, value: int, hint: str = "") -> None:
     run, _ = draw_once(card)
     if run.value not in ((name, value), [name, value]):
-        run.fail(returned(run.value, repr((name, value))), hint=hint)
+        run.fail(returned(run.value, repr((name, value))), hint=hint, right=(name, value))
 
 
 def expect_move(*typed: str, hint: str = "") -> None:
@@ -70,8 +70,7 @@ def expect_move(*typed: str, hint: str = "") -> None:
     if len(run.answers) < len(typed):
         run.fail(returned(run.value, "it to ask again" if run.answers else "it to ask first"), hint=hint)
     if run.value != move:
-        advice = "Every way through needs a `return`, also one that calls the function again."
-        run.fail(returned(run.value, repr(move)), hint=advice if run.value is None else hint)
+        run.fail(returned(run.value, repr(move)), hint=hint, right=move)
 
 
 def expect_cents(player: int, dealer: int, *blackjacks: bool) -> None:
@@ -86,7 +85,7 @@ def expect_cents(player: int, dealer: int, *blackjacks: bool) -> None:
                     hint = "Keep the cents: int(), // and round(amount) all lose them."
                     run.fail(returned(run.value, f"an amount of {whole * wager / 100:.2f}"), hint=hint)
             case _:
-                run.fail(returned(run.value, "two things: the ending and the amount"))
+                run.fail(returned(run.value, "two things: the ending and the amount"), right=("win", 1))
 
 
 class Seat(NamedTuple):

@@ -60,11 +60,7 @@ def expect_result(text: str, wanted: Any, *typed: str, hint: str = "") -> None:
     if len(run.answers) < len(typed):
         run.fail(("It returned", f"{as_text(run.value)}; expected it to ask again"), hint=hint)
     if not is_right(run.value, wanted):
-        if run.value is None:
-            hint = "Every path needs a `return`, also one that calls the function again. Printing is not returning."
-        elif isinstance(run.value, str) and type(wanted) is int:
-            hint = "Return a number, not text: int() turns one into the other."
-        run.fail(("It returned", as_text(run.value)), ("Expected", as_text(wanted)), hint=hint)
+        run.fail(("It returned", as_text(run.value)), ("Expected", as_text(wanted)), hint=hint, right=wanted)
 
 
 def is_right(value: Any, wanted: Any) -> bool:

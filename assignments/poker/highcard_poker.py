@@ -145,8 +145,10 @@ def expect_cards(text: str, wanted: list[Card], hint: str = "") -> list[Card]:
     run = call(text)
     got = run.value
     if not isinstance(got, list | tuple) or not all(isinstance(item, dict) for item in got):
-        advice = "Is there a `return`?" if got is None else "`append` adds one item, even a list; `extend` adds each."
-        run.fail(returned(got, "one flat list of cards"), hint=advice)
+        if isinstance(got, list) and any(isinstance(item, list) for item in got):
+            advice = "`append` adds one item, even a list; `extend` adds each."
+            run.fail(returned(got, "one flat list of cards"), hint=advice)
+        run.fail(returned(got, "one flat list of cards"), right=wanted)
     if len(got) != len(wanted):
         run.fail(("It returned", f"{len(got)} cards; expected {len(wanted)}"), hint=hint)
     found, codes = codes_of(got).split(), codes_of(wanted).split()

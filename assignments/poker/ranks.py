@@ -78,16 +78,15 @@ def check_every(group: str) -> None:
         (tidy_value,) = call_many(CALL, [in_order])
         if tidy_value == rank:
             hint = "The same cards in rising order get the right rank. Does your test depend on their order?"
-            fail_call(filled(CALL, row), value, rank_text(rank), hint, rank_text)
-        fail_call(filled(CALL, in_order), tidy_value, rank_text(rank), _hint(in_order[0], tidy_value, rank), rank_text)
+            fail_call(filled(CALL, row), value, rank_text(rank), hint, rank_text, rank)
+        hint = _hint(in_order[0], tidy_value, rank)
+        fail_call(filled(CALL, in_order), tidy_value, rank_text(rank), hint, rank_text, rank)
     if all(value == values[0] for value in values[len(rows) :]):
         fail(("Problem", f"calchand returns {values[0]!r} for hands of every kind, so that earns nothing here."))
 
 
 def _hint(codes: str, got: object, rank: int) -> str:
     scores = tuple(FACES.index(code[:-1]) for code in codes.split())
-    if got is None:
-        return "No `return` was reached for this hand."
     if not isinstance(got, int):
         return "Return the rank as a number from 0 to 10."
     if got in (4, 8, 9) and scores not in RUNS:

@@ -1,12 +1,13 @@
 """A Result as Gradescope's `results.json`. All of it is plain text, which Gradescope does not take for HTML."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
 from autograder.model import Assignment, CheckResult, Deduction, Result
-from autograder.reports.feedback import check_text
+from autograder.reports.causes import Cause, causes_of
+from autograder.reports.feedback import check_text, start_text
 from autograder.reports.wording import check_title, points, visible
 
 Report = dict[str, Any]
@@ -54,6 +55,8 @@ def report(result: Result, assignment: Assignment, rehearsal: Sequence[CheckResu
     untested = [check for check in result.checks if check.state in ("open", "error") and check.id not in manual]
     if left_open := sum((check.max for check in untested), Decimal(0)):
         paragraphs.append(f"{points(left_open)} more points could not be tested, and wait for your instructor's mark.")
+    if start := start_text(_public_causes(result, public)):
+        paragraphs.append(start)
     for title, lines in (("Problems with your files", result.problems), ("Repairs to your files", result.repairs)):
         if lines:
             paragraphs.append("\n  ".join([title, *lines]))
@@ -61,6 +64,14 @@ def report(result: Result, assignment: Assignment, rehearsal: Sequence[CheckResu
     if result.speed is not None:
         found["leaderboard"] = [{"name": "Time (reference = 1)", "value": round(result.speed, 2), "order": "asc"}]
     return found
+
+
+def _public_causes(result: Result, rehearsal: Mapping[str, CheckResult]) -> list[Cause]:
+    """With the real scores, but with no example, line or fix that only a hidden test found."""
+    checks = [
+        replace(_without_hidden_cases(check, rehearsal.get(check.id)), earned=check.earned) for check in result.checks
+    ]
+    return causes_of(replace(result, checks=tuple(checks), fixes=()))
 
 
 def _report(status: str, paragraphs: list[str]) -> Report:
@@ -93,7 +104,7 @@ def _without_hidden_cases(check: CheckResult, rehearsed: CheckResult | None) -> 
     if check.state == "passed":
         return check
     if rehearsed is None or rehearsed.state != check.state:
-        rehearsed = replace(check, lines=(("Result", HIDDEN),), place=None, note="")
+        rehearsed = replace(check, lines=(("Result", HIDDEN),), place=None, note="", symptom="")
     # Where one slip cost once, the note explains the score. It is in our own words, and the place is the student's.
     return replace(rehearsed, note=check.note, place=check.place) if check.given_back else rehearsed
 

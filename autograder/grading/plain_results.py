@@ -10,6 +10,7 @@ from autograder.grading.notebook_order import Step
 from autograder.kit.records.messages import CellOutcome, Problem
 from autograder.kit.records.source import Place, SourceFile
 from autograder.kit.records.values import encodable
+from autograder.kit.testing.explanations import UNWRITTEN
 from autograder.kit.testing.plain_cells import plain_failure
 from autograder.kit.testing.runs import CannotRun, FeedbackRow
 from autograder.model import Check, CheckResult, CheckState
@@ -22,6 +23,10 @@ def scored(check: Check, score: float | None) -> CheckResult:
     if score is None or score >= check.points:
         return result(check, "passed", check.points)
     return result(check, "failed", Decimal(str(round(score, 4))), [("Result", "Some of its cases fail.")])
+
+
+def unwritten(check: Check, problem: str) -> CheckResult:
+    return replace(result(check, "failed", Decimal(0), [("Problem", problem)]), symptom=UNWRITTEN)
 
 
 def result(
@@ -63,7 +68,7 @@ def _judged(check: Check, outcome: CellOutcome, file: SourceFile, earlier: Earli
         line = "A hidden line."
     answer = (None, "") if problem.place else _definition(check.source, outcome.line, file)
     failure = plain_failure(problem, line, outcome.compared, causes[-1] if causes else None, answer)
-    return result(check, "failed", Decimal(0), failure.lines, failure.place)
+    return replace(result(check, "failed", Decimal(0), failure.lines, failure.place), symptom=failure.symptom)
 
 
 def _causes(outcome: CellOutcome, earlier: Earlier) -> Iterator[Problem]:

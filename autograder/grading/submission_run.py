@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from autograder.grading.plain_results import judged, result
+from autograder.grading.plain_results import judged, result, unwritten
 from autograder.grading.plain_tests import PlainCell, PlainTests
 from autograder.grading.progress import Progress
 from autograder.grading.reference_calls import ReferenceCalls
@@ -26,7 +26,7 @@ from autograder.kit.testing.deductions import find_prompts
 from autograder.kit.testing.plain_cells import empty_call
 from autograder.kit.testing.session import Session, Student
 from autograder.kit.testing.setups import Setups
-from autograder.model import Assignment, Check, CheckResult, CheckState, Part, Submission
+from autograder.model import Assignment, Check, CheckResult, Part, Submission
 from autograder.sandbox.box import Host, ReusedChild
 from autograder.storage import from_plain
 
@@ -141,7 +141,7 @@ class SubmissionRun:
             missing = (
                 f"No file defines {part.functions[0]}." if part.functions else f"There is no {part.notebook}.ipynb."
             )
-            return result(check, "failed", Decimal(0), [("Problem", missing)])
+            return unwritten(check, missing)
         if part.forbid and (refused := self._forbidden(part)):
             return judged(check, CellOutcome(refused), file)
         results, clean = self._run_notebook(part)
@@ -186,9 +186,7 @@ class SubmissionRun:
                 part.kind, [self.code]
             )
             written = any(each[part.name].strip() for each in texts)
-        lines = () if written else (("Problem", "Nothing was written here."),)
-        state: CheckState = "open" if written else "failed"
-        return CheckResult(check.id, check.title, part.name, state, Decimal(0), check.points, lines)
+        return result(check, "open", Decimal(0)) if written else unwritten(check, "Nothing was written here.")
 
     def _best(self, check: Check, attempts: list[Try]) -> Outcome:
         outcomes = []

@@ -4,6 +4,7 @@ import contextlib
 import io
 import traceback
 from collections.abc import Iterable
+from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 from types import ModuleType
@@ -56,7 +57,7 @@ class TestCell:
             failure = CheckFailed([("Problem", str(error) or "The test did not pass.")])
         if isinstance(failure, CheckFailed):
             state: CheckState = "open" if self.leaves_open and isinstance(failure, Unreached) else "failed"
-            return self._result(state, failure.lines, failure.place)
+            return replace(self._result(state, failure.lines, failure.place), symptom=failure.symptom)
         where = traceback.extract_tb(error.__traceback__)[-1]
         session.review.append(
             f"The test {self.check.id} broke at {where.filename}:{where.lineno}: {shorten(repr(error))}"

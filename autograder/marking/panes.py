@@ -8,7 +8,7 @@ from typing import NamedTuple
 from autograder.gradebook.answers import ReleasedCell, released_cells
 from autograder.gradebook.criteria import criteria_of, without_hints
 from autograder.intake.outputs import SavedOutput
-from autograder.kit.records.source import Place
+from autograder.kit.records.source import Place, definition_in
 from autograder.marking.papers import Contents, Paper
 from autograder.marking.questions import Question, answer_to
 from autograder.model import Assignment, CheckResult
@@ -96,10 +96,8 @@ def _start_of_answer(question: Question, contents: Contents) -> Place | None:
     check, assignment = question.checks[0], question.paper.assignment
     file = contents.answers.files.get(check.part)
     functions = next(part.functions for part in assignment.parts if part.name == check.part)
-    for cell in reversed(file.cells) if file and functions and not question.is_manual else ():
-        for number, line in enumerate(cell.text.split("\n"), 1):
-            if file and re.match(rf"def +{re.escape(functions[0])}\b", line):
-                return Place(file.name, cell.number, number)
+    if file and functions and not question.is_manual and (place := definition_in(file, functions[0])):
+        return place
     for slot in reversed(_cells_about(assignment, check, question.is_manual)):
         for name, cell in contents.answers.cells.get(slot.cell.id, ()):
             return Place(name, cell.number, 0)

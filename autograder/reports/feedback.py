@@ -1,15 +1,27 @@
 """One student's feedback, as a page and as plain text. Neither shows the review notes."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 
 from autograder.gradebook.criteria import Criteria
 from autograder.kit.records.source import Place
 from autograder.model import Assignment, CheckResult, Result, Submission
+from autograder.reports.causes import MOST_SHOWN, Cause, causes_of
+from autograder.reports.item_sections import item_sections
 from autograder.reports.listing import Listing, Remark
 from autograder.reports.pages import render
-from autograder.reports.wording import change_title, check_title, deducted, display_name, points, signed, visible
+from autograder.reports.start_here import Start, start_here
+from autograder.reports.wording import (
+    change_title,
+    check_title,
+    deducted,
+    deduction_title,
+    display_name,
+    points,
+    signed,
+    visible,
+)
 from autograder.storage import write_atomically
 
 OPEN = "A person has yet to mark this."
@@ -26,14 +38,22 @@ def write_feedback(
 ) -> None:
     """Write the page at `result.feedback` under the output folder `out`. `criteria` are by check id."""
     stated = {check_id: each.stated for check_id, each in criteria.items() if each.stated}
+    causes = causes_of(result)
+    starts = start_here(causes, assignment, submission)
+    numbers = {check.id: number for number, check in enumerate(result.checks, 1)}
     page = render(
         "feedback",
         result=result,
         submission=submission,
         title=assignment.title if assignment else result.assignment or "Feedback",
         course=assignment.course_name if assignment else "",
-        listing=Listing(submission.files, assignment.notebooks if assignment else (), _remarks(result)),
-        parts=_parts(result, stated),
+        listing=Listing(
+            submission.files, assignment.notebooks if assignment else (), _remarks(result, causes, starts, numbers)
+        ),
+        starts=starts,
+        more_causes=len(causes) - len(starts),
+        numbers=numbers,
+        sections=item_sections(result, causes, stated),
         criteria=stated,
         explanation=lambda check: (_explanation(check), stated.get(check.id)),
         names_place=_names_place,
@@ -46,12 +66,16 @@ def write_feedback(
 def feedback_text(result: Result, title: str) -> str:
     """All that the page says but the student's own code, for where a page cannot go."""
     blocks = [f"{title}: feedback for {display_name(result)}\nTotal: {points(result.total)} / {points(result.max)}"]
+    causes = causes_of(result)
+    blocks.append(start_text(causes))
     blocks.append(
         "\n".join(f"{name}: {points(item.earned)} / {points(item.max)}" for name, item in result.items.items())
     )
-    for check in result.checks:
-        if check.state != "passed" or check.comment:
-            blocks.append(f"{check_title(check)}: {points(check.earned)} / {points(check.max)}\n{check_text(check)}")
+    for section in item_sections(result, causes, ()):
+        for told in section.told:
+            text = f"  See “{told.cause.title}”, above." if told.elsewhere else check_text(told.check)
+            others = [f"  For the same cause: {_scored(other)}" for other in told.others]
+            blocks.append("\n".join([_scored(told.check), text, *others]))
     for each in result.deductions:
         cost = f"waived ({each.waived})" if each.waived else signed(-each.points)
         blocks.append(f"Deduction, {each.kind}, {each.where}: {cost}\n  {each.reason}")
@@ -61,6 +85,22 @@ def feedback_text(result: Result, title: str) -> str:
         blocks.append(f"Slip days: {days.used} used here, and {days.left} of your {days.allowed} left.")
     blocks.append("\n".join([*result.problems, *result.repairs]))
     return visible("\n\n".join(block.rstrip() for block in blocks if block)) + "\n"
+
+
+def start_text(causes: Sequence[Cause]) -> str:
+    """The costliest causes, each with its example. Empty if there is none."""
+    blocks = []
+    for number, cause in enumerate(causes[:MOST_SHOWN], 1):
+        places = "; ".join(map(str, cause.places))
+        rows = [f"{number}. {cause.title}", f"  {cause.stake}", f"  Look at {places}" if places else ""]
+        rows += [check_text(example) for example in cause.checks[:1]]
+        rows += [f"  {cause.deduction.reason}"] if cause.deduction else []
+        blocks.append("\n".join(filter(None, rows)))
+    return "Start here\n" + "\n\n".join(blocks) if blocks else ""
+
+
+def _scored(check: CheckResult) -> str:
+    return f"{check_title(check)}: {points(check.earned)} / {points(check.max)}"
 
 
 def check_text(check: CheckResult) -> str:
@@ -81,31 +121,21 @@ def _names_place(check: CheckResult) -> bool:
 
 
 def _explanation(check: CheckResult) -> tuple[object, ...]:
-    """Neighbours that fail in the same way, such as in a part that was never written, are explained once."""
+    """Neighbours that fail in just the same way are explained once."""
     return check.state, check.lines, check.place, check.note, check.comment, check.criteria
 
 
-def _parts(
-    result: Result, manual: Container[str]
-) -> dict[str, tuple[list[tuple[int, CheckResult]], list[CheckResult]]]:
-    """For each part, the checks to show in full, with their numbers, and those to fold away."""
-    numbered = list(enumerate(result.checks, 1))
-    shown = {check.id for check in result.checks if check.state != "passed" or check.comment or check.id in manual}
-    return {
-        part: (
-            [(number, check) for number, check in numbered if check.part == part and check.id in shown],
-            [check for check in result.checks if check.part == part and check.id not in shown],
-        )
-        for part in result.items
-    }
-
-
-def _remarks(result: Result) -> Iterator[tuple[Place, Remark]]:
-    for number, check in enumerate(result.checks, 1):
-        if check.place and check.state == "failed":
-            yield check.place, Remark(check_title(check), f"check-{number}")
+def _remarks(
+    result: Result, causes: Sequence[Cause], starts: Sequence[Start], numbers: Mapping[str, int]
+) -> Iterator[tuple[Place, Remark]]:
+    for number, (cause, lines) in enumerate(starts, 1):
+        if cause.checks:
+            yield from ((line.place, Remark(cause.title, f"cause-{number}")) for line in lines)
+    for cause in causes[len(starts) :]:
+        if cause.checks:
+            yield from ((place, Remark(cause.title, f"check-{numbers[cause.checks[0].id]}")) for place in cause.places)
     for number, deduction in enumerate(result.deductions, 1):
-        label = f"{deduction.kind.capitalize()} deduction{' (waived)' if deduction.waived else ''}"
+        label = f"{deduction_title(deduction)}{' (waived)' if deduction.waived else ''}"
         for place in deduction.places:
             yield place, Remark(label, f"deduction-{number}")
 

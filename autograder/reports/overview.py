@@ -1,8 +1,7 @@
 """How a class did: the figures behind the class page and the terminal summary."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from statistics import mean, median
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 from autograder.model import Assignment, CheckResult, Result
 from autograder.notes import NoteKind
+from autograder.reports.causes import causes_of, hint_of
 from autograder.reports.wording import short_title
 
 
@@ -24,8 +24,9 @@ class PassRate(NamedTuple):
     judged: int  # open checks and faults of ours are left out
 
 
-class Mistake(NamedTuple):
-    part: str
+class SharedCause(NamedTuple):
+    item: str
+    symptom: str
     checks: list[str]  # the titles of those that it fails
     hint: str
     results: list[Result]
@@ -76,18 +77,27 @@ class Overview:
             rates[part].append(PassRate(title, seen["passed"], seen["passed"] + seen["failed"]))
         return rates
 
-    def mistakes(self) -> list[Mistake]:
-        """Commonest first. A student counts once for a mistake, however many checks it fails."""
-        made: dict[tuple[str, str, str], Mistake] = {}
+    def causes(self) -> list[SharedCause]:
+        """Commonest first. A student counts once for a cause, however many checks it fails."""
+        shared: dict[tuple[str, str], SharedCause] = {}
         for result in self.results:
-            for check in (check for check in result.checks if check.state == "failed" and check.id not in self.manual):
-                hint, title = _hint(check), short_title(check)
-                mistake = made.setdefault((check.part, hint, "" if hint else title), Mistake(check.part, [], hint, []))
-                if title not in mistake.checks:
-                    mistake.checks.append(title)
-                if not mistake.results or mistake.results[-1] is not result:
-                    mistake.results.append(result)
-        return sorted(made.values(), key=lambda each: -len(each.results))
+            for checks in self._alike(result):
+                first = checks[0]
+                key = (first.part, first.symptom or hint_of(first) or first.title)
+                cause = shared.setdefault(key, SharedCause(first.part, first.symptom, [], hint_of(first), []))
+                cause.checks.extend(title for title in map(short_title, checks) if title not in cause.checks)
+                if not cause.results or cause.results[-1] is not result:
+                    cause.results.append(result)
+        return sorted(shared.values(), key=lambda each: -len(each.results))
+
+    def _alike(self, result: Result) -> Iterator[list[CheckResult]]:
+        """The failed checks of each known cause, item by item. Any other stands alone."""
+        for cause in causes_of(result):
+            failed = [check for check in cause.checks if check.state == "failed" and check.id not in self.manual]
+            if cause.is_known:
+                yield from filter(None, ([check for check in failed if check.part == item] for item in cause.items))
+            else:
+                yield from ([check] for check in failed)
 
     def deductions(self) -> list[tuple[str, int]]:
         """How many students were charged each kind."""
@@ -126,9 +136,3 @@ def _overview(name: str, results: list[Result], assignment: Assignment | None) -
     if assignment is None:
         return Overview(name or "Assignment not recognised", results, frozenset())
     return Overview(assignment.title, results, frozenset(check.id for check in assignment.checks if check.manual))
-
-
-def _hint(check: CheckResult) -> str:
-    if any(label == "Problem" and re.search("not written yet|^No file defines", text) for label, text in check.lines):
-        return "Not written."
-    return next((text for label, text in check.lines if label == "Hint"), "")

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from autograder.model import Change, CheckResult, Result
+from autograder.model import Change, CheckResult, Deduction, Result
 from autograder.spreadsheet import as_text
 
 COLOUR_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
@@ -58,6 +58,10 @@ def short_title(check: CheckResult) -> str:
 
 def check_title(check: CheckResult) -> str:
     return f"{check.part}: {short_title(check)}"
+
+
+def deduction_title(deduction: Deduction) -> str:
+    return f"{'ZIP' if deduction.kind == 'zip' else deduction.kind.capitalize()} deduction"
 
 
 def change_title(change: Change) -> str:

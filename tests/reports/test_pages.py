@@ -65,7 +65,7 @@ def test_feedback_tells_the_student_everything_but_the_review(page, open_feedbac
 
 def test_marked_lines_link_both_ways(page, open_feedback):
     open_feedback(result("ada", "range", deductions=[LOOP]))
-    for source in ("#check-1 a", "#deduction-1 a"):
+    for source in ("#cause-1 a", "#deduction-1 a"):
         page.click(source)
         assert page.inner_text(":target").strip() == "while True:  # for ever"
     page.click(".remarks a >> nth=0")
@@ -75,14 +75,14 @@ def test_marked_lines_link_both_ways(page, open_feedback):
 
 def test_neighbours_that_fail_alike_are_explained_once(page, open_feedback):
     open_feedback(result("ada", "range", "refuses"))
-    assert (page.locator(".check").count(), page.locator(".hint").count()) == (2, 1)
+    assert (page.locator(".check, .same li").count(), page.locator(".hint").count()) == (2, 1)
 
 
 def test_a_line_that_starts_with_the_place_is_its_link_and_notes_are_said_once(page, open_feedback):
     found = findings("plays", lines=(("At", f"{LOOP.where}\nwhile True:"), ("Hint", "Use `a < b`."), ("Typed", "«6»")))
     checks = tuple(replace(check, title=f"{check.part}: t", note="Ours stood in.") for check in found.checks)
     open_feedback(settle(DICE, submission(), Findings(checks), {}, []))
-    assert page.locator(".check a").all_inner_texts() == [LOOP.where]
+    assert page.locator(".cause a").all_inner_texts() == [LOOP.where]
     assert (page.inner_text(".hint code"), page.inner_text("kbd")) == ("a < b", "«6»")
     assert page.inner_text(".passed summary") == "2 checks passed. Ours stood in."
     assert "game: t" not in page.inner_text(".check")
@@ -158,7 +158,7 @@ def test_mixed_batch_has_a_section_an_assignment(page, open_class):
     open_class([*timed, unknown, result("d", "range", deductions=[LOOP]), result("e", "refuses")])
     assert page.locator("nav a").all_inner_texts() == ["Dice", "Project", "Assignment not recognised"]
     assert page.inner_text(".leaderboard").split() == ["1", "b", "0.80×", "1", "c", "0.80×", "3", "a", "12.00×"]
-    assert " ".join(page.inner_text(".mistakes").split()).startswith("2 roll: stays in range; refuses bad sides Does")
+    assert " ".join(page.inner_text(".causes").split()).startswith("2 roll: stays in range; refuses bad sides Does")
     review = page.locator(".review summary").all_inner_texts()
     assert review == ["Loop deduction 1 student", "To mark 3 students", "Unreadable 1 student"]
     assert "All were on." in page.inner_text("footer")
@@ -166,9 +166,9 @@ def test_mixed_batch_has_a_section_an_assignment(page, open_class):
 
 def test_everyone_behind_a_mistake_can_be_listed(page, open_class):
     open_class([result(f"s{number:02}", "range") for number in range(45)])
-    assert page.locator(".mistakes a:visible").count() == 3
+    assert page.locator(".causes a:visible").count() == 3
     page.click("text=and 42 more")
-    assert page.locator(".mistakes a:visible").count() == 45
+    assert page.locator(".causes a:visible").count() == 45
 
 
 def test_search_ignores_punctuation_and_outlasts_back(page, open_class, tmp_path):

@@ -78,7 +78,7 @@ def test_class_figures():
     }
     assert [bar for bar in overview.distribution() if bar.students] == [("20+", 1), ("50+", 1), ("90+", 1)]
     assert overview.pass_rates()["roll"] == [("stays in range", 1, 3), ("refuses bad sides", 2, 3)]
-    assert [(each.part, len(each.results)) for each in overview.mistakes()] == [("roll", 2), ("game", 1)]
+    assert [(each.item, len(each.results)) for each in overview.causes()] == [("roll", 2), ("game", 1)]
 
 
 def test_plain_feedback():
@@ -87,7 +87,7 @@ def test_plain_feedback():
     checks = (settled.checks[0], dialogue)
     found = report(replace(settled, checks=checks, review=("Private.",)), DICE, rehearsal=checks)
     failed, game, loop = found["tests"]
-    assert found["output"].endswith("score: 60 / 100")
+    assert "score: 60 / 100\n\nStart here\n1. roll" in found["output"]
     assert (failed["name"], failed["score"], failed["max_score"]) == ("roll: stays in range", 0, 30)
     assert failed["output"].startswith(
         "  You called   roll(6)\n  It returned  7; expected 1 to 6\n  Hint         Does randint include its end?\n"

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, NoReturn
 from autograder.kit.analysis.magics import shell_commands
 from autograder.kit.analysis.missing_requirements import Unavailable, missing_requirement, refused_command
 from autograder.kit.analysis.names import names_set
+from autograder.kit.analysis.spelling import is_near_miss
 from autograder.kit.analysis.syntax_errors import function_above
 from autograder.kit.execute import replays
 from autograder.kit.execute.console import Attribute, Screen, leave
@@ -133,7 +134,7 @@ class Loader:
     def _why_no_script(self, part: str) -> Problem:
         for place, message in self.program.syntax_errors:
             if place[:2] == self.program.script_cells.get(part):
-                return self.program.problem("missing", f"Python cannot read the code. {message}", place)
+                return self.program.problem("unparsed", f"Python cannot read the code. {message}", place)
         return Problem("missing", f"{part} is not written yet.")
 
     def play(self, part: str, main_only: bool) -> None:
@@ -315,10 +316,14 @@ class Loader:
         in_its_cell = [error for error in errors if heading.search(self.program.texts[error[0][:2]])]
         in_its_cell.sort(key=lambda error: function_above(self.program.texts[error[0][:2]], error[0].line) != name)
         for place, message in in_its_cell or (errors if name == "main" else []):
-            return self.program.problem("missing", f"Python cannot read the code. {message}", place)
+            return self.program.problem("unparsed", f"Python cannot read the code. {message}", place)
         for problem in self.skipped:
             if problem.place and problem.place.file == file and (name == "main" or heading.search(problem.line)):
                 return problem
+        for other in self.program.defined_in(file).values():
+            if other.name != name and other.name not in self.program.plan.functions and is_near_miss(other.name, name):
+                detail = f"There is no {name}, but there is {other.name}. The name must be spelt as in the notebook."
+                return self.program.problem("misnamed", detail, other.place)
         return Problem("missing", f"{name} is not written yet in {file}.")
 
     def unwritten(self, name: str) -> Callable[..., NoReturn]:

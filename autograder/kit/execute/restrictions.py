@@ -56,7 +56,7 @@ class Restrictions:
     def _saved_problem(self, use: Use) -> Problem:
         statements = (each for saved in self.program.statements.values() for each in saved)
         place = next(each.place for each in statements if each.node is use.statement)
-        return self.program.problem("missing", FORBIDDEN.format(use.name), place._replace(line=use.node.lineno))
+        return self.program.problem("forbidden", FORBIDDEN.format(use.name), place._replace(line=use.node.lineno))
 
     def _in_result(self, file: str, function: str) -> Problem | None:
         """The first of the helper's ready-made things that this function, or this game, takes its result from."""
@@ -68,7 +68,7 @@ class Restrictions:
         else:
             return None
         name = next((name for name in taken if name in self.ready_made), None)
-        return Problem("missing", BORROWED.format(function, name)) if name else None
+        return Problem("forbidden", BORROWED.format(function, name)) if name else None
 
     def _names_any_ready_made(self) -> bool:
         """A quick look, which clears most programs."""
@@ -92,4 +92,4 @@ def restrictions_on(program: Program, helper: ModuleType) -> Restrictions:
 def _live_problem(use: Use) -> Problem:
     """A kernel's statement has no place in a file, so its line is quoted."""
     lines = [line.strip() for line in ast.unparse(use.statement).split("\n") if ast.unparse(use.node) in line]
-    return Problem("missing", "\n".join([FORBIDDEN.format(use.name), *lines[:1]]))
+    return Problem("forbidden", "\n".join([FORBIDDEN.format(use.name), *lines[:1]]))

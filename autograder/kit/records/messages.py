@@ -5,12 +5,13 @@ a tuple of plain data, so it can cross to a sandbox.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from autograder.kit.records.source import Place
 
+NotRunKind = Literal["missing", "misnamed", "unparsed", "forbidden"]
 ProblemKind = Literal[
-    "raised", "spin", "slow", "recursion", "memory", "input", "feed", "blocked", "died", "missing", "unavailable"
+    "raised", "spin", "slow", "recursion", "memory", "input", "feed", "blocked", "died", "unavailable", NotRunKind
 ]
 Typed = tuple[str, int]  # an answer, and the seed that `random` gets with it
 Stacked = tuple[str, int, tuple[int, ...], list[Any]]  # a function, its list's length, the seeds it is for, the content
@@ -25,6 +26,11 @@ class Problem(NamedTuple):
     place: Place | None = None
     line: str = ""
     errors: tuple[str, ...] = ()  # the exception's class and its bases
+
+    @property
+    def was_not_run(self) -> bool:
+        """Was there no answer that could be run?"""
+        return self.kind in get_args(NotRunKind)
 
 
 class Request(NamedTuple):

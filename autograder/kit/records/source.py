@@ -98,6 +98,15 @@ def write_data(files: Iterable[DataFile]) -> None:
                 file.write(content)
 
 
+def definition_in(file: SourceFile, name: str) -> Place | None:
+    """The last line that defines this function or class. The code need not parse."""
+    for cell in reversed(file.cells):
+        for number, line in reversed([*enumerate(cell.text.split("\n"), 1)]):
+            if cell.kind == "code" and re.match(rf"(?:def|class) +{re.escape(name)}\b", line):
+                return Place(file.name, cell.number, number)
+    return None
+
+
 def writes_function(text: str, name: str) -> bool:
     """Does this code define the function or class as more than the released stub? It need not parse."""
     heading = rf"def[ \t]+{name}[ \t]*\(|class[ \t]+{name}\b|{name}[ \t]*=[ \t]*lambda\b"

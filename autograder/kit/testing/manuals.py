@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from autograder.kit.records.values import shorten
+from autograder.kit.testing.explanations import UNWRITTEN
 from autograder.kit.testing.phrases import is_copied, prose_words
-from autograder.kit.testing.runs import fail
+from autograder.kit.testing.runs import CheckFailed, fail
 from autograder.kit.testing.sections import Manual, manual_lines, read_manual
 from autograder.kit.testing.session import active_session
 from autograder.kit.testing.verbs import ask_for_review, functions_defined, writing
@@ -74,7 +75,9 @@ def _section(part: str, heading: str, text: str) -> str:
     if heading in guessed:
         ask_for_review(f"{part} has text under headings of its own, so its automatic points are a guess.")
     if heading not in sections:
-        fail(("Problem", f"{part} has no text under a heading {heading!r}."), hint="Write it, save, and test again.")
+        problem = f"{part} has no text under a heading {heading!r}."
+        symptom = "" if text.strip() else UNWRITTEN
+        raise CheckFailed([("Problem", problem), ("Hint", "Write it, save, and test again.")], symptom=symptom)
     others = "\n".join(body for name, body in sections.items() if name != heading)
     if _shares_heading(sections, heading, text):
         others = ""

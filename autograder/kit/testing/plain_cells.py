@@ -9,7 +9,8 @@ from autograder.kit.analysis.magics import parse_cell
 from autograder.kit.analysis.names import codes_in, names_read, needed, reachable
 from autograder.kit.records.messages import Problem, Request
 from autograder.kit.records.source import Place
-from autograder.kit.testing.runs import CheckFailed, Run, explained, hint_for, located
+from autograder.kit.testing.explanations import diagnosed, explained, located
+from autograder.kit.testing.runs import CheckFailed, Run
 from autograder.kit.testing.script import Script
 from autograder.kit.testing.session import Session
 
@@ -74,6 +75,7 @@ def plain_failure(
     if cause and not problem.place:
         problem = cause
         rows.append(("Before that", f"A cell above did not finish. {explained(cause)[0][1]}"))
+    symptom, hint = diagnosed(problem)
     if not problem.place:
         problem = problem._replace(place=answer[0], line=answer[1])
-    return CheckFailed([*rows, *located(problem), ("Hint", hint_for(problem))], problem.place)
+    return CheckFailed([*rows, *located(problem), ("Hint", hint)], problem.place, symptom)

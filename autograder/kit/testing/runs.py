@@ -3,66 +3,25 @@
 import itertools
 import re
 from collections.abc import Iterable
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 from autograder.kit.records.messages import Problem
 from autograder.kit.records.source import Place
 from autograder.kit.records.values import encodable, shorten
+from autograder.kit.testing.explanations import REFUSED, UNWRITTEN, Diagnosis, diagnosed, explained, located
+from autograder.kit.testing.explanations import FeedbackRow as FeedbackRow
+from autograder.kit.testing.forms import wrong_form
 from autograder.kit.testing.screens import Fact, first_found, first_missing
 
-FeedbackRow = tuple[str, str]  # a label and a text
 ESCAPE_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x1bc")
 DIALOGUE_LINES = 45
 
 
-class Explanation(NamedTuple):
-    label: str
-    text: str  # the problem's detail goes in its `{}`
-    hint: str = ""
-
-
-EXPLANATIONS = {
-    "raised": Explanation("It raised", "{}"),
-    "missing": Explanation("Problem", "{}"),
-    "spin": Explanation(
-        "It got stuck", "This loop never ended.", "What would end the loop? Does each turn bring that closer?"
-    ),
-    "slow": Explanation(
-        "Too slow", "It was still working when time ran out: {}.", "Look for work that is done over and over."
-    ),
-    "recursion": Explanation(
-        "It got stuck", "A function kept calling itself.", "Which case returns without another call?"
-    ),
-    "memory": Explanation("It stopped", "It ran out of memory.", "Look for a list or a string that keeps growing."),
-    "input": Explanation("It waited", "It asked for typing that this check does not give."),
-    "feed": Explanation("It stopped", "It called {}() more often than the rules need."),
-    "blocked": Explanation("It waited", "It stood still, waiting for something that never came."),
-    "died": Explanation("It stopped", "{}"),
-}
-
-
-def explained(problem: Problem) -> list[FeedbackRow]:
-    """What happened, and where if that is known."""
-    explanation = EXPLANATIONS[problem.kind]
-    return [(explanation.label, explanation.text.format(problem.detail)), *located(problem)]
-
-
-def located(problem: Problem) -> list[FeedbackRow]:
-    return [("At", f"{problem.place}\n{problem.line}")] if problem.place else []
-
-
-def hint_for(problem: Problem) -> str:
-    if problem.line.startswith("raise NotImplementedError"):
-        return "This line only held the place for your code. Delete it."
-    if problem.detail.startswith("TypeError") and problem.detail.endswith("() takes no arguments"):
-        return "Python found no `__init__` in this class. Its name has two underscores on each side."
-    return EXPLANATIONS[problem.kind].hint
-
-
 class CheckFailed(AssertionError):
-    def __init__(self, lines: list[FeedbackRow], place: Place | None = None) -> None:
+    def __init__(self, lines: list[FeedbackRow], place: Place | None = None, symptom: str = "") -> None:
         self.lines = [(label, encodable(text)) for label, text in lines if text]
         self.place = place
+        self.symptom = encodable(symptom)
         self.title = ""
 
     def __str__(self) -> str:
@@ -95,6 +54,12 @@ def fail(*lines: FeedbackRow, hint: str = "") -> NoReturn:
     raise CheckFailed([*lines, ("Hint", hint)])
 
 
+def fail_result(lines: list[FeedbackRow], value: Any, right: Any, hint: str) -> NoReturn:
+    """The check's own hint is about the logic, so it gives way if the value lacks the form of the `right` one."""
+    symptom, hint = wrong_form(value, right) or Diagnosis("", hint)
+    raise CheckFailed([*lines, ("Hint", hint)], symptom=symptom)
+
+
 def _last_lines(screen: str) -> str:
     return screen if len(screen) <= 8000 else screen[-8000:].partition("\n")[2] or screen[-8000:]
 
@@ -111,6 +76,7 @@ class Run:
         self.problem: Problem | None = None
         self.sites = [""]  # for each screen, the stack of student lines at which it ended
         self.print_errors: list[Problem] = []  # that a Game carried on past
+        self.is_bad_call = False  # it should be refused, so a crash is just what its check is about
         self.row = -1  # where a table of calls stopped
         self.setting: list[FeedbackRow] = []  # shown first in a failure, such as how the test stacked the game
 
@@ -163,8 +129,11 @@ class Run:
         if (found := first_found(screen, but_not)) is not None:
             self.fail(printed, ("Expected", f"not to see {found!r}{where}"), hint=hint, upto=turn)
 
-    def fail(self, *lines: FeedbackRow, hint: str = "", upto: int | None = None) -> NoReturn:
-        """Ends the check, showing the call, or the dialogue up to the screen after `upto` answers."""
+    def fail(self, *lines: FeedbackRow, hint: str = "", upto: int | None = None, right: Any = None) -> NoReturn:
+        """Ends the check, showing the call, or the dialogue up to the screen after `upto` answers.
+
+        Given the `right` result, a result of another type is named as that, in place of the hint.
+        """
         last = len(self.answers)
         upto = last if upto is None else min(upto, last)
         told = [*self.setting, ("You called" if "(" in self.called else "We looked at", self.called)]
@@ -172,18 +141,23 @@ class Run:
             told.append(("Dialogue", self.dialogue(upto)))
         problem = self.problem if upto == last and not (self.waiting and lines) else None
         if problem is None:
-            fail(*told, *lines, hint=hint)
+            fail_result([*told, *lines], self.value, None if self.problem else right, hint)
         told += explained(problem)
         expectations = [line for line in lines if line[0] == "Expected"]
-        raise CheckFailed([*told, *expectations, ("Hint", self._hint(problem, hint))], problem.place)
+        symptom, hint = self._diagnosis(problem, hint)
+        raise CheckFailed([*told, *expectations, ("Hint", hint)], problem.place, symptom)
 
-    def _hint(self, problem: Problem, tests_hint: str) -> str:
-        """A game's own hint is about its rules, so it is no help with a crash."""
+    def _diagnosis(self, problem: Problem, checks_hint: str) -> Diagnosis:
+        """The check's own hint is kept only if the call got as far as what the check is about."""
+        found = diagnosed(problem)
         if not self.called:
-            return hint_for(problem)
+            return found
         if problem.line.startswith("raise ") and {"ValueError", "TypeError"} & {*problem.errors}:
-            return "This call is a good one, so it must not be refused. Which of your conditions turns it away?"
-        return hint_for(problem) or tests_hint
+            return REFUSED
+        met_bad_value = problem.place and problem.errors and (self.is_bad_call or "ValueError" in problem.errors)
+        if checks_hint and found.symptom != UNWRITTEN and (met_bad_value or not found.symptom):
+            return found._replace(hint=checks_hint)
+        return found
 
     def dialogue(self, upto: int | None = None) -> str:
         """As it looked on the screen, with each answer between « and »."""

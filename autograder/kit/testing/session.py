@@ -92,7 +92,7 @@ class Session:
         setup = self.setups.get((script.request.text, self.variant))
         self.transport = setup.transport
         setup.run = setup.run or self.run(script)
-        self.unwritten = setup.run.problem is not None and setup.run.problem.kind == "missing"
+        self.unwritten = setup.run.problem is not None and setup.run.problem.was_not_run
         return setup.run
 
     def run_batch(self, scripts: Sequence[Script]) -> list[Run]:
@@ -159,7 +159,7 @@ class Session:
             raise Garbled from error
         self.student.caught.update({_printable(Place(*each[:3])): each[3] for each in reply.caught[:100]})
         run.problem, run.print_errors = problem and _cut(problem), [*map(_cut, reply.print_errors[:10])]
-        self.unwritten = problem is not None and problem.kind == "missing"
+        self.unwritten = problem is not None and problem.was_not_run
         if reply.refused:
             self.refused = _cut(reply.refused._replace(detail=encodable(reply.refused.detail)))
         if run.problem and run.problem.kind == "unavailable":

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from autograder.kit.records.messages import Request
 from autograder.kit.records.values import same, shorten
-from autograder.kit.testing.runs import CheckFailed, FeedbackRow, Run, fail
+from autograder.kit.testing.runs import CheckFailed, FeedbackRow, Run, fail_result
 from autograder.kit.testing.script import Answer, Feeds, Script, Stacker
 from autograder.kit.testing.session import active_session
 
@@ -45,11 +45,10 @@ def expect(text: str, expected: Any, hint: str = "", show: Show = repr, **option
     if run.problem:
         run.fail(("Expected", shorten(show(expected))))
     if not same(run.value, expected):
-        if "(" not in text.strip().rpartition("\n")[2]:  # a variable, not a call
-            run.fail(("Its value is", returned(run.value, show(expected), show)[1]), hint=hint)
-        if run.value is None:
-            hint = "A function gives back None unless it reaches a `return`. Printing is not returning."
-        run.fail(returned(run.value, show(expected), show), hint=hint)
+        if "(" not in text.strip().rpartition("\n")[2]:  # a variable, which no `return` could mend
+            right = None if run.value is None else expected
+            run.fail(("Its value is", returned(run.value, show(expected), show)[1]), hint=hint, right=right)
+        run.fail(returned(run.value, show(expected), show), hint=hint, right=expected)
     return run
 
 
@@ -63,6 +62,7 @@ def expect_refusal(good: str, *bad: str, hint: str = "") -> None:
     if (run := next(runs)).problem:
         run.fail(("Expected", "no error: this call is fine"))
     for run in runs:
+        run.is_bad_call = True
         if run.problem is None:
             run.fail(returned(run.value, "a ValueError or a TypeError"), hint=hint)
         if not {"ValueError", "TypeError"} & set(run.problem.errors):
@@ -88,8 +88,9 @@ def filled(text: str, row: tuple[Any, ...]) -> str:
     return text.format(*(json.dumps(value) if isinstance(value, str) else repr(value) for value in row))
 
 
-def fail_call(text: str, value: Any, expected: str, hint: str = "", show: Show = repr) -> NoReturn:
-    fail(("You called", text), returned(value, expected, show), hint=hint)
+def fail_call(text: str, value: Any, expected: str, hint: str = "", show: Show = repr, right: Any = None) -> NoReturn:
+    """`expected` is in words. Given the `right` result too, a value of another type is named as that."""
+    fail_result([("You called", text), returned(value, expected, show)], value, right, hint)
 
 
 def play(answers: Iterable[Answer] = (), stack: Mapping[str, Stacker] | None = None, feed: Feeds | None = None) -> Run:

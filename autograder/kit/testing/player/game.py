@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from autograder.kit.records.messages import Problem
+from autograder.kit.testing.explanations import diagnosed, explained
 from autograder.kit.testing.player.declarations import Answers, Ask, Fed, Round, Stacked, Step
 from autograder.kit.testing.player.dialogue import Dialogue
 from autograder.kit.testing.player.learning import Sample, Search, Trial, truths
 from autograder.kit.testing.player.play import Play
 from autograder.kit.testing.player.player import Player
-from autograder.kit.testing.runs import CheckFailed, FeedbackRow, explained
+from autograder.kit.testing.runs import CheckFailed, FeedbackRow
 from autograder.kit.testing.script import BadAnswer
 from autograder.kit.testing.session import active_session, once_a_program, recall
 
@@ -154,7 +155,7 @@ class Game:
     def _fail_on_print_errors(self, game: Play, forgiven: set[object]) -> None:
         for error in (error for error in game.print_errors if error.place not in forgiven):
             hint = "This line stops your game. The test went on past it, to judge the rest."
-            raise CheckFailed([*game.setting, *explained(error), ("Hint", hint)], error.place)
+            raise CheckFailed([*game.setting, *explained(error), ("Hint", hint)], error.place, diagnosed(error).symptom)
 
     def _scenario(self, rounds: Sequence[Round], once: dict[str, Answers]) -> Scenario:
         steps: list[Step] = []

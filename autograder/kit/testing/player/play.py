@@ -1,7 +1,7 @@
 """A game that has been played, and where it left the test's steps."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from autograder.kit.records.messages import Problem
 from autograder.kit.testing.player.declarations import Ask, Step
@@ -102,12 +102,12 @@ class Play(Run):
         """All that was shown after that answer."""
         return "\n".join(self.screens[self.turn(question, number) :])
 
-    def fail(self, *lines: FeedbackRow, hint: str = "", upto: int | None = None) -> NoReturn:
+    def fail(self, *lines: FeedbackRow, hint: str = "", upto: int | None = None, right: Any = None) -> NoReturn:
         try:
-            super().fail(*lines, hint=hint, upto=upto)
+            super().fail(*lines, hint=hint, upto=upto, right=right)
         except CheckFailed as failure:
             if (self.blind and self.waiting) or (self.blocker and failure.place == self.blocker.place):
-                raise Unreached(failure.lines, failure.place) from None
+                raise Unreached(failure.lines, failure.place, failure.symptom) from None
             raise
 
     def stop(self, *lines: FeedbackRow, hint: str = "") -> NoReturn:

@@ -1,0 +1,43 @@
+"""The top of a student's feedback: the costliest causes, each with its lines of their code."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from autograder.kit.records.source import Place, SourceFile, definition_in
+from autograder.model import Assignment, Submission
+from autograder.reports.causes import MOST_SHOWN, Cause
+
+LONGEST_LINE = 200
+
+
+class Line(NamedTuple):
+    place: Place
+    code: str
+
+
+class Start(NamedTuple):
+    cause: Cause
+    lines: list[Line]
+
+
+def start_here(causes: Sequence[Cause], assignment: Assignment | None, submission: Submission) -> list[Start]:
+    starts = []
+    for cause in causes[:MOST_SHOWN]:
+        places = cause.places or [*_definitions(cause, assignment, submission)]
+        starts.append(Start(cause, [Line(place, _code_at(place, submission.files)) for place in places]))
+    return starts
+
+
+def _definitions(cause: Cause, assignment: Assignment | None, submission: Submission) -> Iterator[Place]:
+    """Where no one line is to blame, the student starts at the item's `def`."""
+    files = {file.name: file for file in submission.files}
+    for part in assignment.parts if assignment else ():
+        file = files.get(submission.parts.get(part.name, ""))
+        if part.name in cause.items and part.functions and file:
+            yield from filter(None, [definition_in(file, part.functions[0])])
+
+
+def _code_at(place: Place, files: Sequence[SourceFile]) -> str:
+    cells = (cell for file in files if file.name == place.file for cell in file.cells if cell.number == place.cell)
+    lines = next((cell.text.split("\n") for cell in cells), [])
+    return "".join(lines[place.line - 1 : place.line]).strip()[:LONGEST_LINE]

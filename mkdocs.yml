@@ -58,6 +58,11 @@ nav:
           - manuals/connect4-user.md
           - manuals/connect4-technical.md
   - Assignments:  # the hooks add each one's notebooks, and any assignment that is not listed
+      - assignments/lab1.md
+      - assignments/lab2.md
+      - assignments/lab3.md
+      - assignments/lab4.md
+      - assignments/lab5.md
       - assignments/poker.md
       - assignments/blackjack.md
       - assignments/connect4.md

@@ -11,6 +11,7 @@ from pathlib import Path
 from autograder.course.load import BUILT_IN, load_assignment
 from autograder.release.make import release
 
+LABS = ["lab1", "lab2", "lab3", "lab4", "lab5"]
 HEADER = "# Name: Ada Kim\n# Course: CS 1\n# Assignment: homework\n# Email: ada@example.org\n"
 
 

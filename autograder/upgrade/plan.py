@@ -26,6 +26,7 @@ class Plan:
     kept: list[str] = field(default_factory=list)  # edited, and left as they are
     conflicts: list[str] = field(default_factory=list)  # each names its place, and may go on in more lines
     new_settings: dict[str, list[str]] = field(default_factory=dict)  # what the new version sets, by rubric
+    held_back: list[str] = field(default_factory=list)  # new assignments, which the instructor may not want to publish
 
     @property
     def written(self) -> Files:
@@ -44,6 +45,7 @@ def plan_upgrade(course: Path, originals: Files, new: Files) -> Plan:
                 plan.new_settings[path] = _new_settings(originals[path], new[path])
         elif path not in originals:  # else the instructor deleted it
             plan.added[path] = new[path]
+    plan.held_back = sorted(set(map(assignment_of, plan.added)) - set(map(assignment_of, originals)) - {""})
     return plan
 
 
@@ -61,10 +63,13 @@ def unedited_files(course: Path, originals: Files) -> list[str]:
 def _removed_or_own(course: Path, originals: Files, new: Files) -> set[str]:
     """The built-in assignments that the instructor took out, and those whose name one of their own has."""
     given = set(map(assignment_of, originals)) - {""}
-    there = {rubric.parent.name for rubric in course.glob(f"assignments/*/{SETTINGS}")}
-    folders = {folder.name for package in PACKAGES for folder in course.glob(f"{package}/*/")}
-    copied = {name for name in there & given if _has_work_of(course, name, originals)}
-    return (given - copied) | ((set(map(assignment_of, new)) - given) & folders)
+    return {name for name in given if not _has_work_of(course, name, originals)} | own_names(course, originals, new)
+
+
+def own_names(course: Path, originals: Files, new: Files) -> set[str]:
+    """The new built-in assignments whose name the course already uses."""
+    folders = {folder.name for package in (*PACKAGES, "source") for folder in course.glob(f"{package}/*/")}
+    return (set(map(assignment_of, new)) - set(map(assignment_of, originals))) & folders
 
 
 def _has_work_of(course: Path, name: str, originals: Files) -> bool:

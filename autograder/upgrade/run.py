@@ -6,9 +6,11 @@ from pathlib import Path
 
 from autograder import __version__
 from autograder.batch.workers import grade, start_workers
+from autograder.course.data_files import UNRELEASED
 from autograder.course.files import course_files
 from autograder.course.load import Course, load_assignment, source_cells
 from autograder.course.missing_names import CourseCode, MissingName
+from autograder.course.new_assignment import WHY_HELD
 from autograder.course.originals import (
     BUILT_IN,
     RECORD,
@@ -24,7 +26,7 @@ from autograder.course.scaffold import built_in_files, with_course_name
 from autograder.course.settings import read_course_settings
 from autograder.errors import UsageError
 from autograder.storage import write_atomically
-from autograder.upgrade.plan import SETTINGS, Plan, assignment_of, plan_upgrade, unedited_files
+from autograder.upgrade.plan import SETTINGS, Plan, assignment_of, own_names, plan_upgrade, unedited_files
 
 BACKUPS = "backups"
 
@@ -44,11 +46,15 @@ def upgrade_course(course: Path) -> Upgrade:
     if version_number(old.version) > version_number(__version__):
         raise UsageError(f"{course} is from highcard {old.version}, and this is {__version__}. Install the newer one.")
     plan = plan_upgrade(course, with_course_name(old.files, name), with_course_name(new.files, name))
+    own = own_names(course, old.files, new.files)  # or the next upgrade would take those for edited copies of ours
+    new = new._replace(files={path: data for path, data in new.files.items() if assignment_of(path) not in own})
     backup = None
     if plan.written or plan.deleted:
         backup = _back_up(course, [*old.files, *new.files])
         save_originals(course, old)  # so that the next run finishes one that is stopped
         (course / UNFINISHED).touch()
+        for assignment in plan.held_back:
+            write_atomically(course / "assignments" / assignment / UNRELEASED, WHY_HELD)
         for path, data in plan.written.items():
             write_atomically((course / path).resolve(), data)
         for path in plan.deleted:
@@ -82,7 +88,7 @@ def failing_checks(course: Path, names: list[str], unconfined: bool) -> list[str
 def _refuse_other_folders(course: Path) -> None:
     if course == BUILT_IN:
         raise UsageError("The built-in course is always up to date. Name a course that `highcard init` made.")
-    if not any(course.glob(f"assignments/*/{SETTINGS}")):
+    if not (course / RECORD).exists() and not any(course.glob(f"assignments/*/{SETTINGS}")):
         raise UsageError(f"{course} is not a course that `highcard init` made, so there is nothing to upgrade.")
 
 

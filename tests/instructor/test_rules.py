@@ -267,7 +267,9 @@ def test_a_notebook_with_no_place_for_the_deductions_still_says_what_is_forbidde
     run("highcard", "release", "--course", ".", cwd=tmp_path)
     cells = read_source(tmp_path / "release/twice/double.ipynb").cells
     assert re.search(r"Not allowed\W+in `double`: `sum`", cells[1 - first].text)
-    assert cells == tuple(cell._replace(answer=False) for cell in load_assignment(tmp_path, "twice").notebooks[0].cells)
+    assert cells == tuple(
+        cell._replace(answer=False, id="") for cell in load_assignment(tmp_path, "twice").notebooks[0].cells
+    )
 
 
 def test_code_that_a_rule_switches_off_has_no_mutants():

@@ -88,7 +88,7 @@ WRONG = {
         ("sweets", "//", "/", "drops the remainder"),
         ("badge", 'f"', '"', "{player} is on level {level}"),
         ("greeting", "{name}", "Grace", "not a name that you chose"),
-        ("adding", "int(", "str(", "2022"),
+        ("adding", "= int(", "= str(", "2022"),
     ],
     "lab2": [
         ("door", '== "sesame"', '== "sesame" or "Sesame"', "'locked'"),

@@ -66,7 +66,7 @@ def test_a_release_holds_nothing_private(name, released):
 def test_the_grader_knows_the_release_exactly(name, released):
     for book in assignment(name).notebooks:
         cells = read_source(released / name / f"{book.name}.ipynb").cells
-        assert cells == tuple(cell._replace(answer=False) for cell in book.cells)
+        assert cells == tuple(cell._replace(answer=False, id="") for cell in book.cells)
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -12,6 +12,7 @@ import pytest
 from autograder import __version__
 from autograder.course.files import course_files
 from autograder.course.load import BUILT_IN, Course, load_assignment
+from autograder.course.opening import open_assignments
 from autograder.course.originals import RECORD, RELEASES, Originals, read_originals, save_originals
 from autograder.course.reference import sync_notebooks
 from autograder.course.scaffold import built_in_files, make_course
@@ -21,7 +22,7 @@ from autograder.upgrade.run import upgrade_course
 from tests.built_in import HEADER
 from tests.commands import results_in, run
 from tests.files import edited, write_files
-from tests.small_course import DOUBLE, DOUBLE_CELLS, cell, small_course
+from tests.small_course import DOUBLE, DOUBLE_CELLS, cell, notebook, small_course
 
 FROZEN = {"0.1.0": "first_release", "0.2.0": "second_release"}
 either_release = pytest.mark.parametrize("version", FROZEN)
@@ -280,3 +281,18 @@ def test_other_folders_and_a_damaged_record_are_refused(tmp_path):
 @pytest.mark.parametrize("command", ["autograde", "highcard"])
 def test_version(tmp_path, command):
     assert run(command, "--version", cwd=tmp_path) == f"highcard {__version__}\n"
+
+
+def test_new_labs_are_held_back_and_never_touch_one_of_the_same_name(tmp_path):
+    course, own = old_course(tmp_path, "0.2.0", only="connect4"), notebook(*DOUBLE_CELLS)
+    write_files(course, {"assignments/lab1/lab1.ipynb": own})
+    upgrade_course(course)
+    assert list(open_assignments(course).held_back) == ["lab2", "lab3", "lab4", "lab5"]
+    originals = read_originals(course / RECORD)
+    assert not [path for path in originals.files if "lab1" in path]
+
+    older = (course / "assignments/lab2/lab2.ipynb").read_bytes().replace(b"Gold", b"Tin")
+    (course / "assignments/lab2/lab2.ipynb").write_bytes(older)
+    save_originals(course, originals._replace(files=originals.files | {"assignments/lab2/lab2.ipynb": older}))
+    assert list(upgrade_course(course).plan.written) == ["assignments/lab2/lab2.ipynb"]
+    assert (course / "assignments/lab1/lab1.ipynb").read_text() == own

@@ -41,7 +41,9 @@ class Edition:
     def described(self) -> dict[str, Assignment]:
         """Those that the kit's pages are true of. Those pages state an assignment's rules, so it must have them all."""
         keys = {name: dict(each.rules).keys() for name, each in self.built_in.items()}
-        ours = (each for each in self.assignments if each.name in keys)
+        ids = {(name, check.id) for name, each in self.built_in.items() for check in each.checks}
+        # A course may well have a `lab1` of its own.
+        ours = (each for each in self.assignments if any((each.name, check.id) in ids for check in each.checks))
         return {each.name: each for each in ours if dict(each.rules).keys() >= keys[each.name]}
 
     @cached_property
@@ -103,7 +105,7 @@ class Edition:
         return filled(BLOCK.sub(block, data), _about(path)) if isinstance(data, str) else data
 
     def _with_own_example(self, text: str) -> str:
-        """The kit's pages for students quote the file names of the first assignment in its menu."""
+        """The kit's pages for students quote poker's file names. Without it, they quote the first assignment's."""
 
         def words(each: Assignment) -> list[str]:
             names = [
@@ -115,7 +117,7 @@ class Edition:
             files = [f"{each.notebooks[0].name}.{ending}" for ending in ("ipynb", "py")]
             return [*names, *files, f"-k {each.parts[0].name}", each.zip_name, label(each), f"[{each.title}]"]
 
-        quoted = next(iter(self.built_in.values()))
+        quoted = self.built_in["poker"]
         example = next((each for each in self.assignments if each.name == quoted.name), self.assignments[0])
         new = dict(zip(words(quoted), words(example), strict=True))
         return re.sub("|".join(map(re.escape, new)), lambda old: new[old[0]], text)
@@ -139,10 +141,11 @@ def whole_kit() -> Edition:
 
 
 def in_order(assignments: list[Assignment]) -> list[Assignment]:
-    """By due time if all have one. Else as the kit's menu lists them, and then the course's own."""
+    """As the kit's menu lists them, and then the course's own. Those with a due time share their places by that."""
     menu = re.findall(r"assignments/(\w+)\.md", (KIT / "mkdocs.yml").read_text(encoding="utf-8"))
     ordered = sorted(assignments, key=lambda each: [*menu, each.name].index(each.name))
-    return sorted(ordered, key=lambda each: each.due or 0) if all(each.due for each in ordered) else ordered
+    by_due = iter(sorted((each for each in ordered if each.due), key=lambda each: each.due or 0))
+    return [next(by_due) if each.due else each for each in ordered]
 
 
 def _about(path: str) -> str:

@@ -5,6 +5,7 @@ import importlib
 import re
 
 import autograder.helper
+from autograder.course.reference import solution_files
 from autograder.handbook.markup import code_list, table
 from autograder.kit.analysis.lint import LINT_RULES
 from autograder.model import Assignment
@@ -29,6 +30,6 @@ def _imported(assignment: Assignment) -> list[str]:
 
 
 def solution_names(course: list[Assignment]) -> str:
-    packages = [f"solutions.{assignment.name}" for assignment in course]
+    packages = [f"solutions.{assignment.name}" for assignment in course if solution_files(assignment)]
     rows = [(f"`{name}`", code_list(getattr(importlib.import_module(name), "__all__", ()))) for name in packages]
     return table(["Package", "Names"], rows)

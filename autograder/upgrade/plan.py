@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from autograder.course.data_files import UNRELEASED
 from autograder.course.imports import PACKAGES
 from autograder.upgrade.merge import Conflict, merge
 from autograder.upgrade.pieces import Piece, is_readable, join, split, with_constants_of
@@ -68,8 +69,14 @@ def _removed_or_own(course: Path, originals: Files, new: Files) -> set[str]:
 
 def own_names(course: Path, originals: Files, new: Files) -> set[str]:
     """The new built-in assignments whose name the course already uses."""
-    folders = {folder.name for package in (*PACKAGES, "source") for folder in course.glob(f"{package}/*/")}
-    return (set(map(assignment_of, new)) - set(map(assignment_of, originals))) & folders
+
+    def is_own(path: Path) -> bool:  # an upgrade that was stopped may have added some of ours
+        name = path.relative_to(course).as_posix()
+        return path.is_file() and path.name != UNRELEASED and path.read_bytes() != new.get(name)
+
+    names = set(map(assignment_of, new)) - set(map(assignment_of, originals)) - {""}
+    places = [(name, course / package / name) for name in names for package in (*PACKAGES, "source")]
+    return {name for name, folder in places if any(map(is_own, folder.rglob("*")))}
 
 
 def _has_work_of(course: Path, name: str, originals: Files) -> bool:

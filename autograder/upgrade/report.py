@@ -25,7 +25,8 @@ def what_was_done(upgrade: Upgrade) -> Iterator[str]:
             yield f"{title}:"
             yield from (f"  {path}" for path in paths)
     if plan.held_back:
-        yield f"The handbook leaves out {', '.join(plan.held_back)} until you release them. Delete any that you do not want."
+        names = ", ".join(plan.held_back)
+        yield f"The handbook leaves out {names} until you release them. Delete any that you do not want."
     for path, settings in plan.new_settings.items():
         if settings:
             fate = "Add any that you want to yours" if path in plan.kept else "Yours has them now"

@@ -17,6 +17,7 @@ from autograder.handbook.edition import in_order
 from autograder.handbook.notebook_pages import notebook_pages
 from autograder.handbook.recordings import record
 from autograder.model import Deductions, Limits
+from tests.built_in import LABS
 from tests.small_course import RUBRIC, cell, notebook, small_course
 
 DOCS = BUILT_IN / "docs"
@@ -75,7 +76,7 @@ def test_a_lesson_may_ask_for_typing_need_the_answer_or_show_an_error(tmp_path):
 def test_an_unlisted_assignment_comes_last():
     course = load_course()
     course.insert(0, dataclasses.replace(course[0], name="anagrams"))
-    assert [each.name for each in in_order(course)] == ["poker", "blackjack", "connect4", "showdown", "anagrams"]
+    assert [each.name for each in in_order(course)] == [*LABS, "poker", "blackjack", "connect4", "showdown", "anagrams"]
 
 
 @pytest.mark.parametrize("table", ["", "items.double", "deductions", "limits", "course.toml"])

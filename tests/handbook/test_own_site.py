@@ -26,10 +26,15 @@ def text_of(site, page):
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    """Connect 4 with strict loops, an assignment and pages of the course's own, and no other game."""
+    """A lab, Connect 4 with strict loops, an assignment and pages of the course's own, and no other game."""
     course = tmp_path_factory.mktemp("own") / "course"
     make_course(course)
-    for path in [*course.glob("*/poker"), *course.glob("*/blackjack"), *course.glob("*/showdown")]:
+    for path in [
+        *course.glob("*/poker"),
+        *course.glob("*/blackjack"),
+        *course.glob("*/showdown"),
+        *course.glob("*/lab[2-5]"),
+    ]:
         shutil.rmtree(path)
     small_course(course, f"due = 2031-10-05T23:59:00\n{RUBRIC}")
     rubric = (course / "assignments/connect4/rubric.toml").read_text(encoding="utf-8")
@@ -59,7 +64,8 @@ def test_it_has_their_name_dates_assignments_and_pages(site):
     twice = text_of(site, "assignments/twice.html")
     assert twice.index("Due Sunday 5 October") < twice.index("Download") < twice.index("Doubling earns 5 points")
     assert "Café hours" in text_of(site, "syllabus.html")
-    assert {path.name for path in (site / "downloads").iterdir()} == {"twice-starter.zip", "connect4-starter.zip"}
+    downloads = {path.name for path in (site / "downloads").iterdir()}
+    assert downloads == {f"{name}-starter.zip" for name in ("lab1", "twice", "connect4")}
 
 
 def test_the_page_on_loops_has_their_deductions(site):
@@ -130,4 +136,4 @@ def test_an_nbgrader_course_has_a_site_without_its_solutions(tmp_path):
     write_files(tmp_path, {"source/ps1/double.ipynb": notebook(*DOUBLE_CELLS)})
     run("highcard", "handbook", cwd=tmp_path)
     page = (tmp_path / "site/assignments/ps1/double.html").read_text()
-    assert "YOUR CODE HERE" in page and "-14" not in page
+    assert "YOUR CODE HERE" in page and "double(-7)" not in page

@@ -37,7 +37,7 @@ def test_every_private_text_would_be_noticed_in_a_download(tmp_path, secrets):
             archive.write(path, path.relative_to(BUILT_IN))
         filled = [cell.source for each in COURSE for cells in source_cells(each).values() for cell in cells]
         archive.writestr("filled.txt", "\n".join(filled))
-    assert secrets.found_in(tmp_path).keys() == secrets.pieces.keys()
+    assert secrets.found_in(tmp_path).keys() == {where for where, pieces in secrets.pieces.items() if pieces}
 
 
 def test_a_source_notebook_would_be_noticed_in_a_page_and_in_the_search_index(tmp_path, secrets):

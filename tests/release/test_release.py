@@ -52,12 +52,13 @@ def test_a_release_holds_nothing_private(name, released):
     books = [f"{book.name}.ipynb" for book in assignment(name).notebooks]
     assert {path.name for path in (released / name).iterdir()} == {
         *books,
+        *assignment(name).files,
         f"highcard_{name}.py",
         f"test_{name}.py",
         "README.md",
     }
     text = "\n".join(cell.text for path in (released / name).glob("*.*py*") for cell in read_source(path).cells)
-    assert len(private_lines(name)) > 10
+    assert len(private_lines(name)) > 5
     assert not [line for line in private_lines(name) if line in text]
     assert not re.search(r"BEGIN (SOLUTION|HIDDEN)|Reference solution|\{\{deductions", text)
 

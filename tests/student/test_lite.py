@@ -225,3 +225,31 @@ def test_work_survives_a_new_site_a_new_tab_and_a_new_computer(visit, site, tmp_
     assert held["poker/highcard_poker.py"] == b"# mended"
     assert held["poker/100% sure.png"] == b"\x89PNG\xff\x00"
     assert [b"at the library" in data for name, data in held.items() if name.startswith("replaced/")] == [True]
+
+
+def test_the_labs_run_scripts_and_read_their_files(visit, tmp_path):
+    ada = visit(address(assignment("lab1")))
+    ada.at("lab1.ipynb")
+    ada.run("Run this cell first")
+    check = "story: has twice the number"
+    assert "story is not written yet" in ada.run(check)
+    story = 'a, b, n = input("A? "), input("B? "), input("N? ")\nprint(a, b, {} * 2)'
+    for old, number, verdict in (("YOUR CODE HERE", "n", "66"), ('input("A? ")', "int(n)", "Passed")):
+        ada.write(old, story.format(number))
+        cell = ada.start('input("A? ")')
+        for typed in ("cat", "Rome", "4"):
+            ada.answer(typed)
+        ada.finish(cell)
+        assert verdict in ada.run(check)
+
+    ada = visit(address(assignment("lab5")))
+    ada.at("lab5.ipynb")
+    ada.load(zipped(tmp_path / "work.zip", as_files(solved_notebooks("lab5"))))
+    for text in ("Run this cell first", "def read_words", "def save_score"):
+        ada.run(text)
+    assert ada.run("read_words: returns").startswith("Passed") and ada.run("save_score: adds").startswith("Passed")
+    ada.download(lambda: ada.run("hand_in()"), tmp_path)
+    said = ada.cell("hand_in()").inner_text()
+    assert "3 of 3 visible tests pass" in said and not any(
+        word in said for word in ("Not yet", "Not run", "Warning")
+    ), said

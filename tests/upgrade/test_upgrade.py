@@ -10,8 +10,10 @@ import nbformat
 import pytest
 
 from autograder import __version__
+from autograder.course.data_files import UNRELEASED
 from autograder.course.files import course_files
 from autograder.course.load import BUILT_IN, Course, load_assignment
+from autograder.course.new_assignment import WHY_HELD
 from autograder.course.opening import open_assignments
 from autograder.course.originals import RECORD, RELEASES, Originals, read_originals, save_originals
 from autograder.course.reference import sync_notebooks
@@ -19,7 +21,7 @@ from autograder.course.scaffold import built_in_files, make_course
 from autograder.errors import UsageError
 from autograder.upgrade import run as upgrading
 from autograder.upgrade.run import upgrade_course
-from tests.built_in import HEADER
+from tests.built_in import HEADER, LABS
 from tests.commands import results_in, run
 from tests.files import edited, write_files
 from tests.small_course import DOUBLE, DOUBLE_CELLS, cell, notebook, small_course
@@ -82,6 +84,7 @@ def test_an_unedited_course_is_told_to_upgrade_and_then_equals_a_new_one(tmp_pat
     assert contents(course / "backups/before-upgrade-1") == before
     make_course(tmp_path / "new", "CS 1")
     new = contents(tmp_path / "new") | {"course.toml": before["course.toml"]}
+    new |= {f"assignments/{lab}/{UNRELEASED}": WHY_HELD.encode() for lab in LABS}
     assert {name: data for name, data in after.items() if not name.startswith("backups/")} == new
     assert "None was changed" in run("highcard", "upgrade", cwd=course)
     assert contents(course) == after
@@ -136,7 +139,7 @@ def test_what_was_removed_stays_removed_and_what_was_added_stays(tmp_path):
     write_files(course, own | {"assignments/poker/x.ipynb": '{"cells": []}'})
     twice = contents(course / "assignments/twice")
     assert upgrade_course(course).left_to_change == []
-    assert list(Course(course).folders) == ["connect4", "poker", "twice"]
+    assert list(Course(course).folders) == ["connect4", *LABS, "poker", "twice"]
     assert contents(course / "assignments/poker").keys() == {"rubric.toml", "x.ipynb"}
     assert contents(course / "assignments/twice") == twice and (course / "assignments/connect4/notes.txt").exists()
     assert not any((course / name).exists() for name in ("README.md", "assignments/blackjack", "solutions/poker"))

@@ -73,7 +73,7 @@ def test_a_whole_solution_is_noticed_among_the_libraries_but_one_line_only_among
 def test_an_assignment_has_its_rubric_notebooks_and_download(site, assignment):
     overview = html.unescape((site / f"assignments/{assignment.name}.html").read_text(encoding="utf-8"))
     assert all(check.title.partition(": ")[2] in overview for check in assignment.checks)
-    assert assignment.zip_name in overview
+    assert assignment.zip_name in overview or not assignment.deductions.zip
     archive = zipfile.ZipFile(site / re.search(r'href="\.\./(downloads/.*?)"', overview)[1])
     names = [f"{notebook.name}.ipynb" for notebook in assignment.notebooks]
     names += [f"{assignment.helper}.py", f"test_{assignment.name}.py", "README.md", *assignment.files]

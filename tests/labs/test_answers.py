@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.built_in import LABS, as_files, solved_notebooks
-from tests.grader import mark
+from tests.built_in import LABS, as_files, assignment, released, solved_notebooks
+from tests.grader import mark, told
 
 GUESSING = """import random
 secret = random.randint(1, 100)
@@ -141,3 +141,11 @@ def test_each_mistake_costs_only_its_own_task_and_is_explained(lab):
     assert {check.part for check in lost} == {item for item, *_ in WRONG[lab]}
     for item, _, _, said in WRONG[lab]:
         assert said in "\n".join(text for check in lost if check.part == item for _, text in check.lines), item
+
+
+def test_a_lesson_that_was_changed_is_not_taken_for_the_answer_below_it():
+    text = (released(assignment("lab1")) / "lab1.ipynb").read_text().replace("Good morning!", "Hello")
+    assert (
+        "hello is not written yet"
+        in told(mark("lab1", {"lab1.ipynb": text}, only="hello"), "hello-prints-hello")["Problem"]
+    )

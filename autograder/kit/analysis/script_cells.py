@@ -17,11 +17,13 @@ def script_cell(plan: Plan, part: str, file: SourceFile) -> Cell | None:
     book = plan.notebook_of(part).cells
     texts = Counter(cell.text.strip() for cell in book)
     lessons = {cell.text.strip(): cell.number for cell in book if texts[cell.text.strip()] == 1 and not cell.answer}
-    place = 0  # of the last lesson, in the released notebook
-    candidates: dict[int, Cell] = {}  # the first below each lesson since the answer before
+    kept = (lessons.get(cell.text.strip(), 0) for cell in file.cells)
+    task = max((number for number in kept if number < released.number), default=0)  # the last lesson above it
+    if any(cell.answer for cell in book[task : released.number - 1]):
+        return None
+    place = 0
     for cell in file.cells:
         place = lessons.get(cell.text.strip(), place)
-        is_own = cell.kind == "code" and cell.text.strip() not in (*plan.given, "") and not cell.id
-        if is_own and place < released.number and not any(each.answer for each in book[place : released.number - 1]):
-            candidates[place] = candidates.get(place, cell)
-    return candidates[max(candidates)] if candidates else None
+        if place == task and cell.kind == "code" and cell.text.strip() not in (*plan.given, "") and not cell.id:
+            return cell
+    return None

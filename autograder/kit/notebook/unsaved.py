@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -50,14 +51,16 @@ def _write_note(path: Path, unsaved: dict[str, dict[str, int]]) -> None:
 
 def unsaved_changes(folder: Folder, saved: Saved) -> Iterator[str]:
     """A note holds until the part's file is saved again."""
-    now = folder.save_times()
+    now, unsaved = folder.save_times(), defaultdict[str, list[str]](list)
     for part in folder.plan.parts.values():
         with contextlib.suppress(OSError, ValueError):
             noted = json.loads(_note(folder, part).read_bytes())
             own = f"{part.notebook}.ipynb"
             files = {own, saved.work.parts.get(part.name, own)}
-            if names := [name for name, then in noted.items() if all(then.get(f) == now.get(f) for f in files)]:
-                yield f"Your changes to {listed(names)} are not saved in {own}."
+            unsaved[own] += [name for name, then in noted.items() if all(then.get(f) == now.get(f) for f in files)]
+    for own, names in unsaved.items():
+        if names:
+            yield f"Your changes to {listed([*dict.fromkeys(names)])} are not saved in {own}."
 
 
 def _note(folder: Folder, part: PartPlan) -> Path:

@@ -32,6 +32,11 @@ def test_syntax(wrong, right):
     assert (3, f"    {right}") in syntax_fixes(f"def f(a):\n    b = 1\n    {wrong}\n        return 1\n    return 2\n")
 
 
+def test_the_first_of_two_syntax_errors_in_a_function():
+    text = "def f(a):\n    if a\n        return 1\n    for b in a\n        print(b)\n"
+    assert [*syntax_fixes(text)] == [(2, "    if a:")]
+
+
 def test_a_line_that_slipped_out_of_its_function():
     assert (3, "    return b") in syntax_fixes("def f(a):\n    b = 1\nreturn b\n")
     assert (3, "    c = 2") in syntax_fixes("def f(a):\n    b = 1\nc = 2\n    return b\n")
@@ -73,6 +78,12 @@ def test_a_line_that_slipped_out_of_its_function():
         ("for n in len(cash): bet += n", "for n in range(len(cash)):\n        bet += n"),
         ("for n in cash:\n        bet = 0\n        bet += n", "bet = 0\n    for n in cash:\n        bet += n"),
         ("if cash:\n        return 1", "return 1\n    return False"),
+        ("return f'${cash}'", "print(f'${cash}')"),
+        ("return cash == [4, 1]", "return cash == [1, 4]"),
+        ("return csah * csah", "return cash * cash"),
+        ("return cash['Suit'] + bet['Suit']", "return cash['suit'] + bet['suit']"),
+        ("while not bet:\n        bet = input()", "bet = input()\n    bet = int(bet)"),
+        ("cash.append(pay(bet))\n    return 1, 2", "first, bet = pay(bet)\n    cash.append(first)"),
     ],
 )
 def test_kinds(wrong, right):

@@ -193,23 +193,71 @@ def test_a_game_that_suits_its_own_faulty_part_keeps_it_while_another_is_replace
     assert lost(result).keys() == {"calchand", "dealcard"} and "calchand-high-pairs" in failed(result)
 
 
-def beginners(game, student, file, *changes):
-    files = {path.name: path.read_text() for path in (SETS / "1" / game / student).glob("*.py")}
-    return mark(game, files | {file: edited(files[file], *changes)})
+def beginners_files(game, student):
+    return {path.name: path.read_text() for path in (SETS / "1" / game / student).glob("*.py")}
+
+
+def beginners(game, student, file, *changes, only=""):
+    files = beginners_files(game, student)
+    return mark(game, files | {file: edited(files[file], *changes)}, only=only)
+
+
+def mayas_calchand(*changes):
+    return beginners("poker", "maya", "calchand.py", *changes, only="calchand")
 
 
 def test_a_forgotten_sort():
-    result = beginners("poker", "maya", "calchand.py", "    counts.sort()\n", "")
-    assert lost(result) == {"calchand": 7.5}
+    result = mayas_calchand("    counts.sort()\n", "")
+    assert lost(result)["calchand"] == 7.5
     assert result.fixes[0].kinds == ("a list that is not in order",)
 
 
 def test_two_edits_cost_the_cap_twice():
-    result = beginners("poker", "maya", "calchand.py", "suits = set()", "suits = set", "len(counts)", "len(cuonts)")
+    result = mayas_calchand("suits = set()", "suits = set", "len(counts)", "len(cuonts)")
     (fix,) = result.fixes
     assert (fix.item, fix.whole, [place.line for place in fix.lines]) == ("calchand", True, [14, 27])
     assert set(fix.checks) == failed(result)
     assert lost(result)["calchand"] <= 15
+
+
+def test_two_syntax_errors_in_one_function_cost_the_cap_twice():
+    assert lost(mayas_calchand("    if flush:", "    if flush", "counts == [5]", "counts = [5]"))["calchand"] == 15
+
+
+def test_three_slips_are_three_edits():
+    result = mayas_calchand("scores.append", "scores.apend", "    counts.sort()\n", "", "score >= 11", "score > 11")
+    (fix,) = result.fixes
+    assert fix.whole and len(fix.kinds) == len(fix.lines) == 3
+    assert lost(result)["calchand"] == 7.5 + 7.5 + 2  # the last mends less than its cap
+
+
+def test_a_key_that_one_function_misspells_each_time_is_one_edit():
+    result = mayas_calchand('scores.append(each["score"])', 'scores.append(max(each["Score"], each["Score"]))')
+    assert lost(result)["calchand"] == 7.5
+
+
+def test_a_crash_is_capped_in_an_unfinished_function():
+    unfinished = ("    if counts == [5]:\n        return 10\n", "")
+    alone = lost(mayas_calchand(*unfinished))["calchand"]
+    result = mayas_calchand(*unfinished, "scores.append", "scores.apend")
+    assert lost(result)["calchand"] == alone + Decimal("7.5") and not result.fixes[0].whole
+
+
+def test_a_crash_behind_a_crash_is_found_and_no_needless_edit_is_charged():
+    slips = ("bet = int(typed)", "bet = typed", "hand[position - 1]", "hand[position]")
+    result = beginners("poker", "maya", "poker.py", *slips)
+    (fix,) = result.fixes
+    assert fix.whole and fix.changed("+") == "bet = int(typed)\nhand[position - 1] = new_card"
+    assert 10 < lost(result)["poker"] <= 20 and not result.open
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [("d_total = sum(d_values)", "d_total = sum(values[p])"), ("[up_value, down_value]", "[up_value, value]")],
+)
+def test_the_dealer_uses_a_players_variable(mistake):
+    result = beginners("blackjack", "priya", "blackjack.py", *mistake)
+    assert lost(result) == {"blackjack": 11.25} and mistake[0] in result.fixes[0].changed("+")
 
 
 TWO_TURNS = """
@@ -243,15 +291,27 @@ def test_one_player_uses_the_others_variable(mistake):
 
 
 def test_a_missing_return_is_shown_at_the_def():
-    result = beginners("poker", "maya", "calchand.py", "    return 0\n", "")
+    result = mayas_calchand("    return 0\n", "")
     assert result.fixes[0].lines[0].line == 9 and result.fixes[0].changed("+") == "return 0"
 
 
 def test_an_edit_that_only_keeps_faulty_code_from_running_earns_nothing():
     # Skipping the loop would mend every rank but the pairs. No small edit mends the loop itself.
     faulty = "    if len(scores) == 5:\n        best = hand.best().of(scores.rank())\n    counts = []\n"
-    result = beginners("poker", "maya", "calchand.py", "    counts = []\n", faulty, "score >= 11", "score % 9 == 5")
+    result = mayas_calchand("    counts = []\n", faulty, "score >= 11", "score % 9 == 5")
     assert not any(check.given_back for check in result.checks) and not result.fixes
+
+
+def test_turning_a_loops_condition_round_earns_nothing():
+    faulty = "    n = 0\n    while n < 5:\n        n += hand.best().of(scores.rank())\n    counts = []\n"
+    result = mayas_calchand("    counts = []\n", faulty, "score >= 11", "score % 9 == 5")
+    assert lost(result)["calchand"] > 20 and not result.fixes
+
+
+def test_a_fix_that_passes_just_what_a_constant_would_earns_nothing():
+    code = "def calchand(hand):\n    rank = 0\n    if hand == 7:\n        rank = 1\n    return rnak\n"
+    result = mark("poker", {"calchand.py": HEADER + code}, only="calchand")
+    assert result.items["calchand"].earned == 0 and not result.fixes
 
 
 def test_an_item_without_the_setting_gets_its_fix_and_no_points():
@@ -274,17 +334,34 @@ def respelt(game, old, new):
     ("game", "old", "new"),
     [
         ("poker", r"(?<=[\"'])suit(?=[\"'])", "Suit"),
-        ("poker", r"(?<=[\"'])value(?=[\"'])", "face"),
-        ("poker", r"(?<![.\w])calchand(?=\(|\n)", "calc_hand"),
+        ("poker", r"(?<=[\"'])value(?=[\"'])", "rank"),
+        ("poker", r"(?<![.\w])initdeck(?=\(|\n)", "init_deck"),
+        ("poker", r"(?<![.\w])calchand(?=\(|\n)", "calcHand"),
         ("connect4", "c4_", ""),
+        ("connect4", "c4_winner_winner", "has_won"),
     ],
 )
 def test_one_spelling_throughout_costs_a_tenth_of_what_it_blocks(game, old, new):
     result = mark(game, respelt(game, old, new))
     (fix,) = result.fixes
     blocked = sum(check.max for check in result.checks if check.id in fix.checks)
-    assert blocked >= 30 and fix.whole and len(fix.lines) <= 3
+    assert blocked >= 10 and fix.whole and len(fix.lines) <= 3
     assert sum(lost(result).values()) == blocked / 10
+
+
+def test_keys_that_have_changed_places_are_told_by_the_checks():
+    files = beginners_files("poker", "maya")
+    for old, new in (("value", "rank"), ("score", "value")):
+        files = {name: re.sub(rf"(?<=[\"']){old}(?=[\"'])", new, text) for name, text in files.items()}
+    result = mark("poker", files)
+    assert len(result.fixes) == 1 and 94 < result.total < 95
+
+
+def test_a_helper_does_not_stand_in_for_a_function_that_is_not_written():
+    files = beginners_files("poker", "maya")
+    del files["calchand.py"]
+    result = mark("poker", files, only="calchand")
+    assert result.items["calchand"].earned == 0 and not result.fixes
 
 
 def test_a_slip_behind_a_spelling_is_still_found():

@@ -3,7 +3,7 @@
 The points go back into those checks' own scores. So every report adds up, and a person's mark replaces them.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import ROUND_DOWN, Decimal
 from typing import NamedTuple
@@ -23,14 +23,14 @@ class Mended(NamedTuple):
     edits: int
 
 
-def capped(part: Part, submission: Submission, fix: Fix, steps: Iterable[Mended]) -> Iterator[CheckResult]:
+def capped(part: Part, submission: Submission, fix: Fix, steps: Sequence[Mended]) -> Iterator[CheckResult]:
     """The checks that get points back."""
     shown = "\n".join(f"{at}\n{cell_lines(submission, at)[at.line - 1].strip()[:200]}" for at in fix.lines)
     edits = "One small edit" if len(fix.kinds) == 1 else f"{len(fix.kinds)} small edits"
-    for step in steps:
-        cap = fix_cap(part) * step.edits
-        if sum(check.max - check.earned for check in step.checks) <= cap:
-            continue
+    if all(_lost(step.checks) <= fix_cap(part) * step.edits for step in steps):
+        return
+    for step in steps:  # one within its cap gets nothing back, but its open checks now have a known cause
+        cap = min(fix_cap(part) * step.edits, _lost(step.checks))
         note = (
             f"{edits} would mend this: look for {' and '.join(dict.fromkeys(fix.kinds))}. The checks that "
             f"are mended together lose only {plain_number(cap)} of {part.name}'s points."
@@ -40,9 +40,13 @@ def capped(part: Part, submission: Submission, fix: Fix, steps: Iterable[Mended]
             yield replace(check, lines=lines, place=fix.lines[0], note=f"{note} {check.note}".strip())
 
 
+def _lost(checks: Sequence[CheckResult]) -> Decimal:
+    return sum((check.max - check.earned for check in checks), Decimal(0))
+
+
 def _sharing(checks: Sequence[CheckResult], cap: Decimal) -> Iterator[CheckResult]:
     """Each check bears a share of the cap, in proportion to what it lost."""
-    lost, left = sum(check.max - check.earned for check in checks), cap
+    lost, left = _lost(checks), cap
     for check in checks:
         loss = check.max - check.earned
         share = left if loss == lost else (left * loss / lost).quantize(CENT, ROUND_DOWN)

@@ -21,6 +21,24 @@ def edited(submission: Submission, edits: Sequence[Rewrite]) -> Submission:
     return replace(submission, files=tuple(map(with_edits, submission.files)))
 
 
+def without(submission: Submission, edits: Sequence[Rewrite], dropped: int) -> list[Rewrite] | None:
+    """The edits after one, as if that had not been made. None if they touch its lines."""
+    edit = edits[dropped]
+    old, new = cell_lines(edited(submission, edits[:dropped]), edit.top), edit.text.split("\n")
+    made = [change for change in _changes(old, new) if change[0] != "equal"]
+    later = []
+    for other in edits[dropped + 1 :]:
+        lines = other.text.split("\n")
+        kept = [change for change in _changes(new, lines) if change[0] == "equal"]
+        for _, start, stop, new_start, new_stop in reversed(made) if other.top[:2] == edit.top[:2] else ():
+            shifts = [to - first for _, first, last, to, _ in kept if first <= new_start and new_stop <= last]
+            if not shifts:
+                return None
+            lines[new_start + shifts[0] : new_stop + shifts[0]] = old[start:stop]
+        later.append(other._replace(text="\n".join(lines)))
+    return later
+
+
 def cell_lines(submission: Submission, place: Place) -> list[str]:
     """Of the cell, or the file, that holds this place."""
     file = next(file for file in submission.files if file.name == place.file)

@@ -1,28 +1,28 @@
 """Finds each failing item's fix. A search only proposes edits: the edited work is then graded like anyone's."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
 from autograder.course.policy_text import fix_cap
 from autograder.grading.fixes.cap import Mended, capped
-from autograder.grading.fixes.edited import as_fix, edited
+from autograder.grading.fixes.edited import as_fix, edited, without
 from autograder.grading.fixes.screen import screen
 from autograder.grading.fixes.search import Search, losses
-from autograder.grading.fixes.spelling import charged, respellings, respelt, spelling_fix
-from autograder.grading.fixes.trials import BUDGET, SearchOver, rewrites
+from autograder.grading.fixes.spelling import Respelling, charged, respelt, spelling_fix
+from autograder.grading.fixes.trials import BUDGET, SearchOver, Start, rewrites
 from autograder.grading.submission_run import SubmissionRun
 from autograder.kit.testing.runs import CannotRun
 from autograder.model import CheckResult, Fix, Part, Submission
-from autograder.sandbox.edits.candidates import Rewrite
+from autograder.sandbox.edits.candidates import SYNTAX, Rewrite
 
 MOST_EDITS = 3
 FULL_STAKE = 0.05  # of the assignment's points: with so much to win back, a search gets the whole budget
 LEAST_SHARE = 0.2  # of the budget, where a mark is at stake
-FEEDBACK_SHARE = 0.2  # for all of a student's other items together
+FEEDBACK_SHARE = 0.15  # for all of a student's other items together
+LEAST_LOSS = Decimal("0.05")  # of an item's points. A smaller loss is one rule, and its check's message names that
 
-Start = Callable[[Submission], contextlib.AbstractContextManager[SubmissionRun | None]]
 Results = Mapping[str, CheckResult]
 
 
@@ -58,7 +58,10 @@ def with_fixes(
 def _respelt(start: Start, first: Stage, runs: contextlib.ExitStack) -> tuple[Stage, Fix | None]:
     """The work with the assignment's own names and keys, and the fix if that mends any check."""
     assignment = first.run.assignment
-    if not (first.run.plan.functions and (edits := respellings(first.run))):
+    is_blocked = any(
+        _lost(part, first.results) > part.points / 2 for part in assignment.parts if part.kind == "function"
+    )
+    if not (is_blocked and (edits := Respelling(start, first.submission, first.run).find())):
         return first, None
     submission = respelt(assignment, first.submission, edits)
     if (run := runs.enter_context(start(submission))) is None:
@@ -82,7 +85,7 @@ def _by_item(start: Start, first: Stage) -> tuple[dict[str, CheckResult], list[F
             mended = mending.mended_by(stages[-1])
             fixes.append(fix := as_fix(part, submission, stages[-1].edits, mended, mending.is_whole(stages[-1])))
             if part.one_slip:
-                marked |= {check.id: check for check in capped(part, submission, fix, mending.in_steps(stages))}
+                marked |= {check.id: check for check in capped(part, submission, fix, [*mending.in_steps(stages)])}
     return marked, fixes
 
 
@@ -102,15 +105,32 @@ class Mending:
         with self.runs, contextlib.suppress(*endings):
             if all(test in self.first.run.plain.checks for test in self.tests):
                 stages = [*self._screened()]
-            if self.part.kind != "notebook" and not any(map(self._counts, stages)):
+            if self._is_worth_a_search() and not any(map(self._counts, stages)):
                 stages = []
-                for stage in self._searched():
+                for stage in self._searched():  # those that were found stay, if the search is cut off
                     stages.append(stage)
-        counting = [stage for stage in stages if self._counts(stage)]
-        if not counting:
-            return []
-        best = max(counting, key=lambda stage: len(self.mended_by(stage)))
+                stages = self._without_a_needless_edit(self._up_to_the_best(stages))
+        return self._up_to_the_best(stages)
+
+    def _is_worth_a_search(self) -> bool:
+        least = min(LEAST_LOSS * self.part.points, fix_cap(self.part))
+        return self.part.kind != "notebook" and _lost(self.part, self.first.results) >= least
+
+    def _up_to_the_best(self, stages: list[Stage]) -> list[Stage]:
+        best = max(filter(self._counts, stages), key=lambda stage: len(self.mended_by(stage)), default=self.first)
         return [stage for stage in stages if len(stage.edits) <= len(best.edits)]
+
+    def _without_a_needless_edit(self, stages: list[Stage]) -> list[Stage]:
+        """Each edit costs points. One that got round a crash is needless once a later one has mended its cause."""
+        for dropped, stage in enumerate(stages[:-1]):
+            fewer, last = [self.first, *stages[:dropped]], stages[-1]
+            if stage.edits[-1].kind == SYNTAX or not (later := without(self.first.submission, last.edits, dropped)):
+                continue
+            for edit in later:
+                fewer.append(self._graded(fewer[-1], [edit], last.is_sound))
+            if self._counts(fewer[-1]) and {*self.mended_by(fewer[-1])} >= {*self.mended_by(last)}:
+                return fewer[1:]
+        return stages
 
     def mended_by(self, stage: Stage) -> list[str]:
         return [test for test in losses(self.part, self.first.results) if stage.results[test].state == "passed"]
@@ -144,7 +164,7 @@ class Mending:
     def _searched(self) -> Iterator[Stage]:
         """Other checks stay in this process, so edits are found one at a time."""
         stage = self.first
-        while len(stage.edits) < MOST_EDITS and losses(self.part, stage.results) and not self._breaks(stage):
+        while len(stage.edits) < MOST_EDITS and losses(self.part, stage.results):
             run, order = stage.run, stage.run.progress.cell_orders[self.part.name]
             with contextlib.closing(run.child):
                 run.child.close()

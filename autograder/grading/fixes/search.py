@@ -9,23 +9,24 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from autograder.grading.fixes.replays import Replays
+from autograder.grading.fixes.replays import CallReplays, GameReplays
 from autograder.grading.fixes.trials import BUDGET, SearchOver, Trial, Trials
 from autograder.grading.retries import tries
 from autograder.grading.submission_run import SubmissionRun
 from autograder.kit.testing.session import Variant
 from autograder.model import Check, CheckResult, Part
-from autograder.sandbox.edits.candidates import Candidate
-from autograder.sandbox.edits.coverage import Coverage, are_constant, frees_code, joined, switches_off
+from autograder.sandbox.edits.candidates import SYNTAX, Candidate
+from autograder.sandbox.edits.coverage import Coverage, are_constant, frees_code, idle_lines, joined, switches_off
 from autograder.sandbox.edits.ranking import suspicion
 
-TRACED = 5  # failing checks, and as many passing ones
+TRACED, TRACED_MESSAGES = 5, 30  # failing checks, and as many passing ones; of each
 # An edit is first tried on one failing check. That one may fail for another reason, so likely edits get two more.
 PROBE_WEIGHTS = (1, 0.15, 0.05)
 # The first few edits, if the evidence for them is strong, are tried with every choice of the reference's functions.
 THOROUGH, STRONG = 4, 2
 # A player that has lost its way plays game after game. Such a try is cut off, and gets more room much later.
 SPARE_MESSAGES, PATIENT_MESSAGES, PATIENT_WEIGHT = 10, 120, 0.05
+MUCH = Decimal("0.25")  # of an item's points
 AFTER_A_FIND = BUDGET / 5  # spent on looking for an edit that mends more
 
 
@@ -45,6 +46,7 @@ class Probe(NamedTuple):
     check: Check
     thorough: bool
     patient: bool = False
+    screened: bool = False
 
 
 class Search:
@@ -61,49 +63,44 @@ class Search:
         self.passing = [check for check in part.checks if results[check.id].state == "passed"]
         self.losses = losses(part, results)
         self.failing = [check for check in part.checks if check.id in self.losses]
-        self.trials = Trials(run, BUDGET if cap else budget)
+        # A mistake that costs much may have misled the player.
+        self.trials = Trials(run, BUDGET, relearns=bool(cap))
         self.variants = self._variants()
         self.traced: dict[Check, Trial] = {}  # how failing checks go without an edit, the quickest first
-        self.passed_coverage = Coverage()
-        self.replays: dict[Check, Replays] = {}
+        self.coverage = Coverage()  # of those, and of some passing checks
+        self.replays: dict[Check, CallReplays | GameReplays] = {}
         self.best: Found | None = None
         self.small: Found | None = None  # the first that mends too little to change the mark
         self.onward: Found | None = None  # one that mends no check, but gets past a crash
+        self.new_lines = 0  # that it lets run
 
     def find(self) -> Found | None:
         """An edit that mends some checks; or else one that gets the code further, so that a second edit may."""
         with contextlib.suppress(SearchOver):
             queue, judged, tried = self._queue(), set(), set()
-            if self.cap:  # the tracing does not count against a search that a mark depends on
-                self.trials.budget = min(BUDGET, self.trials.spent + self.budget)
+            self.trials.budget = min(BUDGET, self.trials.spent + self.budget)  # the tracing does not count
             while queue and not self._is_done(queue[0]):
                 probe = self._past_the_best(heapq.heappop(queue))
-                if probe.edit in judged or (key := (probe.edit, probe.check.id, probe.patient)) in tried:
+                key = (probe.edit, probe.check.id, probe.patient, probe.screened)
+                if probe.edit in judged or key in tried:
                     continue
                 tried.add(key)
-                if (trial := self._try(probe)).passed:
+                if (promise := self._promise(probe)) < 1:
+                    if promise:
+                        heapq.heappush(queue, probe._replace(order=probe.order * promise, screened=True))
+                elif (trial := self._try(probe)).passed:
                     judged.add(probe.edit)
                     self._judge(probe.edit, probe.check)
                 elif trial.unfinished and not probe.patient:
                     heapq.heappush(queue, probe._replace(order=probe.order * PATIENT_WEIGHT, patient=True))
-                if probe.edit.certain and not (self.best or self.onward):
-                    self._note_if_further(probe)
-        return self.best or self.onward or self.small
+        if self.onward and self.onward.edit.certain:
+            return self.best or self.onward
+        return self.best or self.small or self.onward
 
     def _is_done(self, probe: Probe) -> bool:
         if self.best:
             return len(self.best.mended) == len(self.failing)
-        return self.onward is not None and not probe.edit.certain
-
-    def _note_if_further(self, probe: Probe) -> None:
-        """Code that cannot be right may hide a second mistake, so mending it need not pass any check."""
-        edit, before = probe.edit, self.traced.get(probe.check)
-        if before is None or not _crashed(before):
-            return
-        after = self.trials.check(probe.check, self.variants[0], edit, len(before.exchanges) + SPARE_MESSAGES, True)
-        is_further = after.problem != before.problem and before.coverage.lines < after.coverage.lines
-        if is_further and not any(self._breaks(check, edit) for check in self.passing[:2]):
-            self.onward = Found(edit, [], Decimal(0), frees_code=True)
+        return self.onward is not None and self.onward.edit.certain and not probe.edit.certain
 
     def _variants(self) -> list[Variant]:
         """The ways to run a failing check. First comes one that this part has needed, or else the one that explains."""
@@ -120,16 +117,18 @@ class Search:
         if not (failed := self._trace_failures()):  # they fail on games that the player remembers
             trials.learnt.clear()
             failed = self._trace_failures()
-        passed = [self._traced(check, None).coverage for check in _spread(self.passing)]
-        self.passed_coverage = joined(passed)
+        passed = [self._traced(check, None) for check in _spread(self.passing)]
+        self.coverage = joined(trial.coverage for trial in (*passed, *failed.values()))
         stops = {
             problem.place: next(iter(problem.errors), "")
             for problem in (trial.problem for trial in failed.values())
             if problem and problem.place and problem.kind != "input"
         }
         others = [name for name in self.run.plan.functions if name not in self.part.functions]
-        lines = suspicion([trial.coverage.lines for trial in failed.values()], [each.lines for each in passed])
-        edits = trials.ask(list[Candidate], "rank", lines, [*stops.items()], others)
+        files = self.run.files
+        other_files = [file for file in files.values() if file != files.get(self.part.name)]
+        lines = suspicion(*([trial.coverage.lines for trial in each] for each in (failed.values(), passed)))
+        edits = trials.ask(list[Candidate], "rank", lines, [*stops.items()], others, other_files)
         quickest = sorted(failed, key=lambda check: failed[check].cost)
         self.traced = {check: failed[check] for check in quickest}
         queue: list[Probe] = []
@@ -141,8 +140,11 @@ class Search:
             for weight, check in zip(PROBE_WEIGHTS, ran or quickest, strict=False):
                 queue.append(Probe(-edit.score * weight, len(queue), edit, check, thorough))
         queue.sort()
-        for check in (check for check in quickest if failed[check].only_calls):
-            self.replays[check] = Replays(trials, failed[check], [each.edit for each in queue if each.check is check])
+        for check, trial in failed.items():
+            if trial.only_calls:
+                self.replays[check] = CallReplays(trials, trial, [each.edit for each in queue if each.check is check])
+            elif trial.exchanges[-1].is_play:
+                self.replays[check] = GameReplays(trials, trial, passed)
         return queue
 
     def _trace_failures(self) -> dict[Check, Trial]:
@@ -156,18 +158,34 @@ class Search:
         left = [check for check in self.failing if check not in self.best.mended]
         return probe._replace(check=next((check for check in self.traced if check in left), left[0]))
 
-    def _try(self, probe: Probe) -> Trial:
-        failed = self.traced.get(probe.check, Trial())
-        most = len(failed.exchanges) + (PATIENT_MESSAGES if probe.patient else SPARE_MESSAGES)
-        if probe.thorough or probe.patient:
-            return self._run(probe.check, probe.edit, self.variants[: None if probe.thorough else 1], most)
+    def _promise(self, probe: Probe) -> float:
         replays = self.replays.get(probe.check)
-        if not (replays.may_help(probe.edit) if replays else self.trials.may_help(probe.edit, failed)):
-            return Trial()
-        trial = self._run(probe.check, probe.edit, self.variants[:1], most)
-        if replays:
-            replays.note(probe.edit, trial)
+        if not replays or probe.thorough or probe.patient or probe.screened or probe.edit.kind == SYNTAX:
+            return 1
+        return replays.promise(probe.edit)
+
+    def _try(self, probe: Probe) -> Trial:
+        edit, check, failed = probe.edit, probe.check, self.traced.get(probe.check, Trial())
+        most = len(failed.exchanges) + (PATIENT_MESSAGES if probe.patient else SPARE_MESSAGES)
+        may_get_further = bool(failed.crash or edit.certain) and not (self.best or probe.patient)
+        trial = self.trials.check(check, self.variants[0], edit, most, traced=may_get_further)
+        if isinstance(replays := self.replays.get(check), CallReplays):
+            replays.note(edit, trial)
+        if may_get_further and not trial.passed:
+            self._note_if_further(edit, failed, trial)
+        if probe.thorough and not trial.passed and self.variants[1:]:
+            return self._run(check, edit, self.variants[1:], most)
         return trial
+
+    def _note_if_further(self, edit: Candidate, before: Trial, after: Trial) -> None:
+        """A crash may hide a second mistake, so mending it need not pass any check. The most new lines win."""
+        # Code that cannot be right need not crash, and its line may well have a second such mistake.
+        is_past = after.exchanges != before.exchanges if edit.certain else not after.crashes_like(before)
+        new_lines = len(after.coverage.lines - self.coverage.lines)
+        if not is_past or (not edit.certain and switches_off(edit, before.coverage, after.coverage)):
+            return
+        if (edit.certain, new_lines) > (bool(self.onward and self.onward.edit.certain), self.new_lines):
+            self.onward, self.new_lines = Found(edit, [], Decimal(0), frees_code=True), new_lines
 
     def _passed_with(self, check: Check) -> Variant:
         return self.run.progress.attempts[check.id].variant
@@ -213,24 +231,26 @@ class Search:
 
     def _unless_an_accident(self, edit: Candidate, mended: list[Check], points: Decimal) -> Found | None:
         """For an edit that mends only some checks."""
-        before = joined([self.passed_coverage, *(trial.coverage for trial in self.traced.values())])
-        traces = functools.cache(lambda check: self._traced(check, edit).coverage)
+        traces = functools.cache(lambda check: self._traced(check, edit, math.inf).coverage)
         # Most lines turn up in the first few checks, so the others are seldom traced.
         checks, after = iter([*mended, *self.passing, *self.failing]), Coverage()
-        while not before.lines <= after.lines and (check := next(checks, None)):
+        while idle_lines(edit, self.coverage, after) and (check := next(checks, None)):
             after = joined([after, traces(check)])
-        if switches_off(edit, before, after):
+        if switches_off(edit, self.coverage, after):
             return None
         passing = (traces(check) for check in [*mended, *self.passing])
         if self.part.kind == "function" and are_constant(passing, self.part.functions):
             return None
         olds = ((check, self.traced.get(check) or self._traced(check, None)) for check in _spread(mended))
-        frees = any(frees_code(edit, old.coverage, traces(check), _crashed(old)) for check, old in olds)
+        # A check that passes runs longer, and so runs more code. For an edit that mends little, that is no evidence.
+        is_much = points > MUCH * self.part.points
+        pairs = ((old, traces(check) if is_much else old.coverage) for check, old in olds)
+        frees = any(frees_code(edit, old.coverage, new, bool(old.crash)) for old, new in pairs)
         return Found(edit, mended, points, frees)
 
-    def _traced(self, check: Check, edit: Candidate | None) -> Trial:
+    def _traced(self, check: Check, edit: Candidate | None, most_messages: float = TRACED_MESSAGES) -> Trial:
         variant = self._passed_with(check) if check in self.passing else self.variants[0]
-        return self.trials.check(check, variant, edit, traced=True)
+        return self.trials.check(check, variant, edit, most_messages, traced=True)
 
     def _breaks(self, check: Check, edit: Candidate) -> bool:
         if self.trials.check(check, self._passed_with(check), edit).passed:
@@ -259,8 +279,3 @@ def losses(part: Part, results: Mapping[str, CheckResult]) -> dict[str, Decimal]
 def _spread(checks: Sequence[Check]) -> Sequence[Check]:
     """A few from all over, since neighbours test much the same."""
     return checks if len(checks) <= TRACED else [checks[n * len(checks) // TRACED] for n in range(TRACED)]
-
-
-def _crashed(trial: Trial) -> bool:
-    """Or got stuck, or could not be loaded. To want another answer is no crash."""
-    return trial.problem is not None and trial.problem.kind not in ("input", "feed")

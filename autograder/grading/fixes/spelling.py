@@ -3,26 +3,69 @@
 import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from autograder.course.policy_text import SPELLING_SHARE
 from autograder.grading.fixes.edited import as_fix, edited
-from autograder.grading.fixes.trials import SearchOver, ask
+from autograder.grading.fixes.trials import SearchOver, Start, T, ask
 from autograder.grading.submission_run import SubmissionRun
 from autograder.kit.execute.cell_orders import AS_IT_STANDS
 from autograder.kit.records.source import writes_function
-from autograder.model import Assignment, CheckResult, Fix, Submission
+from autograder.model import Assignment, CheckResult, Fix, Part, Submission
 from autograder.sandbox.edits.candidates import Rewrite
-from autograder.sandbox.edits.spellings import SPELLING
+from autograder.sandbox.edits.spellings import SPELLING, Guesses, Words
 
 NOTE = "One name or key is spelt otherwise than in the assignment. That costs a tenth of the points that it blocks."
 
 
-def respellings(run: SubmissionRun) -> list[Rewrite]:
-    """From a child in which no student code has run."""
-    run.child.close()
-    with contextlib.closing(run.child.host.child(AS_IT_STANDS)) as child, contextlib.suppress(SearchOver):
-        return ask(child, list[Rewrite], "respell")
-    return []
+class Respelling:
+    """The sandbox guesses at the student's words. Where it has several guesses, the items' checks decide."""
+
+    def __init__(self, start: Start, submission: Submission, run: SubmissionRun) -> None:
+        self.start, self.submission, self.run = start, submission, run
+        self.parts = [part for part in run.assignment.parts if part.kind == "function"]
+
+    def find(self) -> list[Rewrite]:
+        self.run.child.close()
+        with contextlib.suppress(SearchOver):
+            guesses = self._ask(Guesses, "guess")
+            names, keys = guesses.names, self._best_keys(guesses)
+            for wanted, stand_ins in guesses.stand_ins.items():
+                parts = [part for part in self.parts if part.functions[0] == wanted]
+                options = (names | {name: wanted} for name in stand_ins if name not in names)
+                half = sum(part.points for part in parts) / Decimal(2)
+                names = next((each for each in options if self._loss(each, keys, parts, half) < half), names)
+            return self._edits(names, keys) if names or keys else []
+        return []
+
+    def _best_keys(self, guesses: Guesses) -> Words:
+        if len(guesses.keys) < 2:
+            return next(iter(guesses.keys), {})
+        best, least = guesses.keys[0], self.run.assignment.points
+        for keys in guesses.keys:
+            if least and (loss := self._loss(guesses.names, keys, self.parts, least)) < least:
+                best, least = keys, loss
+        return best
+
+    def _loss(self, names: Words, keys: Words, parts: Sequence[Part], enough: Decimal) -> Decimal:
+        """What these items lose once the work is respelt. The checks stop when that is `enough`."""
+        loss = Decimal(0)
+        with self.start(respelt(self.run.assignment, self.submission, self._edits(names, keys))) as run:
+            if run is None:
+                raise SearchOver
+            run.student.caught.update(self.run.student.caught)
+            for check in (check for part in parts for check in run.run_part(part)):
+                if (loss := loss + check.max - check.earned) >= enough:
+                    break
+        return loss
+
+    def _edits(self, names: Words, keys: Words) -> list[Rewrite]:
+        return self._ask(list[Rewrite], "respell", names, keys)
+
+    def _ask(self, kind: type[T], action: str, *arguments: object) -> T:
+        """Of a child in which no student code has run."""
+        with contextlib.closing(self.run.child.host.child(AS_IT_STANDS)) as child:
+            return ask(child, kind, action, *arguments)
 
 
 def respelt(assignment: Assignment, submission: Submission, edits: Sequence[Rewrite]) -> Submission:

@@ -5,7 +5,7 @@ import functools
 import json
 import marshal
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
@@ -13,12 +13,13 @@ from autograder.grading.submission_run import SubmissionRun
 from autograder.kit.execute.cell_orders import CellOrder
 from autograder.kit.records.messages import Answerer, Garbled, Problem, Question, Reply, Request, Transport
 from autograder.kit.testing.session import Session, Variant
-from autograder.model import Check
+from autograder.model import Check, Submission
 from autograder.sandbox.edits.candidates import Candidate, Rewrite
 from autograder.sandbox.edits.coverage import Coverage
 from autograder.storage import from_plain
 
 T = TypeVar("T")
+Start = Callable[[Submission], contextlib.AbstractContextManager[SubmissionRun | None]]  # the Grader's
 
 # Work is counted, not timed, so that a search ends at the same try on any machine. A unit is 1 to 2 milliseconds.
 BUDGET = 3000
@@ -43,6 +44,16 @@ class Exchange(NamedTuple):
     dialogue: list[tuple[Question, Any]]
     replies: list[Reply]
 
+    @property
+    def is_play(self) -> bool:
+        return self.requests[0].verb == "play"
+
+    @property
+    def sites(self) -> list[str]:
+        """The student's lines that asked each of the first game's questions."""
+        sites = [site for question, _ in self.dialogue if question.request == 0 for site in question.sites]
+        return [site for site in (*sites, *self.replies[0].sites) if site] if self.replies else []
+
 
 @dataclass
 class Trial:
@@ -58,6 +69,16 @@ class Trial:
         """The last one in the last exchange."""
         problems = [reply.problem for exchange in self.exchanges[-1:] for reply in exchange.replies]
         return next(filter(None, reversed(problems)), None)
+
+    @property
+    def crash(self) -> Problem | None:
+        """Also a loop that got stuck, or code that could not be loaded. To want another answer is no crash."""
+        return self.problem if self.problem and self.problem.kind not in ("input", "feed") else None
+
+    def crashes_like(self, other: "Trial") -> bool:
+        if not (self.crash and other.crash):
+            return False
+        return (self.crash.place, self.crash.errors) == (other.crash.place, other.crash.errors)
 
     @property
     def requests(self) -> list[Request]:
@@ -89,10 +110,10 @@ def rewrites(run: SubmissionRun, order: CellOrder, edits: Sequence[Candidate]) -
 
 
 class Trials:
-    def __init__(self, run: SubmissionRun, budget: float) -> None:
-        self.run, self.child = run, run.child
+    def __init__(self, run: SubmissionRun, budget: float, relearns: bool) -> None:
+        """Unless it `relearns`, the player takes each edited game for the one that it knows. That is far quicker."""
+        self.run, self.child, self.relearns = run, run.child, relearns
         self.spent, self.budget, self.seconds = 0.0, budget, 0.0
-        # What the player knows of the program holds only until it is edited.
         self.learnt: dict[tuple[Candidate | None, str, Variant], dict[object, Any]] = {
             (None, *key): {**known} for key, known in run.progress.learnt.items()
         }
@@ -108,7 +129,8 @@ class Trials:
         most_messages: float = math.inf,
         traced: bool = False,
     ) -> Trial:
-        run, learnt = self.run, self.learnt.setdefault((edit, check.part, variant), {})
+        known = {} if self.relearns else self.learnt.get((None, check.part, variant), {})
+        run, learnt = self.run, self.learnt.setdefault((edit, check.part, variant), {**known})
         with self._trial(edit, Trial(most_messages), traced) as trial, contextlib.ExitStack() as stack:
             session = Session(
                 run.plan.parts[check.part],
@@ -139,13 +161,8 @@ class Trials:
         if self.spent > self.budget or self.seconds > BACKSTOP_SECONDS:
             raise SearchOver
 
-    def may_help(self, edit: Candidate, failed: Trial) -> bool:
-        """Not if the game that failed goes just as it did, stops as it did, or now crashes.
-
-        A test plays many games to learn a changed program. This plays one, with the answers that it had before.
-        """
-        if not failed.exchanges or (old := failed.exchanges[-1]).requests[0].verb != "play":
-            return True
+    def play_again(self, edit: Candidate, old: Exchange) -> Trial:
+        """The same games with the answers that they had before, for as long as those fit."""
         waiting = old.dialogue[::-1]
 
         def repeat(question: Question) -> Any:
@@ -156,12 +173,7 @@ class Trials:
 
         with self._trial(edit, Trial()) as trial, contextlib.suppress(Garbled):
             self._send(trial, old.requests, repeat)
-            problem = trial.problem
-            # A ValueError may only mean that the old answers no longer fit.
-            crashes = problem and problem.kind == "raised" and "ValueError" not in problem.errors
-            stops_again = problem and problem.kind != "input" and problem == failed.problem
-            trial.passed = trial.exchanges != [old] and not crashes and not stops_again
-        return trial.passed
+        return trial
 
     @contextlib.contextmanager
     def _trial(self, edit: Candidate | None, trial: Trial, traced: bool = False) -> Iterator[Trial]:

@@ -49,6 +49,7 @@ class Candidate(NamedTuple):
     statement: int = 0  # the first line of the innermost statement
     score: float = 0
     certain: bool = False  # the code cannot be right as it stands
+    last: int = 0  # the function's last line
 
 
 class Rewrite(NamedTuple):
@@ -109,7 +110,8 @@ class Candidates:
         own = [node for at, node in self.tops.items() if at.file == file and not hasattr(node, "name")]
         variables = [name for node in own for name in names_set(node)]
         forbidden = {name for part in self.program.plan.parts.values() for name in part.forbid}
-        return Around(names, variables, self.strings, self.parameters, self.unwritten, forbidden)
+        give_pairs = {top.name for top in self.tops.values() if isinstance(top, ast.FunctionDef) and _gives_a_pair(top)}
+        return Around(names, variables, self.strings, self.parameters, self.unwritten, forbidden, give_pairs)
 
     def _edits(self, place: Place) -> list[Edit]:
         top = self.tops[place]
@@ -175,6 +177,11 @@ def _flatten(module: ast.Module) -> None:
                 working = [each for each in several.body if not isinstance(each, ast.Pass)]
                 needs_one = len(block) == 1 and block is not getattr(node, "orelse", None)
                 block[at : at + 1] = several.body if needs_one else working
+
+
+def _gives_a_pair(function: ast.FunctionDef) -> bool:
+    results = (node.value for node in ast.walk(function) if isinstance(node, ast.Return))
+    return any(isinstance(result, ast.Tuple) and len(result.elts) == 2 for result in results)
 
 
 def _is_stub(top: ast.stmt) -> bool:

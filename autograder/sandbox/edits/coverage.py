@@ -40,8 +40,15 @@ def are_constant(runs: Iterable[Coverage], functions: Collection[str]) -> bool:
 
 
 def switches_off(edit: Candidate, before: Coverage, after: Coverage) -> bool:
-    """Does a line that some check ran no longer run in any?"""
-    return KINDS.get(edit.kind) in REMOVING or not before.lines <= after.lines
+    return KINDS.get(edit.kind) in REMOVING or bool(idle_lines(edit, before, after))
+
+
+def idle_lines(edit: Candidate, before: Coverage, after: Coverage) -> set[Place]:
+    """Those that no longer run. Other functions' do not count, since they may be the refusal of a wrong argument."""
+    idle = {*before.lines - after.lines}
+    if not edit.function:
+        return idle
+    return {place for place in idle if place[:2] == edit.top[:2] and edit.top.line <= place.line <= edit.last}
 
 
 def frees_code(edit: Candidate, before: Coverage, after: Coverage, crashed: bool) -> bool:

@@ -25,7 +25,7 @@ from autograder.sandbox.edits.coverage import Tracer
 from autograder.sandbox.edits.notebook import Notebook, NotebookCell, Runner
 from autograder.sandbox.edits.ranking import Evidence, ranked
 from autograder.sandbox.edits.screening import best_edits
-from autograder.sandbox.edits.spellings import respelt
+from autograder.sandbox.edits.spellings import Guesses, Words, guesses, respelt
 from autograder.sandbox.edits.variations import variations
 
 MOST_TURNS = 25_000  # of one loop, in one call or between two prompts
@@ -95,9 +95,9 @@ class Editor:
         before, self.cpu = self.cpu, time.process_time()
         return sum(self.trial.turns) if self.trial else 0, self.cpu - before, self.tracer.take() if self.tracer else []
 
-    def _rank(self, suspicion: Any, stops: Any, others: list[str]) -> list[Candidate]:
+    def _rank(self, suspicion: Any, stops: Any, others: list[str], other_files: list[str]) -> list[Candidate]:
         suspicion, stops = ([(Place(*place), value) for place, value in pairs] for pairs in (suspicion, stops))
-        return ranked(self.candidates, Evidence(suspicion, stops, others))
+        return ranked(self.candidates, Evidence(suspicion, stops, others, other_files))
 
     def _replay(self, candidates: list[Any], requests: str) -> list[tuple[str, int, bool]]:
         """Makes the same calls with each edit in turn. For each, a digest of the replies, and its work as in a report.
@@ -156,8 +156,11 @@ class Editor:
         with alarm.installed(), patched(console), warnings.catch_warnings(action="ignore"):
             yield Runner(alarm, names)
 
-    def _respell(self) -> list[Rewrite]:
-        return respelt(self.candidates)
+    def _guess(self) -> Guesses:
+        return guesses(self.candidates)
+
+    def _respell(self, names: Words, keys: Words) -> list[Rewrite]:
+        return respelt(self.candidates, names, keys)
 
     def _rewrite(self, edits: list[Any]) -> list[Rewrite]:
         """Each is made on the text that those before it leave."""

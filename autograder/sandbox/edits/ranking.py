@@ -15,14 +15,14 @@ from autograder.sandbox.edits.kinds.nodes import CERTAIN, alike
 MOST_CANDIDATES = 1500
 # The kinds of edit that an error points to.
 CAUSES = {
-    "NameError": (names.wrong_name, names.dropped),
+    "NameError": (names.wrong_name, names.throughout, names.dropped),
     "UnboundLocalError": (names.wrong_name, names.dropped, sequences.empty_case),
     "AttributeError": (names.wrong_name, names.dropped, names.not_called, sequences.item_or_list, sequences.in_place),
     "TypeError": (
         *(values.conversion, names.not_called, operators.swapped, names.dropped),
         *(sequences.item_or_list, sequences.index, sequences.in_place),
     ),
-    "KeyError": (values.string, values.conversion),
+    "KeyError": (names.throughout, values.string, values.conversion),
     "IndexError": (operators.number, operators.swapped, operators.operator, sequences.empty_case),
 }
 # How many times likelier each sign makes an edit.
@@ -36,6 +36,7 @@ class Evidence(NamedTuple):
     suspicion: Sequence[tuple[Place, float]]  # of each line that a failing check ran, from 0 to 1
     stops: Sequence[tuple[Place, str]]  # where one raised or got stuck, and the error's class if it raised
     others: Sequence[str]  # the functions of other parts, which have checks of their own
+    other_files: Sequence[str] = ()  # and their files
 
 
 def suspicion(failed: Sequence[Collection[Place]], passed: Sequence[Collection[Place]]) -> list[tuple[Place, float]]:
@@ -60,6 +61,7 @@ class Ranking:
 
     def __init__(self, candidates: Candidates, evidence: Evidence) -> None:
         self.candidates, self.tops, self.others = candidates, candidates.tops, evidence.others
+        self.other_files = evidence.other_files
         self.suspicion, self.stops = dict(evidence.suspicion), dict(evidence.stops)
         self.causes = {cause for error in self.stops.values() for cause in CAUSES.get(error, ())}
         self.names_at_stops = {name for stop in self.stops for name in self._names_at(stop)}
@@ -76,18 +78,21 @@ class Ranking:
     def scored(self, at: Place) -> Iterator[Candidate]:
         function, edits = _name_of(self.tops[at]), self.candidates.edits(at)
         scores = {statement: self._score(at, statement) for statement in {edit.slot.statement for edit in edits}}
+        last = _all_lines(self.tops[at])[-1]
+        highest = max(scores.values(), default=0)
         for number, edit in enumerate(edits):
             statement = edit.slot.statement
-            score = scores[statement] * edit.weight
+            score = edit.weight * (highest if KINDS[edit.kind] is names.throughout else scores[statement])
             if KINDS[edit.kind] in self.causes:
                 score *= FITS_THE_ERROR
             if score:
-                yield Candidate(at, number, edit.kind, function, statement.lineno, score, edit.weight >= CERTAIN)
+                certain = edit.weight >= CERTAIN
+                yield Candidate(at, number, edit.kind, function, statement.lineno, score, certain, last)
 
     def _score(self, at: Place, statement: ast.stmt) -> float:
         top = self.tops[at]
         score = max(self.suspicion.get(at._replace(line=line), 0) for line in _own_lines(statement))
-        if _name_of(top) in self.others:
+        if _name_of(top) in self.others or at.file in self.other_files:
             score *= IN_ANOTHER_PART
         if statement is top and not _name_of(top):  # every check runs a constant's line, but few may read it
             score = max([score, *(self.suspicion_of_names.get(name, 0) for name in names_set(top))])

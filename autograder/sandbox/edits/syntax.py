@@ -38,17 +38,22 @@ REWRITES = (
 
 
 def syntax_fixes(text: str) -> Iterator[tuple[int, str]]:
-    """Line numbers with their new text, the likeliest first."""
+    """Line numbers with their new text, the likeliest first. For a statement with several errors, mends the first."""
     lines = text.split("\n")
     for broken in broken_blocks(text) or _misplaced(text):
         start, stop = broken.lines.start, broken.lines.stop
         changes = itertools.islice(_changes(lines, broken), MOST_PARSED // (500 + len("".join(lines[start:stop]))))
-        fixes = (
-            (index + 1, new)
-            for index, new in changes
-            if _error_in("\n".join([*lines[start:index], new, *lines[index + 1 : stop]])) is None
-        )
-        yield from itertools.islice(fixes, MOST_FIXES)
+        fixes, steps, named = [], [], broken.error.lineno or 0
+        for index, new in changes:
+            error = _error_in("\n".join([*lines[start:index], new, *lines[index + 1 : stop]]))
+            if error is None:
+                fixes.append((index + 1, new))
+            elif isinstance(error, SyntaxError) and start + (error.lineno or 0) > max(index + 1, named):
+                steps.append((isinstance(error, IndentationError), index + 1, new))
+            if len(fixes) == MOST_FIXES:
+                break
+        # An indentation error further on is more often made by the change than uncovered by it.
+        yield from fixes or [step[1:] for step in sorted(steps, key=lambda step: step[0])[:1]]
 
 
 def _error_in(text: str) -> BaseException | None:

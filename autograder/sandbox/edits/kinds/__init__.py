@@ -19,6 +19,7 @@ KINDS: dict[str, Callable[[Slot, Scope], Edits]] = {
     "a missing conversion": values.conversion,
     "a function or method that is not called": names.not_called,
     "a wrong or misspelt name": names.wrong_name,
+    "a name or key that is misspelt each time": names.throughout,
     "a dropped name or result": names.dropped,
     "one list shared in several places": sequences.shared_list,
     "an item, a list and a tuple mixed up": sequences.item_or_list,

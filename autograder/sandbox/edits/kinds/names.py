@@ -3,6 +3,7 @@
 import ast
 import itertools
 import sys
+from collections import Counter
 
 from autograder.kit.analysis.exits import last_name
 from autograder.sandbox.edits.kinds.nodes import (
@@ -15,6 +16,7 @@ from autograder.sandbox.edits.kinds.nodes import (
     changed,
     is_text,
     name_of,
+    replaced,
     several,
 )
 from autograder.sandbox.edits.kinds.scope import Scope
@@ -28,6 +30,8 @@ def wrong_name(slot: Slot, scope: Scope) -> Edits:
     node = slot.node
     if isinstance(node, ast.Name):
         yield from _other_name(node, scope)
+    elif isinstance(node, ast.Subscript):
+        yield from _twin_of_an_item(node, scope)
     elif isinstance(node, ast.Attribute) and node.attr not in METHODS:
         module = sys.modules.get(last_name(node.value) or "")
         if node.attr not in (known := {*dir(module)} if module else {*METHODS}):
@@ -40,6 +44,21 @@ def wrong_name(slot: Slot, scope: Scope) -> Edits:
         field = "id" if isinstance(node, ast.Name) else "attr"
         for pair in (pair for pair in CONFUSED if getattr(node, field) in pair):
             yield 0.8, changed(node, **{field: min(pair - {getattr(node, field)})})
+
+
+def throughout(slot: Slot, scope: Scope) -> Edits:
+    """A function that has the same wrong name or key several times has one mistake."""
+    if slot.node is not scope.top or not isinstance(slot.node, ast.FunctionDef):
+        return
+    for old in scope.unknown:
+        uses = [node for node in scope.reads if node.id == old]
+        for new in (alike(old, scope.known) or sorted(scope.unread)) if len(uses) > 1 else ():
+            yield CERTAIN * len(uses), replaced(slot.node, {use: changed(use, id=new) for use in uses})
+    keys = [node.slice for node in scope.nodes if isinstance(node, ast.Subscript)]
+    texts = {key: key.value for key in keys if isinstance(key, ast.Constant) and isinstance(key.value, str)}
+    for old, count in Counter(texts.values()).items():
+        for new in alike(old, {old.lower(), *scope.strings}, 0.75) if count > 1 else ():
+            yield 2, replaced(slot.node, {key: changed(key, value=new) for key in texts if texts[key] == old})
 
 
 def _other_name(node: ast.Name, scope: Scope) -> Edits:
@@ -57,6 +76,13 @@ def _other_name(node: ast.Name, scope: Scope) -> Edits:
     yield from ((weight, changed(node, id=name)) for name, weight in weights.items())
     if not is_known:
         yield 2, ast.Constant(node.id)
+
+
+def _twin_of_an_item(item: ast.Subscript, scope: Scope) -> Edits:
+    """`hands[player]` for `dealer_hand`."""
+    if isinstance(item.value, ast.Name) and isinstance(item.slice, ast.Name) and isinstance(item.ctx, ast.Load):
+        for name in alike(item.value.id, scope.variables):
+            yield _meant_instead(name, item.value, scope) or 0.6, name_of(name)
 
 
 def _meant_instead(name: str, used: ast.Name, scope: Scope) -> float:
@@ -87,6 +113,8 @@ def dropped(slot: Slot, scope: Scope) -> Edits:
     """A result that is not kept or returned, an argument, an import or a `global`."""
     node = slot.node
     yield from _dropped_result(node, scope)
+    if isinstance(node, ast.Assign | ast.Expr):
+        yield from _dropped_half(node, scope)
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
         yield from _dropped_argument(node, scope.parameters.get(node.func.id, []), scope)
     if isinstance(node, ast.FunctionDef):
@@ -102,6 +130,8 @@ def _dropped_result(node: ast.AST, scope: Scope) -> Edits:
             yield 0.5, ast.Return(value)
         case ast.Return(ast.Call(ast.Name("print"), [value])):
             yield CERTAIN, ast.Return(value)
+        case ast.Return(ast.expr() as value) if is_text(value):
+            yield 0.5, ast.Expr(call_of("print", value))
         case ast.Expr(value) if last_name(value) not in ("print", "append"):
             yield 0.8, ast.Return(value)
             used = [inner.id for inner in ast.walk(value) if isinstance(inner, ast.Name)]
@@ -110,6 +140,18 @@ def _dropped_result(node: ast.AST, scope: Scope) -> Edits:
         case ast.Assign([ast.Name() as target], ast.Call(_, arguments) as value):
             for given in (each for each in arguments if isinstance(each, ast.Name) and each.id != target.id):
                 yield 0.3, ast.Assign([ast.Tuple([target, changed(given, ctx=ast.Store())], ast.Store())], value)
+
+
+def _dropped_half(statement: ast.Assign | ast.Expr, scope: Scope) -> Edits:
+    """A function returns a result and the new value of its argument, and the caller keeps only one thing."""
+    if isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Tuple | ast.List):
+        return
+    for node in ast.walk(statement):
+        match call := node.value if isinstance(node, ast.Subscript) else node:
+            case ast.Call(ast.Name(function), [ast.Name() as given]) if function in scope.give_pairs:
+                both = ast.Tuple([ast.Name("first", ast.Store()), changed(given, ctx=ast.Store())], ast.Store())
+                yield 5, several(ast.Assign([both], call), replaced(statement, {node: name_of("first")}))
+                return
 
 
 def _dropped_argument(call: ast.Call, parameters: list[str], scope: Scope) -> Edits:

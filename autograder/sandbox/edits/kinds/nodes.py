@@ -3,7 +3,7 @@
 import ast
 import difflib
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from autograder.sandbox.edits.tree import Slot
@@ -25,6 +25,15 @@ def changed(node: Any, **fields: object) -> Any:
     new = ast.AST.__new__(type(node))  # much quicker than copy.copy
     vars(new).update(vars(node), **fields)
     return new
+
+
+def replaced(node: Any, new: Mapping[Any, ast.AST]) -> Any:
+    """A copy, with other nodes in the place of some."""
+    if isinstance(node, list):
+        return [replaced(each, new) for each in node]
+    if not isinstance(node, ast.AST):
+        return node
+    return new.get(node) or changed(node, **{name: replaced(value, new) for name, value in ast.iter_fields(node)})
 
 
 def name_of(name: str) -> ast.Name:

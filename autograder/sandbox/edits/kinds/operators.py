@@ -100,7 +100,8 @@ def truth(slot: Slot, scope: Scope) -> Edits:
 
 def swapped(slot: Slot, scope: Scope) -> Edits:
     node = slot.node
-    if isinstance(node, ast.Call | ast.Tuple) and last_name(node) not in ("print", "isinstance"):
+    is_pattern = isinstance(node, ast.List) and isinstance(slot.parent, ast.Compare) and len(node.elts) < 4
+    if (is_pattern or isinstance(node, ast.Call | ast.Tuple)) and last_name(node) not in ("print", "isinstance"):
         field = "args" if isinstance(node, ast.Call) else "elts"
         items = getattr(node, field)
         for a, b in itertools.combinations(range(len(items) if len(items) < 7 else 0), 2):

@@ -16,6 +16,7 @@ class Scope:
         self.top, self.nodes = top, list(ast.walk(top))
         self.names, self.strings, self.parameters = around.names, around.strings, around.parameters
         self.unwritten, self.forbidden = around.unwritten, around.forbidden
+        self.give_pairs = around.give_pairs
         self.arguments = [node.arg for node in self.nodes if isinstance(node, ast.arg)]
         self.stores = [node for node in self.nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
         self.reads = [node for node in self.nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)]
@@ -50,12 +51,13 @@ class Scope:
         return {node.id for node in found if isinstance(node, ast.Name)}
 
     @functools.cached_property
-    def makers(self) -> dict[str, set[str]]:
-        """For each variable, the functions whose results it is given."""
-        found: dict[str, set[str]] = {}
+    def makers(self) -> dict[str, set[tuple[str, int]]]:
+        """For each variable, the functions whose results it is given, and which of their results."""
+        found: dict[str, set[tuple[str, int]]] = {}
         for node in self.nodes:
             if isinstance(node, ast.Assign) and isinstance(node.value, ast.Call):
-                found.setdefault(last_name(node.targets[0]), set()).add(last_name(node.value))
+                for position, target in enumerate(getattr(node.targets[0], "elts", node.targets[:1])):
+                    found.setdefault(last_name(target), set()).add((last_name(node.value), position))
         return found
 
     @functools.cached_property
@@ -77,8 +79,8 @@ class Scope:
 
     def are_twins(self, one: str, other: str) -> bool:
         """Do they hold the same sort of thing, as `row1` and `row2` do in code that was copied for a second player?"""
-        from_one_function = self.makers.get(one, set()) & self.makers.get(other, set()) & self.parameters.keys()
-        return bool(from_one_function or alike(one, [other], 0.7))
+        shared = self.makers.get(one, set()) & self.makers.get(other, set())
+        return any(function in self.parameters for function, _ in shared) or bool(alike(one, [other], 0.7))
 
     def last_set(self, name: str, line: int) -> int:
         """The nearest line above this one that gives the name a value, or 0."""
@@ -101,3 +103,4 @@ class Around(NamedTuple):
     parameters: dict[str, list[str]]  # by function
     unwritten: list[str]  # functions that the assignment asks for, and that have no definition
     forbidden: set[str]  # by any item of the rubric
+    give_pairs: set[str]  # the functions that return two things

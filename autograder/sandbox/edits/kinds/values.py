@@ -8,12 +8,14 @@ from autograder.sandbox.edits.kinds.nodes import (
     CERTAIN,
     Edits,
     alike,
+    assignment,
     call_of,
     changed,
     is_text,
     is_value,
     method_call,
     name_of,
+    several,
 )
 from autograder.sandbox.edits.kinds.scope import Scope
 from autograder.sandbox.edits.tree import Slot
@@ -50,11 +52,21 @@ def conversion(slot: Slot, scope: Scope) -> Edits:
         if re.fullmatch(r"[0-9]{1,9}", text := str(node.value)):
             yield 0.3, ast.Constant(int(text) if isinstance(node.value, str) else text)
     elif isinstance(node, ast.expr) and is_value(slot):
-        yield from _converted(node, slot)
+        yield from _converted(node, slot, scope)
+    elif isinstance(node, ast.While):  # which may ask until the answer is good
+        for name in _typed_in(node):
+            for weight, kind in ((2, "int"), (1, "float")):
+                yield weight, several(node, assignment(name, call_of(kind, name_of(name))))
 
 
-def _converted(node: ast.expr, slot: Slot) -> Edits:
-    if last_name(node) == "input":
+def _typed_in(loop: ast.While) -> list[str]:
+    assigned = (node for node in ast.walk(loop) if isinstance(node, ast.Assign))
+    targets = (node.targets[0] for node in assigned if last_name(node.value) == "input")
+    return [*dict.fromkeys(target.id for target in targets if isinstance(target, ast.Name))]
+
+
+def _converted(node: ast.expr, slot: Slot, scope: Scope) -> Edits:
+    if last_name(node) == "input" or ("input", 0) in scope.makers.get(getattr(node, "id", ""), ()):
         yield from ((0.6, call_of(kind, node)) for kind in ("int", "float"))
     elif slot.field == "args" and last_name(slot.parent) == "join":
         yield 1, call_of("map", name_of("str"), node)

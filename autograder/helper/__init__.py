@@ -6,8 +6,8 @@ from autograder.kit.testing.manuals import expect_functions_described, expect_se
 from autograder.kit.testing.pictures import Picture, row_of_tiles
 from autograder.kit.testing.player.declarations import Ask, Fed, Round, Stacked
 from autograder.kit.testing.player.game import Game
-from autograder.kit.testing.player.learning import Sample
 from autograder.kit.testing.player.play import Play
+from autograder.kit.testing.player.search import Sample
 from autograder.kit.testing.runs import CheckFailed, Run, fail
 from autograder.kit.testing.script import BadAnswer
 from autograder.kit.testing.session import once_a_check, once_a_program

@@ -80,7 +80,7 @@ class Driver:
         limiter = self.limiter
         self.channel = Channel(request, index, answerer, limiter, self.screen)
         limiter.begin(request.seconds, {Place(*place): kind for *place, kind in request.caught})  # type: ignore[arg-type]
-        wanted = (request.stack, request.feed, request.fallback, request.lists, request.past_prints)
+        wanted = (request.stack, request.feed, request.fallback, request.lists, request.watch, request.past_prints)
         if request.verb == "play" or request.part in self.program.plan.scripts or wanted != self.patched_for:
             self._load_afresh(request)
             self.patched_for = wanted
@@ -105,9 +105,10 @@ class Driver:
             limiter.note(problem)
         caught = tuple((*place, kind) for place, kind in limiter.caught.items())
         screens, sites, fed = self.channel.take_screens(self.channel.waits_at)
-        print_errors = (*self.loader.around.patches.print_errors,)[:10]
+        patches = self.loader.around.patches
+        print_errors, used = (*patches.print_errors,)[:10], (*sorted(patches.used),)
         return Reply(
-            value, screens, problem, self.row, caught, self.repeatable, sites, fed, print_errors, limiter.refused
+            value, screens, problem, self.row, caught, self.repeatable, sites, fed, print_errors, limiter.refused, used
         )
 
     def _load_afresh(self, request: Request) -> None:

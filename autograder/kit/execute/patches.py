@@ -2,6 +2,7 @@
 
 - A *stacked* function runs, and the test then overwrites the list that it changed or returned.
 - A *fed* function does not run, and returns the test's next value. It may also be one of `random`'s.
+- A *watched* function runs as it is, and its name is noted.
 - A *fallback* is the reference's function, run elsewhere. If it returns a list, the request's `lists` can have it also
   change its first argument ("in place"), or have the student's own function run after all ("own").
   It may also be a class or one method, which work on the attributes of the student's objects, or a script's variables.
@@ -10,7 +11,8 @@
 import builtins
 import copy
 import random
-from collections.abc import Callable
+import re
+from collections.abc import Callable, KeysView
 from typing import Any
 
 from autograder.kit.execute.console import Attribute
@@ -35,8 +37,9 @@ class Patches:
         self.prints = PrintGuard(limiter, self.print_errors.setdefault if request.past_prints else None)
         self.stack, self.feed, self.fallback, self.lists = request.stack, request.feed, request.fallback, request.lists
         self.scripts = [name for name in self.fallback if name in limiter.program.plan.scripts]
-        self.names = {*self.stack, *self.feed, *self.fallback} - {*self.scripts}
+        self.names = {*self.stack, *self.feed, *self.fallback, *request.watch} - {*self.scripts}
         self.classes: dict[str, type] = {}  # the program's own, by name
+        self.used: set[str] = set()
         self.made: set[AnyFunction] = set()
         self.stacking = False
 
@@ -58,7 +61,10 @@ class Patches:
 
         def either(*arguments: Any, **keywords: Any) -> Any:
             """A trial call in a file that is loading must not use up the test's values or answers."""
-            return (function if self.limiter.loading else patched)(*arguments, **keywords)
+            if self.limiter.loading:
+                return function(*arguments, **keywords)
+            self.used.add(name)
+            return patched(*arguments, **keywords)
 
         self.made.add(either)
         return either
@@ -169,9 +175,23 @@ class Patches:
 
 
 def _own_items(stacked: list[Any], own: Any) -> list[Any]:
-    """The student's own dicts may hold more keys than the test's, and their program may count on those."""
-    sample, keys = own[0] if len(own) else None, list(stacked[0]) if isinstance(stacked[0], dict) else []
-    if not (keys and isinstance(sample, dict) and (type(sample) is not dict or len(sample) > len(keys))):
+    """The stacked cards in the student's own form, which their program may count on: a tuple, say, or more keys.
+
+    If theirs cannot be told apart by the test's values, their list stays as it is.
+    """
+    if not (len(own) and isinstance(stacked[0], dict)) or (type(own[0]) is dict and own[0].keys() == stacked[0].keys()):
         return stacked
-    theirs = {repr([item.get(key) for key in keys]): item for item in own if isinstance(item, dict)}
-    return [copy.copy(theirs.get(repr([item[key] for key in keys]), item)) for item in stacked]
+    keys = stacked[0].keys()
+    theirs = {_words(item, keys): item for item in own}
+    wanted = [_words(item, keys) for item in stacked]
+    nearest = {words: max(theirs, key=lambda other: len(words & other)) for words in {*wanted}}
+    if len({*nearest.values()}) < len(nearest):
+        return list(own)
+    return [copy.copy(theirs[nearest[words]]) for words in wanted]
+
+
+def _words(item: Any, keys: KeysView[Any]) -> frozenset[str]:
+    """Those in its values. Where it has the test's own keys, no others count."""
+    fields = item if isinstance(item, dict) else getattr(item, "__dict__", {})
+    values = [fields[key] for key in keys] if keys <= fields.keys() else [*fields.values()]
+    return frozenset(re.findall(r"\w+", repr(values or item).lower()))

@@ -49,6 +49,7 @@ class Request(NamedTuple):
     feed: tuple[str, ...] = ()
     fallback: tuple[str, ...] = ()
     lists: str = ""
+    watch: tuple[str, ...] = ()  # functions whose calls are noted
     # What the test knows in advance, which saves the driver from asking. `answers` is all of them, or None.
     answers: Sequence[Typed] | None = None
     stacks: Sequence[Stacked] = ()
@@ -92,6 +93,7 @@ class Reply(NamedTuple):
     fed: tuple[int, ...] = ()
     print_errors: tuple[Problem, ...] = ()  # that the game was carried past
     refused: Problem | None = None  # by the sandbox, although the code caught the error and went on
+    used: tuple[str, ...] = ()  # the watched functions that were called
 
 
 class CellOutcome(NamedTuple):

@@ -77,6 +77,7 @@ class Run:
         self.sites = [""]  # for each screen, the stack of student lines at which it ended
         self.print_errors: list[Problem] = []  # that a Game carried on past
         self.is_bad_call = False  # it should be refused, so a crash is just what its check is about
+        self.used: set[str] = set()  # the watched functions that it called
         self.row = -1  # where a table of calls stopped
         self.setting: list[FeedbackRow] = []  # shown first in a failure, such as how the test stacked the game
 

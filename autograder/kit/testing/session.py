@@ -159,6 +159,7 @@ class Session:
             raise Garbled from error
         self.student.caught.update({_printable(Place(*each[:3])): each[3] for each in reply.caught[:100]})
         run.problem, run.print_errors = problem and _cut(problem), [*map(_cut, reply.print_errors[:10])]
+        run.used = {*reply.used}
         self.unwritten = problem is not None and problem.was_not_run
         if reply.refused:
             self.refused = _cut(reply.refused._replace(detail=encodable(reply.refused.detail)))

@@ -75,7 +75,9 @@ class Changes:
         for ask in self.asks.values():
             if not ask.varies:
                 yield Dialogue(missing=frozenset([ask.name]))
-        yield Dialogue(by_prompt=True)
+        asked = {*zip(self.game.sites, map(prompt_of, self.game.screens), strict=False)}
+        if len(asked) > len({*self.game.sites}):  # or it would only forget what is known
+            yield Dialogue(by_prompt=True)
 
     def _other_words(self) -> Iterator[Dialogue]:
         """For the two answers before the trouble; with no trouble, for every answer."""

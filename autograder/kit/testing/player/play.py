@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, NoReturn
 from autograder.kit.records.messages import Problem
 from autograder.kit.testing.player.declarations import Ask, Step
 from autograder.kit.testing.player.dialogue import Dialogue
+from autograder.kit.testing.player.turns import wrongly_named
 from autograder.kit.testing.runs import CheckFailed, FeedbackRow, Run, Unreached
 from autograder.kit.testing.script import BadAnswer
 
@@ -39,6 +40,7 @@ class Play(Run):
         self.lost = False  # the player could not follow this program through its samples either
         self.blind = False  # nor did it see any of their facts, so it may have given no answer in the right place
         self.blocker: Problem | None = None  # a crash that no game gets past
+        self.unstacked: Sequence[FeedbackRow] = ()  # the evidence, if the program does not play with the test's cards
 
     @property
     def finished(self) -> bool:
@@ -51,12 +53,22 @@ class Play(Run):
         return self.finished and not self.problem
 
     @property
+    def crashed(self) -> bool:
+        """Did it stop with an error? A line that only holds the place for code is where an unfinished game ends."""
+        return self.problem is not None and not self.waiting and "NotImplementedError" not in self.problem.errors
+
+    @property
     def rounds_begun(self) -> int:
         return max((self.steps[n].round + 1 for n in self.turns), default=0)
 
     @property
     def other_deal(self) -> bool:
         return bool(self.known.deal)
+
+    @property
+    def aside_sites(self) -> set[str]:
+        """Where it asked something that was no step of the test's."""
+        return {self.sites[each.turn] for each in self.departures if each.kind in ("extra", "repeated")}
 
     @property
     def trouble(self) -> int | None:
@@ -103,6 +115,8 @@ class Play(Run):
         return "\n".join(self.screens[self.turn(question, number) :])
 
     def fail(self, *lines: FeedbackRow, hint: str = "", upto: int | None = None, right: Any = None) -> NoReturn:
+        if self.unstacked and (self.waiting or not self.problem):
+            raise Unreached([*self.unstacked])
         try:
             super().fail(*lines, hint=hint, upto=upto, right=right)
         except CheckFailed as failure:
@@ -118,6 +132,13 @@ class Play(Run):
         """Ends the check with no verdict, as the game runs but does not show what the test is about."""
         self.must_not_crash()
         raise Unreached([*self.setting, ("Dialogue", self.dialogue()), *lines, ("Hint", hint)])
+
+    def expect_players_named(self, question: str, players: Sequence[int], hint: str = "") -> None:
+        """If the program says whose turn it is before each answer to that question, it names these players."""
+        screens = [self.before(question, number) for number in range(min(self.taken(question), len(players)))]
+        if (number := wrongly_named(screens, players)) is not None:
+            wanted = f"this question to be put to Player {players[number]}"
+            self.fail(("Expected", wanted), hint=hint, upto=self.turn(question, number) - 1)
 
     def _shown_from(self, turn: int) -> str:
         end = min((later for later in self.turns.values() if later > turn), default=None)

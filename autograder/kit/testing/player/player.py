@@ -16,7 +16,13 @@ MOST_ASIDES = 24  # answers in a row that are no step of the test's
 
 class Player(Script):
     def __init__(
-        self, asks: Mapping[str, Ask], deal: Fed | Stacked | None, cards: list[Any], game: Play, exact: str = ""
+        self,
+        asks: Mapping[str, Ask],
+        deal: Fed | Stacked | None,
+        cards: list[Any],
+        game: Play,
+        exact: str = "",
+        watch: tuple[str, ...] = (),
     ) -> None:
         """Answers to the question `exact` are typed as they are, whatever words the program is known to want."""
         self.asks, self.deal, self.cards, self.game, self.exact = asks, deal, cards, game, exact
@@ -24,7 +30,7 @@ class Player(Script):
         self.asides = 0
         stack = dict.fromkeys(deal.functions, self._stack) if isinstance(deal, Stacked) else None
         feed = {deal.function: self._feed(deal)} if isinstance(deal, Fed) else None
-        super().__init__(Request("play", past_prints=True), iter(self._answer, None), stack, feed)
+        super().__init__(Request("play", watch=watch, past_prints=True), iter(self._answer, None), stack, feed)
         self.run = game
 
     def send_ahead(self) -> None:

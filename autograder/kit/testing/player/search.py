@@ -1,5 +1,6 @@
 """Finds out how to play a program: when a game goes wrong, it tries changes to the Dialogue and keeps the best."""
 
+import itertools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -40,6 +41,7 @@ class SearchCost(NamedTuple):
 class ResultCost(NamedTuple):
     """The search returns the cheapest trial. Each term only breaks a tie in those above it."""
 
+    hides_a_bug: bool
     facts: int  # minus the number that were true, and not by chance
     in_trouble: bool
     changes: int
@@ -51,10 +53,17 @@ class Trial:
 
     game: Play
     changes: Dialogue
-    facts: int  # how many were true
-    all_true: bool
+    truths: list[bool]  # of the facts
     trouble: int | None  # the turn at which it went wrong
     safe_gain: bool = False  # it got further with just other words or another deal, so the search takes it first
+
+    @property
+    def facts(self) -> int:
+        return sum(self.truths)
+
+    @property
+    def all_true(self) -> bool:
+        return all(self.truths)
 
     @property
     def perfect(self) -> bool:
@@ -83,15 +92,26 @@ class Trial:
             changes=self.changes.size,
         )
 
-    @property
-    def result_cost(self) -> ResultCost:
+    def result_cost(self, first: "Trial") -> ResultCost:
         facts, in_trouble = self.facts, self.trouble is not None
         if not self.all_true:
             if self.changes.deal is not None:
                 facts -= 1  # other cards can make one fact true by chance
             if self.changes.missing:
                 in_trouble = True  # to leave a question out is an easy way to stay out of it
-        return ResultCost(facts=-facts, in_trouble=in_trouble, changes=self.changes.size)
+        return ResultCost(self._hides_a_bug(first), facts=-facts, in_trouble=in_trouble, changes=self.changes.size)
+
+    def _hides_a_bug(self, first: "Trial") -> bool:
+        """A change that does not put the whole game right must not give up anything that the unchanged game had.
+
+        Other cards, or a question that is fobbed off, may only steer round the place where the program goes wrong.
+        """
+        if self.truths and self.all_true:
+            return False
+        if self.changes.deal is not None and not no_worse(self.truths, first.truths):
+            return True
+        taken_for = (first.game.known.sites.get(site) for site in self.game.aside_sites if site in self.changes.sites)
+        return any(isinstance(each, str) and first.game.taken(each) and not self.game.taken(each) for each in taken_for)
 
     def gains_safely_on(self, other: "Trial") -> bool:
         """A refused answer leads to more sites too, so those are no sure gain."""
@@ -125,7 +145,7 @@ class Search:
                 dead_ends_left = 0 if trial.trouble is None or trial.just_crashed else dead_ends_left - 1
             trials += new
             waiting += new
-        return min(trials, key=lambda each: each.result_cost)
+        return min(trials, key=lambda each: each.result_cost(trials[0]))
 
     def _try_changes(self, trial: Trial, earlier: list[Trial]) -> list[Trial]:
         """Plays a game for each change to this trial, until one is perfect."""
@@ -152,7 +172,7 @@ class Search:
         trouble = game.trouble
         if trouble is None and self.must_end and game.waiting:
             trouble = len(game.answers)
-        return Trial(game, changes, sum(facts), all(facts), trouble)
+        return Trial(game, changes, facts, trouble)
 
 
 def _beats(new: list[Trial], earlier: list[Trial], only_facts: bool) -> bool:
@@ -165,6 +185,11 @@ def _beats(new: list[Trial], earlier: list[Trial], only_facts: bool) -> bool:
 
 def _any_safe_gain(trials: list[Trial]) -> bool:
     return any(each.safe_gain for each in trials)
+
+
+def no_worse(new: list[bool], old: list[bool]) -> bool:
+    """Is every fact that was true still true?"""
+    return all(now or not before for now, before in itertools.zip_longest(new, old))
 
 
 def truths(facts: Facts, game: Play) -> list[bool]:

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable
 
-from autograder.helper import CheckFailed, call_many, expect, fail_call, filled
+from autograder.helper import CheckFailed, attempt, call_many, expect, fail, fail_call, filled
 
 from .highcard_blackjack import LIMIT, expect_drawn, expect_move
 
@@ -75,12 +75,20 @@ def check_endings(totals: Totals, outcome: str, gain: float, hint: str, blackjac
     """Each pair of totals ends this way. `blackjacks` says who has one: "player", "dealer" or both."""
     rows = [
         (player, dealer, wager, "player" in blackjacks, "dealer" in blackjacks)
-        for wager, (player, dealer) in itertools.product((10, 25, 1), totals)
+        for wager, (player, dealer) in itertools.product((10, 25, 1, 64000), totals)
     ]
     for row, value in zip(rows, call_many(CALL, rows), strict=True):
         amount = gain * row[2]
         if value not in ((outcome, amount), [outcome, amount]) and not _is_near(value, outcome, amount):
             fail_call(filled(CALL, row), value, f"({outcome!r}, {amount:g})", hint, right=(outcome, amount))
+
+
+def check_not_constant() -> None:
+    """One ending for every hand earns nothing."""
+    rows = [(19, 17, 4, False, False), (17, 19, 4, False, False), (19, 19, 4, False, False), (25, 19, 4, False, False)]
+    runs = [attempt(filled(CALL, row)) for row in rows]
+    if all(not run.problem and run.value == runs[0].value for run in runs):
+        fail(("Problem", f"check_card_val returns {runs[0].value!r} however the hand ends, so that earns nothing."))
 
 
 def _is_near(value: object, outcome: str, amount: float) -> bool:

@@ -26,6 +26,8 @@ from .highcard_blackjack import (
     expect_refused,
     expect_rounds,
     expect_shown,
+    expect_winnings_shown,
+    one_round,
     playing_along,
     solo,
 )
@@ -174,6 +176,7 @@ RULES = {
     ],
 }
 WAGERS = ("4", *(str(4 * player + 2) for player in range(1, 12)))
+LARGE_WAGERS = ("740", "64000")
 PLAYER_LABEL = rf"(?i)\bplayer #?({'|'.join(map(str, range(max(9, MAX_PLAYERS) + 1)))})\b"
 MIXED_TABLES = [
     Round(
@@ -229,6 +232,30 @@ def _with_sound_parts(test: Callable[[Callable[[Round], bool]], None]) -> None:
         test(is_sound)
 
 
+def check_large_wagers(round_: Round) -> None:
+    """Other tests charge a game that refuses such a wager, or that is wrong with it in a plain win or loss."""
+    hint = "The rules are the same for a wager of any size."
+    if passes(expect_rounds, *(_with_wager(round_, wager) for wager in LARGE_WAGERS)):
+        return
+    if round_ == LOSS and not passes(expect_winnings_shown):  # only so large a loss takes the winnings below 0
+        return
+    for wager in LARGE_WAGERS:
+        needs = [] if round_ in (WIN, LOSS) else [_with_wager(plain, wager) for plain in (WIN, LOSS)]
+        if not one_round(large := _with_wager(round_, wager)).play().refused("wager"):
+            _unless_broken(needs, partial(expect_rounds, large, hint=hint))
+
+
+def _with_wager(round_: Round, wager: str) -> Round:
+    return Round([seat._replace(wager=wager) for seat in round_.seats], round_.dealer)
+
+
+def check_players_named() -> None:
+    players = range(1, min(MAX_PLAYERS, 3) + 1)
+    game = one_round(Round([WIN.seats[0]] * len(players), WIN.dealer)).play()
+    for question in ("wager", "move"):
+        game.expect_players_named(question, players, "Name the player whose turn it is. The first is Player 1.")
+
+
 def check_tables() -> None:
     for players in range(3, MAX_PLAYERS + 1):
         seats = [(WIN, LOSS)[player % 2].seats[0]._replace(wager=WAGERS[player]) for player in range(players)]
@@ -270,7 +297,7 @@ def check_long_game() -> None:
 
     def test(is_sound: Callable[[Round], bool]) -> None:
         plain = itertools.cycle([WIN, WIN, LOSS] if is_sound(LOSS) else [WIN])
-        rounds = [round_ for kind in filter(is_sound, kinds) for round_ in (kind, next(plain))]
+        rounds = [round_ for kind in [*filter(is_sound, kinds)] * 2 for round_ in (kind, next(plain))]
         wagered = [
             Round([seats[0]._replace(wager=wager)], dealer)
             for (seats, dealer), wager in zip([WIN, *rounds], itertools.cycle(WAGERS[:5]))

@@ -36,6 +36,7 @@ LIMIT = 17  # from rules.dealer_limit
 BLACKJACK_GAIN = 1.5  # from rules.blackjack_gain
 FACES = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 SPARE_CARDS = 30
+TOP_TOTAL = 31  # no hand is worth more, so a higher number is money
 LOSING_LINE = re.compile(r"(?im)^(?!.*\b(?:wins?|won)\b).*\b(?:los[et]s?|loss|owes?|down)\b.*$")
 
 
@@ -114,6 +115,7 @@ class Habits(NamedTuple):
     win: int = 1  # what a win adds, in wagers
     loss: int = -1
     echoes: bool = True  # it may also show the winnings from before the round
+    settles: bool = True  # it is written as far as the end of a round
 
 
 def solo(cards: str, typed: str, dealer: str, gain: float, wager: str = "10") -> Round:
@@ -165,7 +167,9 @@ def _sample(*rounds: Round) -> Sample:
         total = 0
         for number, round_ in enumerate(wagered):
             total += int(round_.seats[0].gain * int(round_.seats[0].wager))
-            yield bool({total, -total} & amounts_on(game.before("again", number), bare=True))
+            shown = amounts_on(game.before("again", number), bare=True)
+            yield bool({total, -total} & shown)
+            yield (-abs(total) in shown) == (total < 0)
             yield len(game.dealt.get(number, ())) == len(cards_of(round_))
         yield number in game.dealt and not wrong_questions(game)
 
@@ -187,14 +191,15 @@ GAME = Game(
         Ask("move", "stick", varies=True, words={"hit": ["h"], "stick": ["stand", "stay", "s"], "double": ["d"]}),
         Ask("again", "y", last="n", words={"y": ["yes", "Yes"], "n": ["no", "No"]}),
     ],
+    # Each starts afresh, and a second round comes last: what a round leaves behind must teach the robot nothing.
     samples=[
+        *map(_sample, [WIN, HIT, DOUBLE, HIGH_ACE, LOW_ACE, PAIR]),
+        _sample(solo("10 8", "stick", f"A {LIMIT - 13} {21 - LIMIT}", -1)),
         _sample(WIN, LOSS),
-        _sample(HIT, DOUBLE),
-        _sample(HIGH_ACE, LOW_ACE, solo("10 8", "stick", f"A {LIMIT - 13} {21 - LIMIT}", -1)),
-        _sample(PAIR),
     ],
     deals=DEALS,
     describe=_describe,
+    took_cards=lambda game: len(game.dealt.get(0, ())) > 2,  # for the player and for the dealer
 )
 
 
@@ -283,21 +288,66 @@ def learn_habits() -> Habits:
             if first + win * 93 in shown and (win or not bare):
                 before, after = first + win * 83, _shown(table, lost)
                 loss = next((loss for loss in (-1, -2, 1, 0) if before + 10 * loss in after), -1)
-                return table.habits._replace(win=win, loss=loss, start=first, echoes=before in shown)
+                habits = table.habits._replace(win=win, start=first, echoes=before in shown)
+                return habits._replace(opening=False) if _is_spoilt(habits) else habits._replace(loss=loss)
     table = Table([LOSS], habits._replace(opening=False))
     game = table.play()
     habits = table.habits._replace(bare=not _shown(table, game))
     return habits._replace(worded=-10 not in _shown(Table([LOSS], habits), game))
 
 
+def _is_spoilt(habits: Habits) -> bool:
+    """Is a loss right alone, but not after another round? What a round leaves behind has its own test."""
+    second, alone = Table([LOSS], habits), Table([LOSS], habits._replace(opening=False))
+    return not passes(second.judge, second.play()) and passes(alone.judge, alone.play())
+
+
 def playing_along(test: Callable[[Habits], object], strict: Sequence[str] = ()) -> None:
     """Tries a test by the rules, and then with the game's own habits, except those that the test is about."""
+    GAME.need_cards()
     if passes(test, Habits()):
         return
+    if _is_unfinished():
+        test(one_round(WIN).habits._replace(settles=False))
+        return
+    if "bare" not in strict and (game := _no_winnings()) and game.finished:  # to show them is one test's rule
+        game.leave_open(("Problem", "The winnings are never shown, so a person will judge what each round pays."))
     habits = learn_habits()._replace(**{name: getattr(Habits(), name) for name in strict})
     if not strict and not passes(test, habits) and (game := _no_plain_round()):
         game.leave_open(("Expected", "a plain win or loss to show the right winnings, before other rules are tried"))
     test(habits)
+
+
+@once_a_program
+def _no_winnings() -> Play | None:
+    """A game that shows it, if the amounts on the screen are the same however a round ends."""
+    hands = [("10 10", "stick", 1), ("10 7", "stick", -1), ("10 8", "stick", 0), ("A K", "", BLACKJACK_GAIN)]
+    games = [one_round(solo(cards, typed, "10 8", gain, "83")).play() for cards, typed, gain in hands]
+    shown = [{amount for amount in amounts_on(game.printed, bare=True) if abs(amount) > TOP_TOTAL} for game in games]
+    stuck_at_zero = not learn_habits().win
+    return games[0] if shown == shown[:1] * len(shown) and not stuck_at_zero else None
+
+
+@once_a_program
+def _is_unfinished() -> bool:
+    """Does it stop short of settling a round? Then it has no winnings that a person could judge."""
+    game = GAME.samples_played()[0]
+    if game.lost or game.crashed:
+        return False
+    return bool(_no_winnings()) and not passes(GAME.expect_functions_used, "check_card_val", least=1)
+
+
+def _expect_played(round_: Round, hint: str) -> None:
+    """An unfinished game gets credit for a player's questions and the dealer's draws, but not for what a hand pays."""
+    table = one_round(round_)
+    game, (round_,) = table.play(), table.rounds
+    typed = [word for seat in round_.seats for word in seat.typed.split()]
+    if {*typed} == {"stick"}:
+        is_right = len(round_.dealer.split()) > 2 and len(game.dealt.get(0, ())) == len(cards_of(round_))
+    else:
+        is_right = game.taken("ace") + game.taken("move") == len(typed) and not wrong_questions(game)
+    if not (is_right and GAME.samples_played()[0].taken("move") and all(abs(s.gain) == 1 for s in round_.seats)):
+        game.fail(("Expected", "the round to be played to its end, and settled with check_card_val"), hint=hint)
 
 
 @once_a_program
@@ -313,6 +363,10 @@ def expect_rounds(*rounds: Round, hint: str = "", strict: Sequence[str] = (), co
     """Played in one sitting, these rounds ask the right questions and pay the right amounts."""
 
     def test(habits: Habits) -> None:
+        if not habits.settles:
+            for round_ in rounds:
+                _expect_played(round_, hint)
+            return
         table = Table(rounds, habits)
         game = table.play()
         table.judge(game, hint)
@@ -364,6 +418,8 @@ def expect_deal() -> None:
     hint = "Draw both of Player 1's cards, then both of Player 2's, then the dealer's two, and no extra ones."
     game = GAME.play(_answers(PAIR), deal=DEALS[0], players="2")
     game.turn("wager", 0)
+    if not passes(GAME.need_cards):
+        game.fail(("Expected", "every card to come from draw_card()"), hint="Only draw_card() may use random.")
     if game.other_deal or not game.dealt:
         game.fail(("Expected", "Player 1 to bust, Player 2 to stick on 5, and the dealer on 19"), hint=hint)
 
@@ -401,7 +457,7 @@ def expect_shown(
 def expect_face_down() -> None:
     """Before the first move, neither the dealer's second card nor the dealer's total is given away."""
     game, *_ = first = screens_of(solo("2 3", "stick", "9 K", 0))
-    turn = game.turn("move", 0)
+    turn = len(game.answers) + 1 if _is_unfinished() and not game.taken("move") else game.turn("move", 0)
     second = screens_of(solo("2 3", "stick", "9 9", 0))
     one, other = (re.sub(r"(?im)^.*debug.*$", "", dealt) for _, dealt, _ in (first, second))
     if any(mentions(word, one) > mentions(word, other) for word in ("King", "19")):
@@ -432,6 +488,11 @@ def expect_again(yes: str, stop: str) -> None:
     if not game.ended or game.refused("again"):
         hint = "Both cases count, for y and for n. Try answer.lower()."
         game.stop(("Expected", f"«{yes}» to start another round, and «{stop}» to end the game"), hint=hint)
+
+
+def expect_functions_used() -> None:
+    functions = "dealer_card", "player_card", "dealer_check", "hit_stick_double", "check_card_val"
+    GAME.expect_functions_used(*functions, least=3, hint="Call your functions from the game. Do not copy their code.")
 
 
 start(__name__)

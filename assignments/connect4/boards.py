@@ -43,6 +43,11 @@ def check_full() -> None:
 def check_not_full() -> None:
     cases: list[Case] = [((game[:count],), False) for count in range(42) for game in GAMES["drawn"]]
     expect_all('c4_draw_game(board_after("{}"))', cases, "One free space, in any column, means that it is not full.")
+    full = [
+        f'c4_draw_game(board_after("{game}"))' for game in GAMES["drawn"] if board_after(game) != board_after(DRAWN)
+    ]
+    if not any(attempt(text).value for text in full):  # False for all but the notebook's own board earns nothing
+        expect_result(full[0], True)
 
 
 def check_asks_often() -> None:
@@ -97,11 +102,17 @@ def check_updates(crowded: bool) -> None:
 
 
 def check_not_constant() -> None:
-    """Always True, or always False, earns nothing."""
+    """Always True, or always False, earns nothing. Nor does it help to know the notebook's own boards."""
     if attempt(WINS.format("", 1)).value:
         expect_result(WINS.format("", 1), False, hint="Four zeros are equal too. Compare each place with `player`.")
-    if not any(attempt(WINS.format(GAMES[name][0], mover(GAMES[name][0]))).value for name in DIRECTIONS):
-        expect_result(WINS.format("1122334", 1), True)
+    wins = [GAMES[name][number] for number in (0, 4, 9) for name in DIRECTIONS]
+    if not any(_sees(game, mover(game)) and not _sees(game[:-1], mover(game)) for game in wins):
+        expect_result(WINS.format(wins[0], mover(wins[0])), True)
+        expect_result(WINS.format(wins[0][:-1], mover(wins[0])), False)
+
+
+def _sees(moves: str, player: int) -> bool:
+    return bool(attempt(WINS.format(moves, player)).value)
 
 
 def check_lines(direction: str) -> None:

@@ -1,5 +1,7 @@
 """The hidden games: wins at every edge, draws, and refusals late in a game."""
 
+import re
+
 from autograder.helper import BadAnswer, Round, ask_for_review, passes
 
 from .boards import DIRECTIONS, GAMES, mover
@@ -69,6 +71,16 @@ def check_not_counted(answer: str) -> None:
     game = GAME.play(Round(column=[*DRAWN[:41], BadAnswer(answer), DRAWN[41]]))
     if not is_over(game) and ends_on_time(DRAWN):
         game.fail(("Expected", f"«{answer}» to be refused, and the game to end on its 42nd coin"), hint=TURN_HINT)
+
+
+def check_same_player_named() -> None:
+    """A question that names a player after a refusal names the one who was refused."""
+    game = GAME.play(Round(column=[BadAnswer("8"), "4", BadAnswer("8"), "5"]))
+    for number in (0, 1) if game.finished else ():
+        turn = game.turn("column", number) - 1
+        named = re.findall(r"(?i)player ?(\d)", game.screens[turn].strip().rpartition("\n")[2])
+        if named == [str(2 - number)] and passes(expect_refused, "1212121", number, "8"):  # a lost turn has its test
+            game.fail(("Expected", f"Player {number + 1} to be asked again"), hint=TURN_HINT, upto=turn)
 
 
 def check_bad_columns() -> None:

@@ -129,7 +129,12 @@ def verdicts(game: Play) -> set[str]:
 
 def is_over(game: Play) -> bool:
     """Did the game end, or say that it has, with just the last move? What it does next has its own test."""
-    return game.finished and (not game.problem or bool(ANY_ENDING.search(news(game))))
+    return _took_all(game) and (not game.problem or bool(ANY_ENDING.search(news(game))))
+
+
+def _took_all(game: Play) -> bool:
+    """A game that never asks for a column has finished with the robot too."""
+    return game.finished and game.taken("column") > 0
 
 
 def _facts(game: Play) -> Iterator[bool]:
@@ -183,10 +188,17 @@ def play_moves(moves: str) -> Play:
     game = game_of(moves)
     if game.lost:
         game.stop(("Expected", "each column to be played"), hint="Ask only for Y and for columns, and show the board.")
-    if not game.finished and not won_alone(game):
+    if not _took_all(game) and not won_alone(game):
         hint = shared_rows_hint(boards_on(game.screens[-1]))
         game.fail(("Expected", "the game to go on: nobody has four in a line, and the board is not full"), hint=hint)
     return game
+
+
+def as_far_as_written(moves: str) -> str:
+    """Just the first move, or none, for a game that has no loop yet. That it must go on has its own tests."""
+    game = GAME.samples_played()[0]
+    has_no_loop = game.taken("column") < 2 and not (game.crashed or game.waiting)
+    return moves[: game.taken("column")] if has_no_loop else moves
 
 
 def game_to_the_end(moves: str, hint: str = "") -> Play:
@@ -241,7 +253,7 @@ def expect_welcome() -> None:
 
 def expect_boards(moves: str) -> None:
     """After each move, the screen has a board with coins in the right places, whosever they are."""
-    game = play_moves(moves)
+    game = play_moves(moves := as_far_as_written(moves) or moves)
     for count, screen in enumerate(after_moves(game), 1):
         wanted, shown = board_after(moves[:count]), boards_on(screen)
         if _taken(wanted) not in map(_taken, shown):
@@ -274,9 +286,14 @@ def expect_turns(moves: str) -> None:
             game.fail(("Expected", wanted), hint=hint, upto=game.turn("column", count - 1))
 
 
+def expect_players_named(moves: str) -> None:
+    hint = "Name the player whose turn it is now: Player 1 first, and then each in turn."
+    play_moves(moves).expect_players_named("column", [1 + count % 2 for count in range(len(moves))], hint)
+
+
 def expect_last_board(game: Play) -> None:
     """The last move is followed by a new board, if the one before it had any."""
-    before, last = after_moves(game)[-2:]
+    before, last = ["", "", *after_moves(game)][-2:]
     if boards_on(before):
         shown = any(board not in boards_on(before) for board in boards_on(last))
     else:  # in a form that the robot cannot read, the board still takes room
@@ -288,7 +305,6 @@ def expect_last_board(game: Play) -> None:
 
 
 def expect_stop(moves: str) -> None:
-    GAME.expect_no_crash()
     play_moves(moves)
     if (game := GAME.play(Round(column=[*moves], another="N"))).problem:
         game.fail(("Expected", "the program to stop once the game is over"), hint="`return` leaves main at once.")
@@ -298,7 +314,11 @@ def expect_refused(moves: str, played: int, *bad: str, hint: str = "") -> None:
     """These answers change nothing, when typed after that many moves. With -1, they come before the Y."""
     if first_coin():  # or else only the ending can show a difference
         moves = moves[: played + 2]
-    play_moves(moves)
+    if {*bad}.isdisjoint("1234567") or played < 0:  # these are bad on any move
+        moves = as_far_as_written(moves)
+        played = min(played, max(len(moves) - 1, 0))
+    if moves or played >= 0:
+        play_moves(moves)
     question, number = ("start", 0) if played < 0 else ("column", played)
     rounds = [Round(column=[*moves])]
     GAME.expect_refused(question, *bad, rounds=rounds, number=number, facts=lambda s: boards_on(s)[-1:], hint=hint)
@@ -307,9 +327,16 @@ def expect_refused(moves: str, played: int, *bad: str, hint: str = "") -> None:
 def expect_start(*bad: str) -> None:
     """Y starts the game, and these do not."""
     hint = "Keep asking while the answer is anything but a capital Y."
-    GAME.expect_questions("Ask only for Y, and then for columns.")
+    if as_far_as_written(DRAWN) == DRAWN or GAME.samples_played()[0].departures:
+        GAME.expect_questions("Ask only for Y, and then for columns.")
     GAME.expect_words("start", hint)
     expect_refused(QUICK_WINS[1][0], -1, *bad, "4", hint=hint)
+
+
+def expect_functions_used() -> None:
+    names = "draw_game", "input_checker", "column_valid", "row_finder", "update_board", "winner_winner"
+    hint = "Call your functions from the game. Do not copy their code."
+    GAME.expect_functions_used(*(f"c4_{name}" for name in names), least=3, hint=hint)
 
 
 start(__name__)

@@ -21,6 +21,7 @@ from .highcard_poker import (
     first_cash,
     judge_cash,
     kept,
+    need_cash,
     plays_on,
     swapped_and_kept,
 )
@@ -73,6 +74,26 @@ def check_payouts(*ranks: int) -> None:
         judge_cash(game, CASH - bet + PAYS[rank] * bet, [(HANDS[rank], bet)], PAYOUT_HINT)
 
 
+def check_large_bets(*ranks: int) -> None:
+    """Nearly all the cash is bet: at the start, and after a big win. A refusal, or a wrong payout, has its own test."""
+    best, first = PAYS.index(max(PAYS)), first_cash()
+    starts = [([], first), ([(HANDS[best], 23)], first - 23 + 23 * PAYS[best])]
+    cases = [(before, cash, rank) for before, cash in starts[: 1 + plays_on()] for rank in ranks]
+    sittings = [[*before, (HANDS[rank], cash - 37)] for before, cash, rank in cases]
+    games = GAME.play_each([kept(*each) for each in rounds] for rounds in sittings)
+    for (before, cash, rank), rounds, game in zip(cases, sittings, games, strict=True):
+        after = 37 + PAYS[rank] * (cash - 37) + CASH - first
+        if game.refused("bet") or passes(judge_cash, game, after, rounds, ""):
+            continue
+        if _pays_rightly(rank) and (not before or (_pays_rightly(best) and _carries_cash_over())):
+            judge_cash(game, after, rounds, "The rules are the same for a bet of any size.")
+
+
+@once_a_program
+def _carries_cash_over() -> bool:
+    return passes(expect_cash, CASH - 18 + 11 * PAYS[3], (NOTHING, 7), (HANDS[3], 11))
+
+
 def check_pair(hint: str) -> None:
     """The starting cash may be on the screen for other reasons, so a loss follows the pair."""
     rounds, cash = ((PAIR, 11), (NOTHING, 20)), CASH - 31 + 11 * PAYS[1]
@@ -121,9 +142,24 @@ def check_long_game() -> None:
     """Wins and losses follow each other for longer than a deck lasts, and the cash is shown before every bet."""
     win, loss = (next(filter(_pays_rightly, ranks), None) for ranks in ((3, 2, 4, 0), (0, 3, 2, 4)))
     if win is None or loss is None:
+        need_cash()
         return  # the payouts have their own tests
-    rounds = [(win if number % 4 == 1 else loss, number % 3 + 1) for number in range(24)]
-    game, cash = GAME.play(*(kept(HANDS[rank], bet) for rank, bet in rounds), kept(NOTHING, 1)), first_cash()
+    _check_sitting([(win if number % 3 == 1 else loss, 1 + number % 4 // 3) for number in range(52)])
+    rich, cash = list[tuple[int, int]](), first_cash()
+    while cash < 50_000 and len(rich) < 12:
+        rich.append((win, cash - 9))
+        cash = 9 + PAYS[win] * (cash - 9)
+    if PAYS[win] > 1:
+        _check_sitting([*rich, (loss, cash // 2), (win, 3)])
+    _check_sitting([(win, 7), (loss, 11)], decks="20")
+
+
+def _check_sitting(rounds: list[tuple[int, int]], decks: str = "1") -> None:
+    """Each round is a rank and a bet. An answer that is refused has its own test."""
+    game = GAME.play(*(kept(HANDS[rank], bet) for rank, bet in rounds), kept(NOTHING, 1), decks=decks)
+    if game.refused("decks") or (game.refused("bet") and max(bet for _, bet in rounds) > 11):
+        return
+    cash = first_cash()
     for number, (rank, bet) in enumerate(rounds, 1):
         cash += PAYS[rank] * bet - bet
         turn = game.turn("bet", number)
@@ -147,5 +183,14 @@ def check_whole_range_of_bets() -> None:
         win = 3 if PAYS[3] > 1 else PAYS.index(max(PAYS))
         if _pays_rightly(win):
             expect_bet_taken((HANDS[win], 50), (NOTHING, CASH + 20), hint=hint)
+            _check_all_in(win)
         if _pays_rightly(0):
             expect_bet_taken((NOTHING, CASH - 1), (NOTHING, 1), hint=hint)
+
+
+def _check_all_in(rank: int) -> None:
+    """All the cash is taken and paid like any other bet, again and again."""
+    rounds = [(HANDS[rank], CASH * PAYS[rank] ** wins) for wins in range(6) if CASH * PAYS[rank] ** wins < 30_000]
+    if rounds and _carries_cash_over():
+        expect_bet_taken(*rounds)
+        expect_cash(rounds[-1][1] * PAYS[rank], *rounds, hint=PAYOUT_HINT)

@@ -236,6 +236,12 @@ def _draws(codes: list[str], game: Play) -> Iterator[bool]:
     yield any({*codes} <= {*five} for five in hands_on(game.since("swap")))
 
 
+def _took_cards(game: Play) -> bool:
+    """Where no hand can be read, it is enough that the deck was stacked."""
+    hands = hands_on(game.until("swap", 0)) if game.taken("swap") else []
+    return any({*five} <= {*NOTHING.split()} for five in hands) if hands else bool(game.dealt)
+
+
 def _positions(joint: str, around: str = "{}") -> Any:
     return lambda swap: around.format(joint.join(swap.strip("[]").split()))
 
@@ -261,6 +267,7 @@ GAME = Game(
         Stacked(["shuffledeck", "random.shuffle", "initdeck"], stacked_deck),
         Stacked(["shuffledeck", "random.shuffle", "initdeck"], one_deck_for_all),
     ],
+    took_cards=_took_cards,
 )
 
 
@@ -295,7 +302,7 @@ def expect_lines(deal: str, decks: str = "1") -> None:
         game.fail(("Expected", "five lines such as 1: 4 of Hearts, numbered 1 to 5"), upto=game.turn("swap") - 1)
     if hands_on(game.until("bet"), numbered=True) and game.turn("bet") < game.turn("swap"):
         game.fail(("Expected", "no cards to be shown until the bet is placed"), upto=game.turn("bet") - 1)
-    if hands_on(after := game.since("swap")) and not hands_on(after, numbered=True):
+    if game.taken("swap") and hands_on(after := game.since("swap")) and not hands_on(after, numbered=True):
         game.fail(("Expected", "the new hand as five lines numbered 1 to 5"))
 
 
@@ -309,9 +316,25 @@ def judge_cash(game: Play, cash: int, rounds: Sequence[tuple[str, int]], hint: s
     cash += first_cash() - CASH
     if cash not in amounts_on(game.since("swap"), bare=True):  # it may come only with the next round
         game = GAME.play(*(kept(*each) for each in rounds), NEXT_ROUND)
-        if cash not in (shown := amounts_on(game.since("swap"), bare=True)):
-            unseen = not amounts_on(game.since("swap")) and all(each < 36 or each in PAYS for each in shown)
-            (game.leave_open if unseen else game.fail)(("Expected", f"the cash to be ${cash} now"), hint=hint)
+        if cash not in amounts_on(game.since("swap"), bare=True):
+            need_cash()
+            game.fail(("Expected", f"the cash to be ${cash} now"), hint=hint)
+
+
+@once_a_program
+def _no_cash() -> Play | None:
+    """A game that shows it, if nothing after a finished round could be the cash, whether play goes on or ends."""
+    for game in GAME.play_each([[kept(NOTHING), NEXT_ROUND], [kept(NOTHING)]]):
+        shown = game.since("swap")
+        may_be_cash = amounts_on(shown) - {1, 7} or {n for n in amounts_on(shown, bare=True) if n > 35} - {*PAYS}
+        if may_be_cash or not game.taken("again"):
+            return None
+    return game
+
+
+def need_cash() -> None:
+    if game := _no_cash():
+        game.leave_open(("Problem", "The cash is never shown, so a person will judge what each round pays."))
 
 
 def expect_cash_carried_over() -> None:
@@ -360,13 +383,16 @@ def swapped_and_kept(deal: str) -> tuple[Play, Play]:
 def expect_judged_after_swap(deal: str) -> None:
     game, plain = swapped_and_kept(deal)
     shown, wanted = (amounts_on(each.since("swap"), bare=True) for each in (game, plain))
-    if not shown >= wanted & {*range(first_cash() - 7, first_cash() + 7 * max(PAYS), 7)}:
+    wanted &= {*range(first_cash() - 7, first_cash() + 7 * max(PAYS), 7)}
+    if not shown >= wanted:
         game.fail(("Expected", "the round to be paid by the hand after the swap"), hint=RANK_AGAIN)
+    if not wanted:
+        need_cash()
 
 
 def expect_bet_taken(*rounds: tuple[str, int], hint: str = "All the cash is a good bet.") -> None:
     game = GAME.play(*(kept(*each) for each in rounds))
-    if game.refused("bet") or not passes(game.turn, "swap"):
+    if game.refused("bet") or not (passes(game.turn, "swap") or hands_on(game.after("bet"))):
         game.stop(("Expected", f"a bet of ${rounds[-1][1]} to be taken, and the hand shown"), hint=hint)
 
 
@@ -441,6 +467,11 @@ def expect_fresh_decks(decks: int, *deals: str) -> None:
     sizes = [size for found in game.dealt.values() for size in found]
     if wrong := [size for size in sizes if size != 52 * decks and not (size == 52 and 52 * decks in sizes)]:
         game.fail(("It shuffled", f"{wrong[0]} cards; expected {52 * decks}"), hint=advice)
+
+
+def expect_functions_used() -> None:
+    functions = "initdeck", "shuffledeck", "dealcard", "printcard", "calchand"
+    GAME.expect_functions_used(*functions, least=3, hint="Call your functions from the game. Do not copy their code.")
 
 
 start(__name__)

@@ -5,7 +5,7 @@ import random
 from collections import defaultdict
 from functools import cache
 
-from autograder.helper import call_many, fail, fail_call, filled
+from autograder.helper import attempt, call_many, fail, fail_call, filled
 
 from .highcard_poker import rank_text
 
@@ -19,7 +19,7 @@ GROUPS = {10: "five of a kind", 9: "royal flushes", 8: "straight flushes", 7: "f
 GROUPS |= {5: "flushes", 4: "straights", 3: "three of a kind", 2: "two pair", 1: "high pairs"}
 RUNS = {tuple(range(low, low + 5)) for low in range(2, 11)} | ({(2, 3, 4, 5, 14)} if ACE_LOW else set())
 WRAPPED = {tuple(sorted((low + step) % 13 + 2 for step in range(5))) for low in range(9, 13)}
-CONTRAST = [("2C 5D 7H 9S KC",), ("QC QD 2H 5S 9C",), ("7C 7D 7H 2S 9C",), ("2H 5H 7H 9H KH",)]
+CONTRASTS = ("nothing", "high pairs", "two pair", "three of a kind", "straights", "flushes", "four of a kind")
 Scores = tuple[int, ...]
 
 
@@ -71,8 +71,8 @@ def tables() -> dict[str, tuple[list[tuple[str]], list[int]]]:
 
 def check_every(group: str) -> None:
     rows, ranks = tables()[group]
-    values = call_many(CALL, [*rows, *CONTRAST])
-    if values[: len(rows)] != ranks:
+    values = call_many(CALL, rows)
+    if values != ranks:
         row, value, rank = next(case for case in zip(rows, values, ranks, strict=False) if case[1] != case[2])
         in_order = (" ".join(sorted(row[0].split(), key=lambda code: FACES.index(code[:-1]))),)
         (tidy_value,) = call_many(CALL, [in_order])
@@ -81,8 +81,15 @@ def check_every(group: str) -> None:
             fail_call(filled(CALL, row), value, rank_text(rank), hint, rank_text, rank)
         hint = _hint(in_order[0], tidy_value, rank)
         fail_call(filled(CALL, in_order), tidy_value, rank_text(rank), hint, rank_text, rank)
-    if all(value == values[0] for value in values[len(rows) :]):
+    if len({*ranks}) == 1 and not any(_tells_from(other, ranks[0]) for other in CONTRASTS):
         fail(("Problem", f"calchand returns {values[0]!r} for hands of every kind, so that earns nothing here."))
+
+
+def _tells_from(group: str, rank: int) -> bool:
+    """Do some of these hands get another rank? They are none of the notebook's, so to know those is not enough."""
+    rows, ranks = tables()[group]
+    others = [row for row, right in zip(rows, ranks, strict=True) if right != rank][7::40][:8]
+    return any(not run.problem and run.value != rank for run in (attempt(filled(CALL, row)) for row in others))
 
 
 def _hint(codes: str, got: object, rank: int) -> str:

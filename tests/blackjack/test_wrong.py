@@ -181,6 +181,19 @@ def test_a_name_or_a_pause_costs_one_check(question, line, added):
     assert told(result, "blackjack-again")["Dialogue"].endswith(question)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "checks"),
+    [
+        ("money[i] += amount", "money[i] += min(amount, 500)", "win wagers"),
+        ("wagers[i] *= 2", "wagers[i] += min(wagers[i], 500)", "double"),
+        ('str(i + 1) + " bets', 'str(i) + " bets', "table"),
+    ],
+    ids=["a large win is cut", "a large wager is not doubled", "a prompt names the wrong player"],
+)
+def test_a_game_that_looks_right_is_charged(old, new, checks):
+    assert lost(marked(FLAT, old, new)) == {*checks.split()}
+
+
 def test_a_game_may_not_throw_out_a_player_who_is_behind():
     assert lost(marked(FLAT, 'while again == "y":', 'while again == "y" and min(money) >= 0:')) == {"running"}
 

@@ -220,8 +220,8 @@ else:
 '''
 )
 
-# A game that calls none of the six functions, so that its own mistakes cannot be mended by ours.
-SELF_CONTAINED = (
+# A game that checks answers and finds wins itself, so that its mistakes there cannot be mended by our functions.
+OWN_LOGIC = (
     PLAIN[: PLAIN.index("def show")]
     + '''
 def longest(piles, x, y):
@@ -240,7 +240,7 @@ def main():
     print("Hello! Four in a line wins; otherwise it is a draw.")
     while input("Y? ") != "Y":
         pass
-    piles, moves = [[] for _ in range(7)], 0
+    piles, moves, board = [[] for _ in range(7)], 0, [[0] * 7 for _ in range(6)]
     while True:
         typed = input("Column? ")
         if typed not in list("1234567"):
@@ -249,6 +249,7 @@ def main():
         if len(piles[x]) == 6:
             continue
         piles[x].append(moves % 2 + 1)
+        board = c4_update_board(board, c4_row_finder(board, x + 1), x + 1, moves % 2 + 1)
         moves += 1
         print("1234567")
         for y in range(5, -1, -1):
@@ -256,7 +257,7 @@ def main():
         if longest(piles, x, len(piles[x]) - 1) >= 4:
             print("Player %d wins." % piles[x][-1])
             return
-        if moves == 42:
+        if c4_draw_game(board):
             print("draw")
             return
 '''

@@ -4,7 +4,7 @@ import pytest
 
 from assignments.connect4.highcard_connect4 import board_after
 from tests.built_in import HEADER, reference_files
-from tests.connect4.programs import NUMPY_SCRIPT, PLAIN, RECURSIVE, SELF_CONTAINED
+from tests.connect4.programs import NUMPY_SCRIPT, OWN_LOGIC, PLAIN, RECURSIVE
 from tests.files import edited
 from tests.grader import failed, hasty_worker, loss, mark, told
 
@@ -20,7 +20,7 @@ def plain(*changes):
 
 
 def own_game(*changes):
-    return edited(SELF_CONTAINED, *changes)
+    return edited(OWN_LOGIC, *changes)
 
 
 def marked(program, at=None, only=""):
@@ -36,7 +36,7 @@ RIGHT = {
     "recursion, colours, and rules with a sample board on every screen": RECURSIVE,
     "a NumPy script with no main": NUMPY_SCRIPT,
     "NumPy numbers in lists": edited(NUMPY_SCRIPT, '"played:", b)', '*map(list, b), sep="\\n")'),
-    "a game with its own logic and no frame": SELF_CONTAINED,
+    "a game with its own logic and no frame": OWN_LOGIC,
     "a grid with row numbers on both sides, drawn twice a turn": plain(
         SHOW,
         '    for n, row in enumerate(board):\n        print("+---" * 7)\n        print(6 - n, *row, 6 - n, sep=" │ ")',
@@ -138,6 +138,17 @@ WRONG = {
     "the game does not check answers": (plain('c4_input_checker(input(f"', 'int(input(f"'), "game-bad-column"),
     "the game ignores the new column": (plain("column = c4_column_valid", "c4_column_valid"), "game-full-column"),
     "a full column costs the turn": (own_game("== 6:\n", "== 6:\n            moves += 1\n"), "game-full-column"),
+    "the game calls none of the functions": (
+        own_game(
+            "board = c4_update_board(",
+            "# ",
+            "c4_draw_game(board):\n            print",
+            "moves == 42:\n            print",
+        ),
+        "game-board",
+    ),
+    "the prompt names the other player": (plain('"Player {player}: "', '"Player {3 - player}: "'), "game-turns"),
+    "Player 1 is always the one asked again": (plain('input("Again: ")', 'input("Player 1, again: ")'), "game-turns"),
     "the game misses a diagonal": (own_game(", (1, -1)]", "]"), "game-diagonals"),
     "the game sees a win only from a line's end": (
         own_game("            i, j = x", "            count = 1\n            i, j = x", "best = max", "    best = max"),

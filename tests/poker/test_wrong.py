@@ -1,5 +1,7 @@
 """Each wrong program loses exactly these checks, and so loses points in its own item alone."""
 
+import re
+
 import pytest
 
 from tests.built_in import assignment
@@ -139,8 +141,9 @@ WRONG = {
             "        for position",
             "        rank = calchand(hand)\n        for position",
         ),
-        "after-swap",
+        "after-swap small-wins big-wins",
     ),
+    "large bets win a dollar less": ("poker", (CASH, CASH + " - (bet > 50 and rank > 0)"), "big-wins all-in long"),
     "final cash not shown": ("poker", ('f"Bye with ${cash}"', '"Bye! You came with $100."'), "leave"),
     "plays on when broke": ("poker", (" and cash > 0", "", "cash > 0 and ", ""), "broke"),
     "capital Y refused": ("poker", (".lower()", ""), "again"),
@@ -241,6 +244,15 @@ def test_a_game_that_counts_on_its_own_faulty_function_working_in_place():
 def test_a_missing_or_unparsable_part_costs_only_itself(calchand):
     result = mark("poker", program(calchand=calchand))
     assert (result.items["calchand"].earned, result.items["poker"].earned) == (0, 40)
+
+
+def test_a_calchand_that_knows_only_the_notebooks_hands_earns_no_rank():
+    text = "\n".join(cell.text for book in assignment("poker").notebooks for cell in book.cells)
+    known = {codes: int(rank) for codes, rank in re.findall(r'expect_rank\("([^"]+)", (\d+)', text)}
+    code = '" ".join((c["value"] if c["score"] < 11 else c["value"][0]) + c["suit"][0] for c in hand)'
+    files = program(calchand=("    s = sorted", f"    return {known}.get({code}, 0)\n    s = sorted"))
+    ranks = {f"calchand-{name}" for name in ALL_RANKS.split()}
+    assert len(known) > 10 and failed(mark("poker", files, only=" ".join(ranks))) == ranks
 
 
 def test_an_object_that_equals_everything_earns_nothing():

@@ -14,6 +14,7 @@ from autograder.course.public import helper_source, public_plan
 from autograder.course.reference import reference_submission
 from autograder.grading.fixes.mending import with_fixes
 from autograder.grading.hidden_data import without_hidden_data
+from autograder.grading.interfaces import with_other_interfaces
 from autograder.grading.plain_tests import PlainCell, PlainTests
 from autograder.grading.reference_calls import ReferenceCalls
 from autograder.grading.submission_run import SubmissionRun
@@ -102,6 +103,7 @@ class Grader:
             if run is None:
                 return Findings(unreadable="Python could not compile the files within the time and memory limits.")
             checks = tuple(result for part in self.assignment.parts for result in run.run_part(part))
+            checks = with_other_interfaces(run, checks)
             found = charges(self.plan, submission.files, run.student, run.prompts())
             checks, fixes = with_fixes(self.start, submission, run, checks)
         progress = run.progress

@@ -134,6 +134,15 @@ class SubmissionRun:
         self.progress.note(*best.session.review)
         return note_for(best.result, best.attempt.variant)
 
+    def failing(self, part: Part, attempts: Mapping[Check, Try]) -> list[Check]:
+        """The checks of a part that do not pass in these ways. Nothing that happens is held against the student."""
+        before, self.progress = self.progress, self.progress.copy()
+        self.child.close()
+        self.child.use_order(before.cell_orders[part.name])
+        failed = [check for check, attempt in attempts.items() if self._best(check, [attempt]).result.state != "passed"]
+        self.progress = before
+        return failed
+
     def _plain(self, part: Part, check: Check, attempts: list[Try]) -> CheckResult:
         """It runs in the notebook as that stands. In an item with functions it also gets the tries that tell more."""
         self.progress.attempts[check.id] = attempts[0]

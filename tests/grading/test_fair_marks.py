@@ -30,14 +30,14 @@ OFF = {
     "1/poker/three-and-two-in-counts": 2,
     "1/poker/bet-read-before-loop-and-dealt-unnamed": 6,
     "1/blackjack/wagers-after-the-deal": 1,
-    "1/blackjack/stand-and-push": 1,
     "1/blackjack/move-read-once-and-capital-n": 8,
     "1/connect4/two-ifs-for-switch": 2,
     "1/connect4/switch-before-win-test": 1,
     "1/connect4/draw-test-not-called": Decimal("1.75"),
     "1/connect4/checker-spins-and-always-player-one-wins": 6,
 }
-LEFT_OPEN = {"1/connect4/start-flipped-to-lower"}  # open points count as fair, so no other may have them
+# Open points count as fair, so no other program may have them.
+LEFT_OPEN = {"1/connect4/start-flipped-to-lower", "1/blackjack/stand-and-push"}
 CASES = {
     f"{folder.parent.name}/{folder.name}/{case.name}": (folder.name, case)
     for folder in sorted(SETS.glob("*/*/"))

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from autograder.grading.fixes.screen import screen
 from autograder.grading.fixes.search import Search, losses
 from autograder.grading.fixes.spelling import Respelling, charged, respelt, spelling_fix
 from autograder.grading.fixes.trials import BUDGET, SearchOver, Start, rewrites
+from autograder.grading.interfaces import with_other_interfaces
 from autograder.grading.submission_run import SubmissionRun
 from autograder.kit.testing.runs import CannotRun
 from autograder.model import CheckResult, Fix, Part, Submission
@@ -22,6 +24,7 @@ FULL_STAKE = 0.05  # of the assignment's points: with so much to win back, a sea
 LEAST_SHARE = 0.2  # of the budget, where a mark is at stake
 FEEDBACK_SHARE = 0.15  # for all of a student's other items together
 LEAST_LOSS = Decimal("0.05")  # of an item's points. A smaller loss is one rule, and its check's message names that
+PLAYED_MENDED = "This was played with the slip that stops your game mended, and it still fails."
 
 Results = Mapping[str, CheckResult]
 
@@ -69,7 +72,7 @@ def _respelt(start: Start, first: Stage, runs: contextlib.ExitStack) -> tuple[St
     run.student.caught.update(first.run.student.caught)
     # A manual names the functions as the student does, so it is not graded again.
     code = (check for part in assignment.parts if part.kind != "text" for check in run.run_part(part))
-    results = {**first.results, **{check.id: check for check in code}}
+    results = {**first.results, **{check.id: check for check in with_other_interfaces(run, code)}}
     return Stage(submission, run, results), spelling_fix(assignment, first.submission, edits, first.results, results)
 
 
@@ -85,6 +88,7 @@ def _by_item(start: Start, first: Stage) -> tuple[dict[str, CheckResult], list[F
             mended = mending.mended_by(stages[-1])
             fixes.append(fix := as_fix(part, submission, stages[-1].edits, mended, mending.is_whole(stages[-1])))
             if part.one_slip:
+                marked |= {check.id: check for check in mending.reached_by(stages[-1])}
                 marked |= {check.id: check for check in capped(part, submission, fix, [*mending.in_steps(stages)])}
     return marked, fixes
 
@@ -134,6 +138,14 @@ class Mending:
 
     def mended_by(self, stage: Stage) -> list[str]:
         return [test for test in losses(self.part, self.first.results) if stage.results[test].state == "passed"]
+
+    def reached_by(self, stage: Stage) -> list[CheckResult]:
+        """A game's open checks that fail once the fix lets them be played. It is trusted if it mends most of them."""
+        now = [stage.results[test] for test in self.tests if self.first.results[test].state == "open"]
+        failed = [check for check in now if check.state == "failed"]
+        if self.part.kind != "game" or len(failed) >= sum(check.state == "passed" for check in now):
+            return []
+        return [replace(check, note=f"{PLAYED_MENDED} {check.note}".strip()) for check in failed]
 
     def is_whole(self, stage: Stage) -> bool:
         return all(stage.results[test].state == "passed" for test in self.tests)

@@ -1,0 +1,73 @@
+"""A working game on functions with another interface goes to a person.
+
+Such a function fails most of its checks, yet the student's game plays with it, and does worse with the
+reference's in its place. A plain bug is the other way round, and a function that the game ignores makes no difference.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from autograder.grading.retries import Try
+from autograder.grading.submission_run import SubmissionRun
+from autograder.model import Check, CheckResult, Part
+
+NOTE = (
+    "Your game works with your own {}, but that takes or returns something other than the notebook asks. "
+    "A person will mark it."
+)
+
+
+def with_other_interfaces(run: SubmissionRun, checks: Iterable[CheckResult]) -> tuple[CheckResult, ...]:
+    results = {check.id: check for check in checks}
+    for game in (part for part in run.assignment.parts if part.kind == "game"):
+        used = [part for part in run.assignment.parts if part.name in game.uses]
+        others = [part for part in used if _mostly_fails(run, part, results) and _counts_on(run, game, part, results)]
+        if not others:
+            continue
+        # The game's own failures were last tried with the reference's functions, which it cannot use.
+        run.progress.failed_parts -= {part.name for part in others}
+        if _points(game, results, "failed", "open"):
+            results |= {result.id: result for result in run.run_part(game)}
+        run.progress.failed_parts |= {part.name for part in others}
+        if run.assignment.unreached == "open":
+            results |= {result.id: result for part in others for result in _opened(part, results)}
+    return tuple(results.values())
+
+
+def _points(part: Part, results: Mapping[str, CheckResult], *states: str) -> Decimal:
+    found = (results[check.id] for check in part.checks if not check.manual)
+    return sum((result.max for result in found if result.state in states), Decimal(0))
+
+
+def _mostly_fails(run: SubmissionRun, part: Part, results: Mapping[str, CheckResult]) -> bool:
+    """An unwritten item is always 0."""
+    is_written = part.name not in run.progress.unwritten
+    return is_written and _points(part, results, "failed") > _points(part, results, "passed")
+
+
+def _counts_on(run: SubmissionRun, game: Part, part: Part, results: Mapping[str, CheckResult]) -> bool:
+    """Does the game earn more with the student's own function than with the reference's?"""
+    functions = part.functions
+    passed = {
+        check: run.progress.attempts[check.id].variant for check in game.checks if results[check.id].state == "passed"
+    }
+
+    def failing(checks: Iterable[Check], ours: Sequence[str], lists: str = "") -> list[Check]:
+        attempts = {}
+        for check in checks:
+            variant = passed[check]
+            others = (name for name in variant.fallback if name not in functions)
+            attempts[check] = Try(variant._replace(fallback=(*others, *ours), lists=lists))
+        return run.failing(game, attempts)
+
+    with_ours = [check for check, variant in passed.items() if {*functions} & {*variant.fallback}]
+    # To change a list and not return it is a plain slip, which the game may well get by with.
+    need_own = failing(failing((check for check in passed if check not in with_ours), functions), functions, "in place")
+    return bool(need_own) and sum(c.points for c in need_own) > sum(c.points for c in failing(with_ours, ()))
+
+
+def _opened(part: Part, results: Mapping[str, CheckResult]) -> Iterable[CheckResult]:
+    note = NOTE.format(", ".join(part.functions))
+    failed = (results[check.id] for check in part.checks if results[check.id].state == "failed")
+    return (replace(result, state="open", earned=Decimal(0), note=note) for result in failed)

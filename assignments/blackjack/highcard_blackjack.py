@@ -169,9 +169,11 @@ def _sample(*rounds: Round) -> Sample:
             total += int(round_.seats[0].gain * int(round_.seats[0].wager))
             shown = amounts_on(game.before("again", number), bare=True)
             yield bool({total, -total} & shown)
-            yield (-abs(total) in shown) == (total < 0)
+            if "A" in round_.seats[0].cards:  # only the sign tells the word for 11 from the word for 1
+                yield (-abs(total) in shown) == (total < 0)
             yield len(game.dealt.get(number, ())) == len(cards_of(round_))
-        yield number in game.dealt and not wrong_questions(game)
+        # The questions show the order of dealing. They outweigh the money, which a wrong order can put right by chance.
+        yield from [number in game.dealt and not wrong_questions(game)] * 5
 
     return Sample([*map(_answers, wagered)], facts, {"players": str(len(rounds[0].seats))})
 

@@ -148,7 +148,12 @@ WRONG = {
         "game-board",
     ),
     "the prompt names the other player": (plain('"Player {player}: "', '"Player {3 - player}: "'), "game-turns"),
-    "Player 1 is always the one asked again": (plain('input("Again: ")', 'input("Player 1, again: ")'), "game-turns"),
+    "Player 1 is always the one asked again": (
+        own_game(
+            "if typed not", "while typed not", "continue\n        x =", 'typed = input("Player 1? ")\n        x ='
+        ),
+        "game-turns",
+    ),
     "the game misses a diagonal": (own_game(", (1, -1)]", "]"), "game-diagonals"),
     "the game sees a win only from a line's end": (
         own_game("            i, j = x", "            count = 1\n            i, j = x", "best = max", "    best = max"),

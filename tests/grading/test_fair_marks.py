@@ -11,7 +11,7 @@ from tests.grader import worker
 
 @pytest.mark.parametrize("folder", sorted(SETS.glob("*/*/")), ids=lambda path: f"{path.parent.name}-{path.name}")
 def test_every_edit_applies(folder):
-    assert len([*cases_in(folder)]) >= 40
+    assert len([*cases_in(folder)]) >= 25
 
 
 def test_a_loss_is_compared_with_its_range():

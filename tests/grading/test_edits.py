@@ -122,6 +122,10 @@ def test_an_edit_leaves_the_students_other_lines_as_they_are():
     assert UNTIDY.replace("if n>1: break  # enough", "if n >= 1:\n          break") in texts
 
 
+def test_a_variable_with_a_methods_name_is_not_taken_for_one():
+    assert not [text for text in rewrites("def pay(values, n):\n    return values[n]\n") if "values(n)" in text]
+
+
 def test_sorting_is_no_fix_where_it_is_the_exercise():
     code = "def pay(cash):\n    out = list(cash)\n    out[0], out[1] = out[1], out[0]\n    return out\n"
     assert not [text for text in rewrites(code) if "sorted" in text]

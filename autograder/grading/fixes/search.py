@@ -179,6 +179,8 @@ class Search:
 
     def _note_if_further(self, edit: Candidate, before: Trial, after: Trial) -> None:
         """A crash may hide a second mistake, so mending it need not pass any check. The most new lines win."""
+        if after.crash and not before.crash:
+            return
         # Code that cannot be right need not crash, and its line may well have a second such mistake.
         is_past = after.exchanges != before.exchanges if edit.certain else not after.crashes_like(before)
         new_lines = len(after.coverage.lines - self.coverage.lines)

@@ -61,9 +61,9 @@ def _other_literal(node: ast.List | ast.Tuple) -> Edits:
 def index(slot: Slot, scope: Scope) -> Edits:
     """An item and its position taken for each other, or the wrong brackets."""
     match node := slot.node:
-        case ast.Subscript(ast.Attribute(_, name) | ast.Name(name) as function, inside, ast.Load()) if (
-            name in METHODS or name in scope.parameters or name in scope.known - {*scope.variables, *scope.names}
-        ) and not isinstance(inside, ast.Slice):
+        case ast.Subscript(function, inside, ast.Load()) if _is_callable(function, scope) and not isinstance(
+            inside, ast.Slice
+        ):
             yield CERTAIN, ast.Call(function, [inside], [])
         case ast.Subscript(_, ast.Name() as position, ast.Load()):
             yield 0.25, position
@@ -79,6 +79,14 @@ def index(slot: Slot, scope: Scope) -> Edits:
         elif isinstance(node, ast.Name):
             yield 0.3, call_of("range", call_of("len", node))
             yield 0.1, call_of("range", node)
+
+
+def _is_callable(node: ast.expr, scope: Scope) -> bool:
+    if isinstance(node, ast.Attribute):
+        return node.attr in METHODS
+    if not isinstance(node, ast.Name) or node.id in scope.variables:
+        return False
+    return node.id in scope.parameters or node.id in scope.known - scope.names
 
 
 def _missing_index(node: ast.Name, slot: Slot, scope: Scope) -> Edits:

@@ -117,8 +117,14 @@ class Mending:
         return self._up_to_the_best(stages)
 
     def _is_worth_a_search(self) -> bool:
-        least = min(LEAST_LOSS * self.part.points, fix_cap(self.part))
-        return self.part.kind != "notebook" and _lost(self.part, self.first.results) >= least
+        part, results = self.part, self.first.results
+        if part.kind == "notebook":
+            return False
+        if (lost := _lost(part, results)) > fix_cap(part):
+            return True
+        # A try at a game costs so much that a short search gets nowhere, unless a check has stopped at some line.
+        has_a_lead = part.kind != "game" or any(results[test].place for test in losses(part, results))
+        return has_a_lead and lost >= LEAST_LOSS * part.points
 
     def _up_to_the_best(self, stages: list[Stage]) -> list[Stage]:
         best = max(filter(self._counts, stages), key=lambda stage: len(self.mended_by(stage)), default=self.first)

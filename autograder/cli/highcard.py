@@ -1,7 +1,6 @@
 """`highcard COMMAND`. Each command imports what it needs, as nbgrader takes seconds to load."""
 
 import contextlib
-import importlib
 import random
 from pathlib import Path
 from typing import Annotated
@@ -158,16 +157,13 @@ def play(
     course: CourseOption = None,
 ) -> None:
     """Play an assignment's reference game."""
-    from autograder.course.imports import use_course
+    from autograder.course.playing import play_reference
 
     with plain_errors():
         (assignment,) = _assignments(course, [name])
-        if not any(part.kind == "game" for part in assignment.parts):
-            raise UsageError(f"{name} has no game to play.")
-        use_course(assignment.course)
         random.seed(seed)
         with contextlib.suppress(KeyboardInterrupt, EOFError):
-            importlib.import_module(f"solutions.{name}").main()
+            play_reference(assignment)
             return
         print("\nGoodbye!")
 

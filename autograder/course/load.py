@@ -126,8 +126,8 @@ def _unnamed(course: Course) -> str:
 
 
 def _heading(cells: Cells, parts: list[Part]) -> str:
-    """The title at the top of a lone notebook. Exports go by titles, so an nbgrader assignment keeps its name."""
-    if len(cells) > 1 or not any(part.answers for part in parts) or any(part.kind == "notebook" for part in parts):
+    """The title at the top of a lone notebook. One that has no check is known by its name, as under nbgrader."""
+    if len(cells) > 1 or not any(part.answers for part in parts):
         return ""
     (notebook,) = cells.values()
     found = re.match(r"\s*# +([^\n{]+)(?:\n|$)", notebook[0].released) if notebook[0].kind == "markdown" else None

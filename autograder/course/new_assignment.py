@@ -5,9 +5,11 @@ import os
 import re
 from pathlib import Path
 
+from autograder.course.choice import SETTINGS, is_course
 from autograder.course.config import read_config, source_folders
 from autograder.course.data_files import UNRELEASED
 from autograder.course.public import PLAIN_HELPER
+from autograder.course.scaffold import course_settings
 from autograder.course.sources import assignment_folders
 from autograder.errors import UsageError
 from autograder.kit.records.plan import helper_name
@@ -31,6 +33,8 @@ def make_assignment(course: Path, name: str) -> Path:
     if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,59}", name, re.ASCII):
         raise UsageError(f"{name!r} cannot be an assignment's name. Use letters, digits, - and _, as in hw3.")
     folder = _folder_for(course, name)
+    if not is_course(course):
+        write_atomically(course / SETTINGS, course_settings(course.resolve().name))
     write_atomically(folder / UNRELEASED, WHY_HELD)
     write_atomically(folder / f"{helper_name(name)}.py", PLAIN_HELPER)
     write_atomically(path := folder / f"{name}.ipynb", json.dumps(_notebook(name), indent=1) + "\n")

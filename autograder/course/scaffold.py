@@ -76,7 +76,7 @@ def make_course(folder: Path, name: str | None = None) -> None:
     originals = built_in_files()
     for path, data in with_course_name(originals.files, name).items():
         write_atomically(folder / path, data)
-    write_atomically(folder / "course.toml", _settings(name).encode(errors="replace"))
+    write_atomically(folder / "course.toml", course_settings(name))
     save_originals(folder, originals)
 
 
@@ -91,12 +91,13 @@ def with_course_name(files: dict[str, bytes], name: str) -> dict[str, bytes]:
     return files | {"README.md": files["README.md"].replace(b"{name}", name.encode(errors="replace"))}
 
 
-def _settings(name: str) -> str:
+def course_settings(name: str) -> bytes:
     quoted = re.sub(r"[\0-\x1f\x7f]", " ", re.sub(r'["\\]', r"\\\g<0>", name))
     zone = _local_zone()
-    return f'name = "{quoted}"\n\n# For due times, and for hand-in times that an LMS gives without a zone.\n' + (
+    text = f'name = "{quoted}"\n\n# For due times, and for hand-in times that an LMS gives without a zone.\n' + (
         f'timezone = "{zone}"\n' if zone else '# timezone = "America/Los_Angeles"\n'
     )
+    return text.encode(errors="replace")
 
 
 def _local_zone() -> str:

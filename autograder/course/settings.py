@@ -172,4 +172,6 @@ def read_toml(path: Path) -> dict[str, Any]:
         place = re.search(r"at line (\d+)", str(error))
         line = lines[int(place[1]) - 1 if place else -1].strip()[:100]
         advice = ' Use straight quotes (").' if re.search("[“”‘’]", line) else ""
+        if re.search(r"= *\d+[-/.]\w+[-/.]\d", line):
+            advice = " Write a date as 2031-10-05, and one with a time as 2031-10-05T23:59:00."
         raise UsageError(f"{path}: {line}: not valid TOML: {error}.{advice}") from None

@@ -39,12 +39,8 @@ class Edition:
 
     @cached_property
     def described(self) -> dict[str, Assignment]:
-        """Those that the kit's pages are true of. Those pages state an assignment's rules, so it must have them all."""
-        keys = {name: dict(each.rules).keys() for name, each in self.built_in.items()}
-        ids = {(name, check.id) for name, each in self.built_in.items() for check in each.checks}
-        # A course may well have a `lab1` of its own.
-        ours = (each for each in self.assignments if any((each.name, check.id) in ids for check in each.checks))
-        return {each.name: each for each in ours if dict(each.rules).keys() >= keys[each.name]}
+        """Those that the kit's pages are true of."""
+        return {each.name: each for each in self.assignments if _is_copy(each, self.built_in.get(each.name))}
 
     @cached_property
     def _conditions(self) -> dict[str, bool]:
@@ -146,6 +142,13 @@ def in_order(assignments: list[Assignment]) -> list[Assignment]:
     ordered = sorted(assignments, key=lambda each: [*menu, each.name].index(each.name))
     by_due = iter(sorted((each for each in ordered if each.due), key=lambda each: each.due or 0))
     return [next(by_due) if each.due else each for each in ordered]
+
+
+def _is_copy(assignment: Assignment, ours: Assignment | None) -> bool:
+    """A course's own may just have the same name. And our pages state the rules, so it must have them all."""
+    if ours is None or {check.id for check in ours.checks}.isdisjoint(check.id for check in assignment.checks):
+        return False
+    return dict(assignment.rules).keys() >= dict(ours.rules).keys()
 
 
 def _about(path: str) -> str:

@@ -40,7 +40,7 @@ def outputs_of(path: Path, shell: Any) -> dict[int, dict[str, str]]:
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             result = shell.run_cell(source)
         error = result.error_before_exec or result.error_in_exec
-        unanswered |= isinstance(error, NotImplementedError)
+        unanswered |= isinstance(error, NotImplementedError | EOFError)
         if isinstance(error, NotImplementedError | EOFError) or (unanswered and isinstance(error, NameError)):
             continue  # it needs the student's answer, or their typing
         if error and "raises-exception" in cell["metadata"].get("tags", ()):

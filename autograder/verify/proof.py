@@ -14,8 +14,10 @@ from autograder.errors import UsageError
 from autograder.kit.analysis.magics import parse_cell
 from autograder.kit.records.source import SourceFile, own_id
 from autograder.model import Assignment, Findings, Submission
+from autograder.release.bundle import files_beside
+from autograder.verify.kernel_faults import kernel_faults
 from autograder.verify.mutants import Mutant, mutants
-from autograder.verify.rehearsal import hand_in_faults, missing_imports, uses_helper
+from autograder.verify.rehearsal import hand_in_faults, uses_helper
 
 ADVICE = (
     "\nA survivor is a wrong answer that gets full marks, so add a case that it fails. If it is not wrong, list it in "
@@ -26,6 +28,11 @@ Finding = tuple[bool, str]  # does it hold, and what
 
 
 def check_basics(assignment: Assignment, workers: Workers) -> Iterator[Finding]:
+    if uses_helper(assignment):
+        files_beside(assignment)  # a slip in the markers would be behind any other failure
+        if not assignment.checks:
+            yield False, "no cell gives points: make each check an Autograder tests cell"
+            return
     yield True, f"the points add up to {plain_number(assignment.points)}"  # or it would not have loaded
     drifted = ", ".join(sync_notebooks(assignment, write=False))
     if drifted:
@@ -41,7 +48,7 @@ def check_basics(assignment: Assignment, workers: Workers) -> Iterator[Finding]:
     yield _finding(free, "the untouched release scores 0", "the untouched release passes or breaks:")
 
     if uses_helper(assignment) and not (faults or drifted):
-        problems = [*missing_imports(assignment)] or hand_in_faults(assignment).splitlines()
+        problems = [*kernel_faults(assignment)] or hand_in_faults(assignment).splitlines()
         yield _finding(problems, "the release's hand_in() passes the solution", "the release fails the solution:")
 
 

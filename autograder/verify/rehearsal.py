@@ -3,14 +3,10 @@
 import json
 import subprocess
 import sys
-from collections.abc import Iterator
 
 from autograder.course.load import source_cells
 from autograder.course.notebooks import SourceCell
 from autograder.course.reference import solved
-from autograder.kit.analysis.magics import parse_cell
-from autograder.kit.analysis.names import names_set, variables
-from autograder.kit.analysis.syntax_errors import UNREADABLE
 from autograder.kit.records.plan import is_header
 from autograder.kit.records.source import own_id
 from autograder.model import Assignment
@@ -25,22 +21,6 @@ def uses_helper(assignment: Assignment) -> bool:
     """An nbgrader assignment that has adopted nothing of ours has no `hand_in()` to try."""
     texts = (cell.text for book in assignment.notebooks for cell in book.cells)
     return any(part.kind != "notebook" for part in assignment.parts) or any(assignment.helper in text for text in texts)
-
-
-def missing_imports(assignment: Assignment) -> Iterator[str]:
-    """The grader brings the helper's names with it, but a student's kernel has only what a cell imports."""
-    for cells in source_cells(assignment).values():
-        known: set[str] = set()
-        for cell in (cell for cell in cells if cell.kind == "code"):
-            try:
-                tree = parse_cell(cell.released)[0]
-            except UNREADABLE:
-                continue
-            known.update(names_set(tree))
-            if "*" not in known and (lacking := sorted(variables(tree) & {"check", "hand_in"} - known)):
-                line = f"from {assignment.helper} import {', '.join(lacking)}"
-                yield f"{cell.where}: students cannot run this. Put `{line}` in a cell above it."
-                known.update(lacking)
 
 
 def hand_in_faults(assignment: Assignment) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 import zipfile
 
 import pytest
@@ -10,7 +11,7 @@ from autograder.course.files import packed
 from autograder.course.load import load_assignment
 from autograder.errors import UsageError
 from autograder.release.make import release
-from tests.commands import results_in, run, run_process
+from tests.commands import command, results_in, run, run_process
 from tests.files import write_files
 from tests.small_course import cell, notebook
 from tests.student import first_course
@@ -49,6 +50,7 @@ def cells(**answers):
         answer("total"),
         cell(TOTAL, id="total", points=3),
         answer("echo"),
+        cell('game = GAME = input("A lesson, which no check needs: ")'),
         cell(GAME),
         cell(ECHO, id="echo", points=5),
     ]
@@ -132,6 +134,8 @@ def test_verify_says_why_a_right_student_would_fail(tmp_path):
     assert "full marks" in said and "No such file or directory: 'long.txt'" in said
     course(tmp_path, hw_ipynb=notebook(*cells()).replace("import *", "import Ask, Game, Round, Sample"))
     assert "Put `from highcard_hw_3 import check`" in run("highcard", "verify", "--quick", cwd=tmp_path, status=1)
+    course(tmp_path, hw_ipynb=notebook(*cells()).replace("hw_3", "hw_2"))
+    assert "is highcard_hw_3, not highcard_hw_2" in run("highcard", "verify", "--quick", cwd=tmp_path, status=1)
 
 
 def test_the_release_hands_in_without_its_data_and_holds_nothing_private(tmp_path):
@@ -143,6 +147,12 @@ def test_the_release_hands_in_without_its_data_and_holds_nothing_private(tmp_pat
     write_files(folder, {"hw.ipynb": work(), "ledger.txt": "spoilt"})
     assert run_process("python", "highcard_hw_3.py", cwd=folder).stdout.count("1 of 1 visible tests pass") == 3
     assert zipfile.ZipFile(folder / "hw-3.zip").namelist() == ["hw.ipynb"]
+
+
+def test_its_game_can_be_played(tmp_path):
+    words = command("highcard", "play", "hw-3")
+    done = subprocess.run(words, cwd=course(tmp_path), input="go\nstop\n", capture_output=True, text=True, timeout=60)
+    assert done.stdout.endswith("Word? more\nWord? ")
 
 
 def test_a_backup_of_the_notebook_is_not_released(tmp_path):

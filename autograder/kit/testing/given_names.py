@@ -7,10 +7,12 @@ import functools
 from typing import Any
 
 from autograder.kit.analysis.magics import parse_cell
-from autograder.kit.analysis.names import names_bound, needed, variables
+from autograder.kit.analysis.names import DEFINITIONS, names_bound, names_set, reachable, variables
 from autograder.kit.analysis.syntax_errors import UNREADABLE
 from autograder.kit.records.plan import Plan
 from autograder.kit.testing.session import Session, recall
+
+STARTS = (ast.Assign, *DEFINITIONS)
 
 
 def with_given_names(names: dict[str, Any], plan: Plan, session: Session, source: str, visible: str) -> dict[str, Any]:
@@ -29,16 +31,36 @@ def with_given_names(names: dict[str, Any], plan: Plan, session: Session, source
 @functools.lru_cache(512)
 def _needed(plan: Plan, notebook: str, source: str, visible: str, known: frozenset[str]) -> list[ast.stmt]:
     """Of the statements above the check, those that set a name which it lacks."""
-    tree = parse_cell(source)[0]
-    own = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-    wanted = variables(tree) - own - known - vars(builtins).keys()
+    wanted = _free_names(parse_cell(source)[0]) - known - vars(builtins).keys()
     above = []
     for text, statements in _cells(plan, notebook) if wanted else ():
         if text == visible:
             break
         above += [node for node in statements if known.isdisjoint(names_bound(node))]
-    chosen = {node for nodes in needed(above, wanted).values() for node in nodes}
+
+    def setters(name: str) -> list[ast.stmt]:
+        """From its last fresh start, since a lesson further up may have used the same name."""
+        found = [node for node in above if name in names_set(node)]
+        starts = [n for n, node in enumerate(found) if isinstance(node, STARTS) and name in names_bound(node)]
+        return found[max(starts, default=0) :]
+
+    names = reachable(wanted, lambda name: [read for node in setters(name) for read in _reads(node)])
+    chosen = {node for name in names for node in setters(name)}
     return [node for node in above if node in chosen]
+
+
+def _reads(node: ast.stmt) -> set[str]:
+    counters = (each.target for each in ast.walk(node) if isinstance(each, ast.comprehension | ast.For))
+    return variables(node) - _parameters(node) - {name for each in counters for name in names_set(each)}
+
+
+def _free_names(tree: ast.Module) -> set[str]:
+    own = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    return variables(tree) - own - _parameters(tree) - {name for node in tree.body for name in names_bound(node)}
+
+
+def _parameters(tree: ast.AST) -> set[str]:
+    return {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
 
 
 @functools.lru_cache(32)

@@ -13,18 +13,19 @@ from autograder.course.scaffold import course_settings
 from autograder.course.sources import assignment_folders
 from autograder.errors import UsageError
 from autograder.kit.records.plan import helper_name
+from autograder.model import NbgraderSettings
 from autograder.storage import write_atomically
 
 ANSWER = '''def shout(text):
     """Return the text in capitals, with an exclamation mark at the end."""
-    ### BEGIN SOLUTION
+    ### {}
     return text.upper() + "!"
-    ### END SOLUTION'''
+    ### {}'''
 CHECK = """with check("shout: gives capitals and an exclamation mark"):
     expect('shout("hello")', "HELLO!")
-    ### BEGIN HIDDEN TESTS
+    ### {}
     expect('shout("Good day")', "GOOD DAY!", hint="Every word needs its capitals.")
-    ### END HIDDEN TESTS"""
+    ### {}"""
 WHY_HELD = "The handbook leaves this assignment out until `highcard release` has released it, and deleted this file.\n"
 
 
@@ -32,18 +33,18 @@ def make_assignment(course: Path, name: str) -> Path:
     """Returns its notebook. The helper file beside that lets the instructor run its checks in Jupyter."""
     if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,59}", name, re.ASCII):
         raise UsageError(f"{name!r} cannot be an assignment's name. Use letters, digits, - and _, as in hw3.")
-    folder = _folder_for(course, name)
+    config = read_config(course)
+    folder = _folder_for(course, name, config)
     if not is_course(course):
         write_atomically(course / SETTINGS, course_settings(course.resolve().name))
     write_atomically(folder / UNRELEASED, WHY_HELD)
     write_atomically(folder / f"{helper_name(name)}.py", PLAIN_HELPER)
-    write_atomically(path := folder / f"{name}.ipynb", json.dumps(_notebook(name), indent=1) + "\n")
+    write_atomically(path := folder / f"{name}.ipynb", json.dumps(_notebook(name, config), indent=1) + "\n")
     return path
 
 
-def _folder_for(course: Path, name: str) -> Path:
+def _folder_for(course: Path, name: str, config: NbgraderSettings) -> Path:
     """Where nbgrader looks, in a course that keeps its assignments there."""
-    config = read_config(course)
     for other, place in assignment_folders(course, config).items():
         if helper_name(other).casefold() == helper_name(name).casefold():
             raise UsageError(f"The course already has {other}, in {place}. Choose another name.")
@@ -56,13 +57,13 @@ def _folder_for(course: Path, name: str) -> Path:
     return folder
 
 
-def _notebook(name: str) -> dict[str, object]:
+def _notebook(name: str, config: NbgraderSettings) -> dict[str, object]:
     cells = [
         _cell("title", "markdown", f"# {name}\n\nRun each cell in turn with Shift+Enter."),
         _cell("setup", "code", f"from {helper_name(name)} import check, expect, hand_in"),
         _cell("task", "markdown", 'Write `shout(text)`. For example, `shout("hello")` returns `"HELLO!"`.'),
-        _cell("shout-answer", "code", ANSWER, solution=True),
-        _cell("shout-check", "code", CHECK, grade=True, locked=True, points=10),
+        _cell("shout-answer", "code", ANSWER.format(*config.solution), solution=True),
+        _cell("shout-check", "code", CHECK.format(*config.hidden_tests), grade=True, locked=True, points=10),
         _cell("finish", "markdown", "Save this notebook, and run the next cell. Hand in the ZIP file that it makes."),
         _cell("hand-in", "code", "hand_in()"),
     ]

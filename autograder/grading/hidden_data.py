@@ -22,4 +22,5 @@ def without_hidden_data(checks: Iterable[CheckResult], without_files: Iterable[C
             yield check
         else:
             problem = NOT_RUN if check.state == "error" else WITHHELD
-            yield replace(check, lines=(("Problem", problem), *(row for row in check.lines if row[0] in SAFE_LABELS)))
+            kept = (row for row in check.lines if row[0] in SAFE_LABELS)
+            yield replace(check, lines=(("Problem", problem), *kept), symptom="")  # which may name an error's class

@@ -17,12 +17,10 @@ from autograder.course.game_rules import SCHEMA, set_constants
 from autograder.course.placeholders import fill
 from autograder.course.sources import assignment_folders
 from autograder.errors import UsageError
-from autograder.model import Assignment
+from autograder.model import Assignment, NbgraderSettings
 from autograder.release.bundle import kit_modules
 from autograder.text import decode
 
-MARKERS = "(?:SOLUTION|HIDDEN TESTS|MARK SCHEME)"
-REGION = re.compile(rf"(?s)[#= ]*BEGIN {MARKERS}[^\n]*\n(.*?)[#= ]*END {MARKERS}")
 IMPORT = re.compile(r"(?m)^[ \t]*(?:import|from) (?!assignments|solutions|\.).*")  # anyone writes the same ones
 PUBLIC_FILES = ("__init__.py", "rubric.toml", SCHEMA)
 PIECE = 30  # characters, without white space: shorter code is written the same way by anyone
@@ -108,7 +106,7 @@ def _texts(course: list[Assignment]) -> Iterator[tuple[str, str]]:
     folders = assignment_folders(root, course[0].nbgrader)
     for name, folder in folders.items():
         for path in files_in(folder):
-            yield from _own_texts(path, folder, named.get(name))
+            yield from _own_texts(path, folder, named.get(name), region_pattern(course[0].nbgrader))
     for path in (path for path in course_files(root) if not any(map(path.is_relative_to, folders.values()))):
         owner = named.get(path.relative_to(root).parts[1])
         if (text := _text_of(path)) and path.name not in PUBLIC_FILES:
@@ -117,13 +115,15 @@ def _texts(course: list[Assignment]) -> Iterator[tuple[str, str]]:
             yield from (("", said) for said in _constants(text))  # the handbook records games, with their messages
 
 
-def _own_texts(path: Path, folder: Path, owner: Assignment | None) -> Iterator[tuple[str, str]]:
+def _own_texts(
+    path: Path, folder: Path, owner: Assignment | None, region: re.Pattern[str]
+) -> Iterator[tuple[str, str]]:
     """Of one file of an assignment. If that is held back, only what it would never release counts as private."""
     text, inner = _text_of(path), path.relative_to(folder).as_posix()
     name = f"{folder.parent.name}/{folder.name}/{inner}"
     if path.suffix == ".ipynb" and path.parent == folder:
         with contextlib.suppress(*([] if owner else [ValueError, LookupError, TypeError])):
-            yield from (each for each in _cells(name, text, owner) if owner or each[0])
+            yield from (each for each in _cells(name, text, owner, region) if owner or each[0])
     elif owner and inner in (f"{owner.helper}.py", *owner.files, *starter_files(owner)):
         yield "", text + set_constants(text, dict(owner.rules), name)
     elif is_hidden(inner) or (owner and path.name not in PUBLIC_FILES):
@@ -135,18 +135,24 @@ def _text_of(path: Path) -> str:
     return "" if b"\0\0\0" in data else decode(data).text
 
 
-def _cells(name: str, notebook: str, owner: Assignment | None) -> Iterator[tuple[str, str]]:
+def region_pattern(config: NbgraderSettings) -> re.Pattern[str]:
+    pairs = (config.solution, config.hidden_tests, config.mark_scheme)
+    begin, end = ("|".join(map(re.escape, markers)) for markers in zip(*pairs, strict=True))
+    return re.compile(rf"(?s)[#= ]*(?:{begin})[^\n]*\n(.*?)[#= ]*(?:{end})")
+
+
+def _cells(name: str, notebook: str, owner: Assignment | None, region: re.Pattern[str]) -> Iterator[tuple[str, str]]:
     for number, cell in enumerate(json.loads(notebook)["cells"], 1):
         source = "".join(cell["source"])
         filled = source
         with contextlib.suppress(UsageError):  # braces that are no placeholder
             filled = fill(source, owner, name) if owner else source
         for version, text in {"": filled, **({" as saved": source} if source != filled else {})}.items():
-            regions = REGION.findall(text)
+            regions = region.findall(text)
             if cell.get("metadata", {}).get("nbgrader", {}).get("solution") and not regions:
                 regions, text = [text], ""
             yield from ((f"{name}, cell {number}{version}, region {n}", each) for n, each in enumerate(regions, 1))
-            yield "", REGION.sub("", text)
+            yield "", region.sub("", text)
 
 
 def readable(name: str, data: bytes, library: bool = False) -> bytes:

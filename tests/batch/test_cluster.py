@@ -13,6 +13,7 @@ from autograder.course.load import BUILT_IN
 from benchmarks.ordinary_course import notebook
 from tests.commands import autograde, command, results_in, run_process, run_unchecked
 from tests.files import write_files
+from tests.instructor import test_one_notebook as one_notebook
 from tests.nbgrader_course.courses import answer, plain
 from tests.poker.programs import course_of, program
 
@@ -98,3 +99,10 @@ def test_the_cache_goes_by_the_workers_python(cluster, tmp_path):
         assert not reused()
     finally:
         cluster.run(pretend, None)
+
+
+@pytest.mark.journey
+def test_workers_get_an_assignments_data_files(cluster, tmp_path):
+    write_files(one_notebook.course(tmp_path), {"class/ada/hw.ipynb": one_notebook.work()})
+    flags = ("--course", tmp_path, "--scheduler", cluster.scheduler.address)
+    assert autograde(tmp_path / "class", tmp_path / "grades", *flags)["ada"]["total"] == 10

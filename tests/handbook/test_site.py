@@ -15,7 +15,7 @@ import pytest
 
 from autograder.course.load import BUILT_IN, load_course, source_cells
 from autograder.handbook.build import QuietHandler
-from autograder.handbook.leaks import REGION, Secrets, readable, squeezed
+from autograder.handbook.leaks import Secrets, readable, region_pattern, squeezed
 from tests.files import write_files
 
 COURSE = load_course()
@@ -42,7 +42,7 @@ def test_every_private_text_would_be_noticed_in_a_download(tmp_path, secrets):
 
 def test_a_source_notebook_would_be_noticed_in_a_page_and_in_the_search_index(tmp_path, secrets):
     cells = json.loads((BUILT_IN / "assignments/poker/calchand.ipynb").read_bytes())["cells"]
-    code = [text for cell in cells if REGION.search(text := "".join(cell["source"]))]
+    code = [text for cell in cells if region_pattern(COURSE[0].nbgrader).search(text := "".join(cell["source"]))]
     (tmp_path / "docs").mkdir()
     (tmp_path / "docs/index.md").write_text("".join(f"```python\n{text}\n```\n" for text in code), encoding="utf-8")
     config = "site_name: Leaky\ntheme: {name: material, font: false}\nmarkdown_extensions: [pymdownx.superfences]"

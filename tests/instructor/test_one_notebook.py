@@ -10,6 +10,7 @@ import pytest
 from autograder.course.files import packed
 from autograder.course.load import load_assignment
 from autograder.errors import UsageError
+from autograder.grading.hidden_data import WITHHELD
 from autograder.release.make import release
 from tests.commands import command, results_in, run, run_process
 from tests.files import write_files
@@ -114,7 +115,7 @@ def test_marks_rest_on_the_instructors_data_and_nothing_unstated_is_charged(grad
 def test_feedback_shows_values_but_none_from_a_hidden_file(graded):
     here, results = graded
     pages = {student: (here / "grades" / row["feedback"]).read_text() for student, row in results.items()}
-    assert "lottery" not in pages["shows"] and "Read every line." in pages["shows"]
+    assert "lottery" not in pages["shows"] and WITHHELD in pages["shows"]
     assert "3 tea" in pages["own_copy"]
 
 
@@ -147,6 +148,15 @@ def test_the_release_hands_in_without_its_data_and_holds_nothing_private(tmp_pat
     write_files(folder, {"hw.ipynb": work(), "ledger.txt": "spoilt"})
     assert run_process("python", "highcard_hw_3.py", cwd=folder).stdout.count("1 of 1 visible tests pass") == 3
     assert zipfile.ZipFile(folder / "hw-3.zip").namelist() == ["hw.ipynb"]
+
+
+def test_gradescope_gets_the_data_and_keeps_it_hidden(graded, tmp_path):
+    run("highcard", "gradescope", "hw-3", "--course", graded[0], cwd=tmp_path)
+    zipfile.ZipFile(tmp_path / "hw-3-gradescope.zip").extractall(tmp_path / "source")
+    shutil.copytree(graded[0] / "class/shows", tmp_path / "submission")
+    run("python", "-m", "autograder.gradescope.run", tmp_path, "hw-3", cwd=tmp_path / "source")
+    results = (tmp_path / "results/results.json").read_text()
+    assert json.loads(results)["score"] == 7 and WITHHELD in results and "lottery" not in results
 
 
 def test_its_game_can_be_played(tmp_path):

@@ -188,10 +188,18 @@ class Loader:
         for statement in self.program.statements[file]:
             if played_in is not None and (statement.calls_main or statement.place.cell != played_in):
                 break  # the game is over; the rest is another go, or a trial
-            self._try_statement(statement, module, must_work=lambda: self.limiter.prompted)
+            with self.loading() if self._asks_for_something_else(statement) else contextlib.nullcontext():
+                self._try_statement(statement, module, must_work=lambda: self.limiter.prompted)
             if statement.calls_main and self.limiter.prompted:
                 played_in = statement.place.cell
         return module
+
+    def _asks_for_something_else(self, statement: Statement) -> bool:
+        """A lesson or another item's script may have questions, and those are not the game's."""
+        if self.program.in_a_script(statement.place):
+            return True
+        is_lesson = statement.given and statement.acts and not statement.calls_main
+        return is_lesson and "main" in self.program.defined_in(statement.place.file)
 
     def _new_module(self, file: str, name: str) -> ModuleType:
         module = self.modules[file] = sys.modules[name] = ModuleType(name)  # dataclasses and pickle look it up there

@@ -142,10 +142,11 @@ def refuse_bad_python(cell: SourceCell) -> None:
         try:
             parse_cell(text)
         except SyntaxError as error:
-            which = "" if text == cell.source else " once its hidden tests are removed"
-            raise UsageError(
-                f"{cell.where}, line {error.lineno}: {cell.id} is not Python{which}: {error.msg}"
-            ) from None
+            start = f"{cell.where}, line {error.lineno}: {cell.id} is not Python"
+            if text == cell.source:
+                raise UsageError(f"{start}: {error.msg}") from None
+            advice = "To hide a whole check, put its `with` line among the hidden tests too."
+            raise UsageError(f"{start} once its hidden tests are removed: {error.msg}. {advice}") from None
 
 
 def blank_header(markdown: str) -> str:

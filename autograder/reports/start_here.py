@@ -34,7 +34,9 @@ def _definitions(cause: Cause, assignment: Assignment | None, submission: Submis
     for part in assignment.parts if assignment else ():
         file = files.get(submission.parts.get(part.name, ""))
         if part.name in cause.items and part.functions and file:
-            yield from filter(None, [definition_in(file, part.functions[0])])
+            method = part.methods[0].partition(".")[2] if len(part.methods) == 1 else ""
+            places = (definition_in(file, name) for name in (method, part.functions[0]) if name)
+            yield from [*filter(None, places)][:1]
 
 
 def _code_at(place: Place, files: Sequence[SourceFile]) -> str:

@@ -1,6 +1,7 @@
 """Grades the reference, the untouched release and every mutant, and reports what should not be."""
 
 import dataclasses
+import json
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 
@@ -22,7 +23,7 @@ from autograder.verify.rehearsal import hand_in_faults, uses_helper
 ADVICE = (
     "\nA survivor is a wrong answer that gets full marks, so add a case that it fails. If it is not wrong, list it in "
     "equivalent.toml, beside the notebook:\n"
-    '[harmless]\nreason = "Why it is."\nmutants = ["what follows its line number"]'
+    '[harmless]\nreason = "Why it is."\nmutants = [{}]'
 )
 Finding = tuple[bool, str]  # does it hold, and what
 
@@ -104,17 +105,18 @@ def check_mutants(assignment: Assignment, workers: Workers, progress: Callable[[
         fates[mutant] = future.result()
     excused = _read_equivalents(assignment)
     kept = {mutant.name: mutant for mutant, fate in fates.items() if fate == "passed"}
-    for name in (name for name in kept if name not in excused):
+    survivors = [name for name in kept if name not in excused]
+    for name in survivors:
         yield False, f"survivor at line {kept[name].line}: {name}"
     for mutant in (mutant for mutant, fate in fates.items() if fate == "error"):
         yield False, f"a test breaks on the mutant at line {mutant.line}: {mutant.name}"
     for name in sorted(excused.keys() - kept.keys()):
         yield False, f"equivalent.toml lists a mutant that is gone, or now loses points: {name}"
-    unexplained = len(kept.keys() - excused.keys())
+    advice = ADVICE.format(json.dumps(survivors[0], ensure_ascii=False)) if survivors else ""
     yield (
-        not unexplained,
-        f"{len(every)} mutants: {len(every) - len(kept)} lose points, {len(kept) - unexplained} keep every stated rule "
-        f"(equivalent.toml says why), {unexplained} survive{ADVICE if unexplained else ''}",
+        not survivors,
+        f"{len(every)} mutants: {len(every) - len(kept)} lose points, {len(kept) - len(survivors)} keep every stated "
+        f"rule (equivalent.toml says why), {len(survivors)} survive{advice}",
     )
 
 

@@ -212,3 +212,23 @@ def test_a_new_assignment_verifies_and_waits_for_its_release_and_its_date(tmp_pa
     said, text = site()
     assert "Held back: hw-3, until a build on or after 2999-01-31 00:00" in said
     assert "shout" in text and "Ledgers" not in text
+
+
+def test_a_check_can_be_hidden_whole_and_feedback_points_at_the_method(tmp_path):
+    code = "class Card:\n    def room(self):\n        ### BEGIN SOLUTION\n        return 3\n        ### END SOLUTION"
+    start, end = "### BEGIN HIDDEN TESTS", "### END HIDDEN TESTS"
+    opening, body = 'with check("room: is three"):', '    expect("Card().room()", 3)'
+
+    def cells(code, *test):
+        answer, test = cell(code, id="card", answer=True), cell("\n".join(test), id="three", points=2)
+        return notebook(cell("from highcard_desk import check, expect"), answer, test)
+
+    write_files(tmp_path, {"assignments/desk/desk.ipynb": cells(code, opening, start, body, end)})
+    assert "put its `with` line among" in run("highcard", "verify", "--quick", cwd=tmp_path, status=2)
+    write_files(tmp_path, {"assignments/desk/desk.ipynb": cells(code, start, opening, body, end)})
+    run("highcard", "verify", "--quick", cwd=tmp_path)
+    write_files(tmp_path, {"work/ada/desk.ipynb": cells(code.replace("return 3", "return [3][0] * 700"), "")})
+    run("autograde", "work", "--jobs", "1", cwd=tmp_path)
+    (ada,) = results_in(tmp_path / "grades").values()
+    page = (tmp_path / "grades" / ada["feedback"]).read_text(encoding="utf-8")
+    assert ada["total"] == 0 and "class Card" not in page[: page.index("<h2>Points")].partition("Look at")[2]

@@ -47,7 +47,7 @@ def test_a_loop_that_runs_too_far_is_not_asked_whether_it_goes_far_enough():
 @pytest.mark.parametrize(
     ("code", "symptom", "said"),
     [
-        ("def c4_row_finder(board):\n    return 5", "the call does not fit the def", "parameters"),
+        ("def c4_row_finder(board):\n    return 5", "the call does not fit the def", "`def` line"),
         ("def c4_row_finder(board, column):\n    print(5)", "returns None", "Printing is not returning"),
         ("def c4_row_finder(board, column):\n    return '5'", "the result has the wrong form", "is text, but"),
         ("def c4_row_finder(board, column):\n    return board[9]", "stops with IndexError", "past the end"),

@@ -99,10 +99,10 @@ def write_data(files: Iterable[DataFile]) -> None:
 
 
 def definition_in(file: SourceFile, name: str) -> Place | None:
-    """The last line that defines this function or class. The code need not parse."""
+    """The last line that defines this function, method or class. The code need not parse."""
     for cell in reversed(file.cells):
         for number, line in reversed([*enumerate(cell.text.split("\n"), 1)]):
-            if cell.kind == "code" and re.match(rf"(?:def|class) +{re.escape(name)}\b", line):
+            if cell.kind == "code" and re.match(rf"\s*(?:def|class) +{re.escape(name)}\b", line):
                 return Place(file.name, cell.number, number)
     return None
 

@@ -58,24 +58,27 @@ EXPLANATIONS = {
 # By the class of the error. The handbook's page on errors says more.
 ERROR_HINTS = {
     "IndexError": "An index is past the end of its list. The last index is the length less 1. Does a loop run too far?",
-    "KeyError": "The dictionary has no such key. Is it spelt just as where the dictionary was made, capitals too?",
+    "KeyError": "The dictionary has no such key. Is it spelt as where it was put in, and has it been put in yet?",
     "UnboundLocalError": "The function reads this variable before it has set it. Is it set on every way to this line?",
-    "NameError": "Python does not know that name here. Check its spelling, and that it is set or imported first.",
-    "AttributeError": "The value before the dot is not of the type that this line takes it for. Print it to see.",
+    "NameError": "Python does not know that name. Is it spelt right, and always set before this? Text needs quotes.",
+    "AttributeError": "What stands before the dot has no such name. Print it: is it None, or a method without its ()?",
+    "ValueError": "A function such as int() got a value that it cannot use. Check the value first, or use `try`.",
+    "FileNotFoundError": "No file has that name. Print what you give to open(): a variable needs no quotes.",
     "TypeError": "A value on this line is not of the type that the line needs. Print each one's type() to see.",
     "ZeroDivisionError": "Something is divided by 0. Deal with that case before you divide.",
 }
 STUB = Diagnosis(UNWRITTEN, "This line only held the place for your code. Delete it.")
 ARGUMENTS = Diagnosis(
     "the call does not fit the def",
-    "The call's arguments do not fit the parameters in the `def` line. Compare the two.",
+    "Compare the call with the `def` line: each value needs a name in its brackets. A method's first name is `self`.",
 )
 NO_INIT = Diagnosis(
     "no __init__", "Python found no `__init__` in this class. Its name has two underscores on each side."
 )
 UNUSABLE = Diagnosis(
     "the result has the wrong form",
-    "The check could not use what your code gave it. Are its type, names and keys just as the notebook asks?",
+    "The check could not use what your code gave it. Are its type, names and keys just as the notebook asks? "
+    "An object keeps only what is set on `self`.",
 )
 REFUSED = Diagnosis(
     "refuses a good call", "This call is a good one, so it must not be refused. Which of your conditions turns it away?"

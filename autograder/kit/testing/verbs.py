@@ -43,7 +43,8 @@ def expect(text: str, expected: Any, hint: str = "", show: Show = repr, **option
     """The text's last line has this value. `options` are those of `attempt`."""
     run = attempt(text, **options)
     if run.problem:
-        run.fail(("Expected", shorten(show(expected))))
+        asked = "It asked another question, but it should have returned by now." if run.waiting else ""
+        run.fail(("Problem", asked), ("Expected", shorten(show(expected))), hint=hint)
     if not same(run.value, expected):
         if "(" not in text.strip().rpartition("\n")[2]:  # a variable, which no `return` could mend
             right = None if run.value is None else expected

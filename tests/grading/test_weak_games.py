@@ -179,3 +179,11 @@ def test_a_mended_crash_leaves_no_check_open_for_the_other_mistakes():
     )
     result = mark(*work, only="blackjack")
     assert result.items["blackjack"].earned == 45 * 0.75 - 3 and not result.open
+
+
+@pytest.mark.parametrize("start", ["", "main()", 'if __name__ == "__main__":\n    main()'])
+def test_a_game_that_is_still_the_stub_is_0_and_waits_for_nobody(start):
+    stub = f'def main():\n    """Play."""\n    # YOUR CODE HERE\n    raise NotImplementedError()\n\n\n{start}\n'
+    result = mark("poker", program() | {"poker.py": stub}, only="poker")
+    checks = [check for check in result.checks if check.part == "poker"]
+    assert {(check.state, check.earned, check.symptom) for check in checks} == {("failed", 0, "not written yet")}

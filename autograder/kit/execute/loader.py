@@ -325,7 +325,11 @@ class Loader:
         in_its_cell.sort(key=lambda error: function_above(self.program.texts[error[0][:2]], error[0].line) != name)
         for place, message in in_its_cell or (errors if name == "main" else []):
             return self.program.problem("unparsed", f"Python cannot read the code. {message}", place)
+        # An untouched stub is left out of the program. To call it shows only that it is not written.
+        is_stub = any(heading.search(text) for (holder, _), text in self.program.texts.items() if holder == file)
         for problem in self.skipped:
+            if is_stub and problem.detail.startswith(f"NameError: name '{name}'"):
+                continue
             if problem.place and problem.place.file == file and (name == "main" or heading.search(problem.line)):
                 return problem
         for other in self.program.defined_in(file).values():

@@ -13,6 +13,7 @@ while True:
     guess = int(input("Guess, and I say higher or lower: "))
     if guess == secret:
         break
+    print(["Ha!", "Ho!"][random.randint(0, 1)])
     print("Too low! HIGHER!" if guess < secret else "Too high! LOWER!")
 print(f"{secret} it is, in {tries} goes.")"""
 FINDING = """def find_the_word(word):
@@ -59,7 +60,7 @@ RIGHT = {
         "door": 'if input("Open? Say: ") != "sesame":\n    print("LOCKED")\nelse:\n    print("Unlocked: it opens")',
         "table": "n = int(input())\nx = n\nwhile x <= 10 * n:\n    print(x, end=',')\n    x += n",
         "pyramid": "rows = int(input())\ncans = rows * (rows + 1) / 2",
-        "die": "throw = 0\nwhile throw not in range(1, 7):\n    throw = int(input())",
+        "throw": "throw = 0\nwhile throw not in range(1, 7):\n    throw = int(input())",
         "guessing": GUESSING,
     },
     "lab3": {
@@ -94,7 +95,7 @@ WRONG = {
         ("door", '== "sesame"', '== "sesame" or "Sesame"', "'locked'"),
         ("ticket", "elif", "if", "Children under 5"),
         ("table", "11", "10", "range stops before"),
-        ("die", "while", "if", "Use while, not if"),
+        ("throw", "while", "if", "Use while, not if"),
         ("guessing", "int(input", "str(input", "TypeError"),
     ],
     "lab3": [

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from autograder.course.load import BUILT_IN, assignment_names
-from tests.built_in import as_files, solved_notebooks
+from tests.built_in import as_files, assignment, solved_notebooks
 from tests.environments import environment_without_the_project
 from tests.files import write_files
 from tests.poker.programs import program
@@ -54,7 +54,7 @@ def test_from_a_built_wheel(tmp_path):
     results = json.loads((tmp_path / "grades/results.json").read_bytes())["results"]
     totals = {row["student"]: row["total"] + row["open"] for row in results}
     assert totals.pop("copier") == 0 or "OFF" in said
-    assert totals == {f"{name}-student": 100 for name in NAMES}
+    assert totals == {f"{name}-student": assignment(name).points for name in NAMES}
 
 
 @pytest.mark.skipif(not (shutil.which("git") and (BUILT_IN / ".git").exists()), reason="needs a git checkout")
@@ -62,6 +62,6 @@ def test_from_a_built_wheel(tmp_path):
 def test_from_a_git_url(tmp_path):
     scripts = installed(f"git+{BUILT_IN.as_uri()}", tmp_path)
     said = succeed(scripts / "highcard", "verify", "--quick", cwd=tmp_path)
-    assert said.count("the reference scores full marks") == 4
+    assert said.count("the reference scores full marks") == len(NAMES)
     write_files(tmp_path / "ada", program())
     assert "100" in succeed(scripts / "autograde", "ada", cwd=tmp_path)

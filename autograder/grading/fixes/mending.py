@@ -14,7 +14,6 @@ from autograder.grading.fixes.search import Search, losses
 from autograder.grading.fixes.spelling import Respelling, charged, respelt, spelling_fix
 from autograder.grading.fixes.trials import BUDGET, SearchOver, Start, rewrites
 from autograder.grading.interfaces import with_other_interfaces
-from autograder.grading.interfaces import with_other_interfaces
 from autograder.grading.submission_run import SubmissionRun
 from autograder.kit.testing.runs import CannotRun
 from autograder.model import CheckResult, Fix, Part, Submission

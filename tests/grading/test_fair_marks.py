@@ -35,9 +35,44 @@ OFF = {
     "1/connect4/switch-before-win-test": 1,
     "1/connect4/draw-test-not-called": Decimal("1.75"),
     "1/connect4/checker-spins-and-always-player-one-wins": 6,
+    "2/poker/tens-win-and-capital-answers-refused": 1,
+    "2/poker/unsorted-scores-and-stale-rank": 1.5,
+    "2/poker/straight-by-spread-only": 2.5,
+    "2/poker/winner-keeps-the-stake": 1,
+    "2/blackjack/winnings-overwritten": 1,
+    "2/blackjack/bust-message-adds-int-to-text": 1,
+    "2/blackjack/loss-sign-and-no-checks": 1,
+    "2/connect4/start-takes-small-y": 1,
+    "2/connect4/shared-rows-and-three-more": 2,
+    "3/poker/five-bugs-across-files": 1.5,
+    "3/poker/straight-by-spread-alone": 2.5,
+    "3/poker/ace-low-straight-and-flush-first": 1,
+    "3/blackjack/finish-message-crashes-on-bust": 1,
+    "3/blackjack/no-checks-and-three-rule-bugs": 1,
+    "3/blackjack/first-rounds-bets-reused": 1,
+    "3/connect4/row-finder-misses-top": 1,
+    "3/connect4/lowercase-y-and-tie": 1,
+    "3/connect4/three-bugs-never-sees-a-win": 1,
 }
 # Open points count as fair, so no other program may have them.
-LEFT_OPEN = {"1/connect4/start-flipped-to-lower", "1/blackjack/stand-and-push"}
+# Open points count as fair, so no other program may have them.
+LEFT_OPEN = {
+    "1/connect4/start-flipped-to-lower",
+    "1/blackjack/stand-and-push",
+    "2/poker/deal-gives-card-only-print-gives-text",
+    "2/poker/calchand-returns-names",
+    "2/blackjack/functions-take-other-arguments",
+    "2/blackjack/check-turned-round-and-move-as-letter",
+    "2/blackjack/stand-for-stick-throughout",
+    "2/connect4/global-board-no-parameter",
+    "2/connect4/checkers-answer-true-or-false",
+    "3/poker/dealcard-and-printcard-own-interface",
+    "3/poker/calchand-returns-names",
+    "3/blackjack/amount-first-and-keep-drawing",
+    "3/blackjack/card-functions-trade-arguments",
+    "3/connect4/zero-based-columns",
+    "3/connect4/own-interfaces-game-works",
+}
 CASES = {
     f"{folder.parent.name}/{folder.name}/{case.name}": (folder.name, case)
     for folder in sorted(SETS.glob("*/*/"))

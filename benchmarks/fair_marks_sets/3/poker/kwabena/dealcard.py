@@ -1,0 +1,17 @@
+# Name: Kwabena Tull
+# Course: Intro to Programming
+# Assignment: Homework 7
+# Email: ktull4@example.edu
+
+
+def dealcard(deck):
+    """Takes the top card off and gives it back with the deck."""
+    if type(deck) is not list:
+        raise TypeError("not a list")
+    if len(deck) < 1:
+        raise ValueError("deck is empty")
+    for c in deck:
+        if type(c) is not dict or "suit" not in c or "value" not in c or "score" not in c:
+            raise TypeError("not a card")
+    top = deck.pop(0)
+    return top, deck

@@ -5,6 +5,7 @@ asks for. A notebook's other graded cells are one more item, which is graded as 
 """
 
 import ast
+import functools
 import re
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -204,6 +205,7 @@ def _asks(statements: list[ast.stmt]) -> bool:
     return any("input" in variables(node) for node in [*acting, *(each for nodes in called.values() for each in nodes)])
 
 
+@functools.lru_cache(512)  # each test asks about every answer above it
 def _statements(cell: SourceCell) -> list[ast.stmt]:
     try:
         return parse_cell(cell.source)[0].body

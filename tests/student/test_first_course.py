@@ -133,3 +133,8 @@ def test_stock_nbgrader_agrees(folder):
     write_files(folder, {"bank.ipynb": answered(folder, swap="left = right")})
     done = subprocess.run([sys.executable, "-m", "nbgrader", "validate", "bank.ipynb"], cwd=folder, capture_output=True)
     assert done.stdout.count(b"Not yet") == 1 and b"Not yet: swap" in done.stdout, done.stdout.decode()
+
+
+@pytest.mark.parametrize("answer", [None, "class Account\n    pass"])
+def test_the_references_methods_stand_in_even_where_there_is_no_class(bank, release, answer):
+    assert lost(bank, answered(release, account=answer)) == {"account", "deposit"}

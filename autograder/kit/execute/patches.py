@@ -45,6 +45,8 @@ class Patches:
 
     def apply(self, name: str, function: Any) -> Any:
         """The version of the student's function or class to use."""
+        if hasattr(function, "unwritten") and any(each.startswith(f"{name}.") for each in self.fallback):
+            function = self.classes.get(name) or type(name, (), {})  # for the reference's methods to go in
         if isinstance(function, type) and name not in self.feed:
             if self.classes.get(name) is not function:
                 self.classes[name] = self._with_reference_members(name, function)

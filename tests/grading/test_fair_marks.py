@@ -55,7 +55,6 @@ OFF = {
     "3/connect4/three-bugs-never-sees-a-win": 1,
 }
 # Open points count as fair, so no other program may have them.
-# Open points count as fair, so no other program may have them.
 LEFT_OPEN = {
     "1/connect4/start-flipped-to-lower",
     "1/blackjack/stand-and-push",

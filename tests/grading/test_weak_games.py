@@ -5,6 +5,7 @@ from functools import cache
 
 import pytest
 
+from autograder.reports.causes import causes_of
 from tests.blackjack.programs import FLAT
 from tests.built_in import assignment
 from tests.connect4.programs import PLAIN
@@ -159,6 +160,12 @@ HALF_WRITTEN = {
 def test_a_half_written_game_earns_just_its_first_steps(name, end):
     work, passed, failed = HALF_WRITTEN[name]
     assert_states(work(f"        {end}\n"), passed=passed, failed=failed)
+
+
+def test_a_half_written_game_is_told_once_that_it_ends_too_soon():
+    work, _, failed = HALF_WRITTEN["no move of Connect 4"]
+    first = causes_of(assert_states(work("        break\n"), failed=failed))[0]
+    assert first.title.endswith(": the game ends too soon") and len(first.checks) > 2
 
 
 @pytest.mark.parametrize(

@@ -32,8 +32,8 @@ def capped(part: Part, submission: Submission, fix: Fix, steps: Sequence[Mended]
     for step in steps:  # one within its cap gets nothing back, but its open checks now have a known cause
         cap = min(fix_cap(part) * step.edits, _lost(step.checks))
         note = (
-            f"{edits} would mend this: look for {' and '.join(dict.fromkeys(fix.kinds))}. The checks that "
-            f"are mended together lose only {plain_number(cap)} of {part.name}'s points."
+            f"{edits} would mend this: look for {' and '.join(dict.fromkeys(fix.kinds))}. So the checks "
+            f"that fail because of it together lose only {plain_number(cap)} of {part.name}'s points."
         )
         for check in _sharing(step.checks, cap):
             lines = (*check.lines, (SLIP, shown))

@@ -336,7 +336,7 @@ class Loader:
             if other.name != name and other.name not in self.program.plan.functions and is_near_miss(other.name, name):
                 detail = f"There is no {name}, but there is {other.name}. The name must be spelt as in the notebook."
                 return self.program.problem("misnamed", detail, other.place)
-        return Problem("missing", f"{name} is not written yet in {file}.")
+        return Problem("missing", f"{name} is not written yet in {file}{'' if is_stub else ', or has another name'}.")
 
     def unwritten(self, name: str) -> Callable[..., NoReturn]:
         """Takes a missing function's place, so that importing it works and calling it says what is wrong."""

@@ -150,6 +150,7 @@ class Game:
                 best = self.learner.search(scenario, known, game)
                 game = best.game if best.trouble is None or not best.changes.size else game
             game.lost, game.blind, game.blocker = lost, blind, blocker
+            game.always_stops_short = all(sample.stops_short for sample in samples)
             game.unstacked = () if scenario.deal else unstacked  # a test with a deal of its own is about the dealing
             game.setting = self.runner.setting(scenario, game)
             if not game.answers:

@@ -4,11 +4,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, NoReturn
 
 from autograder.kit.records.messages import Problem
+from autograder.kit.testing.explanations import Diagnosis
 from autograder.kit.testing.player.declarations import Ask, Step
 from autograder.kit.testing.player.dialogue import Dialogue
 from autograder.kit.testing.player.turns import wrongly_named
 from autograder.kit.testing.runs import CheckFailed, FeedbackRow, Run, Unreached
 from autograder.kit.testing.script import BadAnswer
+
+ENDS_TOO_SOON = Diagnosis(
+    "the game ends too soon", "Is the next step of the game written yet? If it is, see why the game never gets there."
+)
 
 
 class Departure(NamedTuple):
@@ -40,6 +45,7 @@ class Play(Run):
         self.lost = False  # the player could not follow this program through its samples either
         self.blind = False  # nor did it see any of their facts, so it may have given no answer in the right place
         self.blocker: Problem | None = None  # a crash that no game gets past
+        self.always_stops_short = False  # in every sample too
         self.unstacked: Sequence[FeedbackRow] = ()  # the evidence, if the program does not play with the test's cards
 
     @property
@@ -56,6 +62,12 @@ class Play(Run):
     def crashed(self) -> bool:
         """Did it stop with an error? A line that only holds the place for code is where an unfinished game ends."""
         return self.problem is not None and not self.waiting and "NotImplementedError" not in self.problem.errors
+
+    @property
+    def stops_short(self) -> bool:
+        """Did it end by itself before the last question that the rules call for?"""
+        asked_for = [index for index, step in enumerate(self.steps) if step.question != self.optional]
+        return not self.problem and bool(asked_for) and asked_for[-1] not in self.turns
 
     @property
     def rounds_begun(self) -> int:
@@ -117,9 +129,14 @@ class Play(Run):
     def fail(self, *lines: FeedbackRow, hint: str = "", upto: int | None = None, right: Any = None) -> NoReturn:
         if self.unstacked and (self.waiting or not self.problem):
             raise Unreached([*self.unstacked])
+        symptom = ""
+        if self.stops_short and (upto is None or upto >= len(self.answers)):
+            lines = (("Problem", "Your program ended here."), *lines)
+            symptom, hint = ENDS_TOO_SOON if self.always_stops_short else ("", hint)
         try:
             super().fail(*lines, hint=hint, upto=upto, right=right)
         except CheckFailed as failure:
+            failure.symptom = failure.symptom or symptom
             if (self.blind and self.waiting) or (self.blocker and failure.place == self.blocker.place):
                 raise Unreached(failure.lines, failure.place, failure.symptom) from None
             raise

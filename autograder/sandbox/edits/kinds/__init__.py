@@ -20,7 +20,7 @@ KINDS: dict[str, Callable[[Slot, Scope], Edits]] = {
     "a function or method that is not called": names.not_called,
     "a wrong or misspelt name": names.wrong_name,
     "a name or key that is misspelt each time": names.throughout,
-    "a dropped name or result": names.dropped,
+    "a result that is not kept, or a name that is left out": names.dropped,
     "one list shared in several places": sequences.shared_list,
     "an item, a list and a tuple mixed up": sequences.item_or_list,
     "an item and its position mixed up": sequences.index,

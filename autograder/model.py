@@ -13,8 +13,8 @@ from autograder.kit.records.plan import helper_name
 from autograder.kit.records.source import DataFile, Notebook, Place, SourceFile
 from autograder.notes import Note, StoredNote
 
-ItemKind = Literal["function", "script", "game", "text"]
-PartKind = ItemKind | Literal["notebook"]  # the last is a notebook's plain cells, graded as nbgrader does
+RubricKind = Literal["function", "script", "game", "text"]
+ItemKind = RubricKind | Literal["notebook"]  # the last is a notebook's plain cells, graded as nbgrader does
 LoopSetting = Literal["intentional", "caught", "strict"]
 UnreachedSetting = Literal["open", "zero"]
 Amount = Annotated[Decimal, Field(ge=0, le=10**6)]
@@ -31,7 +31,7 @@ class Check:
 
     id: str  # the cell's grade_id
     title: str
-    part: str
+    item: str
     points: Decimal
     source: str  # with its hidden region; for a manual check, the released template
     visible: str  # as students see it
@@ -39,14 +39,14 @@ class Check:
 
 
 @dataclass(frozen=True)
-class Part:
-    """One item of the rubric. Several parts may share a notebook."""
+class Item:
+    """One item of the rubric. Several items may share a notebook."""
 
     name: str
     notebook: str  # without ".ipynb"
-    kind: PartKind
+    kind: ItemKind
     functions: tuple[str, ...]  # what the student must define: ("main",) for a game, () for text
-    uses: tuple[str, ...]  # earlier parts that the reference replaces on a second try
+    uses: tuple[str, ...]  # earlier items that the reference replaces on a second try
     points: Decimal
     seconds: float  # CPU for one call, or one step between two prompts
     checks: tuple[Check, ...]
@@ -115,7 +115,7 @@ class Assignment:
     course: Path
     folder: Path  # holds its source notebooks
     zip_name: str
-    parts: tuple[Part, ...]
+    items: tuple[Item, ...]
     notebooks: tuple[Notebook, ...]
     deductions: Deductions = Deductions()
     limits: Limits = Limits()
@@ -138,15 +138,15 @@ class Assignment:
     @property
     def has_notebook_items(self) -> bool:
         """Is any of it graded as nbgrader would grade it?"""
-        return any(part.kind == "notebook" for part in self.parts)
+        return any(item.kind == "notebook" for item in self.items)
 
     @property
     def points(self) -> Decimal:
-        return sum((part.points for part in self.parts), Decimal(0))
+        return sum((item.points for item in self.items), Decimal(0))
 
     @property
     def checks(self) -> tuple[Check, ...]:
-        return tuple(check for part in self.parts for check in part.checks)
+        return tuple(check for item in self.items for check in item.checks)
 
 
 @dataclass(frozen=True)
@@ -175,8 +175,9 @@ class Submission:
 
     student: str  # unique within a batch, and the same from run to run
     assignment: str  # "" when no file tells
-    files: tuple[SourceFile, ...] = ()  # the parts' files and the helper files that they import; none if unreadable
-    parts: Mapping[str, str] = field(default_factory=dict)  # part name -> file name; a missing part is left out
+    files: tuple[SourceFile, ...] = ()  # the items' files and the helper files that they import; none if unreadable
+    # Item name -> file name; a missing item is left out. Stored work has it under the alias.
+    items: Annotated[Mapping[str, str], Field(alias="parts")] = field(default_factory=dict)
     name: str = ""  # the person's name, where the LMS gives it
     lms_id: str = ""
     lms: str = ""  # whose download it came in
@@ -213,13 +214,13 @@ class CriterionScore:
 class CheckResult:
     id: str
     title: str
-    part: str
+    item: Annotated[str, Field(alias="part")]  # its key in results.json
     state: CheckState
     earned: Decimal
     max: Decimal
     lines: tuple[tuple[str, str], ...] = ()  # label and text: ("You called", "..."), ("Hint", "..."); may span lines
     place: StoredPlace | None = None  # the student's own line, for a crash or a loop
-    note: str = ""  # such as that the reference took an earlier part's place
+    note: str = ""  # such as that the reference took an earlier item's place
     comment: str = ""  # from the person who marked it
     given_back: Decimal = Decimal(0)  # how much of `earned` is there because one slip costs once
     criteria: tuple[CriterionScore, ...] = ()  # how a person's score is made up
@@ -296,7 +297,7 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Item:
+class ItemScore:
     earned: Decimal
     max: Decimal
 
@@ -318,7 +319,7 @@ class Result:
     total: Decimal | None  # None when unreadable
     max: Decimal
     open: Decimal  # points that a person has yet to give
-    items: Mapping[str, Item]
+    items: Mapping[str, ItemScore]
     checks: tuple[CheckResult, ...] = ()
     deductions: tuple[Deduction, ...] = ()
     adjustments: tuple[Change, ...] = ()

@@ -46,7 +46,7 @@ def zipped(files: Mapping[str, bytes], comment: str = "") -> bytes:
 
 def to_json(record: Any) -> str:
     """Pydantic's own JSON would not do: it writes a Decimal as text, and refuses a file name that is not UTF-8."""
-    return json.dumps(adapter(cast(Any, type(record))).dump_python(record), default=_json_value)
+    return json.dumps(adapter(cast(Any, type(record))).dump_python(record, by_alias=True), default=_json_value)
 
 
 def from_plain(cls: type[T], data: Any) -> T:

@@ -64,8 +64,8 @@ def mark(worker: WorkerState, assignment: Assignment, case: Case) -> Outcome:
         with find_hand_ins(folder, [assignment]) as (hand_in,):
             (submission,) = read_hand_in(hand_in, [assignment])
     result = settle(assignment, submission, grade(worker, submission), {}, [])
-    code = {part.name: part.points for part in assignment.parts if part.kind != "text"}
-    checks = [check for check in result.checks if check.part in code]
+    code = {item.name: item.points for item in assignment.items if item.kind != "text"}
+    checks = [check for check in result.checks if check.item in code]
     loss = sum(code.values(), Decimal(0)) - sum(check.earned for check in checks)
     loss += sum(deduction.points for deduction in result.deductions)
     return Outcome(case, loss, [check for check in checks if check.state != "passed"])

@@ -81,7 +81,7 @@ def median_run(folder: Path, students: Class, times: int) -> tuple[Cost, str]:
 def time_loops(root: Path) -> None:
     for kind, files in loopers().items():
         looper = ("loops", files)  # its name puts it first in a class
-        print(f"a loop in every part ({kind}): {autograde(write_zips(root / kind, [looper])).cpu:.1f} s of CPU")
+        print(f"a loop in every item ({kind}): {autograde(write_zips(root / kind, [looper])).cpu:.1f} s of CPU")
     folder, started = write_zips(root / "behind", [looper, *whole_class(12)]), time.time()
     autograde(folder)
     pages = {page.stem: page.stat().st_mtime - started for page in root.glob("behind-grades/feedback/*.html")}

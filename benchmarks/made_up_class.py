@@ -19,7 +19,7 @@ MISTAKES = [
     ("poker", "<= cash:", "< cash:"),
     ("poker", "len(set(words)) < len(words)", "False"),
 ]
-PARTS = ("initdeck", "shuffledeck", "dealcard", "printcard", "calchand", "poker")
+ITEMS = ("initdeck", "shuffledeck", "dealcard", "printcard", "calchand", "poker")
 SPINS = {
     "counting": "    turns = 0\n    while turns != -1:\n        turns += 1\n",
     "printing": "    done = False\n    while not done:\n        print('Working...')\n",
@@ -29,7 +29,7 @@ POKER = load_assignment(BUILT_IN, "poker")
 
 
 def submission(student: str, mistakes: int = 0, loops: tuple[str, ...] = (), kind: str = "counting") -> dict[str, str]:
-    """The six released notebooks, filled in. Each part in `loops` spins as soon as it is called."""
+    """The six released notebooks, filled in. Each item in `loops` spins as soon as it is called."""
     made = random.Random(student).sample(MISTAKES, mistakes)
     files = {}
     for released in POKER.notebooks:
@@ -50,11 +50,11 @@ def submission(student: str, mistakes: int = 0, loops: tuple[str, ...] = (), kin
 
 
 def loopers() -> dict[str, dict[str, str]]:
-    """Submissions with an endless loop in every part."""
-    late = submission("loops", loops=PARTS[:-1], kind="printing")
+    """Submissions with an endless loop in every item."""
+    late = submission("loops", loops=ITEMS[:-1], kind="printing")
     dealt, spin = "    rank = calchand(hand)", json.dumps(SPINS["printing"])[1:-1]
     late["poker.ipynb"] = late["poker.ipynb"].replace(dealt, spin + dealt, 1)
-    return {"printing, the game's in mid-round": late} | {kind: submission("loops", 0, PARTS, kind) for kind in SPINS}
+    return {"printing, the game's in mid-round": late} | {kind: submission("loops", 0, ITEMS, kind) for kind in SPINS}
 
 
 def whole_class(size: int) -> Iterator[tuple[str, dict[str, str]]]:
@@ -62,6 +62,6 @@ def whole_class(size: int) -> Iterator[tuple[str, dict[str, str]]]:
     for number in range(size):
         student = f"student{number:04}"
         if number % 50 == 49:
-            yield student, submission(student, loops=(PARTS[number // 50 % 6],))
+            yield student, submission(student, loops=(ITEMS[number // 50 % 6],))
         else:
             yield student, submission(student, mistakes=(0, 1, 0, 2)[number % 4])

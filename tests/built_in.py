@@ -24,7 +24,7 @@ def assignment(name):
 def hasty_assignment(name):
     """With a short time limit, for programs that run to it."""
     usual = assignment(name)
-    return replace(usual, parts=tuple(replace(part, seconds=0.3) for part in usual.parts))
+    return replace(usual, items=tuple(replace(item, seconds=0.3) for item in usual.items))
 
 
 @cache

@@ -21,12 +21,12 @@ from tests.files import write_files
 def narrowed(whole, only):
     """The assignment with no checks but those of these items or with these ids. `only` has spaces between them."""
     wanted = set(only.split())
-    assert wanted <= {name for check in whole.checks for name in (check.id, check.part)}, only
-    parts = tuple(
-        replace(part, checks=tuple(check for check in part.checks if wanted & {check.id, check.part}))
-        for part in whole.parts
+    assert wanted <= {name for check in whole.checks for name in (check.id, check.item)}, only
+    items = tuple(
+        replace(item, checks=tuple(check for check in item.checks if wanted & {check.id, check.item}))
+        for item in whole.items
     )
-    return replace(whole, parts=parts)
+    return replace(whole, items=items)
 
 
 @cache
@@ -91,7 +91,7 @@ def failed(result):
 
 def loss(result):
     """The points that the code did not earn, open ones too."""
-    return sum(check.max - check.earned for check in result.checks if "manual" not in check.part)
+    return sum(check.max - check.earned for check in result.checks if "manual" not in check.item)
 
 
 def told(result, check_id):

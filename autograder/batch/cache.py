@@ -51,7 +51,7 @@ class Cache:
         """`job` keeps the control apart from a copy of it, which is also timed for the leaderboard."""
         name, data = submission.assignment, [*map(tuple, submission.data)]
         files = [(file.name, file.module, [*map(tuple, file.cells)], file.ids, file.tags) for file in submission.files]
-        facts = (self.grader, job, self.digests[name], name, files, data, sorted(submission.parts.items()))
+        facts = (self.grader, job, self.digests[name], name, files, data, sorted(submission.items.items()))
         return hashlib.sha256(marshal.dumps(facts, 2)).hexdigest()[:32]  # version 2 ignores object identity
 
     def get(self, key: str) -> Findings | None:

@@ -148,7 +148,7 @@ class BatchRunner:
     def _finish(self, work: Work, attempt: Attempt, findings: Findings) -> None:
         batch, submission = self.batch, attempt.submission
         assignment = batch.assignments.get(work.assignment)
-        findings = with_checks_open(self.term.with_unread_parts_open(findings, attempt), self._unsound(work.assignment))
+        findings = with_checks_open(self.term.with_unread_items_open(findings, attempt), self._unsound(work.assignment))
         marks = self.term.marks(submission, findings)
         if self.on_graded:
             self.on_graded(work, attempt, findings)

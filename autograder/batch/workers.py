@@ -84,7 +84,7 @@ def grade_and_time(worker: WorkerState, submission: Submission) -> Findings:
 
 def our_fault(assignment: Assignment, error: BaseException) -> Findings:
     lines = tuple(error.lines) if isinstance(error, CannotRun) else ()
-    checks = [CheckResult(c.id, c.title, c.part, "error", Decimal(0), c.points, lines) for c in assignment.checks]
+    checks = [CheckResult(c.id, c.title, c.item, "error", Decimal(0), c.points, lines) for c in assignment.checks]
     return Findings(tuple(checks), review=(f"The grader broke on this submission: {error!r:.300}",))
 
 

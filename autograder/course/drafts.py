@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from autograder.course.sources import RUBRIC, notebooks_in
 from autograder.kit.records.source import Cell, Notebook
-from autograder.model import Assignment, NbgraderSettings, Part
+from autograder.model import Assignment, Item, NbgraderSettings
 
 SOLUTION = re.compile(r"(?s)BEGIN SOLUTION.*?(?:END SOLUTION|\Z)")
 
@@ -18,7 +18,7 @@ SOLUTION = re.compile(r"(?s)BEGIN SOLUTION.*?(?:END SOLUTION|\Z)")
 class Draft(NamedTuple):
     """Without it, its hand-ins would be taken for poor attempts at some other assignment."""
 
-    outline: Assignment  # a part for each notebook, with no checks; it is never graded
+    outline: Assignment  # an item for each notebook, with no checks; it is never graded
     error: str
 
 
@@ -31,19 +31,19 @@ def outline(course: Path, name: str, folder: Path, config: NbgraderSettings) -> 
         course=course,
         folder=folder,
         zip_name=f"{name}.zip",
-        parts=tuple(_part(each, (folder / RUBRIC).exists()) for each in notebooks),
+        items=tuple(_item(each, (folder / RUBRIC).exists()) for each in notebooks),
         notebooks=notebooks,
         nbgrader=config,
     )
 
 
-def _part(notebook: Notebook, has_rubric: bool) -> Part:
+def _item(notebook: Notebook, has_rubric: bool) -> Item:
     """Work that may come as Python files is also known by the functions whose headings students are given."""
-    part = Part(notebook.name, notebook.name, "notebook", (), (), Decimal(0), 0, ())
+    item = Item(notebook.name, notebook.name, "notebook", (), (), Decimal(0), 0, ())
     if not (has_rubric or any("with check(" in cell.text for cell in notebook.cells)):
-        return part
+        return item
     given = "\n".join(SOLUTION.sub("", cell.text) for cell in notebook.cells if cell.answer)
-    return replace(part, kind="function", functions=tuple(re.findall(r"(?m)^def (?!main\b)(\w+)", given)))
+    return replace(item, kind="function", functions=tuple(re.findall(r"(?m)^def (?!main\b)(\w+)", given)))
 
 
 def _notebook(path: Path) -> Notebook:

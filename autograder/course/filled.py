@@ -18,7 +18,7 @@ def filled(cells: Cells, assignment: Assignment) -> Cells:
         cells[name] = [_changed(cell, PLACEHOLDER, rules_text(assignment)) for cell in cells[name]]
     for number, name in enumerate(cells):
         lines = _unstated(assignment) if number == 0 and not stating else []
-        lines += [forbid_text(part) for part in assignment.parts if part.forbid and part.notebook == name]
+        lines += [forbid_text(item) for item in assignment.items if item.forbid and item.notebook == name]
         if lines and name not in stating:
             cells[name] = _with_text(cells[name], "\n".join(lines), f"{assignment.folder / name}.ipynb")
     return cells

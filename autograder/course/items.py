@@ -16,7 +16,7 @@ from autograder.kit.analysis.magics import parse_cell
 from autograder.kit.analysis.names import DEFINITIONS, IMPORTS, names_bound, names_set, needed, variables
 from autograder.kit.analysis.syntax_errors import UNREADABLE
 from autograder.kit.records.source import own_id
-from autograder.model import Check, Part, PartKind
+from autograder.model import Check, Item, ItemKind
 
 SECONDS = 2.0  # for one call, unless the rubric says otherwise
 PREFIX = re.compile(r"([\w.-]+): ")
@@ -24,12 +24,12 @@ ANOTHER_CHECK = re.compile(r"(?m)^(?:def check\(|(?:from|import) (?!highcard_|au
 
 
 @dataclass(eq=False)
-class _Item:
+class _Sketch:
     name: str
     notebook: str
     tests: list[SourceCell] = field(default_factory=list)
     answers: list[SourceCell] = field(default_factory=list)
-    kind: PartKind = "script"
+    kind: ItemKind = "script"
     functions: list[str] = field(default_factory=list)
     methods: list[str] = field(default_factory=list)
 
@@ -42,35 +42,35 @@ class _Item:
         return [node for cell in self.answers for node in _statements(cell)]
 
 
-def items_in(cells: Cells, cell_seconds: float) -> list[Part]:
+def items_in(cells: Cells, cell_seconds: float) -> list[Item]:
     """The notebooks' own items come first, so that nothing which a `with check` cell does can reach them."""
-    items = [item for notebook, found in cells.items() for item in _titled_items(notebook, found)]
-    taken = {test.id for item in items for test in item.tests}
+    sketches = [sketch for notebook, found in cells.items() for sketch in _titled_items(notebook, found)]
+    taken = {test.id for sketch in sketches for test in sketch.tests}
     rest = {name: [c for c in found if c.points is not None and c.id not in taken] for name, found in cells.items()}
     # A plain test may read what any notebook before it has written.
     run_in_turn = any(cell.is_test and not cell.task for found in rest.values() for cell in found)
-    parts = [
-        _notebook_part(name, found, cell_seconds)
+    items = [
+        _notebook_item(name, found, cell_seconds)
         for name, found in rest.items()
-        if found or run_in_turn or all(item.notebook != name for item in items)
+        if found or run_in_turn or all(sketch.notebook != name for sketch in sketches)
     ]
-    for item in items:
-        _find_what_it_asks(item, {other.name for other in items})
-    _share_out_methods(items)
-    _name_apart(items, {part.name for part in parts})
-    return parts + [_part(item, items[:number]) for number, item in enumerate(items)]
+    for sketch in sketches:
+        _find_what_it_asks(sketch, {other.name for other in sketches})
+    _share_out_methods(sketches)
+    _name_apart(sketches, {item.name for item in items})
+    return items + [_item(sketch, sketches[:number]) for number, sketch in enumerate(sketches)]
 
 
-def _notebook_part(notebook: str, graded: list[SourceCell], seconds: float) -> Part:
+def _notebook_item(notebook: str, graded: list[SourceCell], seconds: float) -> Item:
     checks = tuple(cell.as_check(f"{notebook}: {cell.id}", notebook) for cell in graded)
-    return Part(notebook, notebook, "notebook", (), (), _total(checks), seconds, checks)
+    return Item(notebook, notebook, "notebook", (), (), _total(checks), seconds, checks)
 
 
-def _titled_items(notebook: str, cells: list[SourceCell]) -> list[_Item]:
+def _titled_items(notebook: str, cells: list[SourceCell]) -> list[_Sketch]:
     if any(cell.kind == "code" and ANOTHER_CHECK.search(cell.source) for cell in cells):
         return []  # such as pytest-check's
     answers = [cell for cell in cells if cell.answer and cell.kind == "code"]
-    items: dict[str, _Item] = {}
+    sketches: dict[str, _Sketch] = {}
     for number, cell in enumerate(cells):
         if not (cell.is_test and cell.kind == "code" and cell.title):
             continue
@@ -79,10 +79,10 @@ def _titled_items(notebook: str, cells: list[SourceCell]) -> list[_Item]:
         named = [each for each in named if each in cells[:number]][-1:]  # several classes may have such a method
         tested = named or _tested_by(cell, [each for each in cells[:number] if each in answers])
         name = prefix[1] if prefix else _name_for(cell, tested, notebook)
-        item = items.setdefault(name, _Item(name, notebook))
-        item.tests.append(cell)
-        item.answers += [each for each in tested if each not in item.answers]
-    return list(items.values())
+        sketch = sketches.setdefault(name, _Sketch(name, notebook))
+        sketch.tests.append(cell)
+        sketch.answers += [each for each in tested if each not in sketch.answers]
+    return list(sketches.values())
 
 
 def _names_of(answer: SourceCell, notebook: str) -> set[str]:
@@ -106,73 +106,75 @@ def _name_for(test: SourceCell, tested: list[SourceCell], notebook: str) -> str:
     return [*functions, *(own_id(notebook, cell.id) for cell in tested), notebook][0]
 
 
-def _find_what_it_asks(item: _Item, names: set[str]) -> None:
+def _find_what_it_asks(sketch: _Sketch, names: set[str]) -> None:
     """`names` are those of all the items. It is a script unless its name or its checks show otherwise."""
-    defined = [name for cell in item.answers for name in _defined(cell)]
-    called = [name for name in defined if name in item.calls and name != "main"]
-    methods = [each for each in _methods(item.statements) if item.name in (each, each.partition(".")[2])]
-    if item.name in defined and item.name != "main":
-        item.functions = [item.name, *(name for name in called if name not in names)]
+    defined = [name for cell in sketch.answers for name in _defined(cell)]
+    called = [name for name in defined if name in sketch.calls and name != "main"]
+    methods = [each for each in _methods(sketch.statements) if sketch.name in (each, each.partition(".")[2])]
+    if sketch.name in defined and sketch.name != "main":
+        sketch.functions = [sketch.name, *(name for name in called if name not in names)]
     elif methods:
-        item.functions, item.methods = [methods[-1].partition(".")[0]], methods[-1:]
-    elif "main" in defined and not (called and "main" in names - {item.name}):
-        item.kind, item.functions = "game", ["main"]
+        sketch.functions, sketch.methods = [methods[-1].partition(".")[0]], methods[-1:]
+    elif "main" in defined and not (called and "main" in names - {sketch.name}):
+        sketch.kind, sketch.functions = "game", ["main"]
         return
-    elif not _asks(item.statements):
-        item.functions = called or ([] if _acting(item.statements) else defined)
-    if item.functions or not item.answers:
-        item.kind = "function"
+    elif not _asks(sketch.statements):
+        sketch.functions = called or ([] if _acting(sketch.statements) else defined)
+    if sketch.functions or not sketch.answers:
+        sketch.kind = "function"
 
 
-def _share_out_methods(items: list[_Item]) -> None:
+def _share_out_methods(sketches: list[_Sketch]) -> None:
     """Where some methods are items, the first item on their whole class is about the rest, such as `__init__`."""
-    taken = {method for item in items for method in item.methods}
+    taken = {method for sketch in sketches for method in sketch.methods}
     for name in {method.partition(".")[0] for method in taken}:
-        if whole := next((item for item in items if name in item.functions and not item.methods), None):
+        if whole := next((sketch for sketch in sketches if name in sketch.functions and not sketch.methods), None):
             own = (each for each in _methods(whole.statements) if each.startswith(f"{name}."))
             whole.methods = [each for each in own if each not in taken]
 
 
-def _name_apart(items: list[_Item], taken: set[str]) -> None:
-    for item in items:
-        if item.name in taken:
-            item.name = f"{item.name}_checks" if item.name == item.notebook else f"{item.notebook}_{item.name}"
-        taken.add(item.name)
+def _name_apart(sketches: list[_Sketch], taken: set[str]) -> None:
+    for sketch in sketches:
+        if sketch.name in taken:
+            sketch.name = (
+                f"{sketch.name}_checks" if sketch.name == sketch.notebook else f"{sketch.notebook}_{sketch.name}"
+            )
+        taken.add(sketch.name)
 
 
-def _part(item: _Item, earlier: list[_Item]) -> Part:
-    checks = tuple(cell.as_check(_full_title(cell.title, item.name), item.name) for cell in item.tests)
-    return Part(
-        item.name,
-        item.notebook,
-        item.kind,
-        functions=tuple(item.functions),
-        uses=tuple(other.name for other in earlier if _builds_on(item, other)),
+def _item(sketch: _Sketch, earlier: list[_Sketch]) -> Item:
+    checks = tuple(cell.as_check(_full_title(cell.title, sketch.name), sketch.name) for cell in sketch.tests)
+    return Item(
+        sketch.name,
+        sketch.notebook,
+        sketch.kind,
+        functions=tuple(sketch.functions),
+        uses=tuple(other.name for other in earlier if _builds_on(sketch, other)),
         points=_total(checks),
         seconds=SECONDS,
         checks=checks,
-        methods=tuple(item.methods),
-        answers=tuple(own_id(item.notebook, cell.id) for cell in item.answers),
+        methods=tuple(sketch.methods),
+        answers=tuple(own_id(sketch.notebook, cell.id) for cell in sketch.answers),
     )
 
 
-def _builds_on(item: _Item, other: _Item) -> bool:
+def _builds_on(sketch: _Sketch, other: _Sketch) -> bool:
     """May the reference stand in for the other? Never where it would do this item's own work."""
-    if set(item.functions) & set(other.functions):
-        return bool(item.methods and other.methods)
-    shares_a_cell = any(cell in other.answers for cell in item.answers)
-    if other.kind == "game" or not item.answers or (shares_a_cell and not (item.kind == other.kind == "function")):
+    if set(sketch.functions) & set(other.functions):
+        return bool(sketch.methods and other.methods)
+    shares_a_cell = any(cell in other.answers for cell in sketch.answers)
+    if other.kind == "game" or not sketch.answers or (shares_a_cell and not (sketch.kind == other.kind == "function")):
         return False
-    own = [node for node in item.statements if not shares_a_cell or getattr(node, "name", "") in item.functions]
+    own = [node for node in sketch.statements if not shares_a_cell or getattr(node, "name", "") in sketch.functions]
     read = {name for node in own for name in variables(node)} - {name for node in own for name in names_bound(node)}
     if other.kind == "function":
-        return not (read | item.calls).isdisjoint(other.functions)
+        return not (read | sketch.calls).isdisjoint(other.functions)
     sets = {name for node in _acting(other.statements) for name in names_set(node)}
-    return item.notebook == other.notebook and not _asks(other.statements) and not read.isdisjoint(sets)
+    return sketch.notebook == other.notebook and not _asks(other.statements) and not read.isdisjoint(sets)
 
 
-def _full_title(title: str, item: str) -> str:
-    return title if PREFIX.match(title) else f"{item}: {title}"
+def _full_title(title: str, sketch: str) -> str:
+    return title if PREFIX.match(title) else f"{sketch}: {title}"
 
 
 def _total(checks: tuple[Check, ...]) -> Decimal:

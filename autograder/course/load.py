@@ -22,7 +22,7 @@ from autograder.course.rubric_items import notebook_order, with_rubric
 from autograder.course.settings import Rubric, due_time, opening_time, read_course_settings, read_toml, refuse, validate
 from autograder.course.sources import RUBRIC, Cells, assignment_folders, notebooks_in, read_notebooks, refuse_ungradable
 from autograder.errors import UsageError
-from autograder.model import Assignment, Deductions, Limits, Part
+from autograder.model import Assignment, Deductions, Item, Limits
 
 Table = TypeVar("Table", Deductions, Limits)
 NO_DEDUCTIONS = Deductions(style=Decimal(0), zip=Decimal(0), loop_percent=Decimal(0))
@@ -82,9 +82,9 @@ def _assignment(course: Course, name: str) -> Assignment:
     cells = read_notebooks(course.path, folder, [each.stem for each in notebooks_in(folder)], config)
     refuse_ungradable(course.path, folder, cells, config)
     cell_limits = _as_set(rubric.limits, written.get("limits"), Limits(config.timeout, NOTEBOOK_MB))
-    parts = with_rubric(path, rubric, items_in(cells, cell_limits.check_seconds), cells)
-    cells = {notebook: cells[notebook] for notebook in notebook_order(rubric, parts, cells)}
-    _refuse_bad_checks(parts, cells)
+    items = with_rubric(path, rubric, items_in(cells, cell_limits.check_seconds), cells)
+    cells = {notebook: cells[notebook] for notebook in notebook_order(rubric, items, cells)}
+    _refuse_bad_checks(items, cells)
     is_stated = any(PLACEHOLDER in cell.released for found in cells.values() for cell in found)
     deductions = _as_set(rubric.deductions, written.get("deductions"), Deductions() if is_stated else NO_DEDUCTIONS)
     due = due_time(path, rubric.due, zone, deductions)
@@ -92,16 +92,16 @@ def _assignment(course: Course, name: str) -> Assignment:
         refuse(path, "opens", f"{rubric.opens} is after the due time")
     assignment = Assignment(
         name=name,
-        title=rubric.title.strip() or _heading(cells, parts) or name,
+        title=rubric.title.strip() or _heading(cells, items) or name,
         course_name=settings.name.strip() or config.course_id or _unnamed(course),
         course=course.path,
         folder=folder,
         zip_name=_zip_name(path, rubric.zip) or f"{name}.zip",
-        parts=tuple(parts),
+        items=tuple(items),
         notebooks=tuple(released_notebook(notebook, found) for notebook, found in cells.items()),
         deductions=deductions,
         unreached=rubric.unreached,
-        limits=cell_limits if any(part.kind == "notebook" for part in parts) else rubric.limits,
+        limits=cell_limits if any(item.kind == "notebook" for item in items) else rubric.limits,
         due=due,
         timezone=zone,
         race=rubric.race,
@@ -125,9 +125,9 @@ def _unnamed(course: Course) -> str:
     return "highcard" if is_ours else course.path.name
 
 
-def _heading(cells: Cells, parts: list[Part]) -> str:
+def _heading(cells: Cells, items: list[Item]) -> str:
     """The title at the top of a lone notebook. One that has no check is known by its name, as under nbgrader."""
-    if len(cells) > 1 or not any(part.answers for part in parts):
+    if len(cells) > 1 or not any(item.answers for item in items):
         return ""
     (notebook,) = cells.values()
     found = re.match(r"\s*# +([^\n{]+)(?:\n|$)", notebook[0].released) if notebook[0].kind == "markdown" else None
@@ -140,10 +140,10 @@ def _zip_name(path: Path, name: str | None) -> str:
     return name or ""
 
 
-def _refuse_bad_checks(parts: list[Part], cells: Cells) -> None:
+def _refuse_bad_checks(items: list[Item], cells: Cells) -> None:
     """Under nbgrader a test that Python cannot read just fails, so a notebook's own item is left to do that."""
     by_id, titles = {cell.id: cell for found in cells.values() for cell in found}, set()
-    for check in (check for part in parts if part.kind != "notebook" for check in part.checks):
+    for check in (check for item in items if item.kind != "notebook" for check in item.checks):
         if not check.manual:
             refuse_bad_python(by_id[check.id])
         if check.title in titles:
@@ -155,14 +155,14 @@ def _with_cells(assignment: Assignment, cells: Cells) -> Assignment:
     """With the texts of its checks and its release taken from these."""
     by_id = {cell.id: cell for found in cells.values() for cell in found}
 
-    def refreshed(part: Part) -> Part:
+    def refreshed(item: Item) -> Item:
         checks = (
-            by_id[check.id].as_check(_title(check.title, by_id[check.id].title), part.name) for check in part.checks
+            by_id[check.id].as_check(_title(check.title, by_id[check.id].title), item.name) for check in item.checks
         )
-        return replace(part, checks=tuple(checks))
+        return replace(item, checks=tuple(checks))
 
     notebooks = tuple(released_notebook(name, found) for name, found in cells.items())
-    return replace(assignment, parts=tuple(map(refreshed, assignment.parts)), notebooks=notebooks)
+    return replace(assignment, items=tuple(map(refreshed, assignment.items)), notebooks=notebooks)
 
 
 def _title(saved: str, filled: str) -> str:

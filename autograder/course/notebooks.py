@@ -52,10 +52,10 @@ class SourceCell:
     def as_cell(self, notebook: str, text: str, number: int) -> Cell:
         return Cell(self.kind, text, number, self.answer, own_id(notebook, self.id) if self.answer else "")
 
-    def as_check(self, title: str, part: str) -> Check:
+    def as_check(self, title: str, item: str) -> Check:
         manual = self.answer or self.task
         source = self.released if manual else self.source
-        return Check(self.id, title, part, self.points or Decimal(0), source, self.released, manual)
+        return Check(self.id, title, item, self.points or Decimal(0), source, self.released, manual)
 
 
 def released_notebook(name: str, cells: list[SourceCell]) -> Notebook:

@@ -43,9 +43,9 @@ def fill(text: str, assignment: Assignment, where: str) -> str:
     text = set_constants(text, dict(assignment.rules), where) if "# from rules." in text else text
     if "{{" not in text:
         return text
-    points = {each.id: each.points for each in assignment.checks} | {p.name: p.points for p in assignment.parts}
-    for notebook in {part.notebook for part in assignment.parts}:
-        points[f"{notebook}.ipynb"] = sum((p.points for p in assignment.parts if p.notebook == notebook), Decimal(0))
+    points = {each.id: each.points for each in assignment.checks} | {p.name: p.points for p in assignment.items}
+    for notebook in {item.notebook for item in assignment.items}:
+        points[f"{notebook}.ipynb"] = sum((p.points for p in assignment.items if p.notebook == notebook), Decimal(0))
     rubric = {"title": assignment.title, "zip": assignment.zip_name, "label": label(assignment)}
     names = {
         "rules": Values("rule", dict(assignment.rules)),

@@ -9,28 +9,28 @@ from pathlib import Path
 from autograder.course.notebooks import SourceCell
 from autograder.course.policy_text import plain_number
 from autograder.course.settings import refuse
-from autograder.model import Check, Part
+from autograder.model import Check, Item
 
 PLACES = 6  # as many as a mark is kept to
 
 
-def with_checks(rubric: Path, part: Part, checks: list[Check], cells: list[SourceCell]) -> Part:
-    """`cells` are those of the part's notebook."""
-    weights, key = [check.points for check in checks], f"items.{part.name}.points"
-    if (total := sum(weights, Decimal(0))) == part.points:
-        return dataclasses.replace(part, checks=tuple(checks))
+def with_checks(rubric: Path, item: Item, checks: list[Check], cells: list[SourceCell]) -> Item:
+    """`cells` are those of the item's notebook."""
+    weights, key = [check.points for check in checks], f"items.{item.name}.points"
+    if (total := sum(weights, Decimal(0))) == item.points:
+        return dataclasses.replace(item, checks=tuple(checks))
     if not total:
-        refuse(rubric, key, f"is {part.points}, but its cells in {part.notebook}.ipynb add up to 0")
-    if part.points != round(part.points, PLACES):
+        refuse(rubric, key, f"is {item.points}, but its cells in {item.notebook}.ipynb add up to 0")
+    if item.points != round(item.points, PLACES):
         refuse(rubric, key, f"may have at most {PLACES} decimal places")
     stated = f"{plain_number(total)} points"
     for cell in cells:
         if cell.kind == "markdown" and re.search(rf"(?m)^#.*(?<![\d.]){re.escape(stated)}", cell.source):
-            advice = f"Write {{{{points.{part.name}}}}} there in place of the number"
-            refuse(rubric, key, f"is {part.points}, but a heading in {cell.where} says {stated}. {advice}")
-    shares = _shares(part.points, weights)
+            advice = f"Write {{{{points.{item.name}}}}} there in place of the number"
+            refuse(rubric, key, f"is {item.points}, but a heading in {cell.where} says {stated}. {advice}")
+    shares = _shares(item.points, weights)
     scaled = (dataclasses.replace(check, points=share) for check, share in zip(checks, shares, strict=True))
-    return dataclasses.replace(part, checks=tuple(scaled))
+    return dataclasses.replace(item, checks=tuple(scaled))
 
 
 def _shares(points: Decimal, weights: list[Decimal]) -> list[Decimal]:

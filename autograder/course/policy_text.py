@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from autograder.kit.analysis.lint import LINT_RULES
 from autograder.kit.records.plan import is_header
-from autograder.model import Assignment, Part
+from autograder.model import Assignment, Item
 
 PLACEHOLDER = "{{deductions}}"
 LOOP_RULES = {
@@ -32,21 +32,21 @@ def loop_points(assignment: Assignment) -> Decimal:
     return assignment.points * assignment.deductions.loop_percent / 100
 
 
-def fix_cap(part: Part) -> Decimal:
+def fix_cap(item: Item) -> Decimal:
     """The most that the checks which one small edit would mend may lose."""
-    return part.points * (part.one_slip or 100) / 100
+    return item.points * (item.one_slip or 100) / 100
 
 
 def rules_text(assignment: Assignment) -> str:
     """It mentions only what this assignment has."""
     lines = [*charged_lines(assignment), *_how_it_is_read(assignment)]
-    if caps := [f"{plain_number(fix_cap(part))} in `{part.name}`" for part in assignment.parts if part.one_slip]:
+    if caps := [f"{plain_number(fix_cap(item))} in `{item.name}`" for item in assignment.items if item.one_slip]:
         lines.append(
             "- **One slip costs once.** If up to three small edits would mend your code, such as a colon or an "
             f"operator, the tests that they mend lose at most {' and '.join(caps)} for each edit. A function's "
             "name or a key that you spell otherwise throughout costs a tenth of the points that it blocks."
         )
-    lines += [forbid_text(part) for part in assignment.parts if part.forbid]
+    lines += [forbid_text(item) for item in assignment.items if item.forbid]
     if has_robot(assignment):
         fate = "fails" if assignment.unreached == "zero" else "is marked by a person"
         lines.append(f"- **A test that the robot cannot reach**, in a game that otherwise runs, {fate}.")
@@ -79,17 +79,17 @@ def due_lines(assignment: Assignment) -> list[str]:
 def _style_faults(assignment: Assignment) -> Iterator[str]:
     if has_header(assignment):
         yield "no header filled in, in any file (which costs once)"
-    if any(part.functions for part in assignment.parts):
+    if any(item.functions for item in assignment.items):
         yield "a required function with no docstring"
-    games = {part.notebook for part in assignment.parts if part.kind in ("game", "script")}
-    if any(part.kind == "function" and not (part.answers and part.notebook in games) for part in assignment.parts):
+    games = {item.notebook for item in assignment.items if item.kind in ("game", "script")}
+    if any(item.kind == "function" and not (item.answers and item.notebook in games) for item in assignment.items):
         yield "asking for typing as it loads" + (", in any file but the game's" if games else "")
     yield from LINT_RULES
 
 
 def _how_it_is_read(assignment: Assignment) -> Iterator[str]:
     limits = assignment.limits
-    seconds = sorted({part.seconds for part in assignment.parts if part.kind not in ("text", "notebook")})
+    seconds = sorted({item.seconds for item in assignment.items if item.kind not in ("text", "notebook")})
     if has_ready_made(assignment):
         yield (
             "- **The helper file is no answer.** An answer that takes its result from what the helper file has "
@@ -113,7 +113,7 @@ def has_header(assignment: Assignment) -> bool:
 
 
 def has_robot(assignment: Assignment) -> bool:
-    return any(part.kind in ("game", "script") for part in assignment.parts) and "Game(" in _shared_code(assignment)
+    return any(item.kind in ("game", "script") for item in assignment.items) and "Game(" in _shared_code(assignment)
 
 
 def has_ready_made(assignment: Assignment) -> bool:
@@ -127,9 +127,9 @@ def _shared_code(assignment: Assignment) -> str:
     return "\n".join([*cells, helper.read_text(encoding="utf-8-sig") if helper.exists() else ""])
 
 
-def forbid_text(part: Part) -> str:
-    names = ", ".join(f"`{name}`" for name in part.forbid)
-    return f"- **Not allowed** in `{part.name}`: {names}. An answer that uses one fails all of that item's tests."
+def forbid_text(item: Item) -> str:
+    names = ", ".join(f"`{name}`" for name in item.forbid)
+    return f"- **Not allowed** in `{item.name}`: {names}. An answer that uses one fails all of that item's tests."
 
 
 def late_text(assignment: Assignment) -> str:

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from autograder.course.game_rules import set_constants
 from autograder.course.policy_text import loop_points, plain_number
-from autograder.kit.records.plan import PartPlan, Plan
+from autograder.kit.records.plan import ItemPlan, Plan
 from autograder.kit.testing.phrases import phrases, prose_words
-from autograder.model import Assignment, Part
+from autograder.model import Assignment, Item
 
 PLAIN_HELPER = "from autograder.helper import *\n\nstart(__name__)\n"
 
@@ -17,8 +17,8 @@ def public_plan(assignment: Assignment) -> Plan:
     data = {
         "name": assignment.name,
         "zip_name": assignment.zip_name,
-        "parts": [tuple(_part_plan(assignment, part)) for part in assignment.parts],
-        "tests": [(check.part, check.title, check.visible) for check in assignment.checks if not check.manual],
+        "items": [tuple(_item_plan(assignment, item)) for item in assignment.items],
+        "tests": [(check.item, check.title, check.visible) for check in assignment.checks if not check.manual],
         "notebooks": [
             (book.name, [*map(tuple, book.cells)], sorted(book.answer_ids), sorted(book.test_ids))
             for book in assignment.notebooks
@@ -35,18 +35,18 @@ def public_plan(assignment: Assignment) -> Plan:
     return Plan(data)
 
 
-def _part_plan(assignment: Assignment, part: Part) -> PartPlan:
-    plan = PartPlan(
-        part.name, part.notebook, part.kind, part.functions, part.seconds, part.forbid, (), (), part.answers
+def _item_plan(assignment: Assignment, item: Item) -> ItemPlan:
+    plan = ItemPlan(
+        item.name, item.notebook, item.kind, item.functions, item.seconds, item.forbid, (), (), item.answers
     )
-    if part.kind != "text":
+    if item.kind != "text":
         return plan
-    return plan._replace(examples=_example_manuals(assignment), headings=_template_headings(assignment, part))
+    return plan._replace(examples=_example_manuals(assignment), headings=_template_headings(assignment, item))
 
 
-def _template_headings(assignment: Assignment, part: Part) -> tuple[str, ...]:
+def _template_headings(assignment: Assignment, item: Item) -> tuple[str, ...]:
     """Those in the Markdown answer cells that students are given."""
-    (notebook,) = (book for book in assignment.notebooks if book.name == part.notebook)
+    (notebook,) = (book for book in assignment.notebooks if book.name == item.notebook)
     template = "\n".join(cell.text for cell in notebook.cells if cell.answer and cell.kind == "markdown")
     return tuple(dict.fromkeys(re.findall(r"(?m)^#+ +(.*\S)", template)))
 
@@ -64,11 +64,11 @@ def _example_manuals(assignment: Assignment) -> tuple[str, ...]:
 
 def without_hidden_tests(assignment: Assignment) -> Assignment:
     """Nothing that comes of grading this can give a hidden case away, whatever the student's code says or keeps."""
-    parts = tuple(
-        replace(part, checks=tuple(replace(check, source=check.visible) for check in part.checks), one_slip=None)
-        for part in assignment.parts
+    items = tuple(
+        replace(item, checks=tuple(replace(check, source=check.visible) for check in item.checks), one_slip=None)
+        for item in assignment.items
     )
-    return replace(assignment, parts=parts, race="", hidden_files=(), has_hidden_tests=False)
+    return replace(assignment, items=items, race="", hidden_files=(), has_hidden_tests=False)
 
 
 def helper_source(assignment: Assignment) -> str:

@@ -15,7 +15,7 @@ from autograder.errors import UsageError
 from autograder.kit.files.text import unix_lines
 from autograder.kit.records.plan import HEADER_FIELDS, is_header
 from autograder.kit.records.source import Cell, SourceFile, own_id, writes_function
-from autograder.model import Assignment, Part, Submission
+from autograder.model import Assignment, Item, Submission
 from autograder.text import decode
 
 REGION = re.compile(r"(?ms)^(def (\w+)\((?:(?!^def ).)*?### BEGIN SOLUTION\n)(.*?^ *)### END SOLUTION")
@@ -29,23 +29,23 @@ def reference_submission(assignment: Assignment) -> Submission:
         for path in solution_files(assignment)
     ]
     by_name = {file.name: file for file in notebooks.files}
-    chosen = {part.name: by_name[notebooks.parts[part.name]] for part in assignment.parts}
-    for part in (part for part in assignment.parts if code and (part.functions or part.kind == "script")):
-        if holder := _holder(part, code):
-            chosen[part.name] = holder
-        elif part.functions and not part.answers:
+    chosen = {item.name: by_name[notebooks.items[item.name]] for item in assignment.items}
+    for item in (item for item in assignment.items if code and (item.functions or item.kind == "script")):
+        if holder := _holder(item, code):
+            chosen[item.name] = holder
+        elif item.functions and not item.answers:
             folder = assignment.course / "solutions" / assignment.name
-            raise UsageError(f"{folder}: no .py file defines what the item {part.name} asks for")
+            raise UsageError(f"{folder}: no .py file defines what the item {item.name} asks for")
     files = {file.name: file for file in chosen.values()}
     scripts = [file.cells[0].text for file in files.values() if file in code]
     imported = re.findall(r"(?m)^from \.(\w+) import", "\n".join(scripts))
     files |= {file.name: file for file in code if file.module in imported}
-    return replace(notebooks, files=tuple(files.values()), parts={part: file.name for part, file in chosen.items()})
+    return replace(notebooks, files=tuple(files.values()), items={item: file.name for item, file in chosen.items()})
 
 
 def solution_files(assignment: Assignment) -> list[Path]:
     """A notebook's own item is always answered by the notebook."""
-    if all(part.kind == "notebook" for part in assignment.parts):
+    if all(item.kind == "notebook" for item in assignment.items):
         return []
     folder = assignment.course / "solutions" / assignment.name
     return sorted(set(folder.glob("*.py")) - {folder / "__init__.py"})
@@ -66,15 +66,15 @@ def as_hand_in(student: str, assignment: Assignment, text: Callable[[SourceCell]
         kept = (c.as_cell(name, text(c), number) for number, c in cells if not (c.is_test and c.kind == "code"))
         ids = tuple((number, own_id(name, cell.id)) for number, cell in cells if cell.id)
         files[name] = SourceFile(f"{name}.ipynb", name, tuple(kept), ids)
-    parts = {part.name: files[part.notebook].name for part in assignment.parts}
-    return Submission(student, assignment.name, tuple(files.values()), parts)
+    items = {item.name: files[item.notebook].name for item in assignment.items}
+    return Submission(student, assignment.name, tuple(files.values()), items)
 
 
-def _holder(part: Part, files: list[SourceFile]) -> SourceFile | None:
-    if part.kind == "script":
-        return next((file for file in files if file.module == part.name), None)
-    holders = [file for file in files if all(writes_function(file.cells[0].text, name) for name in part.functions)]
-    return max(holders, key=lambda file: file.module in (part.name, part.notebook), default=None)
+def _holder(item: Item, files: list[SourceFile]) -> SourceFile | None:
+    if item.kind == "script":
+        return next((file for file in files if file.module == item.name), None)
+    holders = [file for file in files if all(writes_function(file.cells[0].text, name) for name in item.functions)]
+    return max(holders, key=lambda file: file.module in (item.name, item.notebook), default=None)
 
 
 def sync_notebooks(assignment: Assignment, write: bool) -> list[str]:
@@ -107,8 +107,8 @@ def _modules_by_function(assignment: Assignment) -> dict[str, str]:
         except SyntaxError as error:
             path = assignment.course / "solutions" / assignment.name / name
             raise UsageError(f"{path}, line {error.lineno}: {error.msg}") from None
-    code_parts = (part for part in assignment.parts if reference.parts[part.name] in texts)
-    return {name: texts[reference.parts[part.name]] for part in code_parts for name in part.functions}
+    code_items = (item for item in assignment.items if reference.items[item.name] in texts)
+    return {name: texts[reference.items[item.name]] for item in code_items for name in item.functions}
 
 
 def _sync_notebook(path: Path, modules: dict[str, str], rules: dict[str, object], write: bool) -> bool:
@@ -165,8 +165,8 @@ def _needed_by(body: list[ast.stmt], named: dict[str, ast.stmt], placed: set[str
 
 def _names_used(node: ast.stmt) -> list[str]:
     """A function's annotations are left behind, so what only they name is not needed."""
-    parts = [*node.body, *node.args.defaults, *node.decorator_list] if isinstance(node, ast.FunctionDef) else [node]
-    return [inner.id for part in parts for inner in ast.walk(part) if isinstance(inner, ast.Name)]
+    items = [*node.body, *node.args.defaults, *node.decorator_list] if isinstance(node, ast.FunctionDef) else [node]
+    return [inner.id for item in items for inner in ast.walk(item) if isinstance(inner, ast.Name)]
 
 
 def _untyped(node: ast.stmt, lines: list[str]) -> str:

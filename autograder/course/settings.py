@@ -14,7 +14,7 @@ from typing import Annotated, Any, NoReturn, TypeVar, cast, get_args, get_type_h
 from pydantic import Field, PlainValidator, Strict, ValidationError
 
 from autograder.errors import UsageError
-from autograder.model import Amount, Deductions, ItemKind, Limits, UnreachedSetting
+from autograder.model import Amount, Deductions, Limits, RubricKind, UnreachedSetting
 from autograder.storage import adapter
 from autograder.text import decode
 
@@ -58,7 +58,7 @@ class RubricItem:
 
     points: Amount | None = None
     notebook: str = ""
-    kind: ItemKind | None = None
+    kind: RubricKind | None = None
     functions: Names | None = None
     uses: Names | None = None
     seconds: Annotated[Amount, Field(ge=Decimal("0.1"))] | None = None

@@ -20,20 +20,20 @@ class ReleasedCell(NamedTuple):
 
     cell: SourceCell
     text: str  # as released
-    part: str  # "" unless it is an answer or a test
+    item: str  # "" unless it is an answer or a test
 
 
 @lru_cache(maxsize=16)  # it reads the source notebooks
 def released_cells(assignment: Assignment) -> dict[str, list[ReleasedCell]]:
-    """By notebook. An answer cell belongs to the part of the next graded cell."""
-    parts = {check.id: check.part for check in assignment.checks}
+    """By notebook. An answer cell belongs to the item of the next graded cell."""
+    items = {check.id: check.item for check in assignment.checks}
     found = {}
     for notebook, cells in zip(assignment.notebooks, source_cells(assignment).values(), strict=True):
-        part = [part.name for part in assignment.parts if part.notebook == notebook.name][-1]
+        item = [item.name for item in assignment.items if item.notebook == notebook.name][-1]
         slots = []
         for cell, released in reversed(list(zip(cells, notebook.cells, strict=True))):
-            part = parts.get(cell.id, part)
-            slots.append(ReleasedCell(cell, released.text, part if cell.answer or cell.is_test else ""))
+            item = items.get(cell.id, item)
+            slots.append(ReleasedCell(cell, released.text, item if cell.answer or cell.is_test else ""))
         found[notebook.name] = slots[::-1]
     return found
 
@@ -48,14 +48,14 @@ class Written(NamedTuple):
 class Answers:
     def __init__(self, assignment: Assignment, submission: Submission) -> None:
         notebooks = released_cells(assignment)
-        self.slots = [slot for slots in notebooks.values() for slot in slots if slot.part]
+        self.slots = [slot for slots in notebooks.values() for slot in slots if slot.item]
         files = {file.name: file for file in submission.files}
-        self.files = {part: files[name] for part, name in submission.parts.items()}
-        self.helpers = [file for file in submission.files if file.name not in submission.parts.values()]
+        self.files = {item: files[name] for item, name in submission.items.items()}
+        self.helpers = [file for file in submission.files if file.name not in submission.items.values()]
         given = {"", *(slot.text.strip() for slots in notebooks.values() for slot in slots)}
         self.cells: dict[str, list[Written]] = defaultdict(list)  # by the id of the answer that they make up
         for notebook, slots in notebooks.items():
-            for file in dict.fromkeys(self.files[slot.part] for slot in slots if slot.part in self.files):
+            for file in dict.fromkeys(self.files[slot.item] for slot in slots if slot.item in self.files):
                 for slot, cell in self._placed(file, notebook, slots):
                     if cell.text.strip() not in given:
                         self.cells[slot.cell.id].append(Written(file.name, cell))
@@ -69,7 +69,7 @@ class Answers:
         self, file: SourceFile, notebook: str, slots: list[ReleasedCell]
     ) -> Iterator[tuple[ReleasedCell, Cell]]:
         """Each of the file's cells that can be part of an answer, with the nearest answer that it fits."""
-        own = [n for n, slot in enumerate(slots) if self.files.get(slot.part) == file]
+        own = [n for n, slot in enumerate(slots) if self.files.get(slot.item) == file]
         targets = [n for n in own if slots[n].cell.answer or slots[n].cell.task]
         tasks = {slots[n].cell.id: n for n in own if slots[n].cell.task}
         added = {
@@ -88,8 +88,8 @@ class Answers:
                 yield slots[min(fitting, key=lambda n: abs(n - place))], cell
 
     def beside(self, slot: ReleasedCell) -> list[str]:
-        """Every answer that came from the same file as this cell's part."""
-        near = (each for each in self.slots if self.files.get(each.part) == self.files.get(slot.part))
+        """Every answer that came from the same file as this cell's item."""
+        near = (each for each in self.slots if self.files.get(each.item) == self.files.get(slot.item))
         return [self.texts[each.cell.id] for each in near if each.cell.id in self.texts]
 
     def digest(self, cell_id: str) -> str:
@@ -100,7 +100,7 @@ class Answers:
         """
         slot = next(slot for slot in self.slots if slot.cell.id == cell_id)
         answer = [self.texts[cell_id]] if cell_id in self.texts and not slot.cell.task else self.beside(slot)
-        whole = [cell.text for cell in self.files[slot.part].cells] if slot.part in self.files else []
+        whole = [cell.text for cell in self.files[slot.item].cells] if slot.item in self.files else []
         helpers = [
             cell.text for file in self.helpers for cell in file.cells if slot.cell.kind == "code" or slot.cell.task
         ]

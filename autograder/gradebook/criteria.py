@@ -56,7 +56,7 @@ def criteria_of(assignment: Assignment) -> dict[str, Criteria]:
 
 def _stated_in(above: ReleasedCell | None) -> str:
     """The text cell above the answer. Where a paragraph says "by a person" and a list follows, only those."""
-    if above is None or above.cell.kind != "markdown" or above.part:
+    if above is None or above.cell.kind != "markdown" or above.item:
         return ""
     text = without_hints(above.text)
     listed = BY_A_PERSON.search(text)

@@ -10,7 +10,7 @@ from autograder.model import Assignment
 
 def rubric_items(assignment: Assignment | None) -> str:
     """What decides which of an upload's files are picked."""
-    return json.dumps(sorted((part.name, part.functions) for part in assignment.parts) if assignment else [])
+    return json.dumps(sorted((item.name, item.functions) for item in assignment.items) if assignment else [])
 
 
 def with_digest(attempt: Attempt, items: str) -> Attempt:

@@ -112,7 +112,7 @@ class Importer:
         other = self.store.content(next(iter(arrival.found.values())).content)
         instead = listed(sorted(arrival.evidence.worked or arrival.found))
         problem = f"What was handed in is for {instead}, and holds nothing for {name}."
-        submission = replace(other.submission, files=(), parts={}, data=(), repairs=(), problems=(problem,))
+        submission = replace(other.submission, files=(), items={}, data=(), repairs=(), problems=(problem,))
         return replace(other, submission=submission, empty=True, release="")
 
     def _add_attempt(self, arrival: Arrival, name: str, attempt: Attempt) -> None:

@@ -18,7 +18,7 @@ from autograder.model import (
     Deduction,
     Findings,
     Fix,
-    Item,
+    ItemScore,
     Mark,
     Result,
     SlipDays,
@@ -95,7 +95,7 @@ def _sum(points: Iterable[Decimal]) -> Decimal:
 
 
 def _title(check: CheckResult) -> str:
-    return f'"{check.title}"' if check.title.startswith(check.part) else f'"{check.part}: {check.title}"'
+    return f'"{check.title}"' if check.title.startswith(check.item) else f'"{check.item}: {check.title}"'
 
 
 def _with_checks(result: Result, assignment: Assignment, findings: Findings, marks: Mapping[str, Mark]) -> Result:
@@ -103,8 +103,8 @@ def _with_checks(result: Result, assignment: Assignment, findings: Findings, mar
     checks = [found.pop(check.id, _not_run(check)) for check in assignment.checks] + list(found.values())
     checks = [_marked(check, marks[check.id]) if check.id in marks else check for check in checks]
     items = {
-        part.name: Item(_sum(check.earned for check in checks if check.part == part.name), part.points)
-        for part in assignment.parts
+        item.name: ItemScore(_sum(check.earned for check in checks if check.item == item.name), item.points)
+        for item in assignment.items
     }
     waiting = [check.max for check in checks if check.is_open]
     status: Status = "pending" if waiting else "graded"
@@ -123,7 +123,7 @@ def _fix_notes(fixes: Sequence[Fix], checks: Sequence[CheckResult]) -> Iterator[
 
 
 def _not_run(check: Check) -> CheckResult:
-    return CheckResult(check.id, check.title, check.part, "open" if check.manual else "error", ZERO, check.points)
+    return CheckResult(check.id, check.title, check.item, "open" if check.manual else "error", ZERO, check.points)
 
 
 def _marked(check: CheckResult, mark: Mark) -> CheckResult:

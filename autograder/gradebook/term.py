@@ -80,11 +80,11 @@ class Term:
         assignment = self.course.get(submission.assignment)
         return self.hand_marks.marks(assignment, submission, findings.checks) if assignment else {}
 
-    def with_unread_parts_open(self, findings: Findings, attempt: Attempt) -> Findings:
-        """The student may well have handed in a part that the rubric did not yet ask for."""
-        read = {name for name, _ in json.loads(attempt.items)} | attempt.submission.parts.keys()
+    def with_unread_items_open(self, findings: Findings, attempt: Attempt) -> Findings:
+        """The student may well have handed in an item that the rubric did not yet ask for."""
+        read = {name for name, _ in json.loads(attempt.items)} | attempt.submission.items.keys()
         checks = (
-            check if check.part in read else replace(check, state="open", earned=Decimal(0), lines=(), place=None)
+            check if check.item in read else replace(check, state="open", earned=Decimal(0), lines=(), place=None)
             for check in findings.checks
         )
         return replace(findings, checks=tuple(checks))

@@ -45,7 +45,7 @@ def with_checks_open(findings: Findings, ids: Collection[str]) -> Findings:
 
 def _checks_with_solution(assignment: Assignment, passed: Collection[str]) -> Iterator[str]:
     """Some courses keep the students' skeleton as their source. It hides nothing, and fails most of its tests."""
-    others = {check.id: check for part in assignment.parts if part.kind != "notebook" for check in part.checks}
+    others = {check.id: check for item in assignment.items if item.kind != "notebook" for check in item.checks}
     yield from (check.id for check in others.values() if not check.manual)
     config = assignment.nbgrader
     for cells in source_cells(assignment).values() if assignment.has_notebook_items else ():

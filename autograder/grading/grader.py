@@ -42,9 +42,9 @@ class Grader:
         self.plain = PlainTests(assignment, self.helper)
         self.data = read_data_files(assignment)
         folder = self._copy_of_data() if self.data and len(tests) > len(self.plain.checks) else None
-        notebooks = {part.name: part.notebook for part in assignment.parts}
+        notebooks = {item.name: item.notebook for item in assignment.items}
         self.cells: dict[str, TestCell | PlainCell] = {
-            check.id: PlainCell(check, self.plain, notebooks[check.part])
+            check.id: PlainCell(check, self.plain, notebooks[check.item])
             if check.id in self.plain.checks
             else TestCell(check, self.helper, self.plan, folder, leaves_open)
             for check in tests
@@ -71,7 +71,7 @@ class Grader:
             for f in submission.files
         ]
         data, ours = ([(path, content) for path, content in each] for each in (submission.data, self.data))
-        work = Work(self.plan.data, self.helper_code, files, dict(submission.parts), data, ticks, ours)
+        work = Work(self.plan.data, self.helper_code, files, dict(submission.items), data, ticks, ours)
         return Host(self.sandbox, work)
 
     @contextlib.contextmanager
@@ -94,7 +94,7 @@ class Grader:
         if not self.assignment.hidden_files or not any(check.lines for check in findings.checks):
             return findings
         with self._without_hidden_files.start(submission) as run:
-            harmless = [result for part in self.assignment.parts for result in run.run_part(part)] if run else []
+            harmless = [result for item in self.assignment.items for result in run.run_item(item)] if run else []
         return replace(findings, checks=tuple(without_hidden_data(findings.checks, harmless)))
 
     def grade_openly(self, submission: Submission) -> Findings:
@@ -102,15 +102,15 @@ class Grader:
         with self.start(submission) as run:
             if run is None:
                 return Findings(unreadable="Python could not compile the files within the time and memory limits.")
-            checks = tuple(result for part in self.assignment.parts for result in run.run_part(part))
+            checks = tuple(result for item in self.assignment.items for result in run.run_item(item))
             checks = with_other_interfaces(run, checks)
             found = charges(self.plan, submission.files, run.student, run.prompts())
             checks, fixes = with_fixes(self.start, submission, run, checks)
         progress = run.progress
-        for part in (part for part in self.assignment.parts if part.kind == "game" and not progress.review):
-            lost = sum(c.max - c.earned for c in checks if c.part == part.name and c.state == "failed")
-            if lost > part.points / 2 and run.code.get(part.name) and part.name not in progress.unwritten:
-                progress.note(f"{part.name} lost over half its points; one early mistake may be behind many.")
+        for item in (item for item in self.assignment.items if item.kind == "game" and not progress.review):
+            lost = sum(c.max - c.earned for c in checks if c.item == item.name and c.state == "failed")
+            if lost > item.points / 2 and run.code.get(item.name) and item.name not in progress.unwritten:
+                progress.note(f"{item.name} lost over half its points; one early mistake may be behind many.")
         accidents = stuck_loops(run.student) - {charge.places[0] for charge in found if charge.kind == "loop"}
         errors = run.student.facts.syntax_errors[:10]
         review = (

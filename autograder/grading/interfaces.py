@@ -10,7 +10,7 @@ from decimal import Decimal
 
 from autograder.grading.retries import Try
 from autograder.grading.submission_run import SubmissionRun
-from autograder.model import Check, CheckResult, Part
+from autograder.model import Check, CheckResult, Item
 
 NOTE = (
     "Your game works with your own {}, but that takes or returns something other than the notebook asks. "
@@ -20,35 +20,35 @@ NOTE = (
 
 def with_other_interfaces(run: SubmissionRun, checks: Iterable[CheckResult]) -> tuple[CheckResult, ...]:
     results = {check.id: check for check in checks}
-    for game in (part for part in run.assignment.parts if part.kind == "game"):
-        used = [part for part in run.assignment.parts if part.name in game.uses]
-        others = [part for part in used if _mostly_fails(run, part, results) and _counts_on(run, game, part, results)]
+    for game in (item for item in run.assignment.items if item.kind == "game"):
+        used = [item for item in run.assignment.items if item.name in game.uses]
+        others = [item for item in used if _mostly_fails(run, item, results) and _counts_on(run, game, item, results)]
         if not others:
             continue
         # The game's own failures were last tried with the reference's functions, which it cannot use.
-        run.progress.failed_parts -= {part.name for part in others}
+        run.progress.failed_items -= {item.name for item in others}
         if _points(game, results, "failed", "open"):
-            results |= {result.id: result for result in run.run_part(game)}
-        run.progress.failed_parts |= {part.name for part in others}
+            results |= {result.id: result for result in run.run_item(game)}
+        run.progress.failed_items |= {item.name for item in others}
         if run.assignment.unreached == "open":
-            results |= {result.id: result for part in others for result in _opened(part, results)}
+            results |= {result.id: result for item in others for result in _opened(item, results)}
     return tuple(results.values())
 
 
-def _points(part: Part, results: Mapping[str, CheckResult], *states: str) -> Decimal:
-    found = (results[check.id] for check in part.checks if not check.manual)
+def _points(item: Item, results: Mapping[str, CheckResult], *states: str) -> Decimal:
+    found = (results[check.id] for check in item.checks if not check.manual)
     return sum((result.max for result in found if result.state in states), Decimal(0))
 
 
-def _mostly_fails(run: SubmissionRun, part: Part, results: Mapping[str, CheckResult]) -> bool:
+def _mostly_fails(run: SubmissionRun, item: Item, results: Mapping[str, CheckResult]) -> bool:
     """An unwritten item is always 0."""
-    is_written = part.name not in run.progress.unwritten
-    return is_written and _points(part, results, "failed") > _points(part, results, "passed")
+    is_written = item.name not in run.progress.unwritten
+    return is_written and _points(item, results, "failed") > _points(item, results, "passed")
 
 
-def _counts_on(run: SubmissionRun, game: Part, part: Part, results: Mapping[str, CheckResult]) -> bool:
+def _counts_on(run: SubmissionRun, game: Item, item: Item, results: Mapping[str, CheckResult]) -> bool:
     """Does the game earn more with the student's own function than with the reference's?"""
-    functions = part.functions
+    functions = item.functions
     passed = {
         check: run.progress.attempts[check.id].variant for check in game.checks if results[check.id].state == "passed"
     }
@@ -67,7 +67,7 @@ def _counts_on(run: SubmissionRun, game: Part, part: Part, results: Mapping[str,
     return bool(need_own) and sum(c.points for c in need_own) > sum(c.points for c in failing(with_ours, ()))
 
 
-def _opened(part: Part, results: Mapping[str, CheckResult]) -> Iterable[CheckResult]:
-    note = NOTE.format(", ".join(part.functions))
-    failed = (results[check.id] for check in part.checks if results[check.id].state == "failed")
+def _opened(item: Item, results: Mapping[str, CheckResult]) -> Iterable[CheckResult]:
+    note = NOTE.format(", ".join(item.functions))
+    failed = (results[check.id] for check in item.checks if results[check.id].state == "failed")
     return (replace(result, state="open", earned=Decimal(0), note=note) for result in failed)

@@ -20,7 +20,7 @@ from autograder.errors import UsageError
 from autograder.grading.grader import Grader
 from autograder.kit.execute.facts import StaticFacts
 from autograder.kit.records.messages import Request
-from autograder.kit.records.plan import PartPlan
+from autograder.kit.records.plan import ItemPlan
 from autograder.kit.testing.script import Script
 from autograder.kit.testing.session import Session, Student
 from autograder.model import Submission
@@ -60,8 +60,8 @@ class Failed(Exception):
 class Runner:
     """One program, set up for one workload."""
 
-    def __init__(self, part: PartPlan, connection: Connection, workload: Workload) -> None:
-        self.session, self.connection = Session(part, connection, Student(StaticFacts(), {}, {})), connection
+    def __init__(self, item: ItemPlan, connection: Connection, workload: Workload) -> None:
+        self.session, self.connection = Session(item, connection, Student(StaticFacts(), {}, {})), connection
         self._ask(Request("call", workload.setup, seconds=workload.setup_seconds))
 
     def run(self, text: str, cases: Sequence[Any]) -> tuple[float, Any]:
@@ -97,14 +97,14 @@ def time_entry(grader: Grader, submission: Submission) -> float | None:
         raise UsageError(f"{assignment.folder / 'rubric.toml'}: race: there is no {assignment.race}.py beside it")
     use_course(assignment.course)
     workloads = importlib.import_module(f"assignments.{assignment.name}.{assignment.race}").WORKLOADS
-    part = max(grader.plan.parts.values(), key=lambda part: part.seconds)
+    item = max(grader.plan.items.values(), key=lambda item: item.seconds)
     with (
         contextlib.closing(grader.host(submission, ticks=False)) as entry,
         contextlib.closing(grader.host(reference_submission(assignment), ticks=False)) as reference,
         contextlib.suppress(Failed),
     ):
         if not entry.unreadable:
-            paces = [_pace(_run_workload(workload, part, entry, reference)) for workload in workloads]
+            paces = [_pace(_run_workload(workload, item, entry, reference)) for workload in workloads]
             return max(FASTEST, sum(own for own, _ in paces) / max(sum(usual for _, usual in paces), 1e-12))
     return None
 
@@ -115,9 +115,9 @@ def _cases(workload: Workload, lap: int) -> Sequence[Any]:
     return workload.cases(random.Random(f"{workload.setup} {lap}"), MOST_CASES)
 
 
-def _run_workload(workload: Workload, part: PartPlan, entry_host: Host, reference_host: Host) -> list[Lap]:
+def _run_workload(workload: Workload, item: ItemPlan, entry_host: Host, reference_host: Host) -> list[Lap]:
     with contextlib.closing(entry_host.child()) as own, contextlib.closing(reference_host.child()) as ours:
-        entry, reference = Runner(part, own, workload), Runner(part, ours, workload)
+        entry, reference = Runner(item, own, workload), Runner(item, ours, workload)
         laps, count, spent = list[Lap](), FEWEST_CASES, 0.0
         for number in range(LAPS + 1):
             every = _cases(workload, number)

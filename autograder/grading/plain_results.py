@@ -35,7 +35,7 @@ def result(
     """Student code may have chosen the texts."""
     rows = tuple((label, encodable(text, 1500)) for label, text in lines if text)
     place = place and place._replace(file=encodable(place.file, 300))
-    return CheckResult(check.id, check.title, check.part, state, earned, check.points, rows, place)
+    return CheckResult(check.id, check.title, check.item, state, earned, check.points, rows, place)
 
 
 def judged(check: Check, outcome: CellOutcome, file: SourceFile, earlier: Earlier = ()) -> CheckResult:

@@ -16,7 +16,7 @@ from autograder.kit.records.source import Place, SourceFile
 from autograder.kit.testing.plain_cells import is_plain, run_plain
 from autograder.kit.testing.runs import CannotRun
 from autograder.kit.testing.session import Session
-from autograder.model import Assignment, Check, CheckResult, Part
+from autograder.model import Assignment, Check, CheckResult, Item
 from autograder.sandbox.box import Host
 from autograder.storage import from_plain
 
@@ -26,8 +26,8 @@ class PlainTests:
         self.cells = runnable_cells(assignment)
         sources = {cell.id: cell.source for found in self.cells.values() for cell in found}
         checks = (replace(check, source=sources[check.id]) for check in assignment.checks if not check.manual)
-        kinds = {part.name: part.kind for part in assignment.parts}
-        self.checks = {check.id: check for check in checks if is_plain(check.source, helper, kinds[check.part])}
+        kinds = {item.name: item.kind for item in assignment.items}
+        self.checks = {check.id: check for check in checks if is_plain(check.source, helper, kinds[check.item])}
         self.preloads = worth_preloading(imports_of(assignment, self.cells)) if self.checks else []
         self.ignored_stderr, self.skip_tag = assignment.nbgrader.ignored_stderr, assignment.nbgrader.skip_tag
 
@@ -36,7 +36,7 @@ class PlainTests:
     ) -> tuple[dict[str, CheckResult], bool]:
         """The results of the notebook's plain tests, and whether every other cell ran without trouble."""
         ordered = [step for step in steps(file, notebook, self.cells[notebook], self.skip_tag) if self._runs(step.ours)]
-        seconds = max(part.seconds for part in host.plan.parts.values() if part.notebook == notebook)
+        seconds = max(item.seconds for item in host.plan.items.values() if item.notebook == notebook)
         outcomes = NotebookRun(host, file.name, ordered, seconds, caught, folder).outcomes
         done = [*zip(ordered, map(self._read, outcomes), strict=False)]
         results = {
@@ -64,13 +64,13 @@ class PlainTests:
         is_ours = any(path[1] in cell.source for found in self.cells.values() for cell in found)
         return f"{path[1]}{path[2]}, which is outside the assignment's folder" if is_ours else ""
 
-    def is_answered(self, check: Check, part: Part, file: SourceFile) -> bool | None:
+    def is_answered(self, check: Check, item: Item, file: SourceFile) -> bool | None:
         """Is there anything for a person to mark? None where only the file as a whole can tell."""
-        cells = self.cells[part.notebook]
+        cells = self.cells[item.notebook]
         index = next(index for index, cell in enumerate(cells) if cell.id == check.id)
-        if cells[index].task or added_beside(file, part.notebook, cells, index):
+        if cells[index].task or added_beside(file, item.notebook, cells, index):
             return True
-        number = places_in(file, part.notebook, cells).get(index) if part.kind == "notebook" else None
+        number = places_in(file, item.notebook, cells).get(index) if item.kind == "notebook" else None
         own = next((cell.text.strip() for cell in file.cells if cell.number == number), None)
         return None if own is None else own != check.source.strip()
 

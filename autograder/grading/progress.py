@@ -13,14 +13,14 @@ from autograder.model import CheckResult
 @dataclass
 class Progress:
     student: Student
-    cell_orders: dict[str, CellOrder] = field(default_factory=dict)  # the one that counted, by part
+    cell_orders: dict[str, CellOrder] = field(default_factory=dict)  # the one that counted, by item
     attempts: dict[str, Try] = field(default_factory=dict)  # the one that counted, by check
-    failed_parts: set[str] = field(default_factory=set)
-    unwritten: set[str] = field(default_factory=set)  # the parts whose function is missing
+    failed_items: set[str] = field(default_factory=set)
+    unwritten: set[str] = field(default_factory=set)  # the items whose function is missing
     review: list[str] = field(default_factory=list)  # notes for the instructor
     # The plain cells' results, and whether the notebook ran cleanly, by our name for it and theirs.
     notebooks: dict[tuple[str, str], tuple[dict[str, CheckResult], bool]] = field(default_factory=dict)
-    # What the player has learnt, for each way of running a part.
+    # What the player has learnt, for each way of running an item.
     learnt: dict[tuple[str, Variant], dict[object, Any]] = field(default_factory=dict)
 
     def copy(self) -> "Progress":

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from autograder.kit.execute.facts import StaticFacts
 from autograder.kit.testing.session import Variant
-from autograder.model import Assignment, CheckResult, Part
+from autograder.model import Assignment, CheckResult, Item
 
 
 class Try(NamedTuple):
@@ -14,9 +14,9 @@ class Try(NamedTuple):
     explains: bool = False  # if every try fails, this is the failure to show
 
 
-def tries(assignment: Assignment, part: Part, failed_parts: set[str], facts: StaticFacts) -> list[Try]:
-    used = {other.name: _stand_ins(other, part) for other in assignment.parts if other.name in part.uses}
-    broken = [names for other, names in used.items() if other in failed_parts and names]
+def tries(assignment: Assignment, item: Item, failed_items: set[str], facts: StaticFacts) -> list[Try]:
+    used = {other.name: _stand_ins(other, item) for other in assignment.items if other.name in item.uses}
+    broken = [names for other, names in used.items() if other in failed_items and names]
     every, faulty = _joined(used.values()), _joined(broken)
     found = [Try(Variant())]
     if faulty:  # the student's sound functions stay, since the program may count on their habits
@@ -24,20 +24,20 @@ def tries(assignment: Assignment, part: Part, failed_parts: set[str], facts: Sta
     if len(broken) > 1:  # or on the habits of one that is faulty
         found += [Try(Variant(names)) for names in _each_alone_and_all_but_each(broken)]
     if every != faulty:
-        # With every part sound, a reference that copies a list could only hide a mistake of this part's own.
+        # With every item sound, a reference that copies a list could only hide a mistake of this item's own.
         found.append(Try(Variant(every, "" if faulty else "own")))
-    if part.kind == "game" and facts.has_main and facts.has_trials:
+    if item.kind == "game" and facts.has_main and facts.has_trials:
         found += [Try(attempt.variant._replace(main_only=True)) for attempt in found[:2]]
     return found
 
 
-def _stand_ins(used: Part, part: Part) -> tuple[str, ...]:
-    """What of the used part's the reference may replace. That is never something that `part` itself is to write."""
+def _stand_ins(used: Item, item: Item) -> tuple[str, ...]:
+    """What of the used item's the reference may replace. That is never something that `item` itself is to write."""
     if used.kind == "script":
         return (used.name,)  # for the variables that it sets
     with_methods = {name.partition(".")[0] for name in used.methods}
-    whole = (name for name in used.functions if name not in (*with_methods, *part.functions))
-    return (*whole, *(name for name in used.methods if name not in part.methods))
+    whole = (name for name in used.functions if name not in (*with_methods, *item.functions))
+    return (*whole, *(name for name in used.methods if name not in item.methods))
 
 
 def _joined(groups: Iterable[tuple[str, ...]]) -> tuple[str, ...]:

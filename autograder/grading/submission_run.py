@@ -1,6 +1,6 @@
-"""Runs one submission's checks, part by part.
+"""Runs one submission's checks, item by item.
 
-Forking takes longer than most checks, so one sandboxed process runs check after check of a part. A check that fails
+Forking takes longer than most checks, so one sandboxed process runs check after check of an item. A check that fails
 there is run again in a new process, so that leftover state cannot cost points.
 """
 
@@ -26,7 +26,7 @@ from autograder.kit.testing.deductions import find_prompts
 from autograder.kit.testing.plain_cells import empty_call
 from autograder.kit.testing.session import Session, Student
 from autograder.kit.testing.setups import Setups
-from autograder.model import Assignment, Check, CheckResult, Part, Submission
+from autograder.model import Assignment, Check, CheckResult, Item, Submission
 from autograder.sandbox.box import Host, ReusedChild
 from autograder.storage import from_plain
 
@@ -55,15 +55,15 @@ class SubmissionRun:
         host: Host,
     ) -> None:
         self.assignment, self.plan, self.cells, self.reference = assignment, plan, cells, reference
-        self.child, self.files = ReusedChild(host), submission.parts
+        self.child, self.files = ReusedChild(host), submission.items
         self.setups = Setups(host.child)
         files = {file.name: file for file in submission.files}
-        self.sources = {part: files[name] for part, name in submission.parts.items()}
+        self.sources = {item: files[name] for item, name in submission.items.items()}
         self.plain = plain
         self.leftovers = ""  # what the notebooks that have run did to their folder
         self.last_passed: Try | None = None
-        self.code = {part: plan.own_text(files[name], "code") for part, name in submission.parts.items()}
-        writing = {part: plan.own_writing(part, files[name]) for part, name in submission.parts.items()}
+        self.code = {item: plan.own_text(files[name], "code") for item, name in submission.items.items()}
+        writing = {item: plan.own_writing(item, files[name]) for item, name in submission.items.items()}
         self.progress = Progress(Student(self._static_facts(), writing, {}))
         self.played: dict[object, Any] = {}  # the games that the child has played
 
@@ -74,49 +74,49 @@ class SubmissionRun:
     def _static_facts(self) -> StaticFacts:
         """Asked first, so that no student code has run in the child that answers."""
         rules = self.assignment.deductions
-        is_all_plain = all(part.kind == "notebook" for part in self.assignment.parts)
+        is_all_plain = all(item.kind == "notebook" for item in self.assignment.items)
         if is_all_plain and not (rules.style or rules.loop_percent):  # nothing would use them
-            return StaticFacts(cell_orders={part.name: [AS_IT_STANDS] for part in self.assignment.parts})
+            return StaticFacts(cell_orders={item.name: [AS_IT_STANDS] for item in self.assignment.items})
         (reply,) = self.child([Request("facts", seconds=self.plan.check_seconds)], lambda question: None)
         if reply.problem:
             raise RuntimeError(f"the sandbox could not read the submission: {reply.problem.detail}")
         return from_plain(StaticFacts, decode_value(reply.value))
 
-    def run_part(self, part: Part) -> Iterable[CheckResult]:
+    def run_item(self, item: Item) -> Iterable[CheckResult]:
         """The best order of the cells counts, whole. Nothing that happens in another is held against the student."""
-        orders = self.student.facts.cell_orders[part.name]
-        if len(orders) == 1 or part.kind == "text":
-            return self._run_in_order(part, AS_IT_STANDS)
+        orders = self.student.facts.cell_orders[item.name]
+        if len(orders) == 1 or item.kind == "text":
+            return self._run_in_order(item, AS_IT_STANDS)
         before = self.progress
 
         def run(order: CellOrder) -> TriedOrder[tuple[Progress, list[CheckResult]]]:
             self.progress = before.copy()
-            results = list(self._run_in_order(part, order))
+            results = list(self._run_in_order(item, order))
             score = sum((each.earned for each in results), Decimal(0))
             # Points that the answer cells leave open may yet be earned. A draft's are no reason to prefer it.
             if order == orders[0]:
                 score += sum(each.max for each in results if each.state == "error")
-            return TriedOrder((self.progress, results), score, all_passed=part.name not in self.progress.failed_parts)
+            return TriedOrder((self.progress, results), score, all_passed=item.name not in self.progress.failed_items)
 
         self.progress, results = best_order(orders, run)
         return results
 
-    def _run_in_order(self, part: Part, order: CellOrder) -> Iterator[CheckResult]:
-        self.progress.cell_orders[part.name] = self.setups.order = order
+    def _run_in_order(self, item: Item, order: CellOrder) -> Iterator[CheckResult]:
+        self.progress.cell_orders[item.name] = self.setups.order = order
         self.child.use_order(order)
         self.last_passed = None
         if self.child.used:
-            self.child.close()  # nothing that one part does can reach another
-        for check in part.checks:
+            self.child.close()  # nothing that one item does can reach another
+        for check in item.checks:
             if check.manual:
-                yield self._manual(part, check)
+                yield self._manual(item, check)
                 continue
-            attempts = tries(self.assignment, part, self.progress.failed_parts, self.student.facts)
+            attempts = tries(self.assignment, item, self.progress.failed_items, self.student.facts)
             found = (
-                self._plain(part, check, attempts) if check.id in self.plain.checks else self._tried(check, attempts)
+                self._plain(item, check, attempts) if check.id in self.plain.checks else self._tried(check, attempts)
             )
             if found.state != "passed":
-                self.progress.failed_parts.add(part.name)
+                self.progress.failed_items.add(item.name)
             if found.state == "error" and found.lines:
                 self.progress.note(
                     f"Some points are left open. {found.lines[0][1]} Grade again once it has that, or mark them."
@@ -130,46 +130,46 @@ class SubmissionRun:
         if best.result.state == "passed":
             self.last_passed = best.attempt
         if best.session.unwritten:
-            self.progress.unwritten.add(check.part)
+            self.progress.unwritten.add(check.item)
         self.progress.note(*best.session.review)
         return note_for(best.result, best.attempt.variant)
 
-    def failing(self, part: Part, attempts: Mapping[Check, Try]) -> list[Check]:
-        """The checks of a part that do not pass in these ways. Nothing that happens is held against the student."""
+    def failing(self, item: Item, attempts: Mapping[Check, Try]) -> list[Check]:
+        """The checks of an item that do not pass in these ways. Nothing that happens is held against the student."""
         before, self.progress = self.progress, self.progress.copy()
         self.child.close()
-        self.child.use_order(before.cell_orders[part.name])
+        self.child.use_order(before.cell_orders[item.name])
         failed = [check for check, attempt in attempts.items() if self._best(check, [attempt]).result.state != "passed"]
         self.progress = before
         return failed
 
-    def _plain(self, part: Part, check: Check, attempts: list[Try]) -> CheckResult:
+    def _plain(self, item: Item, check: Check, attempts: list[Try]) -> CheckResult:
         """It runs in the notebook as that stands. In an item with functions it also gets the tries that tell more."""
         self.progress.attempts[check.id] = attempts[0]
-        if (file := self.sources.get(part.name)) is None:
+        if (file := self.sources.get(item.name)) is None:
             missing = (
-                f"No file defines {part.functions[0]}." if part.functions else f"There is no {part.notebook}.ipynb."
+                f"No file defines {item.functions[0]}." if item.functions else f"There is no {item.notebook}.ipynb."
             )
             return unwritten(check, missing)
-        if part.forbid and (refused := self._forbidden(part)):
+        if item.forbid and (refused := self._forbidden(item)):
             return judged(check, CellOutcome(refused), file)
-        results, clean = self._run_notebook(part)
-        if clean and self.progress.cell_orders[part.name] == AS_IT_STANDS:
+        results, clean = self._run_notebook(item)
+        if clean and self.progress.cell_orders[item.name] == AS_IT_STANDS:
             attempts = [attempt for attempt in attempts if attempt.variant.fallback and attempt.variant.lists != "own"]
-        if (found := results[check.id]).state == "passed" or part.kind == "notebook" or not attempts:
+        if (found := results[check.id]).state == "passed" or item.kind == "notebook" or not attempts:
             return found
         other = self._tried(check, attempts)
         return other if other.earned > found.earned or other.state == "error" else found
 
-    def _run_notebook(self, part: Part) -> tuple[dict[str, CheckResult], bool]:
+    def _run_notebook(self, item: Item) -> tuple[dict[str, CheckResult], bool]:
         """nbgrader runs an assignment's notebooks in turn in one folder, those without tests too."""
-        parts = [each for each in self.assignment.parts if each.name in self.sources and each.kind == "notebook"]
-        if part not in parts:
-            parts = [part]
-        for index, each in enumerate(parts[: parts.index(part) + 1]):
+        items = [each for each in self.assignment.items if each.name in self.sources and each.kind == "notebook"]
+        if item not in items:
+            items = [item]
+        for index, each in enumerate(items[: items.index(item) + 1]):
             file = self.sources[each.name]
             if (key := (each.notebook, file.name)) not in self.progress.notebooks:
-                later = (check for other in parts[index + 1 :] for check in other.checks)
+                later = (check for other in items[index + 1 :] for check in other.checks)
                 folder = SharedFolder(self.leftovers, is_needed_later=any(not check.manual for check in later))
                 self.progress.notebooks[key] = self.plain.run_notebook(
                     self.child.host, each.notebook, file, self.student.caught, folder
@@ -177,8 +177,8 @@ class SubmissionRun:
                 self.leftovers = folder.left
         return self.progress.notebooks[key]
 
-    def _forbidden(self, part: Part) -> Problem | None:
-        return empty_call(Session(self.plan.parts[part.name], self.child, self.student)).problem
+    def _forbidden(self, item: Item) -> Problem | None:
+        return empty_call(Session(self.plan.items[item.name], self.child, self.student)).problem
 
     def prompts(self) -> list[Place]:
         """As with a check, only what a new child finds can cost points."""
@@ -188,13 +188,13 @@ class SubmissionRun:
         self.child.close()
         return find_prompts(self.plan, self.child, self.student)
 
-    def _manual(self, part: Part, check: Check) -> CheckResult:
-        written = self.plain.is_answered(check, part, self.sources[part.name]) if part.name in self.sources else False
+    def _manual(self, item: Item, check: Check) -> CheckResult:
+        written = self.plain.is_answered(check, item, self.sources[item.name]) if item.name in self.sources else False
         if written is None:
             texts = {"text": [self.student.writing], "notebook": [self.student.writing, self.code]}.get(
-                part.kind, [self.code]
+                item.kind, [self.code]
             )
-            written = any(each[part.name].strip() for each in texts)
+            written = any(each[item.name].strip() for each in texts)
         return result(check, "open", Decimal(0)) if written else unwritten(check, "Nothing was written here.")
 
     def _best(self, check: Check, attempts: list[Try]) -> Outcome:
@@ -210,10 +210,10 @@ class SubmissionRun:
 
     def _run(self, check: Check, attempt: Try) -> Outcome:
         """The child is kept only after a pass. In a new one, whose verdict is final, nothing is sent ahead."""
-        child, reused, key = self.child, self.child.used, (check.part, attempt.variant)
+        child, reused, key = self.child, self.child.used, (check.item, attempt.variant)
         with contextlib.ExitStack() as stack:
             session = Session(
-                self.plan.parts[check.part],
+                self.plan.items[check.item],
                 child,
                 self.student,
                 attempt.variant,

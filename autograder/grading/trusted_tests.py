@@ -67,5 +67,5 @@ class TestCell:
     def _result(self, state: CheckState, lines: Iterable[FeedbackRow] = (), place: Place | None = None) -> CheckResult:
         check = self.check
         return CheckResult(
-            check.id, check.title, check.part, state, Decimal(0), check.points, tuple(lines), place=place
+            check.id, check.title, check.item, state, Decimal(0), check.points, tuple(lines), place=place
         )

@@ -14,7 +14,7 @@ from autograder.handbook import lite
 from autograder.handbook.course_facts import due_text
 from autograder.handbook.markup import plain, table
 from autograder.handbook.notebook_pages import notebook_pages
-from autograder.model import Assignment, Part
+from autograder.model import Assignment, Item
 from autograder.release.make import release
 
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")  # which a notebook's page may show
@@ -68,18 +68,18 @@ def _zipped(folder: Path) -> bytes:
 
 def _rubric(assignment: Assignment) -> str:
     rows = [
-        (f"`{part.name}`", f"[{part.notebook}.ipynb]({assignment.name}/{part.notebook}.md)", plain_number(part.points))
-        for part in assignment.parts
+        (f"`{item.name}`", f"[{item.notebook}.ipynb]({assignment.name}/{item.notebook}.md)", plain_number(item.points))
+        for item in assignment.items
     ]
     total = ("**Total**", "", f"**{plain_number(assignment.points)}**")
     items = table(["Item", "Notebook", "Points"], [*rows, total], numbers=[2])
-    return "\n\n".join([items, "Open an item to see its checks.", *map(_checks, assignment.parts)])
+    return "\n\n".join([items, "Open an item to see its checks.", *map(_checks, assignment.items)])
 
 
-def _checks(part: Part) -> str:
+def _checks(item: Item) -> str:
     rows = []
-    for check in part.checks:
+    for check in item.checks:
         title = plain(check.title.partition(": ")[2])
         rows.append((f"{title} (marked by a person)" if check.manual else title, plain_number(check.points)))
     checks = table(["Check", "Points"], rows, numbers=[1])
-    return f'<details markdown="1"><summary><code>{part.name}</code></summary>\n\n{checks}\n\n</details>'
+    return f'<details markdown="1"><summary><code>{item.name}</code></summary>\n\n{checks}\n\n</details>'

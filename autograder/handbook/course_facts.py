@@ -22,7 +22,7 @@ def features(course: list[Assignment]) -> dict[str, bool]:
         "header": any(each.deductions.style and has_header(each) for each in course),
         "ready_made": any(map(has_ready_made, course)),
         "robot": any(map(has_robot, course)),
-        "writing": any(part.kind == "text" for each in course for part in each.parts),
+        "writing": any(item.kind == "text" for each in course for item in each.items),
         "zip": any(each.deductions.zip for each in course),
     }
 

@@ -111,7 +111,7 @@ class Edition:
                 f"`{each.name}/",
             ]
             files = [f"{each.notebooks[0].name}.{ending}" for ending in ("ipynb", "py")]
-            return [*names, *files, f"-k {each.parts[0].name}", each.zip_name, label(each), f"[{each.title}]"]
+            return [*names, *files, f"-k {each.items[0].name}", each.zip_name, label(each), f"[{each.title}]"]
 
         quoted = self.built_in["poker"]
         example = next((each for each in self.assignments if each.name == quoted.name), self.assignments[0])

@@ -111,7 +111,7 @@ def _texts(course: list[Assignment]) -> Iterator[tuple[str, str]]:
         owner = named.get(path.relative_to(root).parts[1])
         if (text := _text_of(path)) and path.name not in PUBLIC_FILES:
             yield path.relative_to(root).as_posix(), text
-        if owner and any(part.kind == "game" for part in owner.parts):
+        if owner and any(item.kind == "game" for item in owner.items):
             yield from (("", said) for said in _constants(text))  # the handbook records games, with their messages
 
 

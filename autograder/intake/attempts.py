@@ -165,12 +165,12 @@ def _warnings(attempts: Sequence[Attempt], assignment: Assignment | None) -> Ite
     on_time = [number for number, each in enumerate(earlier, 1) if not _is_late(each, assignment)]
     if on_time and _is_late(last, assignment):
         yield f"Attempt {len(attempts)} is late, and was graded in place of attempt {on_time[-1]}, which was on time."
-    lacking = [[part for part in each.submission.parts if part not in submission.parts] for each in earlier]
-    most, number = max((len(parts), number) for number, parts in enumerate(lacking, 1))
+    lacking = [[item for item in each.submission.items if item not in submission.items] for each in earlier]
+    most, number = max((len(items), number) for number, items in enumerate(lacking, 1))
     if most:
         yield (
-            f"Attempt {len(attempts)}, the latest, holds {len(submission.parts)} parts that can be read, "
-            f"and attempt {number} holds {len(earlier[number - 1].submission.parts)}, "
+            f"Attempt {len(attempts)}, the latest, holds {len(submission.items)} items that can be read, "
+            f"and attempt {number} holds {len(earlier[number - 1].submission.items)}, "
             f"including {listed(lacking[number - 1])}; attempts are never mixed."
         )
 

@@ -14,7 +14,7 @@ PLACEHOLDER_OR_TRIAL = re.compile(r"pass|\.\.\.|\w+\(.*\)")  # where functions a
 def is_blank(submission: Submission, assignment: Assignment) -> bool:
     """Has it no line of the student's own? A filled header is no work, nor are comments, `pass` and saved output."""
     released, answer_ids = _released(assignment)
-    idle = PLACEHOLDER_OR_TRIAL if all(p.functions or p.kind == "text" for p in assignment.parts) else PLACEHOLDER
+    idle = PLACEHOLDER_OR_TRIAL if all(p.functions or p.kind == "text" for p in assignment.items) else PLACEHOLDER
     for file in submission.files:
         answers = {number for number, cell_id in file.ids if cell_id in answer_ids}
         for cell in file.cells:

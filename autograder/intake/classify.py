@@ -1,8 +1,8 @@
 """Tell one student's folder from a class's, and a section from a student.
 
 A name that the course did not give may be a person's or a piece of work's, in any language, so names settle nothing.
-The files do. Entries that answer the same part are rivals, and so two people's. Entries that use each other, or share
-the parts out, are one person's. So is a folder that bears the name in its files' headers.
+The files do. Entries that answer the same item are rivals, and so two people's. Entries that use each other, or share
+the items out, are one person's. So is a folder that bears the name in its files' headers.
 """
 
 import re
@@ -112,8 +112,8 @@ class Classifier:
         archives = [node for node in others if is_archive(node) and not self.contents(node).is_data]
         if archives and own_files < 2:  # a hand-in, and a stray file
             return False
-        parts = tuple(self.course.file_names)
-        copies = [node for node in others if is_loose(node) and names.key(node.name).startswith(parts)]
+        items = tuple(self.course.file_names)
+        copies = [node for node in others if is_loose(node) and names.key(node.name).startswith(items)]
         rest = [self.contents(node) for node in others if node not in archives and node not in copies]
         versions = Counter(answer for contents in rest for answer in contents.answers)
         unopened = sum(contents.is_sealed and not contents.answers for contents in rest)

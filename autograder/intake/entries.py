@@ -5,7 +5,7 @@ import re
 from autograder.intake.course import CourseIndex
 from autograder.intake.nodes import Node
 from autograder.kit.files import names
-from autograder.kit.files.parts import GAME_NAMES
+from autograder.kit.files.items import GAME_NAMES
 from autograder.lms import blackboard, brightspace, canvas
 
 NBGRADERS_FOLDER = "submitted"
@@ -22,7 +22,7 @@ def is_work(node: Node, course: CourseIndex) -> bool:
     kind, key = names.kind(node.name), names.key(node.name)
     if key in course.ours or key in FIXED_NAMES or node.name.lower().endswith((".html", ".htm")):
         return False
-    return kind in ("archive", "code", "foreign") or is_part_file(node, course) or bool(node.link and not kind)
+    return kind in ("archive", "code", "foreign") or is_item_file(node, course) or bool(node.link and not kind)
 
 
 def holds_work(node: Node, depth: int = 8) -> bool:
@@ -47,7 +47,7 @@ def is_loose(node: Node) -> bool:
     return not node.is_folder and not is_archive(node)
 
 
-def is_part_file(node: Node, course: CourseIndex) -> bool:
+def is_item_file(node: Node, course: CourseIndex) -> bool:
     return names.kind(node.name) in ("code", "text", "foreign") and names.key(node.name) in course.file_names
 
 

@@ -16,9 +16,9 @@ from autograder.intake.entries import (
     NBGRADERS_FOLDER,
     bare_name,
     holds_work,
+    is_item_file,
     is_loose,
     is_named_as_download,
-    is_part_file,
     is_work,
 )
 from autograder.intake.hand_in import HandIn, Upload
@@ -183,7 +183,7 @@ class _Lister:
         found, loose, owner = [], defaultdict(list), bare_name(place.node)
         for node in nodes:
             if is_loose(node):
-                loose[owner if is_part_file(node, self.course) else bare_name(node)].append(node)
+                loose[owner if is_item_file(node, self.course) else bare_name(node)].append(node)
             else:
                 found.append(HandIn(Author(bare_name(node)), (_upload([node], place.hint),)))
         for student, files in loose.items():

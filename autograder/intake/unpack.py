@@ -13,7 +13,7 @@ from autograder.intake.nodes import MB, Node, Unreadable, read_document
 from autograder.kit.files import code, names
 from autograder.kit.files.data import OtherFile, is_named
 from autograder.kit.files.documents import MAX_LINES, Document
-from autograder.kit.files.index import may_hold_a_part
+from autograder.kit.files.index import may_hold_an_item
 from autograder.kit.files.text import listed
 
 MAX_FOLDER_DEPTH = 40
@@ -50,7 +50,7 @@ def unpack(nodes: Sequence[Node], course: CourseIndex, stack: ExitStack) -> Unpa
 
 
 def is_only_data(paths: Iterable[str], course: CourseIndex) -> bool:
-    return not any(may_hold_a_part(posixpath.basename(path), course.file_names) for path in paths)
+    return not any(may_hold_an_item(posixpath.basename(path), course.file_names) for path in paths)
 
 
 def _is_work(document: Document, course: CourseIndex) -> bool:
@@ -196,7 +196,7 @@ class _Walk:
         if kind == "foreign":
             return not self._is_course_file(node, path)
         might_be_code = not any_code and (kind == "text" or "." not in node.name)
-        return might_be_code or may_hold_a_part(node.name, self.course.file_names)
+        return might_be_code or may_hold_an_item(node.name, self.course.file_names)
 
 
 def _leads_outside(folder: str, link: str) -> bool:

@@ -118,7 +118,7 @@ def read_upload(student: str, upload: Upload, course: CourseIndex, stack: ExitSt
             student,
             index.name,
             tuple(work.files.values()),
-            work.parts,
+            work.items,
             data=tuple(work.data.values()),
             repairs=work.repairs,
             problems=work.problems,

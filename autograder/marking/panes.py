@@ -56,7 +56,7 @@ def task_pane(assignment: Assignment, check: CheckResult, is_manual: bool) -> st
     if (criteria := criteria_of(assignment)[check.id]).rows:
         asked = asked.replace(criteria.stated, "") if criteria.stated != asked.strip() else asked  # they are beside it
     model = []
-    for cell in (slot.cell for slot in cells if slot.cell.answer and slot.part == check.part):
+    for cell in (slot.cell for slot in cells if slot.cell.answer and slot.item == check.item):
         markers = "|".join(map(re.escape, assignment.nbgrader.solution))
         text = re.sub(rf"(?m)^.*(?:{markers}).*\n?", "", cell.source).rstrip()
         if cell.source != cell.released and (cell.id == check.id or not is_manual):
@@ -92,10 +92,10 @@ def _focus(question: Question, contents: Contents) -> Focus:
 
 
 def _start_of_answer(question: Question, contents: Contents) -> Place | None:
-    """Where the part's function is defined. Else the cell of the answer that the check follows."""
+    """Where the item's function is defined. Else the cell of the answer that the check follows."""
     check, assignment = question.checks[0], question.paper.assignment
-    file = contents.answers.files.get(check.part)
-    functions = next(part.functions for part in assignment.parts if part.name == check.part)
+    file = contents.answers.files.get(check.item)
+    functions = next(item.functions for item in assignment.items if item.name == check.item)
     if file and functions and not question.is_manual and (place := definition_in(file, functions[0])):
         return place
     for slot in reversed(_cells_about(assignment, check, question.is_manual)):
@@ -106,10 +106,10 @@ def _start_of_answer(question: Question, contents: Contents) -> Place | None:
 
 def _cells_about(assignment: Assignment, check: CheckResult, is_manual: bool) -> list[ReleasedCell]:
     """The stretch of the notebook that leads up to the check. All of it states a game's rules."""
-    part = next(part for part in assignment.parts if part.name == check.part)
+    item = next(item for item in assignment.items if item.name == check.item)
     slots = next(each for each in released_cells(assignment).values() if any(s.cell.id == check.id for s in each))
     end = next(place for place, slot in enumerate(slots) if slot.cell.id == check.id)
-    if part.kind == "game" and not is_manual:
+    if item.kind == "game" and not is_manual:
         return slots[:end]
     start = end if is_manual else max((place for place in range(end) if slots[place].cell.answer), default=end)
     while start and slots[start - 1].cell.points is None:

@@ -52,12 +52,12 @@ class Question:
     @property
     def subject(self) -> str:
         """The same for every student."""
-        return self.checks[0].id if self.is_manual else self.checks[0].part
+        return self.checks[0].id if self.is_manual else self.checks[0].item
 
     @property
     def title(self) -> str:
         first, *others = self.checks
-        return f"{first.part}: {len(others) + 1} checks" if others else check_title(first)
+        return f"{first.item}: {len(others) + 1} checks" if others else check_title(first)
 
 
 class Answer(NamedTuple):
@@ -133,10 +133,10 @@ def _is_manual(paper: Paper, check: CheckResult) -> bool:
 
 
 def _by_cause(paper: Paper, standings: Iterable[Standing]) -> list[Share]:
-    """The open tests of a part that stopped at the same line go together."""
+    """The open tests of an item that stopped at the same line go together."""
     groups: dict[object, list[Standing]] = defaultdict(list)
     for standing in standings:
         check = standing.check
         is_alone = _is_manual(paper, check) or not check.is_open
-        groups[check.id if is_alone else (check.part, check.state, check.place)].append(standing)
+        groups[check.id if is_alone else (check.item, check.state, check.place)].append(standing)
     return [Share(paper, tuple(group)) for group in groups.values()]

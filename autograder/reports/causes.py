@@ -29,7 +29,7 @@ class Cause:
 
     @property
     def items(self) -> list[str]:
-        return list(dict.fromkeys(check.part for check in self.checks))
+        return list(dict.fromkeys(check.item for check in self.checks))
 
     @property
     def lost(self) -> Decimal:
@@ -101,7 +101,7 @@ def _causes_of_checks(checks: Sequence[CheckResult], fixes: Sequence[Fix]) -> It
 def _sameness(check: CheckResult) -> Hashable:
     if check.symptom == UNWRITTEN:
         return UNWRITTEN
-    return check.symptom, check.place or check.part
+    return check.symptom, check.place or check.item
 
 
 def _with_deduction(causes: list[Cause], deduction: Deduction) -> list[Cause]:

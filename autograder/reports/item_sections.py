@@ -27,7 +27,7 @@ def item_sections(result: Result, causes: Sequence[Cause], manual: Container[str
     numbered = {check.id: (number, cause) for number, cause in enumerate(causes, 1) for check in cause.checks}
     sections = []
     for name in result.items:
-        checks = [check for check in result.checks if check.part == name]
+        checks = [check for check in result.checks if check.item == name]
         shown = [check for check in checks if check.state != "passed" or check.comment or check.id in manual]
         waiting = sum((check.max for check in checks if check.is_open), Decimal(0))
         passed = [check for check in checks if check not in shown]
@@ -48,7 +48,7 @@ def _told(checks: list[CheckResult], causes: dict[str, tuple[int, Cause]], manua
         elif number in first_of_cause:
             first_of_cause[number].others.append(check)
         else:
-            elsewhere = bool(start) or cause.checks[0].part != check.part
+            elsewhere = bool(start) or cause.checks[0].item != check.item
             first_of_cause[number] = Told(check, cause, start, elsewhere, others=[])
             told.append(first_of_cause[number])
     return told

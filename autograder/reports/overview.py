@@ -67,14 +67,14 @@ class Overview:
         return [Bar(f"{(self.max * tenth / 10).normalize():f}+", tenths[tenth]) for tenth in range(10)]
 
     def pass_rates(self) -> dict[str, list[PassRate]]:
-        """By part, in the assignment's order."""
+        """By item, in the assignment's order."""
         states: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
         for result in self.results:
             for check in result.checks:
-                states[check.part, check.id, short_title(check)][check.state] += 1
+                states[check.item, check.id, short_title(check)][check.state] += 1
         rates = defaultdict(list)
-        for (part, _, title), seen in states.items():
-            rates[part].append(PassRate(title, seen["passed"], seen["passed"] + seen["failed"]))
+        for (item, _, title), seen in states.items():
+            rates[item].append(PassRate(title, seen["passed"], seen["passed"] + seen["failed"]))
         return rates
 
     def causes(self) -> list[SharedCause]:
@@ -83,8 +83,8 @@ class Overview:
         for result in self.results:
             for checks in self._alike(result):
                 first = checks[0]
-                key = (first.part, first.symptom or hint_of(first) or first.title)
-                cause = shared.setdefault(key, SharedCause(first.part, first.symptom, [], hint_of(first), []))
+                key = (first.item, first.symptom or hint_of(first) or first.title)
+                cause = shared.setdefault(key, SharedCause(first.item, first.symptom, [], hint_of(first), []))
                 cause.checks.extend(title for title in map(short_title, checks) if title not in cause.checks)
                 if not cause.results or cause.results[-1] is not result:
                     cause.results.append(result)
@@ -95,7 +95,7 @@ class Overview:
         for cause in causes_of(result):
             failed = [check for check in cause.checks if check.state == "failed" and check.id not in self.manual]
             if cause.is_known:
-                yield from filter(None, ([check for check in failed if check.part == item] for item in cause.items))
+                yield from filter(None, ([check for check in failed if check.item == item] for item in cause.items))
             else:
                 yield from ([check] for check in failed)
 

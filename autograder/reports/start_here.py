@@ -31,11 +31,11 @@ def start_here(causes: Sequence[Cause], assignment: Assignment | None, submissio
 def _definitions(cause: Cause, assignment: Assignment | None, submission: Submission) -> Iterator[Place]:
     """Where no one line is to blame, the student starts at the item's `def`."""
     files = {file.name: file for file in submission.files}
-    for part in assignment.parts if assignment else ():
-        file = files.get(submission.parts.get(part.name, ""))
-        if part.name in cause.items and part.functions and file:
-            method = part.methods[0].partition(".")[2] if len(part.methods) == 1 else ""
-            places = (definition_in(file, name) for name in (method, part.functions[0]) if name)
+    for item in assignment.items if assignment else ():
+        file = files.get(submission.items.get(item.name, ""))
+        if item.name in cause.items and item.functions and file:
+            method = item.methods[0].partition(".")[2] if len(item.methods) == 1 else ""
+            places = (definition_in(file, name) for name in (method, item.functions[0]) if name)
             yield from [*filter(None, places)][:1]
 
 

@@ -52,12 +52,12 @@ def display_name(result: Result) -> str:
 
 
 def short_title(check: CheckResult) -> str:
-    """For use under the part's name, which a title may start with."""
-    return check.title.removeprefix(f"{check.part}: ")
+    """For use under the item's name, which a title may start with."""
+    return check.title.removeprefix(f"{check.item}: ")
 
 
 def check_title(check: CheckResult) -> str:
-    return f"{check.part}: {short_title(check)}"
+    return f"{check.item}: {short_title(check)}"
 
 
 def deduction_title(deduction: Deduction) -> str:

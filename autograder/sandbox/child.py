@@ -59,7 +59,7 @@ class CompiledWork:
             raise HelperFault(f"{type(error).__name__}: {error}") from None
         self.limit_memory(final=False)
         files = [SourceFile(name, module, tuple(Cell(*cell) for cell in cells)) for name, module, cells in work.files]
-        self.program = Program(plan, files, work.parts, work.ticks)
+        self.program = Program(plan, files, work.items, work.ticks)
         self.in_each_order = in_each_order(self.program)
         self.limit_memory(final=False, extra=sum(OWN_MB.values()))
         for name in {name.partition(".")[0] for name in self.program.imports} & IMPORT_ONCE:

@@ -25,7 +25,7 @@ class Work(NamedTuple):
     plan: dict[str, Any]
     helper: CodeType
     files: list[tuple[str, str, list[tuple[Any, ...]]]]  # SourceFiles, with only their code
-    parts: dict[str, str]
+    items: dict[str, str]
     data: list[tuple[str, bytes]]
     ticks: bool
     course_files: list[tuple[str, bytes]]  # the assignment's data files, which replace a student's copies

@@ -22,8 +22,8 @@ def kernel_faults(assignment: Assignment) -> Iterator[str]:
         for cell in code:
             if others := set(re.findall(r"(?m)^(?:from|import) (highcard_\w+)", cell.released)) - {assignment.helper}:
                 yield f"{cell.where}: the helper file is {assignment.helper}, not {min(others)}."
-            if cell.title and not cell.is_test and not plan.part_for(cell.title):
-                advice = f"Make it an Autograder tests cell, or start its title with one of {', '.join(plan.parts)}."
+            if cell.title and not cell.is_test and not plan.item_for(cell.title):
+                advice = f"Make it an Autograder tests cell, or start its title with one of {', '.join(plan.items)}."
                 yield f"{cell.where}: this check belongs to no item. {advice}"
 
 

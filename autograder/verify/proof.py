@@ -79,11 +79,11 @@ def _mutants(assignment: Assignment, reference: Submission) -> Iterator[tuple[Mu
     """Each with its cell's number. In a notebook, only the lines that students are not given are changed."""
     for file in (file for file in reference.files if file.name.endswith(".py")):
         yield from ((mutant, 0) for mutant in mutants(file.name, file.cells[0].text))
-    parts = [part for part in assignment.parts if part.kind != "text" and reference.parts[part.name].endswith(".ipynb")]
+    items = [item for item in assignment.items if item.kind != "text" and reference.items[item.name].endswith(".ipynb")]
     for name, cells in source_cells(assignment).items():
-        here = [part for part in parts if part.notebook == name]
+        here = [item for item in items if item.notebook == name]
         for number, cell in enumerate((cell for cell in cells if not cell.added), 1):
-            is_graded = any(not part.answers or own_id(name, cell.id) in part.answers for part in here)
+            is_graded = any(not item.answers or own_id(name, cell.id) in item.answers for item in here)
             if cell.answer and cell.kind == "code" and cell.points is None and is_graded:
                 yield from ((mutant, number) for mutant in _cell_mutants(name, cell))
 
@@ -129,15 +129,15 @@ def _fate(worker: WorkerState, reference: Submission, mutant: Mutant, number: in
 
     files = [mutated(file) if file.name == mutant.file else file for file in reference.files]
     grader = worker.grader(reference.assignment)
-    code = [part for part in grader.assignment.parts if part.kind != "text"]
+    code = [item for item in grader.assignment.items if item.kind != "text"]
     likeliest_first = sorted(
-        code, key=lambda p: (mutant.function not in p.functions, reference.parts[p.name] != mutant.file)
+        code, key=lambda p: (mutant.function not in p.functions, reference.items[p.name] != mutant.file)
     )
     with grader.start(dataclasses.replace(reference, files=tuple(files))) as run:
         if run is None:
             return "failed"
         manual = {check.id for check in grader.assignment.checks if check.manual}
-        states = (result.state for part in likeliest_first for result in run.run_part(part) if result.id not in manual)
+        states = (result.state for item in likeliest_first for result in run.run_item(item) if result.id not in manual)
         return next((state for state in states if state != "passed"), "passed")
 
 

@@ -20,7 +20,7 @@ SPARE_SECONDS = 60
 def uses_helper(assignment: Assignment) -> bool:
     """An nbgrader assignment that has adopted nothing of ours has no `hand_in()` to try."""
     texts = (cell.text for book in assignment.notebooks for cell in book.cells)
-    return any(part.kind != "notebook" for part in assignment.parts) or any(assignment.helper in text for text in texts)
+    return any(item.kind != "notebook" for item in assignment.items) or any(assignment.helper in text for text in texts)
 
 
 def hand_in_faults(assignment: Assignment) -> str:

@@ -11,7 +11,7 @@ from autograder.course.load import BUILT_IN
 from tests.built_in import as_files, solved_notebooks
 from tests.commands import autograde, command, run_process, run_unchecked
 from tests.files import tarred, write_files, zipped
-from tests.poker.programs import PARTS, program
+from tests.poker.programs import ITEMS, program
 
 
 def test_the_example_class_gets_the_marks_worked_out_from_the_rubric(tmp_path):
@@ -121,7 +121,7 @@ def test_one_batch_with_every_kind_of_trouble(tmp_path):
         "json/calchand.ipynb": '{"cells": ' + "[" * 100_000,
         "brackets.zip": zipped({"calchand.py": b"(" * 40 * 2**20}),
         "bomb.zip": zipped({"calchand.py": b" " * 60 * 2**20}),
-        "escape.zip": zipped({"../../initdeck.py": PARTS["initdeck"]}),
+        "escape.zip": zipped({"../../initdeck.py": ITEMS["initdeck"]}),
     }
     results = autograde(write_files(tmp_path / "class", twins | only | unreadable), tmp_path / "out", "--jobs", 2)
     points = {student: sum(item["earned"] for item in row["items"].values()) for student, row in results.items()}

@@ -17,7 +17,7 @@ EXAMPLES = BUILT_IN / "examples" / "submissions" / "connect4"
 def test_dana_has_every_automatic_point_and_waits_for_a_person():
     result = mark_path("connect4", EXAMPLES / "dana.zip")
     assert (result.status, result.total, failed(result), result.deductions) == ("pending", 80 + 4 + 4, set(), ())
-    assert [check.part for check in result.checks if check.state == "open"] == ["user_manual", "technical_manual"]
+    assert [check.item for check in result.checks if check.state == "open"] == ["user_manual", "technical_manual"]
 
 
 def test_emeka_loses_what_the_rubric_says():
@@ -42,7 +42,7 @@ def test_a_solved_release_passes_its_visible_tests_in_a_kernel_and_makes_the_zip
     NotebookClient(notebook, resources={"metadata": {"path": str(tmp_path)}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     printed = "".join(output.get("text", "") for output in outputs)
-    assert printed.count("Passed: ") == sum(len(p.checks) for p in assignment("connect4").parts if p.kind != "text")
+    assert printed.count("Passed: ") == sum(len(p.checks) for p in assignment("connect4").items if p.kind != "text")
     assert "Not yet" not in printed and "Warning" not in printed
     assert any("image/svg+xml" in output.get("data", ()) for output in outputs)
     with zipfile.ZipFile(tmp_path / "Connect4.zip") as archive:

@@ -151,7 +151,7 @@ def test_a_time_is_corrected_without_the_download(folder):
     assert folder.update(times="student,time\nada,2026-09-10 9:00")[ADA] == 10
 
 
-def test_a_part_that_the_rubric_gains_stays_open_until_the_download_comes_again(folder):
+def test_an_item_that_the_rubric_gains_stays_open_until_the_download_comes_again(folder):
     source = folder.call.course / "assignments/twice"
     folder.grade(CLASS)
     write_files(

@@ -9,9 +9,9 @@ from autograder.course.load import BUILT_IN, load_assignment
 from autograder.gradescope.report import report
 from tests.built_in import HEADER
 from tests.grader import hasty_worker, mark, told
-from tests.poker.programs import PARTS, program
+from tests.poker.programs import ITEMS, program
 
-ALONE = dict.fromkeys(PARTS)
+ALONE = dict.fromkeys(ITEMS)
 
 
 def feedback(check, files):
@@ -19,7 +19,7 @@ def feedback(check, files):
 
 
 def test_a_wrong_rank_gives_a_call_that_can_be_pasted_and_a_hint():
-    wrong = PARTS["calchand"].replace("s == list(range(s[0], s[0] + 5))", "s[4] - s[0] == 4")
+    wrong = ITEMS["calchand"].replace("s == list(range(s[0], s[0] + 5))", "s[4] - s[0] == 4")
     lines = feedback("calchand-almost-straights", program(**ALONE | {"calchand": wrong}))
     names = vars(highcard_poker).copy()
     exec(wrong, names)

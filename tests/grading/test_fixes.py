@@ -40,7 +40,7 @@ def slips(result):
     return [note for note in map(str, result.review) if note.startswith("One slip")]
 
 
-def test_two_slips_in_different_parts_are_each_capped():
+def test_two_slips_in_different_items_are_each_capped():
     result = mark(
         "poker", changed("poker", calchand=('card["score"] for', 'card["Score"] for'), poker=("(cash)\n", "(csah)\n"))
     )
@@ -48,7 +48,7 @@ def test_two_slips_in_different_parts_are_each_capped():
     assert "`bet = ask_bet(csah)` -> `bet = ask_bet(cash)`" in slips(result)[1]
 
 
-def test_syntax_errors_in_one_file_cost_only_their_own_parts():
+def test_syntax_errors_in_one_file_cost_only_their_own_items():
     result = mark(
         "connect4",
         changed("connect4", connect4=('!= "Y":', '!= "Y"', "in coins:\n        for", "in coins\n        for")),
@@ -88,7 +88,7 @@ def test_a_constant_at_the_top_level():
     assert "`TO_WIN = 5` -> `TO_WIN = 4`" in slips(result)[0]
 
 
-def test_an_edit_that_breaks_another_parts_checks_is_no_fix():
+def test_an_edit_that_breaks_another_items_checks_is_no_fix():
     slip = (
         "ROW = 6",
         "ROW = 6\nN = 5",
@@ -127,7 +127,7 @@ def test_code_built_to_crash_a_parser_is_only_unreadable_code():
 
 def test_it_is_off_unless_set():
     poker = assignment("poker")
-    plain = dataclasses.replace(poker, parts=tuple(dataclasses.replace(part, one_slip=None) for part in poker.parts))
+    plain = dataclasses.replace(poker, items=tuple(dataclasses.replace(item, one_slip=None) for item in poker.items))
     at = WorkerState([plain], [])
     try:
         files = {"calchand.py": edited(reference_files("poker")["calchand.py"], "if flush:", "if flush")}
@@ -186,7 +186,7 @@ def test_a_hand_mark_replaces_the_points_given_back(graded):
     assert next(each for each in result.checks if each.id == check.id).given_back == 0
 
 
-def test_a_game_that_suits_its_own_faulty_part_keeps_it_while_another_is_replaced():
+def test_a_game_that_suits_its_own_faulty_item_keeps_it_while_another_is_replaced():
     files = changed("poker", calchand=(">= LOW", "> LOW"), poker=("card, deck = dealcard", "deck, card = dealcard"))
     files["dealcard.py"] = edited(files["dealcard.py"], "deck[0], deck[1:]", "deck[1:], deck[0]")
     result = mark("poker", files)

@@ -9,7 +9,7 @@ from autograder.kit.records.source import Cell, SourceFile
 from tests.built_in import as_files, hasty_assignment, solved_notebooks
 from tests.grader import failed, hasty_worker, mark, told, worker, worker_for
 from tests.poker.notebooks import answer_in, code_cell
-from tests.poker.programs import PARTS, program
+from tests.poker.programs import ITEMS, program
 
 NO_WAY_OUT = [
     "while True:\n    pass",
@@ -65,7 +65,7 @@ def marked_whole(files):
 def printcard(body):
     """Only printcard is handed in. Its body starts on line 7."""
     indented = "".join(f"    {line}\n" for line in body.split("\n"))
-    return program(**dict.fromkeys(PARTS) | {"printcard": f'def printcard(card):\n    """Print."""\n{indented}'})
+    return program(**dict.fromkeys(ITEMS) | {"printcard": f'def printcard(card):\n    """Print."""\n{indented}'})
 
 
 def loops(result):
@@ -168,5 +168,5 @@ def test_a_loop_that_fills_the_memory_is_named():
 
 
 def test_a_loop_below_a_function_costs_the_deduction_but_no_test():
-    result = marked_whole(program(printcard=PARTS["printcard"] + "\nwhile True:\n    pass\n"))
+    result = marked_whole(program(printcard=ITEMS["printcard"] + "\nwhile True:\n    pass\n"))
     assert (failed(result), result.total) == (set(), 90)

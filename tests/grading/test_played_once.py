@@ -46,7 +46,7 @@ def check(request, played):
     @contextlib.contextmanager
     def check(**variant):
         driver, student = Driver(LoopLimiter(program), helper), Student(StaticFacts(), {}, {})
-        session = Session(plan.parts["poker"], driver, student, Variant(**variant), None, request.param, learnt, games)
+        session = Session(plan.items["poker"], driver, student, Variant(**variant), None, request.param, learnt, games)
         with session.active():
             GAME.samples_played()
             played.clear()

@@ -11,7 +11,7 @@ from autograder.sandbox.connections import ForkedConnection
 from tests.built_in import as_files, assignment, solved_notebooks
 from tests.files import edited, write_files
 from tests.grader import failed, mark, told
-from tests.poker.programs import PARTS, program
+from tests.poker.programs import ITEMS, program
 from tests.small_course import cell, notebook
 
 # The helper file is the one piece of trusted code that a test can have the sandbox run.
@@ -168,10 +168,10 @@ def test_a_game_that_ends_python_is_shown_up_to_the_answer_that_did_it():
     assert told(result, "poker-swap")["Dialogue"].endswith("«[2 4 5]»")
 
 
-def test_what_one_part_does_to_python_reaches_no_other():
+def test_what_one_item_does_to_python_reaches_no_other():
     deep = "def depth(n):\n    return n and depth(n - 1)\n\n\ndef calchand("
     needs_depth = ("def calchand(", deep, "    s = sorted", "    depth(1500)\n    s = sorted")
-    raised = "import sys\nsys.setrecursionlimit(5000)\n" + PARTS["printcard"]
+    raised = "import sys\nsys.setrecursionlimit(5000)\n" + ITEMS["printcard"]
     assert "calchand-nothing" in failed(mark("poker", program(printcard=raised, calchand=needs_depth, poker=None)))
 
 

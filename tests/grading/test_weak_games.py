@@ -50,7 +50,7 @@ def swap_asked_again_while(condition):
 def uncapped(name):
     """With no points at stake, the search for a fix is short."""
     usual = assignment(name)
-    return worker_for(replace(usual, parts=tuple(replace(part, one_slip=None) for part in usual.parts)))
+    return worker_for(replace(usual, items=tuple(replace(item, one_slip=None) for item in usual.items)))
 
 
 def assert_states(work, **wanted):
@@ -192,5 +192,5 @@ def test_a_mended_crash_leaves_no_check_open_for_the_other_mistakes():
 def test_a_game_that_is_still_the_stub_is_0_and_waits_for_nobody(start):
     stub = f'def main():\n    """Play."""\n    # YOUR CODE HERE\n    raise NotImplementedError()\n\n\n{start}\n'
     result = mark("poker", program() | {"poker.py": stub}, only="poker")
-    checks = [check for check in result.checks if check.part == "poker"]
+    checks = [check for check in result.checks if check.item == "poker"]
     assert {(check.state, check.earned, check.symptom) for check in checks} == {("failed", 0, "not written yet")}

@@ -29,7 +29,7 @@ def test_an_answer_made_of_the_helpers_cards_earns_nothing(way):
     assert "only for trials and tests" in told(result, result.checks[0].id)["Problem"]
 
 
-def test_through_a_module_of_the_students_own_and_only_that_part_pays():
+def test_through_a_module_of_the_students_own_and_only_that_item_pays():
     tools = "from highcard_poker import deck\ndef make(n):\n    return deck(n)"
     result = mark("poker", program(initdeck=f"from tools import make\n{START}    return make(num_decks)", tools=tools))
     assert result.total == 90
@@ -72,6 +72,6 @@ def test_connect_4_may_not_play_on_the_helpers_boards():
     start = next(line for line in text.split("\n") if line.startswith("    board = "))
     text = "from highcard_connect4 import board_after\n" + edited(text, start, '    board = board_after("")')
     told_so = {
-        check.part for check in mark("connect4", {"connect4.py": text}).checks if "board_after`" in str(check.lines)
+        check.item for check in mark("connect4", {"connect4.py": text}).checks if "board_after`" in str(check.lines)
     }
     assert len(told_so) == 1

@@ -6,7 +6,7 @@ import pytest
 
 from autograder.kit.analysis.magics import parse_cell
 from tests.grader import failed, mark, told
-from tests.poker.programs import PARTS, program
+from tests.poker.programs import ITEMS, program
 
 PRINTS = 'print(card["value"] + " of " + card["suit"])'
 STRINGS = {
@@ -35,7 +35,7 @@ def test_a_syntax_error_is_still_one(code):
 
 
 def printcard(*changes):
-    return mark("poker", program(**dict.fromkeys(PARTS) | {"printcard": changes}), only="printcard")
+    return mark("poker", program(**dict.fromkeys(ITEMS) | {"printcard": changes}), only="printcard")
 
 
 @pytest.mark.parametrize(

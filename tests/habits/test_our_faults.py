@@ -28,14 +28,14 @@ from tests.commands import autograde, command, run_process
 from tests.files import write_files
 from tests.grader import failed, mark, mark_path, told
 from tests.habits.test_newer_python import PRINTS, printcard
-from tests.poker.programs import PARTS, program
+from tests.poker.programs import ITEMS, program
 
 LIBRARY = "yachalk"  # which no test environment has
 TOP = "def printcard"
 
 
 def states(result):
-    return {check.id: check.state for check in result.checks if check.part == "printcard"}
+    return {check.id: check.state for check in result.checks if check.item == "printcard"}
 
 
 @pytest.mark.parametrize(
@@ -162,7 +162,7 @@ def session(monkeypatch):
     at = WorkerState([dataclasses.replace(assignment("poker"), limits=Limits(check_seconds=1))], [])
     grader, submission = at.grader("poker"), Submission("ada", "poker", (file,), {"printcard": file.name})
     with closing(at.sandbox), closing(grader.host(submission)) as host, closing(host.child()) as child:
-        made = Session(grader.plan.parts["printcard"]._replace(seconds=1), child, Student(StaticFacts(), {}, {}))
+        made = Session(grader.plan.items["printcard"]._replace(seconds=1), child, Student(StaticFacts(), {}, {}))
         host.timeouts.still = 1
         with made.active():
             yield made
@@ -204,7 +204,7 @@ def test_a_child_that_turns_its_timers_off_is_the_students_fault(session, rest):
 def test_a_later_run_removes_a_killed_runs_folder_but_no_living_ones(tmp_path, monkeypatch):
     (temporary := tmp_path / "tmp").mkdir()
     monkeypatch.setenv("TMPDIR", str(temporary))
-    work = write_files(tmp_path / "ada", program(**dict.fromkeys(PARTS) | {"printcard": ()}))
+    work = write_files(tmp_path / "ada", program(**dict.fromkeys(ITEMS) | {"printcard": ()}))
     with subprocess.Popen(command("autograde", work, "--out", tmp_path / "out"), stdout=subprocess.DEVNULL) as process:
         while not (left := list(temporary.glob("highcard-*/highcard-*"))):
             assert process.poll() is None

@@ -10,5 +10,5 @@ from tests.habits.programs.build import files_of, read_toml
 @pytest.mark.parametrize("case", read_toml("cases.toml")["case"], ids=lambda case: case["name"])
 def test_every_test_point_is_kept(case):
     result = mark(case["game"], files_of(case, released(assignment(case["game"]))))
-    code = {part.name for part in assignment(case["game"]).parts if part.kind != "text"}
-    assert not [(check.id, check.lines) for check in result.checks if check.part in code and check.state != "passed"]
+    code = {item.name for item in assignment(case["game"]).items if item.kind != "text"}
+    assert not [(check.id, check.lines) for check in result.checks if check.item in code and check.state != "passed"]

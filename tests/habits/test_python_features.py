@@ -17,7 +17,7 @@ from tests.built_in import reference_files
 from tests.connect4.programs import PLAIN
 from tests.files import edited
 from tests.grader import failed, mark, worker
-from tests.poker.programs import IMPORTS, PARTS, program
+from tests.poker.programs import IMPORTS, ITEMS, program
 
 CLASSES = """
 import pickle
@@ -33,16 +33,16 @@ class Purse:
 """
 
 
-def running(part, code):
+def running(item, code):
     plan = worker("poker").grader("poker").plan
-    compiled = Program(plan, [SourceFile(f"{part}.py", part, (Cell("code", code),))], {part: f"{part}.py"})
+    compiled = Program(plan, [SourceFile(f"{item}.py", item, (Cell("code", code),))], {item: f"{item}.py"})
     driver = Driver(LoopLimiter(compiled), ModuleType("helper"))
-    return Session(plan.parts[part], driver, Student(StaticFacts(), {}, {})).active()
+    return Session(plan.items[item], driver, Student(StaticFacts(), {}, {})).active()
 
 
 @pytest.mark.parametrize("cash", ["Purse().cash", "pickle.loads(pickle.dumps(Purse())).cash"])
 def test_a_games_own_classes_are_found_in_its_module(cash):
-    game = edited(PARTS["poker"], "cash = 100", f"cash = {cash}")
+    game = edited(ITEMS["poker"], "cash = 100", f"cash = {cash}")
     assert mark("poker", program(poker=f"{CLASSES}{game}\nmain()")).total == 100
 
 
@@ -101,7 +101,7 @@ def test_a_file_is_found_beside_the_program():
 
 
 def test_run_may_have_a_comment():
-    runs = "".join(f"%run {name}.py  # my {name}\n" for name in PARTS if name != "poker")
+    runs = "".join(f"%run {name}.py  # my {name}\n" for name in ITEMS if name != "poker")
     assert not failed(mark("poker", program(poker=(IMPORTS, runs))))
 
 

@@ -1,4 +1,4 @@
-"""Scratch cells are not the answer: the better reading of a notebook counts, whole, for each part."""
+"""Scratch cells are not the answer: the better reading of a notebook counts, whole, for each item."""
 
 import json
 import textwrap
@@ -10,7 +10,7 @@ from nbconvert import PythonExporter
 from tests.files import edited
 from tests.grader import failed, hasty_worker, mark
 from tests.poker.notebooks import earned, notebook
-from tests.poker.programs import GAME, IMPORTS, INITDECK, PARTS, program
+from tests.poker.programs import GAME, IMPORTS, INITDECK, ITEMS, program
 
 SUITS = 'SUITS = ["Spades", "Hearts", "Diamonds", "Clubs"]'
 USES = edited(INITDECK, SUITS.partition("= ")[2], "SUITS")
@@ -76,10 +76,10 @@ def exported(files):
 
 @pytest.mark.filterwarnings("ignore:Non-unique cell id")
 def test_notebooks_that_jupyter_exported_lose_nothing():
-    runs = "\n".join(f"%run {name}.ipynb" for name in PARTS if name != "poker")
+    runs = "\n".join(f"%run {name}.ipynb" for name in ITEMS if name != "poker")
     files = {}
-    for name in PARTS:
-        book = notebook(name, f"%%time\n{PARTS[name].replace(IMPORTS, '')}", [runs] * (name == "poker"), ["type = 0"])
+    for name in ITEMS:
+        book = notebook(name, f"%%time\n{ITEMS[name].replace(IMPORTS, '')}", [runs] * (name == "poker"), ["type = 0"])
         files |= exported(book)
     result = mark("poker", files)
     assert (result.total, result.deductions) == (100, ())
@@ -136,14 +136,14 @@ def test_asyncio(way):
 HUNT = (
     "def hunt():\n    import random\n    while True:\n        if random.random() < 1e-12:\n            return\nhunt()"
 )
-ONE_SLIP = edited(PARTS["poker"], '"More? ").lower()', '"More? ")')
+ONE_SLIP = edited(ITEMS["poker"], '"More? ").lower()', '"More? ")')
 
 
-@pytest.mark.parametrize("part", ["poker", "calchand"])
-def test_a_long_simulation_is_no_endless_loop(part):
+@pytest.mark.parametrize("item", ["poker", "calchand"])
+def test_a_long_simulation_is_no_endless_loop(item):
     files = program(poker=ONE_SLIP)
     plain = mark("poker", files, hasty_worker("poker"))
-    files[f"{part}.py"] += HUNT
+    files[f"{item}.py"] += HUNT
     assert plain.total < 100 and mark("poker", files, hasty_worker("poker")).total == plain.total
 
 

@@ -30,7 +30,7 @@ def loads(code, other=""):
     compiled = Program(plan, files, {"printcard": "printcard.py"})
     for _ in range(3):
         driver = Driver(LoopLimiter(compiled), helper)
-        with Session(plan.parts["printcard"], driver, Student(StaticFacts(), {}, {})).active():
+        with Session(plan.items["printcard"], driver, Student(StaticFacts(), {}, {})).active():
             values.append(call("first = repr(printcard())\nprintcard().clear()\nfirst").value)
     return values, len(calls)
 

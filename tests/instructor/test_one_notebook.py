@@ -86,7 +86,7 @@ def graded(tmp_path_factory):
 
 def test_the_cells_give_the_items(tmp_path):
     assignment = load_assignment(course(tmp_path), "hw-3")
-    assert [(p.name, p.kind, p.functions, p.uses, p.points) for p in assignment.parts] == [
+    assert [(p.name, p.kind, p.functions, p.uses, p.points) for p in assignment.items] == [
         ("amount", "function", ("amount",), (), 2),
         ("total", "function", ("total",), ("amount",), 3),
         ("echo", "game", ("main",), (), 5),
@@ -96,8 +96,8 @@ def test_the_cells_give_the_items(tmp_path):
 
 def test_scripts_and_methods_are_found_as_a_rubric_would_list_them(tmp_path):
     def items():
-        parts = load_assignment(tmp_path, "bank").parts
-        return [(part.name, part.kind, part.functions, part.methods, part.uses) for part in parts]
+        found = load_assignment(tmp_path, "bank").items
+        return [(item.name, item.kind, item.functions, item.methods, item.uses) for item in found]
 
     first_course.course(tmp_path)
     listed = items()
@@ -186,7 +186,7 @@ def test_deductions_are_those_that_the_release_states(tmp_path):
 
 def test_a_rubric_adds_to_the_items_that_the_notebook_shows(tmp_path):
     assignment = load_assignment(course(tmp_path, rubric_toml="[items.echo]\none_slip = 25"), "hw-3")
-    assert ([part.one_slip for part in assignment.parts], assignment.files) == ([None, None, 25], ("ledger.txt",))
+    assert ([item.one_slip for item in assignment.items], assignment.files) == ([None, None, 25], ("ledger.txt",))
     with pytest.raises(UsageError, match=r"items\.eco: the notebooks have no such item; they have amount, total, echo"):
         load_assignment(course(tmp_path, rubric_toml="[items.eco]\none_slip = 25"), "hw-3")
 

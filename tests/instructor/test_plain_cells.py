@@ -137,5 +137,5 @@ def test_hand_in_runs_plain_cells_and_warns_of_a_forbidden_name(tmp_path):
 def test_what_counts_as_a_use(tmp_path, above, body, line):
     plan = public_plan(load_assignment(course(tmp_path, ["sort", "sorted", "heapq", "math.sqrt"]), "lists"))
     file = SourceFile("a.py", "a", (Cell("code", f"{above}\ndef least(xs):\n    {body}"),))
-    problem = Restrictions(Program(plan, [file], {"least": "a.py"}), ModuleType("helper")).in_part("least")
+    problem = Restrictions(Program(plan, [file], {"least": "a.py"}), ModuleType("helper")).in_item("least")
     assert (problem and problem.place.line) == line

@@ -222,7 +222,7 @@ def test_the_page_has_each_rule_with_its_default(name):
 )
 def test_an_items_points_are_shared_exactly(tmp_path, points, shares):
     small_course(tmp_path, RUBRIC.replace("points = 5", f"points = {points}", 1))
-    assert [check.points for check in load_assignment(tmp_path, "twice").parts[0].checks] == [
+    assert [check.points for check in load_assignment(tmp_path, "twice").items[0].checks] == [
         *map(Decimal, shares.split())
     ]
 

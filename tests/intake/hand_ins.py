@@ -9,7 +9,7 @@ from autograder.intake.attempts import choose_attempt
 from autograder.intake.course import course_index
 from autograder.intake.uploads import read_uploads
 from autograder.kit.records.source import Cell, Notebook
-from autograder.model import Assignment, Check, Part
+from autograder.model import Assignment, Check, Item
 from tests.files import write_files, zipped
 
 FUNCTIONS = ("initdeck", "shuffledeck", "dealcard", "printcard", "calchand")
@@ -60,10 +60,10 @@ def manual_cells(name, text="YOUR ANSWER HERE"):
     return [cell(f"# The {name}", kind="markdown"), cell(text, f"{name}-text", "markdown")]
 
 
-def _assignment(name, zip_name, parts, books):
-    def part(title, book, kind, functions):
+def _assignment(name, zip_name, items, books):
+    def item(title, book, kind, functions):
         checks = [Check(f"{name}-{each}-test", each, title, Decimal(1), "", check_text(each)) for each in functions]
-        return Part(title, book, kind, functions, (), Decimal(10), 2.0, tuple(checks))
+        return Item(title, book, kind, functions, (), Decimal(10), 2.0, tuple(checks))
 
     def released(title, cells):
         ids = {each["metadata"]["nbgrader"]["grade_id"] for each in cells if each["metadata"]}
@@ -79,16 +79,16 @@ def _assignment(name, zip_name, parts, books):
         Path("no-course"),
         Path("no-course", name),
         zip_name,
-        tuple(part(*p) for p in parts),
+        tuple(item(*p) for p in items),
         notebooks,
     )
 
 
 def _project(name, functions):
-    parts = [(each, name, "function", (each,)) for each in functions] + [("main", name, "game", ("main",))]
+    items = [(each, name, "function", (each,)) for each in functions] + [("main", name, "game", ("main",))]
     books = {name: code_cells(name, {each: stub(each) for each in (*functions, "main")})}
     books |= {each: manual_cells(each) for each in MANUALS}
-    return _assignment(name, f"{name}.zip", parts + [(each, each, "text", ()) for each in MANUALS], books)
+    return _assignment(name, f"{name}.zip", items + [(each, each, "text", ()) for each in MANUALS], books)
 
 
 POKER_RELEASE = {name: code_cells("poker", {name: stub(name)}) for name in FUNCTIONS}
@@ -158,8 +158,8 @@ def read_one(folder, files, assignments=COURSE):
     return submission
 
 
-def code_of(submission, part):
-    [file] = [file for file in submission.files if file.name == submission.parts[part]]
+def code_of(submission, item):
+    [file] = [file for file in submission.files if file.name == submission.items[item]]
     return "\n".join(each.text for each in file.cells if each.kind == "code")
 
 

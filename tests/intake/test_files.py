@@ -117,7 +117,7 @@ def test_a_repair_gives_the_clean_code_and_names_the_file(tmp_path, note):
 def test_a_renamed_file_is_found(tmp_path, name, data, module):
     found = read_one(tmp_path, REST | {name: data})
     assert has_all_of_poker(found) and not found.problems
-    assert (found.parts["calchand"], found.files[4].module) == (name, module)
+    assert (found.items["calchand"], found.files[4].module) == (name, module)
     assert [repair.startswith(name) for repair in found.repairs] == [True]
 
 
@@ -171,7 +171,7 @@ def test_archive_forms(tmp_path, data, note):
 )
 def test_a_file_past_repair_is_named_and_the_rest_is_graded(tmp_path, name, data, cause):
     found = read_one(tmp_path, REST | {name: data})
-    assert set(found.parts) == {part.name for part in POKER.parts} - {"calchand"}
+    assert set(found.items) == {item.name for item in POKER.items} - {"calchand"}
     [problem] = found.problems
     assert name in problem and cause in problem
 
@@ -188,7 +188,7 @@ def test_an_invisible_character_is_named_with_its_line(tmp_path, files, place, c
     found = read_one(tmp_path, REST | files)
     [problem] = found.problems
     assert problem.startswith(place) and character in problem
-    assert "calchand" in found.parts
+    assert "calchand" in found.items
 
 
 def test_cells_keep_their_numbers_and_lose_their_tests(tmp_path):

@@ -35,7 +35,7 @@ def test_every_method_of_packing_is_read(tmp_path, method):
 def test_a_file_past_the_limit_is_named(tmp_path):
     found = read_one(tmp_path, WORK | {"calchand.py": "#" * (MB + 1)}, [*SMALL, BLACKJACK])
     assert found.problems == ("ada.zip/calchand.py is larger than the limit of 1 MB.",)
-    assert len(found.parts) == 5
+    assert len(found.items) == 5
 
 
 def test_files_that_are_not_needed_do_not_count(tmp_path):
@@ -151,11 +151,11 @@ def test_links_and_pipes_in_a_folder_are_never_opened(tmp_path):
 
 def test_control_characters_in_names_are_replaced(tmp_path):
     found = read_one(tmp_path, tarred({"\x1b[2J\udcff.py": function("calchand")}))
-    assert found.parts["calchand"] == "\ufffd[2J\ufffd.py"
+    assert found.items["calchand"] == "\ufffd[2J\ufffd.py"
 
 
 @pytest.mark.parametrize(
     "piece", ["(", '"', "'''\\", " ", "\n", "\r", "\n ", "import ", "import (", "a", "a ", "def f", "%run -a ", "```\n"]
 )
 def test_code_made_to_stall_a_reader_is_read(tmp_path, piece):
-    assert "poker" in read_one(tmp_path, {"poker.py": "import x\nx = input()\n" + piece * 30_000}).parts
+    assert "poker" in read_one(tmp_path, {"poker.py": "import x\nx = input()\n" + piece * 30_000}).items

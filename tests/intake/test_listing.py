@@ -89,9 +89,9 @@ def test_shapes_of_a_path(tmp_path, path, files, students):
     assert all(has_all_of_poker(each) and not each.problems for each in submissions)
 
 
-def test_a_fresh_release_is_one_student_with_every_part(tmp_path):
+def test_a_fresh_release_is_one_student_with_every_item(tmp_path):
     [submission] = read_all(write_files(tmp_path / "poker", poker_release()))
-    assert (submission.student, len(submission.parts), len(submission.files)) == ("poker", 6, 6)
+    assert (submission.student, len(submission.items), len(submission.files)) == ("poker", 6, 6)
     assert submission.repairs == submission.problems == ()
 
 

@@ -131,7 +131,7 @@ def test_a_receipt_or_typed_text_alone_is_unreadable(tmp_path):
 def test_the_latest_attempt_counts_whole(tmp_path):
     later = blackboard("a_kim", "06-08-00-00", {"calchand.ipynb": WORK["calchand.ipynb"]})
     [found] = read_all(write_files(tmp_path, TWO_ATTEMPTS | later))
-    assert (found.attempt, found.attempts, list(found.parts)) == (3, 3, ["calchand"])
+    assert (found.attempt, found.attempts, list(found.items)) == (3, 3, ["calchand"])
     assert "never mixed" in found.problems[0]
 
 
@@ -340,7 +340,7 @@ def test_canvas_files_with_like_names_that_came_together_are_one_attempt(tmp_pat
     assert found.attempts == 1 and has_all_of_poker(found)
 
 
-def test_a_latest_attempt_that_lacks_a_part_is_listed_though_it_has_as_many(tmp_path):
+def test_a_latest_attempt_that_lacks_an_item_is_listed_though_it_has_as_many(tmp_path):
     halves = [{name: WORK[name]} for name in ("initdeck.ipynb", "calchand.ipynb")]
     files = blackboard("bo", "05-08-00-00", halves[0]) | blackboard("bo", "06-08-00-00", halves[1])
     [found] = read_all(write_files(tmp_path, files))

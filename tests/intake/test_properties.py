@@ -43,7 +43,7 @@ def folder(tmp_path_factory):
 def assert_well_formed(submission):
     names = [file.name for file in submission.files]
     assert len(set(names)) == len(names)
-    assert set(submission.parts.values()) <= set(names)
+    assert set(submission.items.values()) <= set(names)
     assert submission.student and (submission.files or submission.problems)
     texts = [each.text for file in submission.files for each in file.cells]
     assert b"\r" not in "".join([*texts, *names, *submission.repairs, *submission.problems]).encode("utf-8")

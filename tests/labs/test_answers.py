@@ -139,9 +139,9 @@ def test_each_mistake_costs_only_its_own_task_and_is_explained(lab):
     edits = {item.lower().replace("_", "-"): (old, new) for item, old, new, _ in WRONG[lab]}
     result = graded(lab, lambda name, solution: solution.replace(*edits.get(name, ("", ""))))
     lost = [check for check in result.checks if check.state != "passed"]
-    assert {check.part for check in lost} == {item for item, *_ in WRONG[lab]}
+    assert {check.item for check in lost} == {item for item, *_ in WRONG[lab]}
     for item, _, _, said in WRONG[lab]:
-        assert said in "\n".join(text for check in lost if check.part == item for _, text in check.lines), item
+        assert said in "\n".join(text for check in lost if check.item == item for _, text in check.lines), item
 
 
 def test_a_lesson_that_was_changed_is_not_taken_for_the_answer_below_it():

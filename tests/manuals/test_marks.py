@@ -57,8 +57,8 @@ def lost(user, technical):
     return {c.id.partition("-")[2] for c in checks if "_manual" in c.id and c.state == "failed"} - {"quality"}
 
 
-def released(part):
-    (notebook,) = (book for book in assignment("connect4").notebooks if book.name == part)
+def released(item):
+    (notebook,) = (book for book in assignment("connect4").notebooks if book.name == item)
     return "\n\n".join(c.text if c.kind == "markdown" else f"```python\n{c.text}\n```" for c in notebook.cells)
 
 
@@ -208,15 +208,15 @@ def test_the_template_earns_nothing_even_when_exported_with_its_instructions():
 
 def test_instructions_that_were_reworded_after_the_release_earn_nothing():
     user, technical = (
-        re.sub("(?m)^(Repeated|\\| References)", r"\1 old", released(part))
-        for part in ("user_manual", "technical_manual")
+        re.sub("(?m)^(Repeated|\\| References)", r"\1 old", released(item))
+        for item in ("user_manual", "technical_manual")
     )
     assert lost(*(re.sub("## .*\n\nYOUR ANSWER HERE", "", text) for text in (user, technical))) == EVERYTHING
 
 
 def test_an_exported_notebook_earns_what_the_notebook_would():
-    def written(part, sections):
-        return re.sub(r"## (.*)\n\nYOUR ANSWER HERE", lambda m: f"## {m[1]}\n\n{sections[m[1]]}", released(part))
+    def written(item, sections):
+        return re.sub(r"## (.*)\n\nYOUR ANSWER HERE", lambda m: f"## {m[1]}\n\n{sections[m[1]]}", released(item))
 
     user, technical = written("user_manual", {**USER, "Ending": ""}), written("technical_manual", TECHNICAL)
     assert lost(user, technical) == {"ending"}

@@ -168,7 +168,7 @@ def test_a_wrong_answer_beside_it_still_fails(graded, name):
     assert (theirs[name, "wrong-test"], ours[name, "wrong-test"]["state"]) == (0, "failed")
 
 
-def test_a_part_of_a_library_that_is_missing_leaves_its_test_open(tmp_path):
+def test_an_item_of_a_library_that_is_missing_leaves_its_test_open(tmp_path):
     cells = [answer("import pandas"), plain("pandas.DataFrame().to_parquet(engine='fastparquet')", "test")]
     assert "fastparquet" in told(grade(tmp_path, cells, {"ada": cells}, config="")["ada"], "test")["Cause"]
 

@@ -5,7 +5,7 @@ import json
 from tests.built_in import as_files, assignment, solved_notebooks
 from tests.files import write_files
 from tests.grader import mark
-from tests.poker.programs import PARTS
+from tests.poker.programs import ITEMS
 
 
 def first_cell(name):
@@ -45,12 +45,12 @@ def notebook(name, answer=None, above=(), below=()):
     """With cells just above the answer cell, and at the end."""
     book = solved_notebooks("poker")[f"{name}.ipynb"]
     cell = answer_in(book)
-    cell["source"] = answer or PARTS[name]
+    cell["source"] = answer or ITEMS[name]
     at = book["cells"].index(cell)
     book["cells"][at:at] = map(code_cell, above)
     book["cells"] += map(code_cell, below)
     return {f"{name}.ipynb": json.dumps(book)}
 
 
-def earned(part, files):
-    return mark("poker", files, only=part).items[part].earned
+def earned(item, files):
+    return mark("poker", files, only=item).items[item].earned

@@ -166,14 +166,14 @@ FUNCTIONS = {
     "printcard": PRINTCARD + "\n" + IS_CARD,
     "calchand": CALCHAND + "\n" + IS_CARD,
 }
-PARTS = {**FUNCTIONS, "poker": IMPORTS + GAME}
+ITEMS = {**FUNCTIONS, "poker": IMPORTS + GAME}
 
 
 def program(**changes):
-    """The six files. A part's change is its whole new text, None to leave it out, or old and new pairs."""
-    texts = {name: changes.pop(name, ()) for name in PARTS} | changes
+    """The six files. An item's change is its whole new text, None to leave it out, or old and new pairs."""
+    texts = {name: changes.pop(name, ()) for name in ITEMS} | changes
     return {
-        f"{name}.py": HEADER + (text if isinstance(text, str) else edited(PARTS[name], *text))
+        f"{name}.py": HEADER + (text if isinstance(text, str) else edited(ITEMS[name], *text))
         for name, text in texts.items()
         if text is not None
     }
@@ -189,6 +189,6 @@ def course_of(folder, *items):
     )
     for item in items:
         shutil.copy(BUILT_IN / f"assignments/poker/{item}.ipynb", source)
-    parts = (part for part in assignment("poker").parts if part.name in items)
-    (source / "rubric.toml").write_text("".join(f"[items.{part.name}]\npoints = {part.points}\n" for part in parts))
+    kept = (item for item in assignment("poker").items if item.name in items)
+    (source / "rubric.toml").write_text("".join(f"[items.{item.name}]\npoints = {item.points}\n" for item in kept))
     return folder

@@ -7,7 +7,7 @@ import pytest
 from tests.built_in import HEADER, as_files, reference_files, solved_notebooks
 from tests.files import edited
 from tests.grader import failed, mark, mark_path
-from tests.poker.programs import FUNCTIONS, GAME, IMPORTS, IS_CARD, MIX, PARTS, program
+from tests.poker.programs import FUNCTIONS, GAME, IMPORTS, IS_CARD, ITEMS, MIX, program
 
 ASK = GAME[GAME.index("def ask_number") : GAME.index("def ask_swap")]
 BARE_EXCEPT = """def ask_number(question, most):
@@ -43,7 +43,7 @@ BYE = 'print(f"Bye with ${cash}")'
 
 
 def game(*changes, before="", after=""):
-    return program(poker=before + edited(PARTS["poker"], *changes) + after)
+    return program(poker=before + edited(ITEMS["poker"], *changes) + after)
 
 
 RIGHT = {
@@ -85,7 +85,7 @@ RIGHT = {
     "trials round the game": game(after='\n\nprint(ask_number("test ", 5))\nmain()\ninput("Press Enter")\n'),
     "a print that raises in a trial above a script": program(poker=IMPORTS + 'print("$" + 5, luck)\n' + SCRIPT),
     "trials round a function": program(
-        calchand='x = input("cards? ")\ncalchand([])\n' + PARTS["calchand"] + "\ncalchand(x)\n"
+        calchand='x = input("cards? ")\ncalchand([])\n' + ITEMS["calchand"] + "\ncalchand(x)\n"
     ),
     "cash at module level": game(
         "    cash = 100\n", "", '"""Play."""', '"""Play."""\n    global cash', before="cash = 100\n"

@@ -22,7 +22,7 @@ RIFFLE = """    a, b, deck = deck[:len(deck) // 2], deck[len(deck) // 2:], []
 RANKS = "high-pairs two-pair three full-houses four five straights flushes straight-flushes royal-flushes"
 ALL_RANKS = f"{RANKS} several-decks nothing low-pairs almost-straights"
 
-# name: (part, changes, the checks that it loses)
+# name: (item, changes, the checks that it loses)
 WRONG = {
     "decks nested": (
         "initdeck",
@@ -207,12 +207,12 @@ WRONG = {
 
 @pytest.mark.parametrize("name", WRONG)
 def test_loses_just_its_own_checks(name):
-    part, changes, lost = WRONG[name]
-    result = mark("poker", program(**{part: changes}))
-    assert failed(result) == {f"{part}-{check}" for check in lost.split()}
+    item, changes, lost = WRONG[name]
+    result = mark("poker", program(**{item: changes}))
+    assert failed(result) == {f"{item}-{check}" for check in lost.split()}
     points = sum(check.points for check in assignment("poker").checks if check.id in failed(result))
-    assert {item: worth.max - worth.earned for item, worth in result.items.items() if worth.earned < worth.max} == {
-        part: points - sum(check.given_back for check in result.checks)
+    assert {each: worth.max - worth.earned for each, worth in result.items.items() if worth.earned < worth.max} == {
+        item: points - sum(check.given_back for check in result.checks)
     }
     assert 0 < loss(result) <= (10 if name != "constant answer" else 30)
     assert not [deduction for deduction in result.deductions if deduction.kind == "loop"]
@@ -241,7 +241,7 @@ def test_a_game_that_counts_on_its_own_faulty_function_working_in_place():
 
 
 @pytest.mark.parametrize("calchand", [None, "def calchand(hand)\n    return 0\n"])
-def test_a_missing_or_unparsable_part_costs_only_itself(calchand):
+def test_a_missing_or_unparsable_item_costs_only_itself(calchand):
     result = mark("poker", program(calchand=calchand))
     assert (result.items["calchand"].earned, result.items["poker"].earned) == (0, 40)
 

@@ -15,7 +15,7 @@ from tests.built_in import as_files, assignment, solved_notebooks
 from tests.commands import run_unchecked
 from tests.files import read_source, write_files
 from tests.grader import mark
-from tests.poker.programs import PARTS, program
+from tests.poker.programs import ITEMS, program
 
 NAMES = assignment_names(BUILT_IN)
 
@@ -127,5 +127,5 @@ def test_an_editors_files_pass_pytest_and_are_zipped(released, tmp_path):
     said = run_unchecked("python", "-S", "highcard_poker.py", cwd=folder).stdout
     assert "Warning: initdeck.py: A required function has no docstring" in said and "header" not in said
     assert re.search(r"Warning: printcard.py:10: .* costs 10 points", said)
-    assert re.findall(r"(\w+).py +saved", said) == sorted(PARTS)
+    assert re.findall(r"(\w+).py +saved", said) == sorted(ITEMS)
     assert (folder / "Homework7.zip").exists()

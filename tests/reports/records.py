@@ -7,7 +7,7 @@ from pathlib import Path
 from autograder.gradebook.adjustment_rows import Adjustment
 from autograder.gradebook.settle import settle
 from autograder.kit.records.source import Cell, Notebook, Place, SourceFile
-from autograder.model import Assignment, Check, CheckResult, Deduction, Findings, Part, Submission
+from autograder.model import Assignment, Check, CheckResult, Deduction, Findings, Item, Submission
 
 LESSON = Cell("markdown", "# Dice\nThe lesson that everyone was given.", 1)
 CODE = 'def roll(sides):\n    """Roll one die."""\n    while True:  # for ever\n        pass\n    return 1 < sides'
@@ -18,9 +18,9 @@ STYLE = Deduction("style", Decimal("0.5"), "dice.ipynb", "The header is not fill
 LINES = (("You called", "roll(6)"), ("It returned", "7; expected 1 to 6"), ("Hint", "Does randint include its end?"))
 
 
-def part(name, *checks, manual=False):
+def item(name, *checks, manual=False):
     checks = tuple(Check(key, title, name, Decimal(points), "", "", manual) for key, title, points in checks)
-    return Part(name, "dice", "function", (name,), (), sum(check.points for check in checks), 2.0, checks)
+    return Item(name, "dice", "function", (name,), (), sum(check.points for check in checks), 2.0, checks)
 
 
 DICE = Assignment(
@@ -30,14 +30,14 @@ DICE = Assignment(
     course=Path("course"),
     folder=Path("course/assignments/dice"),
     zip_name="Homework1.zip",
-    parts=(
-        part("roll", ("range", "stays in range", 30), ("refuses", "refuses bad sides", 20)),
-        part("game", ("plays", "plays a round", 50)),
+    items=(
+        item("roll", ("range", "stays in range", 30), ("refuses", "refuses bad sides", 20)),
+        item("game", ("plays", "plays a round", 50)),
     ),
     notebooks=(Notebook("dice", (LESSON,), frozenset(), frozenset()),),
 )
 PROJECT = replace(
-    DICE, name="project", title="Project", parts=(*DICE.parts, part("manual", ("clear", "is clear", 6), manual=True))
+    DICE, name="project", title="Project", items=(*DICE.items, item("manual", ("clear", "is clear", 6), manual=True))
 )
 
 
@@ -48,7 +48,7 @@ def submission(student="ada", **changes):
 
 def findings(*failed, assignment=DICE, deductions=(), review=(), lines=LINES):
     def outcome(check):
-        result = CheckResult(check.id, check.title, check.part, "passed", check.points, check.points)
+        result = CheckResult(check.id, check.title, check.item, "passed", check.points, check.points)
         if check.manual:
             return replace(result, state="open", earned=Decimal(0))
         if check.id in failed:

@@ -59,7 +59,7 @@ def test_a_loop_that_runs_too_far_is_not_asked_whether_it_goes_far_enough():
 )
 def test_what_keeps_a_call_from_its_logic_is_named_in_place_of_the_checks_hint(code, symptom, said):
     code += "\n\ndef c4_update_board(board, row, column, player):\n    return board\n"
-    checks = [check for check in connect4(code, "c4_row_finder").checks if check.part == "c4_row_finder"]
+    checks = [check for check in connect4(code, "c4_row_finder").checks if check.item == "c4_row_finder"]
     checks = [check for check in checks if check.state == "failed"]
     assert checks and {check.symptom for check in checks} == {symptom}
     assert all(said in str(check.lines) and "lowest" not in dict(check.lines).get("Hint", "") for check in checks)
@@ -129,7 +129,7 @@ def test_a_fix_is_one_cause_at_its_lines_and_the_page_keeps_the_edit_secret(page
 def test_at_most_three_start_the_page_and_one_with_no_line_points_at_the_def(page, tmp_path):
     found = findings("range", "plays", deductions=[LOOP, STYLE])
     found = replace(found, checks=tuple(replace(check, place=None) for check in found.checks))
-    work = submission(parts={"roll": "dice.ipynb"})
+    work = submission(items={"roll": "dice.ipynb"})
     graded = settle(DICE, work, found, {}, [])
     write_feedback(tmp_path, graded, DICE, work)
     page.goto((tmp_path / graded.feedback).as_uri())

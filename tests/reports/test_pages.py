@@ -80,7 +80,7 @@ def test_neighbours_that_fail_alike_are_explained_once(page, open_feedback):
 
 def test_a_line_that_starts_with_the_place_is_its_link_and_notes_are_said_once(page, open_feedback):
     found = findings("plays", lines=(("At", f"{LOOP.where}\nwhile True:"), ("Hint", "Use `a < b`."), ("Typed", "«6»")))
-    checks = tuple(replace(check, title=f"{check.part}: t", note="Ours stood in.") for check in found.checks)
+    checks = tuple(replace(check, title=f"{check.item}: t", note="Ours stood in.") for check in found.checks)
     open_feedback(settle(DICE, submission(), Findings(checks), {}, []))
     assert page.locator(".cause a").all_inner_texts() == [LOOP.where]
     assert (page.inner_text(".hint code"), page.inner_text("kbd")) == ("a < b", "«6»")

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.gradebook.settle import feedback_path, settle
-from autograder.model import Deductions, Findings, Item, Mark
+from autograder.model import Deductions, Findings, ItemScore, Mark
 from autograder.notes import Note, NoteKind
 from tests.reports.records import DICE, LOOP, PROJECT, STYLE, findings, result, row, submission
 
@@ -25,7 +25,7 @@ def kinds(settled):
 
 def test_total_is_items_less_deductions():
     settled = result("ada", "refuses", deductions=[LOOP, STYLE], not_zipped="loose files", repairs=("Renamed.",))
-    assert settled.items == {"roll": Item(30, 50), "game": Item(50, 50)}
+    assert settled.items == {"roll": ItemScore(30, 50), "game": ItemScore(50, 50)}
     assert [(each.kind, each.points) for each in settled.deductions] == [("loop", 10), ("style", 0.5), ("zip", 2)]
     assert (settled.status, settled.total, settled.open) == ("graded", 67.5, 0)
     assert kinds(settled) == [NoteKind.LOOP, NoteKind.REPAIR]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from autograder.errors import UsageError
 from autograder.kit.records.source import Place
-from autograder.model import Findings, Item, Result
+from autograder.model import Findings, ItemScore, Result
 from autograder.reports.results import read_results, write_results
 from autograder.storage import from_plain, to_json, write_atomically
 from tests.reports.records import LOOP, STYLE, findings, result, row
@@ -62,7 +62,7 @@ def test_records_come_back_equal():
 @settings(derandomize=True, max_examples=60)
 @given(st.decimals(-1000, 1000))
 def test_points_are_exact(points):
-    assert through_json(Item(points, Decimal(1) / 3)) == Item(points, Decimal(1) / 3)
+    assert through_json(ItemScore(points, Decimal(1) / 3)) == ItemScore(points, Decimal(1) / 3)
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ def run_lines(body, at=None):
     grader = (at or worker("poker")).grader("poker")
     submission = Submission("ada", "poker", (file,), {"printcard": file.name})
     with contextlib.closing(grader.host(submission)) as host, contextlib.closing(host.child()) as child:
-        session = Session(grader.plan.parts["printcard"], child, Student(StaticFacts(), {}, {}))
+        session = Session(grader.plan.items["printcard"], child, Student(StaticFacts(), {}, {}))
         return session.run(Script(Request("call", "printcard()")))
 
 

@@ -17,7 +17,7 @@ from autograder.course.load import BUILT_IN
 from autograder.kit.records.values import Opaque
 from tests.built_in import hasty_assignment
 from tests.grader import failed, hasty_worker, mark
-from tests.poker.programs import PARTS, program
+from tests.poker.programs import ITEMS, program
 from tests.sandbox.student_code import MODES, other_worker, refused, run_lines
 
 WINDOWS = sys.platform == "win32"
@@ -283,7 +283,7 @@ def test_a_child_that_dies_or_garbles_its_line_fails_only_its_check(body):
 def test_code_that_spoils_its_process_gets_a_fresh_one_for_the_next_check():
     spoils = "import builtins\nassert not hasattr(builtins, 'seen')\nbuiltins.seen = 1\n"
     guarded = (
-        PARTS["dealcard"]
+        ITEMS["dealcard"]
         .replace(
             "def dealcard",
             "if True:\n" + "".join(f"    {x}\n" for x in spoils.splitlines()) + "    ok = 1\n\n\ndef dealcard",
@@ -291,7 +291,7 @@ def test_code_that_spoils_its_process_gets_a_fresh_one_for_the_next_check():
         .replace("deck[0], ", "deck[ok - 1], ")
     )
     assert (
-        mark("poker", program(**dict.fromkeys(PARTS) | {"dealcard": guarded}), only="dealcard").items["dealcard"].earned
+        mark("poker", program(**dict.fromkeys(ITEMS) | {"dealcard": guarded}), only="dealcard").items["dealcard"].earned
         == 5
     )
 

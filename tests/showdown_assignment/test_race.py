@@ -27,8 +27,8 @@ def compare_poker_hands(*call):
 
 def speed(text, at=None):
     file = SourceFile("showdown.py", "showdown", (Cell("code", text),))
-    parts = {part.name: file.name for part in assignment("showdown").parts}
-    return time_entry((at or worker("showdown")).grader("showdown"), Submission("ada", "showdown", (file,), parts))
+    items = {item.name: file.name for item in assignment("showdown").items}
+    return time_entry((at or worker("showdown")).grader("showdown"), Submission("ada", "showdown", (file,), items))
 
 
 def test_neither_stopped_clocks_nor_remembered_answers_make_a_slow_entry_fast():

@@ -30,7 +30,7 @@ def graded(bank, text):
 
 
 def lost(bank, text):
-    return {check.part for check in graded(bank, text).checks if check.state != "passed"}
+    return {check.item for check in graded(bank, text).checks if check.state != "passed"}
 
 
 def with_trials(cells):
@@ -85,7 +85,7 @@ def test_the_untouched_release_earns_nothing(bank, release):
 )
 def test_one_mistake_costs_once(bank, release, item, answer, said):
     result = graded(bank, answered(release, **{item: answer}))
-    assert [check.part for check in result.checks if check.state != "passed"] == [item]
+    assert [check.item for check in result.checks if check.state != "passed"] == [item]
     assert said in "\n".join(told(result, f"{item}-test").values())
 
 

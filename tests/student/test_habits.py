@@ -6,12 +6,12 @@ from tests.files import edited, write_files
 from tests.habits.test_borrowing import BORROWS
 from tests.habits.test_readings import AWAITS, DRAFT, SUITS, USES
 from tests.poker.notebooks import first_cell, notebook, save_all, visible
-from tests.poker.programs import INITDECK, PARTS
+from tests.poker.programs import INITDECK, ITEMS
 
 
 def test_hand_in_takes_the_better_reading_and_newer_syntax_but_not_the_helpers_cards(python, folder):
-    newer = edited(PARTS["printcard"], 'card["value"] + " of "', 'f"{card["value"]} of "')
-    borrows = edited(PARTS["shuffledeck"], "deck = deck[:]", "deck = [card('2C') for each in deck]")
+    newer = edited(ITEMS["printcard"], 'card["value"] + " of "', 'f"{card["value"]} of "')
+    borrows = edited(ITEMS["shuffledeck"], "deck = deck[:]", "deck = [card('2C') for each in deck]")
     write_files(folder, notebook("initdeck", f"ALL = SUITS\n{USES}", below=[SUITS, DRAFT]))
     write_files(folder, notebook("printcard", newer) | notebook("shuffledeck", borrows))
     said = " ".join(subprocess.check_output([python, "highcard_poker.py"], cwd=folder, text=True).split())

@@ -13,7 +13,7 @@ from tests.built_in import HEADER
 from tests.files import edited, write_files
 from tests.grader import hasty_worker, mark_path
 from tests.poker.notebooks import code_cell, first_cell, save, save_all, solution
-from tests.poker.programs import IS_CARD, PARTS, program
+from tests.poker.programs import IS_CARD, ITEMS, program
 
 PAYS = "PAYS = [0, 1, 2, 3, 5, 7, 8, 10, 15, 20, 35]"
 
@@ -36,7 +36,7 @@ def test_own_data_modules_and_packages_are_packed_and_graded(folder, hand_in):
     reads = 'import json\n\nwith open("pays.json") as file:\n    PAYS = json.load(file)'
     game = edited(solution("poker"), PAYS, reads, '"Royal Flush"', "art.text.words.ROYAL")
     save(folder, "poker", f"import art.text.words\n{game}")
-    uses = "from tools.cards import is_card\nfrom tools import ONE\n" + PARTS["dealcard"].replace(IS_CARD, "")
+    uses = "from tools.cards import is_card\nfrom tools import ONE\n" + ITEMS["dealcard"].replace(IS_CARD, "")
     save(folder, "dealcard", edited(uses, "deck[1:]", "deck[ONE:]"))
     own = {
         "pays.json": PAYS.partition("= ")[2],
@@ -49,7 +49,7 @@ def test_own_data_modules_and_packages_are_packed_and_graded(folder, hand_in):
     junk = {"diary.txt": "private", "old/poker.py": "x = 1", "scratch.py": "x = 1", "env/pyvenv.cfg": ""}
     write_files(folder, own | junk)
     said, packed, result = hand_in()
-    assert packed == {*own, *(f"{name}.ipynb" for name in PARTS)}
+    assert packed == {*own, *(f"{name}.ipynb" for name in ITEMS)}
     assert (result.total, "Warning" in said, "Not yet" in said) == (100, False, False)
 
 
@@ -77,7 +77,7 @@ def test_style_is_charged_in_answers_and_their_helpers_but_not_in_trials(folder,
     trial = "def attempt(hand):\n    unused = 1; return calchand(hand) == None\n\n\nprint(attempt is 5)"
     save(folder, "calchand", None, trial)
     helper = "def is_card(thing):\n    spare = 0\n    return type(thing) is dict and len(thing) == 3 and thing != None"
-    save(folder, "printcard", PARTS["printcard"].replace(IS_CARD, ""), helper)
+    save(folder, "printcard", ITEMS["printcard"].replace(IS_CARD, ""), helper)
     said, _, result = hand_in()
     assert [(each.where, each.points) for each in result.deductions] == [("printcard.ipynb", 1)]
     assert said.count("Warning") == 1 and "That costs 1 point." in said
@@ -91,12 +91,12 @@ def test_a_loop_that_spins_on_a_word_or_a_negative_number_only_fails_a_test(fold
     assert not result.deductions and "This loop never ended" in said and "That costs" not in said
 
 
-def test_the_same_file_is_picked_for_each_part(folder, hand_in):
+def test_the_same_file_is_picked_for_each_item(folder, hand_in):
     save_all(folder)
     (folder / "initdeck.ipynb").rename(folder / "InitDeck (1).IPYNB")
     save(folder, "dealcard", "def dealcard(deck):\n    return 0", to="dealcard-Copy1.ipynb")
     (folder / "poker.ipynb").unlink()
-    write_files(folder, {"main.py": HEADER + PARTS["poker"]})
+    write_files(folder, {"main.py": HEADER + ITEMS["poker"]})
     whole_folder = mark_path("poker", folder)
     _, packed, result = hand_in()
     assert {"InitDeck (1).IPYNB", "main.py", "dealcard.ipynb"} < packed and len(packed) == 6

@@ -7,7 +7,7 @@ import pytest
 
 from tests.files import edited, write_files
 from tests.poker.notebooks import first_cell, save, save_all, solution, visible
-from tests.poker.programs import GAME, IS_CARD, PARTS
+from tests.poker.programs import GAME, IS_CARD, ITEMS
 
 PRINTCARD = 'def printcard(card):\n    """Print a card."""\n    print(card["value"], "of", card["suit"])\n'
 STUCK = "def printcard(card):\n    while True:\n        try:\n            x = 1\n        except:\n            pass"
@@ -65,7 +65,7 @@ def test_an_answer_that_was_saved_but_not_run_is_named(cell, folder):
     assert "only held the place for your code" in cell(visible("printcard-line"))
 
 
-def test_the_game_notebook_follows_edits_to_earlier_parts(cell, folder):
+def test_the_game_notebook_follows_edits_to_earlier_items(cell, folder):
     cell(first_cell("poker"))
     assert "initdeck is not written yet" in cell("initdeck(1)")
     save_all(folder)
@@ -79,7 +79,7 @@ def test_the_game_notebook_follows_edits_to_earlier_parts(cell, folder):
         assert re.search(r"calchand.ipynb, cell \d+, line 1\b.*SyntaxError", shown)
 
 
-def test_parts_that_came_by_percent_run(cell, folder):
+def test_items_that_came_by_percent_run(cell, folder):
     save_all(folder)
     cell("from highcard_poker import check, robot")
     for name in ("initdeck", "shuffledeck", "dealcard", "printcard", "calchand"):
@@ -145,7 +145,7 @@ psutil.Process.memory_info, os.looks = slow, 0
 def test_a_module_that_changed_after_its_import_is_named(cell, folder):
     write_files(folder, {"tools.py": IS_CARD, "word.txt": " of "})
     cell(first_cell("printcard"))
-    cell("from tools import is_card\n" + edited(PARTS["printcard"], IS_CARD, "", '" of "', 'open("word.txt").read()'))
+    cell("from tools import is_card\n" + edited(ITEMS["printcard"], IS_CARD, "", '" of "', 'open("word.txt").read()'))
     assert cell(visible("printcard-line")) == "Passed: printcard: prints the value and the suit\n"
     write_files(folder, {"tools.py": IS_CARD.replace("return True", "return False")})
     assert re.match("(?s)Not yet.*tools.py has changed", cell(visible("printcard-line")))

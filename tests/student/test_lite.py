@@ -79,14 +79,14 @@ def test_from_the_home_page_to_a_mark(visit, tmp_path):
     ada.remove_added(1)
 
     ada.run("Run this cell first")
-    test = assignment("poker").parts[0].checks[0].title
+    test = assignment("poker").items[0].checks[0].title
     attempts = {"def initdeck(numdecks):\n    return []": "Not yet", STUCK: "line 3", solution("initdeck"): "Passed"}
     for answer, verdict in attempts.items():
         ada.write("def initdeck", answer)
         ada.run("def initdeck")
         assert verdict in ada.run(test)
 
-    # The other parts come from another computer, with a printcard that lacks its checks.
+    # The other items come from another computer, with a printcard that lacks its checks.
     others = solved_notebooks("poker")
     del others["initdeck.ipynb"]
     answer_in(others["printcard.ipynb"])["source"] = (
@@ -122,7 +122,7 @@ def test_from_the_home_page_to_a_mark(visit, tmp_path):
     handed_in = ada.download(lambda: ada.run("hand_in()"), tmp_path / "downloads")
     (result,) = autograde(handed_in, tmp_path / "grades", "--jobs", "1").values()
     earned = {name: item["earned"] for name, item in result["items"].items()}
-    assert earned == {part.name: part.points for part in assignment("poker").parts} | {"printcard": 4}
+    assert earned == {item.name: item.points for item in assignment("poker").items} | {"printcard": 4}
     assert (handed_in.name, result["total"]) == ("Homework7.zip", assignment("poker").points - 1)
 
     # One long call never comes back to Python, so only the button ends it.
@@ -145,7 +145,7 @@ def test_the_browser_gives_the_graders_verdicts(visit, tmp_path):
     ada.run("def initdeck")
     ada.write("def initdeck", solution("initdeck").replace("SUITS =", "KINDS ="))
     ada.run("def initdeck")
-    assert "SUITS is gone" in ada.run(assignment("poker").parts[0].checks[0].title)
+    assert "SUITS is gone" in ada.run(assignment("poker").items[0].checks[0].title)
     ada.write("def initdeck", solution("initdeck"))
 
     # Neither the reading of the other notebooks nor an endless trial in one of them is this cell's doing.

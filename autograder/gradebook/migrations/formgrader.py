@@ -100,10 +100,10 @@ def _is_on_changed_answer(old: dict[str, OldMark], answers: Answers) -> bool:
 
 
 def _by_check(old: dict[str, OldMark], assignment: Assignment, answers: Answers) -> dict[str, OldMark]:
-    """A comment on an answer cell that has no points goes to the first check of its part."""
+    """A comment on an answer cell that has no points goes to the first check of its item."""
     marks = dict(old)
     for slot in (slot for slot in answers.slots if slot.cell.id in old and slot.cell.points is None):
-        if first := next((check.id for check in assignment.checks if check.part == slot.part), None):
+        if first := next((check.id for check in assignment.checks if check.item == slot.item), None):
             remark, mark = marks.pop(slot.cell.id), marks.get(first, OldMark())
             marks[first] = mark._replace(comment=f"{mark.comment}\n\n{remark.comment}".strip())
     return marks
@@ -132,7 +132,7 @@ def _with_markers_score(given: GivenMark, check: Check, term: Term) -> GivenMark
     """A comment beside a score from a marker's file was shown to the student, so it is no draft."""
     if given.score or not given.comment:
         return given
-    result = CheckResult(check.id, check.title, check.part, "open", Decimal(0), check.points)
+    result = CheckResult(check.id, check.title, check.item, "open", Decimal(0), check.points)
     standings: list[Standing] = term.hand_marks.standings(
         given.assignment, given.student, [result], lambda _: given.answer
     )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from autograder.course.policy_text import fix_cap, plain_number
 from autograder.grading.fixes.edited import cell_lines
-from autograder.model import CheckResult, Fix, Part, Submission
+from autograder.model import CheckResult, Fix, Item, Submission
 
 SLIP = "The slip"  # the label of the lines that a fix changes
 CENT = Decimal("0.01")
@@ -23,17 +23,17 @@ class Mended(NamedTuple):
     edits: int
 
 
-def capped(part: Part, submission: Submission, fix: Fix, steps: Sequence[Mended]) -> Iterator[CheckResult]:
+def capped(item: Item, submission: Submission, fix: Fix, steps: Sequence[Mended]) -> Iterator[CheckResult]:
     """The checks that get points back."""
     shown = "\n".join(f"{at}\n{cell_lines(submission, at)[at.line - 1].strip()[:200]}" for at in fix.lines)
     edits = "One small edit" if len(fix.kinds) == 1 else f"{len(fix.kinds)} small edits"
-    if all(_lost(step.checks) <= fix_cap(part) * step.edits for step in steps):
+    if all(_lost(step.checks) <= fix_cap(item) * step.edits for step in steps):
         return
     for step in steps:  # one within its cap gets nothing back, but its open checks now have a known cause
-        cap = min(fix_cap(part) * step.edits, _lost(step.checks))
+        cap = min(fix_cap(item) * step.edits, _lost(step.checks))
         note = (
             f"{edits} would mend this: look for {' and '.join(dict.fromkeys(fix.kinds))}. So the checks "
-            f"that fail because of it together lose only {plain_number(cap)} of {part.name}'s points."
+            f"that fail because of it together lose only {plain_number(cap)} of {item.name}'s points."
         )
         for check in _sharing(step.checks, cap):
             lines = (*check.lines, (SLIP, shown))

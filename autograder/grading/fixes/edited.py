@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from autograder.kit.records.source import Place, SourceFile
-from autograder.model import Fix, Part, Submission
+from autograder.model import Fix, Item, Submission
 from autograder.sandbox.edits.candidates import Rewrite
 
 MOST_LINES = 3  # to look at
@@ -45,13 +45,13 @@ def cell_lines(submission: Submission, place: Place) -> list[str]:
     return next(cell.text for cell in file.cells if cell.number == place.cell).split("\n")
 
 
-def as_fix(part: Part, submission: Submission, edits: Sequence[Rewrite], mended: Sequence[str], whole: bool) -> Fix:
+def as_fix(item: Item, submission: Submission, edits: Sequence[Rewrite], mended: Sequence[str], whole: bool) -> Fix:
     # Each edit's own line comes first, and then its other lines while there is room.
     places = [[*_places(submission, edits[:made], edit)] for made, edit in enumerate(edits)]
     lines = [*dict.fromkeys([*(own[0] for own in places if own), *(place for own in places for place in own)])]
     diff = "".join(f"{line}\n" for line in _diff(submission, edits))
     kinds = tuple(edit.kind for edit in edits)
-    return Fix(part.name, whole, tuple(sorted(lines[:MOST_LINES])), diff, tuple(mended), kinds)
+    return Fix(item.name, whole, tuple(sorted(lines[:MOST_LINES])), diff, tuple(mended), kinds)
 
 
 def _places(submission: Submission, earlier: Sequence[Rewrite], edit: Rewrite) -> Iterator[Place]:

@@ -16,7 +16,7 @@ from autograder.grading.fixes.trials import BUDGET, SearchOver, Start, rewrites
 from autograder.grading.interfaces import with_other_interfaces
 from autograder.grading.submission_run import SubmissionRun
 from autograder.kit.testing.runs import CannotRun
-from autograder.model import CheckResult, Fix, Part, Submission
+from autograder.model import CheckResult, Fix, Item, Submission
 from autograder.sandbox.edits.candidates import SYNTAX, Rewrite
 
 MOST_EDITS = 3
@@ -44,7 +44,7 @@ def with_fixes(
 ) -> tuple[tuple[CheckResult, ...], tuple[Fix, ...]]:
     """The checks with any points that `one_slip` gives back, and the fixes."""
     first = Stage(submission, run, {check.id: check for check in checks})
-    if not any(_lost(part, first.results) for part in run.assignment.parts):
+    if not any(_lost(item, first.results) for item in run.assignment.items):
         return tuple(checks), ()
     with contextlib.ExitStack() as runs:
         stage, spelling = _respelt(start, first, runs)
@@ -52,7 +52,7 @@ def with_fixes(
             marked, fixes = _by_item(start, first)
             return tuple(marked.values()), tuple(fixes)
         marked, fixes = _by_item(start, stage)
-    if not any(part.one_slip for part in run.assignment.parts):
+    if not any(item.one_slip for item in run.assignment.items):
         return tuple(checks), (spelling, *fixes)
     marked |= {test: charged(first.results[test], marked[test], spelling) for test in spelling.checks}
     return tuple(marked.values()), (spelling, *fixes)
@@ -62,7 +62,7 @@ def _respelt(start: Start, first: Stage, runs: contextlib.ExitStack) -> tuple[St
     """The work with the assignment's own names and keys, and the fix if that mends any check."""
     assignment = first.run.assignment
     is_blocked = any(
-        _lost(part, first.results) > part.points / 2 for part in assignment.parts if part.kind == "function"
+        _lost(item, first.results) > item.points / 2 for item in assignment.items if item.kind == "function"
     )
     if not (is_blocked and (edits := Respelling(start, first.submission, first.run).find())):
         return first, None
@@ -71,41 +71,41 @@ def _respelt(start: Start, first: Stage, runs: contextlib.ExitStack) -> tuple[St
         return first, None
     run.student.caught.update(first.run.student.caught)
     # A manual names the functions as the student does, so it is not graded again.
-    code = (check for part in assignment.parts if part.kind != "text" for check in run.run_part(part))
+    code = (check for item in assignment.items if item.kind != "text" for check in run.run_item(item))
     results = {**first.results, **{check.id: check for check in with_other_interfaces(run, code)}}
     return Stage(submission, run, results), spelling_fix(assignment, first.submission, edits, first.results, results)
 
 
 def _by_item(start: Start, first: Stage) -> tuple[dict[str, CheckResult], list[Fix]]:
     submission, run, results = first.submission, first.run, first.results
-    parts = [part for part in run.assignment.parts if _lost(part, results) and run.code.get(part.name)]
-    parts = [part for part in parts if part.kind != "text"]
-    for_feedback = [part for part in parts if _lost(part, results) <= fix_cap(part)]
+    items = [item for item in run.assignment.items if _lost(item, results) and run.code.get(item.name)]
+    items = [item for item in items if item.kind != "text"]
+    for_feedback = [item for item in items if _lost(item, results) <= fix_cap(item)]
     marked, fixes = dict(results), []
-    for part in parts:
-        mending = Mending(start, part, first, 1 / len(for_feedback) if part in for_feedback else 1)
+    for item in items:
+        mending = Mending(start, item, first, 1 / len(for_feedback) if item in for_feedback else 1)
         if stages := mending.find():
             mended = mending.mended_by(stages[-1])
-            fixes.append(fix := as_fix(part, submission, stages[-1].edits, mended, mending.is_whole(stages[-1])))
-            if part.one_slip:
+            fixes.append(fix := as_fix(item, submission, stages[-1].edits, mended, mending.is_whole(stages[-1])))
+            if item.one_slip:
                 marked |= {check.id: check for check in mending.reached_by(stages[-1])}
-                marked |= {check.id: check for check in capped(part, submission, fix, [*mending.in_steps(stages)])}
+                marked |= {check.id: check for check in capped(item, submission, fix, [*mending.in_steps(stages)])}
     return marked, fixes
 
 
 class Mending:
     """Of one item. `share` is its part of the work that is spent on feedback alone."""
 
-    def __init__(self, start: Start, part: Part, first: Stage, share: float) -> None:
-        self.start, self.part, self.first, self.share = start, part, first, share
-        self.tests = [check.id for check in part.checks if not check.manual]
+    def __init__(self, start: Start, item: Item, first: Stage, share: float) -> None:
+        self.start, self.item, self.first, self.share = start, item, first, share
+        self.tests = [check.id for check in item.checks if not check.manual]
         self.runs = contextlib.ExitStack()
 
     def find(self) -> list[Stage]:
         """Those on the way to the fix, or none."""
         stages: list[Stage] = []
         # A machine too busy to run the search leaves the points open, but only if they depend on it.
-        endings = (SearchOver,) if self.part.one_slip else (SearchOver, CannotRun)
+        endings = (SearchOver,) if self.item.one_slip else (SearchOver, CannotRun)
         with self.runs, contextlib.suppress(*endings):
             if all(test in self.first.run.plain.checks for test in self.tests):
                 stages = [*self._screened()]
@@ -117,14 +117,14 @@ class Mending:
         return self._up_to_the_best(stages)
 
     def _is_worth_a_search(self) -> bool:
-        part, results = self.part, self.first.results
-        if part.kind == "notebook":
+        item, results = self.item, self.first.results
+        if item.kind == "notebook":
             return False
-        if (lost := _lost(part, results)) > fix_cap(part):
+        if (lost := _lost(item, results)) > fix_cap(item):
             return True
         # A try at a game costs so much that a short search gets nowhere, unless a check has stopped at some line.
-        has_a_lead = part.kind != "game" or any(results[test].place for test in losses(part, results))
-        return has_a_lead and lost >= LEAST_LOSS * part.points
+        has_a_lead = item.kind != "game" or any(results[test].place for test in losses(item, results))
+        return has_a_lead and lost >= LEAST_LOSS * item.points
 
     def _up_to_the_best(self, stages: list[Stage]) -> list[Stage]:
         best = max(filter(self._counts, stages), key=lambda stage: len(self.mended_by(stage)), default=self.first)
@@ -143,13 +143,13 @@ class Mending:
         return stages
 
     def mended_by(self, stage: Stage) -> list[str]:
-        return [test for test in losses(self.part, self.first.results) if stage.results[test].state == "passed"]
+        return [test for test in losses(self.item, self.first.results) if stage.results[test].state == "passed"]
 
     def reached_by(self, stage: Stage) -> list[CheckResult]:
         """A game's open checks that fail once the fix lets them be played. It is trusted if it mends most of them."""
         now = [stage.results[test] for test in self.tests if self.first.results[test].state == "open"]
         failed = [check for check in now if check.state == "failed"]
-        if self.part.kind != "game" or len(failed) >= sum(check.state == "passed" for check in now):
+        if self.item.kind != "game" or len(failed) >= sum(check.state == "passed" for check in now):
             return []
         return [replace(check, note=f"{PLAYED_MENDED} {check.note}".strip()) for check in failed]
 
@@ -174,16 +174,16 @@ class Mending:
     def _screened(self) -> Iterator[Stage]:
         """Plain tests run in the sandbox, so the whole search can. It has already left out the accidents."""
         stage = self.first
-        edits = screen(stage.run, self.part, stage.results, MOST_EDITS, self.share)
+        edits = screen(stage.run, self.item, stage.results, MOST_EDITS, self.share)
         # Where points come back, it matters which edit mends what.
-        for step in [[edit] for edit in edits] if self.part.one_slip or not edits else [edits]:
+        for step in [[edit] for edit in edits] if self.item.one_slip or not edits else [edits]:
             yield (stage := self._graded(stage, step, is_sound=True))
 
     def _searched(self) -> Iterator[Stage]:
         """Other checks stay in this process, so edits are found one at a time."""
         stage = self.first
-        while len(stage.edits) < MOST_EDITS and losses(self.part, stage.results):
-            run, order = stage.run, stage.run.progress.cell_orders[self.part.name]
+        while len(stage.edits) < MOST_EDITS and losses(self.item, stage.results):
+            run, order = stage.run, stage.run.progress.cell_orders[self.item.name]
             with contextlib.closing(run.child):
                 run.child.close()
                 run.child.use_order(order)
@@ -194,24 +194,24 @@ class Mending:
 
     def _search(self, stage: Stage) -> Search:
         """One that can win back little is short."""
-        cap = fix_cap(self.part)
-        if (stake := _lost(self.part, stage.results) - cap) <= 0:
-            return Search(stage.run, self.part, stage.results, BUDGET * FEEDBACK_SHARE * self.share)
+        cap = fix_cap(self.item)
+        if (stake := _lost(self.item, stage.results) - cap) <= 0:
+            return Search(stage.run, self.item, stage.results, BUDGET * FEEDBACK_SHARE * self.share)
         share = max(LEAST_SHARE, (float(stake / stage.run.assignment.points) / FULL_STAKE) ** 2)
-        return Search(stage.run, self.part, stage.results, BUDGET * min(share, 1), cap)
+        return Search(stage.run, self.item, stage.results, BUDGET * min(share, 1), cap)
 
     def _graded(self, before: Stage, edits: Sequence[Rewrite], is_sound: bool) -> Stage:
         submission = edited(before.submission, edits)
         if (run := self.runs.enter_context(self.start(submission))) is None:
             raise SearchOver
         # The other items are not run again. Their faults, and loops that are known to be stuck, carry over.
-        run.progress.failed_parts |= before.run.progress.failed_parts - {self.part.name}
+        run.progress.failed_items |= before.run.progress.failed_items - {self.item.name}
         run.progress.attempts |= before.run.progress.attempts
         run.student.caught.update(before.run.student.caught)
         with contextlib.closing(run.child), contextlib.closing(run.setups):
-            results = {**before.results, **{check.id: check for check in run.run_part(self.part)}}
+            results = {**before.results, **{check.id: check for check in run.run_item(self.item)}}
         return Stage(submission, run, results, (*before.edits, *edits), before.is_sound and is_sound)
 
 
-def _lost(part: Part, results: Results) -> Decimal:
-    return sum(losses(part, results).values(), Decimal(0))
+def _lost(item: Item, results: Results) -> Decimal:
+    return sum(losses(item, results).values(), Decimal(0))

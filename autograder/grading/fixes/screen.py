@@ -14,7 +14,7 @@ from autograder.grading.reference_calls import ReferenceCalls
 from autograder.grading.submission_run import SubmissionRun
 from autograder.kit.execute.cell_orders import AS_IT_STANDS
 from autograder.kit.records.source import SourceFile
-from autograder.model import Assignment, CheckResult, Part
+from autograder.model import Assignment, CheckResult, Item
 from autograder.sandbox.edits.beam import Task
 from autograder.sandbox.edits.candidates import Candidate, Rewrite
 from autograder.sandbox.edits.notebook import NotebookCell
@@ -24,34 +24,34 @@ FEEDBACK_SECONDS = 3  # the backstop where no mark is at stake
 
 
 def screen(
-    run: SubmissionRun, part: Part, results: Mapping[str, CheckResult], most_edits: int, share: float
+    run: SubmissionRun, item: Item, results: Mapping[str, CheckResult], most_edits: int, share: float
 ) -> list[Rewrite]:
-    file = run.sources[part.name]
+    file = run.sources[item.name]
     passed = [test for test, result in results.items() if result.state == "passed"]
-    seconds = BACKSTOP_SECONDS if part.one_slip else FEEDBACK_SECONDS
-    task = Task([*losses(part, results)], passed, most_edits, BUDGET * share, seconds)
+    seconds = BACKSTOP_SECONDS if item.one_slip else FEEDBACK_SECONDS
+    task = Task([*losses(item, results)], passed, most_edits, BUDGET * share, seconds)
     run.child.close()
     # Where a mark is at stake, only the tests count, and nothing that the reference gave goes near the student's code.
-    variations = [] if part.one_slip else _variations(run.assignment, part, run.plain, run.reference)
+    variations = [] if item.one_slip else _variations(run.assignment, item, run.plain, run.reference)
     with contextlib.closing(run.child.host.child(AS_IT_STANDS)) as child:
-        edits = ask(child, list[Candidate], "screen", file.name, [*_cells(file, part, run.plain)], task, variations)
+        edits = ask(child, list[Candidate], "screen", file.name, [*_cells(file, item, run.plain)], task, variations)
     return rewrites(run, AS_IT_STANDS, edits[:most_edits]) if edits else []
 
 
 @functools.lru_cache(16)
-def _variations(assignment: Assignment, part: Part, plain: PlainTests, reference: ReferenceCalls) -> list[str]:
+def _variations(assignment: Assignment, item: Item, plain: PlainTests, reference: ReferenceCalls) -> list[str]:
     """The reference runs in a child of its own, whose files are gone before the student's starts."""
     try:
         solution = reference_submission(assignment)
-        file = next(file for file in solution.files if file.name == solution.parts[part.name])
+        file = next(file for file in solution.files if file.name == solution.items[item.name])
         with contextlib.closing(reference.host().child(AS_IT_STANDS)) as child:
-            return ask(child, list[str], "vary", file.name, [*_cells(file, part, plain)])
+            return ask(child, list[str], "vary", file.name, [*_cells(file, item, plain)])
     except (UsageError, SearchOver):  # the course has no solution that runs
         return []
 
 
-def _cells(file: SourceFile, part: Part, plain: PlainTests) -> Iterator[NotebookCell]:
-    for step in steps(file, part.notebook, plain.cells[part.notebook], plain.skip_tag):
+def _cells(file: SourceFile, item: Item, plain: PlainTests) -> Iterator[NotebookCell]:
+    for step in steps(file, item.notebook, plain.cells[item.notebook], plain.skip_tag):
         if step.ours is None:
             yield NotebookCell(number=step.number)
         elif step.ours.id in plain.checks:

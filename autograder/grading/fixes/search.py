@@ -1,4 +1,4 @@
-"""Looks for the one small edit that mends most of a part's lost points and breaks nothing, by running its checks."""
+"""Looks for the one small edit that mends most of an item's lost points and breaks nothing, by running its checks."""
 
 import contextlib
 import functools
@@ -14,7 +14,7 @@ from autograder.grading.fixes.trials import BUDGET, SearchOver, Trial, Trials
 from autograder.grading.retries import tries
 from autograder.grading.submission_run import SubmissionRun
 from autograder.kit.testing.session import Variant
-from autograder.model import Check, CheckResult, Part
+from autograder.model import Check, CheckResult, Item
 from autograder.sandbox.edits.candidates import SYNTAX, Candidate
 from autograder.sandbox.edits.coverage import Coverage, are_constant, frees_code, idle_lines, joined, switches_off
 from autograder.sandbox.edits.ranking import suspicion
@@ -53,16 +53,16 @@ class Search:
     def __init__(
         self,
         run: SubmissionRun,
-        part: Part,
+        item: Item,
         results: Mapping[str, CheckResult],
         budget: float,
         cap: Decimal = Decimal(0),
     ) -> None:
         """With a `cap`, a mark depends on an edit that mends more points than that."""
-        self.run, self.part, self.results, self.budget, self.cap = run, part, results, budget, cap
-        self.passing = [check for check in part.checks if results[check.id].state == "passed"]
-        self.losses = losses(part, results)
-        self.failing = [check for check in part.checks if check.id in self.losses]
+        self.run, self.item, self.results, self.budget, self.cap = run, item, results, budget, cap
+        self.passing = [check for check in item.checks if results[check.id].state == "passed"]
+        self.losses = losses(item, results)
+        self.failing = [check for check in item.checks if check.id in self.losses]
         # A mistake that costs much may have misled the player.
         self.trials = Trials(run, BUDGET, relearns=bool(cap))
         self.variants = self._variants()
@@ -103,9 +103,9 @@ class Search:
         return self.onward is not None and self.onward.edit.certain and not probe.edit.certain
 
     def _variants(self) -> list[Variant]:
-        """The ways to run a failing check. First comes one that this part has needed, or else the one that explains."""
+        """The ways to run a failing check. First comes one that this item has needed, or else the one that explains."""
         run = self.run
-        attempts = tries(run.assignment, self.part, run.progress.failed_parts, run.student.facts)
+        attempts = tries(run.assignment, self.item, run.progress.failed_items, run.student.facts)
         needed = Counter(run.progress.attempts[check.id].variant for check in self.passing)
         del needed[Variant()]
         attempts.sort(key=lambda attempt: (-needed[attempt.variant], not attempt.explains))
@@ -124,9 +124,9 @@ class Search:
             for problem in (trial.problem for trial in failed.values())
             if problem and problem.place and problem.kind != "input"
         }
-        others = [name for name in self.run.plan.functions if name not in self.part.functions]
+        others = [name for name in self.run.plan.functions if name not in self.item.functions]
         files = self.run.files
-        other_files = [file for file in files.values() if file != files.get(self.part.name)]
+        other_files = [file for file in files.values() if file != files.get(self.item.name)]
         lines = suspicion(*([trial.coverage.lines for trial in each] for each in (failed.values(), passed)))
         edits = trials.ask(list[Candidate], "rank", lines, [*stops.items()], others, other_files)
         quickest = sorted(failed, key=lambda check: failed[check].cost)
@@ -204,7 +204,7 @@ class Search:
         """Keeps the edit if it is the best so far."""
         if any(self._breaks(check, edit) for check in self.passing[:2]):
             return
-        # A likely fix is followed up past the budget, or a part with many tests could never confirm one.
+        # A likely fix is followed up past the budget, or an item with many tests could never confirm one.
         budget, self.trials.budget = self.trials.budget, self.trials.spent + BUDGET
         least = self.best.points if self.best else self.cap if self.small else Decimal(0)
         if found := self._confirmed(edit, probe, least):
@@ -241,11 +241,11 @@ class Search:
         if switches_off(edit, self.coverage, after):
             return None
         passing = (traces(check) for check in [*mended, *self.passing])
-        if self.part.kind == "function" and are_constant(passing, self.part.functions):
+        if self.item.kind == "function" and are_constant(passing, self.item.functions):
             return None
         olds = ((check, self.traced.get(check) or self._traced(check, None)) for check in _spread(mended))
         # A check that passes runs longer, and so runs more code. For an edit that mends little, that is no evidence.
-        is_much = points > MUCH * self.part.points
+        is_much = points > MUCH * self.item.points
         pairs = ((old, traces(check) if is_much else old.coverage) for check, old in olds)
         frees = any(frees_code(edit, old.coverage, new, bool(old.crash)) for old, new in pairs)
         return Found(edit, mended, points, frees)
@@ -257,24 +257,24 @@ class Search:
     def _breaks(self, check: Check, edit: Candidate) -> bool:
         if self.trials.check(check, self._passed_with(check), edit).passed:
             return False
-        if check.part == self.part.name and self._run(check, edit, self.variants).passed:
+        if check.item == self.item.name and self._run(check, edit, self.variants).passed:
             return False
         self.passing.sort(key=lambda other: other is not check)
         return True
 
     def _passing_elsewhere(self, edit: Candidate) -> Iterator[Check]:
-        """Other parts' checks that the edit could break: a helper or a constant may serve them too."""
+        """Other items' checks that the edit could break: a helper or a constant may serve them too."""
         files = self.run.files
-        in_game = self.part.kind == "game" and edit.top.file == files.get(self.part.name)
-        for part in self.run.assignment.parts:
-            reached = not in_game or files.get(part.name) == edit.top.file
-            if part is not self.part and part.kind != "text" and reached and edit.function not in self.part.functions:
-                yield from (check for check in part.checks if self.results[check.id].state == "passed")
+        in_game = self.item.kind == "game" and edit.top.file == files.get(self.item.name)
+        for item in self.run.assignment.items:
+            reached = not in_game or files.get(item.name) == edit.top.file
+            if item is not self.item and item.kind != "text" and reached and edit.function not in self.item.functions:
+                yield from (check for check in item.checks if self.results[check.id].state == "passed")
 
 
-def losses(part: Part, results: Mapping[str, CheckResult]) -> dict[str, Decimal]:
+def losses(item: Item, results: Mapping[str, CheckResult]) -> dict[str, Decimal]:
     """The points that each test did not give. One that was left open counts, as an edit may let it through."""
-    found = (results[check.id] for check in part.checks if not check.manual)
+    found = (results[check.id] for check in item.checks if not check.manual)
     return {each.id: each.max - each.earned for each in found if each.state in ("failed", "open")}
 
 

@@ -11,7 +11,7 @@ from autograder.grading.fixes.trials import SearchOver, Start, T, ask
 from autograder.grading.submission_run import SubmissionRun
 from autograder.kit.execute.cell_orders import AS_IT_STANDS
 from autograder.kit.records.source import writes_function
-from autograder.model import Assignment, CheckResult, Fix, Part, Submission
+from autograder.model import Assignment, CheckResult, Fix, Item, Submission
 from autograder.sandbox.edits.candidates import Rewrite
 from autograder.sandbox.edits.spellings import SPELLING, Guesses, Words
 
@@ -23,7 +23,7 @@ class Respelling:
 
     def __init__(self, start: Start, submission: Submission, run: SubmissionRun) -> None:
         self.start, self.submission, self.run = start, submission, run
-        self.parts = [part for part in run.assignment.parts if part.kind == "function"]
+        self.items = [item for item in run.assignment.items if item.kind == "function"]
 
     def find(self) -> list[Rewrite]:
         self.run.child.close()
@@ -31,10 +31,10 @@ class Respelling:
             guesses = self._ask(Guesses, "guess")
             names, keys = guesses.names, self._best_keys(guesses)
             for wanted, stand_ins in guesses.stand_ins.items():
-                parts = [part for part in self.parts if part.functions[0] == wanted]
+                items = [item for item in self.items if item.functions[0] == wanted]
                 options = (names | {name: wanted} for name in stand_ins if name not in names)
-                half = sum(part.points for part in parts) / Decimal(2)
-                names = next((each for each in options if self._loss(each, keys, parts, half) < half), names)
+                half = sum(item.points for item in items) / Decimal(2)
+                names = next((each for each in options if self._loss(each, keys, items, half) < half), names)
             return self._edits(names, keys) if names or keys else []
         return []
 
@@ -43,18 +43,18 @@ class Respelling:
             return next(iter(guesses.keys), {})
         best, least = guesses.keys[0], self.run.assignment.points
         for keys in guesses.keys:
-            if least and (loss := self._loss(guesses.names, keys, self.parts, least)) < least:
+            if least and (loss := self._loss(guesses.names, keys, self.items, least)) < least:
                 best, least = keys, loss
         return best
 
-    def _loss(self, names: Words, keys: Words, parts: Sequence[Part], enough: Decimal) -> Decimal:
+    def _loss(self, names: Words, keys: Words, items: Sequence[Item], enough: Decimal) -> Decimal:
         """What these items lose once the work is respelt. The checks stop when that is `enough`."""
         loss = Decimal(0)
         with self.start(respelt(self.run.assignment, self.submission, self._edits(names, keys))) as run:
             if run is None:
                 raise SearchOver
             run.student.caught.update(self.run.student.caught)
-            for check in (check for part in parts for check in run.run_part(part)):
+            for check in (check for item in items for check in run.run_item(item)):
                 if (loss := loss + check.max - check.earned) >= enough:
                     break
         return loss
@@ -70,12 +70,12 @@ class Respelling:
 
 def respelt(assignment: Assignment, submission: Submission, edits: Sequence[Rewrite]) -> Submission:
     """An item whose function now turns up has that file."""
-    new, parts = edited(submission, edits), dict(submission.parts)
-    for part in (part for part in assignment.parts if part.kind == "function"):
+    new, items = edited(submission, edits), dict(submission.items)
+    for item in (item for item in assignment.items if item.kind == "function"):
         for edit in edits:
-            if writes_function(edit.text, part.functions[0]) and not _has(submission, part.functions[0]):
-                parts[part.name] = edit.top.file
-    return replace(new, parts=parts)
+            if writes_function(edit.text, item.functions[0]) and not _has(submission, item.functions[0]):
+                items[item.name] = edit.top.file
+    return replace(new, items=items)
 
 
 def _has(submission: Submission, function: str) -> bool:
@@ -93,9 +93,9 @@ def spelling_fix(
     mended = [check for check in after.values() if check.earned > before[check.id].earned]
     if not mended or any(check.earned < before[check.id].earned for check in after.values()):
         return None
-    part = next(part for part in assignment.parts if part.name == mended[0].part)
-    whole = all(after[check.id].state == "passed" for check in part.checks if not check.manual)
-    return replace(as_fix(part, submission, edits, [check.id for check in mended], whole), kinds=(SPELLING,))
+    item = next(item for item in assignment.items if item.name == mended[0].item)
+    whole = all(after[check.id].state == "passed" for check in item.checks if not check.manual)
+    return replace(as_fix(item, submission, edits, [check.id for check in mended], whole), kinds=(SPELLING,))
 
 
 def charged(before: CheckResult, after: CheckResult, fix: Fix) -> CheckResult:

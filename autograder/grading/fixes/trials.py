@@ -129,11 +129,11 @@ class Trials:
         most_messages: float = math.inf,
         traced: bool = False,
     ) -> Trial:
-        known = {} if self.relearns else self.learnt.get((None, check.part, variant), {})
-        run, learnt = self.run, self.learnt.setdefault((edit, check.part, variant), {**known})
+        known = {} if self.relearns else self.learnt.get((None, check.item, variant), {})
+        run, learnt = self.run, self.learnt.setdefault((edit, check.item, variant), {**known})
         with self._trial(edit, Trial(most_messages), traced) as trial, contextlib.ExitStack() as stack:
             session = Session(
-                run.plan.parts[check.part],
+                run.plan.items[check.item],
                 functools.partial(self._send, trial),
                 run.student._replace(caught={}),
                 variant,

@@ -17,7 +17,7 @@ def address(assignment: Assignment) -> str:
 
 def cell_seconds(assignment: Assignment) -> float:
     """How long a cell may run: enough for any call that the grader would allow."""
-    return max([SECONDS, *(SLOWER * part.seconds for part in assignment.parts)])
+    return max([SECONDS, *(SLOWER * item.seconds for item in assignment.items)])
 
 
 def setup_text(assignments: Sequence[Assignment]) -> str:

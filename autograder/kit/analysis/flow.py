@@ -34,14 +34,14 @@ def taken_from_helper(plan: Plan, files: Files, file: str, function: str, script
 class _Flow:
     def __init__(self, plan: Plan, files: Files, function: str) -> None:
         self.files, self.helper = files, plan.helper
-        self.other_parts, self.is_game = plan.functions.keys() - {function}, function not in plan.functions
+        self.other_items, self.is_game = plan.functions.keys() - {function}, function not in plan.functions
         nodes = (node for statements in files.values() for each in statements for node in ast.walk(each))
         self.own_globals = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
 
     def behind(self, wanted: Global) -> Iterator[Global]:
         """The globals that this one gets its value from."""
         file, name = wanted.file, wanted.name.partition(".")[0]
-        if file == HELPER or name in self.other_parts:
+        if file == HELPER or name in self.other_items:
             return
         for number, node in _setters(self.files[file][: wanted.reader], name):
             if isinstance(node, IMPORTS):

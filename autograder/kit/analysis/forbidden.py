@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from autograder.kit.analysis.exits import last_name
 from autograder.kit.analysis.names import DEFINITIONS, IMPORTS, names_read, names_set, reachable
-from autograder.kit.records.plan import PartPlan, Plan
+from autograder.kit.records.plan import ItemPlan, Plan
 
 BY_NAME = ("getattr", "methodcaller", "attrgetter", "eval", "__import__", "import_module")  # these take a name as text
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
@@ -24,21 +24,21 @@ class Use(NamedTuple):
     name: str
 
 
-def uses(plan: Plan, part: PartPlan, files: Mapping[str, list[ast.stmt]], answers: Sequence[ast.stmt]) -> Iterator[Use]:
-    """`files` are by module. The search starts at the part's functions, or else at all that its answer cells make."""
+def uses(plan: Plan, item: ItemPlan, files: Mapping[str, list[ast.stmt]], answers: Sequence[ast.stmt]) -> Iterator[Use]:
+    """`files` are by module. The search starts at the item's functions, or else at all that its answer cells make."""
     everything = [node for nodes in files.values() for node in nodes]
     latest = {getattr(node, "name", node): node for node in everything if not _is_trial(node)}
     defined = {getattr(node, "name", ""): node for node in (*everything, *answers)}
-    start = [defined[name] for name in part.functions if name in defined]
-    start = start or [node for node in answers if part.kind == "script" or not _is_trial(node)]
-    others = plan.functions.keys() - part.functions  # they answer to their own item's rules
+    start = [defined[name] for name in item.functions if name in defined]
+    start = start or [node for node in answers if item.kind == "script" or not _is_trial(node)]
+    others = plan.functions.keys() - item.functions  # they answer to their own item's rules
 
     def needs(node: ast.stmt) -> list[ast.stmt]:
-        wanted = names_read(node) - others - {*part.functions}
+        wanted = names_read(node) - others - {*item.functions}
         return [each for each in latest.values() if wanted.intersection(names_set(each))]
 
     reached = set(reachable(start, needs))
-    finder = _Finder(part.forbid, everything, {step for module in files for step in module.split(".")})
+    finder = _Finder(item.forbid, everything, {step for module in files for step in module.split(".")})
     for nodes in files.values():
         scope = _scope(nodes)
         for statement in (node for node in nodes if node in reached):

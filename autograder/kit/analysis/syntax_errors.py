@@ -1,4 +1,4 @@
-"""Keeps a syntax error in one part from costing the other parts in its cell or file."""
+"""Keeps a syntax error in one item from costing the other items in its cell or file."""
 
 import contextlib
 import re
@@ -40,9 +40,9 @@ def broken_blocks(text: str) -> list[Broken]:
 
 
 def readable_rest(cell: Cell, cells: Sequence[Cell], plan: Plan, in_game: bool) -> tuple[str, list[Exception]]:
-    """The cell without the parts that have syntax errors, line for line, and those errors; none if nothing is saved.
+    """The cell without the items that have syntax errors, line for line, and those errors; none if nothing is saved.
 
-    An error outside the required functions is the game's. So some part always pays for it.
+    An error outside the required functions is the game's. So some item always pays for it.
     """
     written = [name for name in plan.functions if writes_function(cell.text, name)]
     others = [other.text for other in cells if other.text != cell.text]

@@ -1,4 +1,4 @@
-"""The orders in which to run a student's cells. The one that earns most counts, whole, for each part.
+"""The orders in which to run a student's cells. The one that earns most counts, whole, for each item.
 
 Cells are run in any order, so a saved notebook may hold trials and old drafts that spoil it when it is run from top to
 bottom. Beside that order there are up to three of just the answer cells and what they need, in an order that works.
@@ -66,13 +66,13 @@ def in_each_order(program: Program) -> list[Program]:
     return found
 
 
-def orders_for(program: Program, part: str) -> list[CellOrder]:
-    """Those that can make a difference to this part."""
+def orders_for(program: Program, item: str) -> list[CellOrder]:
+    """Those that can make a difference to this item."""
     # A script is run with just what it needs anyway, and nbgrader has only the one order.
-    if program.plan.parts[part].kind in ("script", "notebook"):
+    if program.plan.items[item].kind in ("script", "notebook"):
         return [AS_IT_STANDS]
     *tidy, _ = in_each_order(program)
-    file = program.parts.get(part, "")
+    file = program.items.get(item, "")
     files = program.files if tidy and _imports_own(program, file) else program.files.keys() & {file}
     differing = [n for n, each in enumerate(tidy) if any(each.statements[f] != program.statements[f] for f in files)]
     return [*differing, AS_IT_STANDS]
@@ -85,7 +85,7 @@ class TriedOrder(NamedTuple, Generic[Result]):
 
 
 def best_order(orders: Sequence[CellOrder], run: Callable[[CellOrder], TriedOrder[Result]]) -> Result:
-    """Runs a part's tests in each order, until all pass. Of two with the same score, the later counts."""
+    """Runs an item's tests in each order, until all pass. Of two with the same score, the later counts."""
     tried = []
     for order in orders:
         tried.append(run(order))
@@ -107,7 +107,7 @@ def _may_be_untidy(program: Program, file: str) -> bool:
         return False
     statements = program.written[file]
     own = [each for each in statements if not each.given]
-    if not own or not own[0].place.cell or len(statements) > MOST_STATEMENTS or file not in program.parts.values():
+    if not own or not own[0].place.cell or len(statements) > MOST_STATEMENTS or file not in program.items.values():
         return False
     below = {name for each in statements if each.place.cell > own[0].place.cell for name in names_set(each.node)}
     return own[0].place.cell != own[-1].place.cell or any(below.intersection(each.code.co_names) for each in own)
@@ -116,9 +116,9 @@ def _may_be_untidy(program: Program, file: str) -> bool:
 class _Notebook:
     def __init__(self, program: Program, file: str) -> None:
         self.program, self.file = program, file
-        parts = program.plan.parts.values()
-        self.any_required = {name for part in parts for name in part.functions}
-        self.required = {name for part in parts if program.parts.get(part.name) == file for name in part.functions}
+        items = program.plan.items.values()
+        self.any_required = {name for item in items for name in item.functions}
+        self.required = {name for item in items if program.items.get(item.name) == file for name in item.functions}
         self.marked = {cell.number for cell in program.files[file].cells if cell.answer}
         self.steps = [*self._steps(program.written[file])]
         self.setters: dict[str, list[Step]] = defaultdict(list)
@@ -299,5 +299,5 @@ def _in_working_order(steps: Sequence[Step]) -> list[Step]:
 def _read_at_once(step: Step) -> frozenset[str]:
     node = step.statement.node
     if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):  # its body does not run yet
-        return frozenset(name for part in (node.args, *node.decorator_list) for name in variables(part))
+        return frozenset(name for item in (node.args, *node.decorator_list) for name in variables(item))
     return step.reads

@@ -81,14 +81,14 @@ class Driver:
         self.channel = Channel(request, index, answerer, limiter, self.screen)
         limiter.begin(request.seconds, {Place(*place): kind for *place, kind in request.caught})  # type: ignore[arg-type]
         wanted = (request.stack, request.feed, request.fallback, request.lists, request.watch, request.past_prints)
-        if request.verb == "play" or request.part in self.program.plan.scripts or wanted != self.patched_for:
+        if request.verb == "play" or request.item in self.program.plan.scripts or wanted != self.patched_for:
             self._load_afresh(request)
             self.patched_for = wanted
         self.row, self.repeatable = -1, False
         value, problem = "null", None
         with patched(self.loader.around.attributes):
             try:
-                self.loader.refuse_forbidden(request.part if request.verb not in ("facts", "prompts") else "")
+                self.loader.refuse_forbidden(request.item if request.verb not in ("facts", "prompts") else "")
                 limiter.running = True
                 value = encode_value(getattr(self, f"_{request.verb}")(request))
                 problem = limiter.problem  # a `finally` can swallow a Stop
@@ -121,14 +121,14 @@ class Driver:
         self.loader = self.new_loader(Surroundings(self.limiter, self.screen, self.helper, input, patches, attributes))
         required = self.program.plan.functions
         self.names = {name: value for name, value in vars(self.helper).items() if name not in required}
-        self.names["__builtins__"] = StudentNames(lambda name: self.loader.variable(name, request.part))
+        self.names["__builtins__"] = StudentNames(lambda name: self.loader.variable(name, request.item))
         random.seed(0)
 
     def _bind(self, request: Request) -> None:
         """Loads the required functions and classes that the text names. If the item is a script, it runs that."""
         functions, words = self.program.plan.functions, dict.fromkeys(NAME.findall(request.text))
-        if words and request.part in self.program.plan.scripts:
-            variables = self.loader.script(request.part, words)
+        if words and request.item in self.program.plan.scripts:
+            variables = self.loader.script(request.item, words)
             called = {name for name in words if hasattr(builtins, name) and f"{name}(" in request.text}  # `sum = 0`
             self.names |= {name: variables[name] for name in (words.keys() & variables.keys()) - called}
         for name in words:
@@ -180,26 +180,26 @@ class Driver:
         function: Callable[..., Any] = member_function(self.names[name], member) if member else self.names[name]
         return function
 
-    def _script_variables(self, part: str) -> dict[str, Any]:
+    def _script_variables(self, item: str) -> dict[str, Any]:
         with self.loader.loading():
-            variables = self.loader.script(part)
-        own = {name: variables.get(name) for each in self.program.script(part) for name in names_set(each.node)}
+            variables = self.loader.script(item)
+        own = {name: variables.get(name) for each in self.program.script(item) for name in names_set(each.node)}
         return {name: value for name, value in own.items() if not (callable(value) or isinstance(value, ModuleType))}
 
     def _play(self, request: Request) -> None:
-        if request.part in self.program.plan.scripts:
-            self.loader.script(request.part)
+        if request.item in self.program.plan.scripts:
+            self.loader.script(request.item)
             return
         try:
-            self.loader.play(request.part, request.main_only)
+            self.loader.play(request.item, request.main_only)
         except SystemExit as leaving:
             if isinstance(leaving.code, str):  # Python shows this text as it ends
                 self.screen.write(f"{leaving.code}\n")
 
     def _test(self, request: Request) -> CellOutcome:
-        """A plain nbgrader test, which sees the names of the part's file."""
+        """A plain nbgrader test, which sees the names of the item's file."""
         self._bind(request)
-        file, comparisons = self.program.parts.get(request.part), Comparisons()
+        file, comparisons = self.program.items.get(request.item), Comparisons()
         names = {**self.names, **(vars(self.loader.load(file)) if file else {}), Comparisons.NAME: comparisons}
         names |= {name: self._timed(self.names[name]) for name in self.program.plan.functions if name in self.names}
         tree = comparisons.visit(ast.parse(request.text))

@@ -16,7 +16,7 @@ NO_DOCSTRING = "a required function has no docstring"
 
 class StaticFacts(NamedTuple):
     functions: Sequence[str] = ()  # the student's own, at the top level
-    worked_on: Sequence[str] = ()  # the parts' files that hold code of the student's
+    worked_on: Sequence[str] = ()  # the items' files that hold code of the student's
     style: Sequence[tuple[str, Place]] = ()  # each fault, in words
     constant_loops: Sequence[tuple[Place, bool]] = ()  # each `while True` or the like, and whether it has a way out
     trial_loops: Sequence[Place] = ()  # those that the answer does not need, which are not among the above
@@ -24,7 +24,7 @@ class StaticFacts(NamedTuple):
     has_main: bool = False  # the game has a main() that takes no arguments
     has_trials: bool = False  # the game's file does more at the top level than call main()
     patchable: Sequence[str] = ()  # the functions that the student defines, or that the notebooks name
-    cell_orders: Mapping[str, Sequence[CellOrder]] = {}  # those to try, by part
+    cell_orders: Mapping[str, Sequence[CellOrder]] = {}  # those to try, by item
 
 
 def static_facts(program: Program) -> StaticFacts:
@@ -46,7 +46,7 @@ def static_facts(program: Program) -> StaticFacts:
         syntax_errors=program.syntax_errors,
         has_main=any(main and not main.required_arguments for main in mains),
         has_trials=any(_is_trial(statement) for file in games for statement in program.statements[file]),
-        cell_orders={part: orders_for(program, part) for part in program.plan.parts},
+        cell_orders={item: orders_for(program, item) for item in program.plan.items},
     )
 
 
@@ -90,8 +90,8 @@ def _style(program: Program, file: str) -> list[tuple[str, Place]]:
 
 def _required(program: Program, file: str, places: set[Place]) -> list[Definition]:
     """The file's required functions that are defined at one of these places."""
-    parts = [part for part in program.plan.parts.values() if program.parts.get(part.name) == file]
-    names = dict.fromkeys(name for part in parts for name in part.functions)
+    items = [item for item in program.plan.items.values() if program.items.get(item.name) == file]
+    names = dict.fromkeys(name for item in items for name in item.functions)
     defined = {each.name: each for each in program.definitions if each.place in places}
     return [defined[name] for name in names if name in defined]
 

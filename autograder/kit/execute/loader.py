@@ -87,27 +87,27 @@ class Loader:
         }
         self.builtins = {**vars(builtins), **self.own_builtins, "__import__": self._import}
 
-    def function(self, name: str, part: str) -> Any:
-        """The part's own function. Raises Missing."""
-        file = self.program.parts.get(part)
+    def function(self, name: str, item: str) -> Any:
+        """The item's own function. Raises Missing."""
+        file = self.program.items.get(item)
         found = vars(self.load(file)).get(name) if file else None
         if not callable(found) or hasattr(found, "unwritten"):
-            raise Missing(self.why_missing(name, part))
+            raise Missing(self.why_missing(name, item))
         self._refuse_borrowed(name, file or "")
         return found
 
-    def variable(self, name: str, part: str) -> Any:
-        """Whatever else the part's file holds under that name. Raises KeyError."""
-        if (file := self.program.parts.get(part)) is None:
+    def variable(self, name: str, item: str) -> Any:
+        """Whatever else the item's file holds under that name. Raises KeyError."""
+        if (file := self.program.items.get(item)) is None:
             raise KeyError(name)
         return vars(self.load(file))[name]
 
-    def script(self, part: str, wanted: Iterable[str] = ()) -> dict[str, Any]:
+    def script(self, item: str, wanted: Iterable[str] = ()) -> dict[str, Any]:
         """Runs a script's cell, after what it needs, and gives its variables. Raises Missing."""
-        statements, unreadable = self.program.script(part), {place[:2] for place, _ in self.program.syntax_errors}
-        if not statements or self.program.script_cells[part] in unreadable:
-            raise Missing(self._why_no_script(part))
-        file, cell = self.program.script_cells[part]
+        statements, unreadable = self.program.script(item), {place[:2] for place, _ in self.program.syntax_errors}
+        if not statements or self.program.script_cells[item] in unreadable:
+            raise Missing(self._why_no_script(item))
+        file, cell = self.program.script_cells[item]
         real_main = sys.modules["__main__"]
         try:
             module = self._new_module(file, "__main__")
@@ -131,31 +131,31 @@ class Loader:
             if isinstance(leaving.code, str):
                 self.around.screen.write(f"{leaving.code}\n")
 
-    def _why_no_script(self, part: str) -> Problem:
+    def _why_no_script(self, item: str) -> Problem:
         for place, message in self.program.syntax_errors:
-            if place[:2] == self.program.script_cells.get(part):
+            if place[:2] == self.program.script_cells.get(item):
                 return self.program.problem("unparsed", f"Python cannot read the code. {message}", place)
-        return Problem("missing", f"{part} is not written yet.")
+        return Problem("missing", f"{item} is not written yet.")
 
-    def play(self, part: str, main_only: bool) -> None:
+    def play(self, item: str, main_only: bool) -> None:
         """Runs the game's file as a script, and then main() if that did not play."""
-        if (file := self.program.parts.get(part)) is None:
-            raise Missing(self.why_missing("main", part))
+        if (file := self.program.items.get(item)) is None:
+            raise Missing(self.why_missing("main", item))
         self._refuse_borrowed("main", file)
         real_main = sys.modules["__main__"]
         try:
             module = self.load(file) if main_only else self._run_as_main(file)
             if not self.limiter.prompted:
                 if not callable(main := vars(module).get("main")):
-                    raise Missing(self.why_missing("main", part))
+                    raise Missing(self.why_missing("main", item))
                 self.around.screen.take()
                 self.limiter.resume()
                 finish(main())
         finally:
             sys.modules["__main__"] = real_main
 
-    def refuse_forbidden(self, part: str) -> None:
-        if problem := self.restrictions.in_part(part):
+    def refuse_forbidden(self, item: str) -> None:
+        if problem := self.restrictions.in_item(item):
             raise Missing(problem)
 
     def _refuse_borrowed(self, name: str, file: str) -> None:
@@ -180,7 +180,7 @@ class Loader:
         with self.loading():
             for statement in self.program.statements[file]:
                 self._try_statement(statement, module)
-        self._complete(module, [part for part, name in self.program.parts.items() if name == file])
+        self._complete(module, [item for item, name in self.program.items.items() if name == file])
 
     def _run_as_main(self, file: str) -> ModuleType:
         module = self._new_module(file, "__main__")
@@ -312,11 +312,11 @@ class Loader:
             for command in [*self.limiter.commands, *(each for text in written for each in shell_commands(text))]:
                 if len(command.split()) > 1:  # a word alone, such as `clear`, makes no file
                     return refused_command(command)
-        parts = (name for part in program.plan.parts.values() for name in (part.name, part.notebook))
-        return missing_requirement(error, line, [*parts, *(file.module for file in program.files.values())])
+        items = (name for item in program.plan.items.values() for name in (item.name, item.notebook))
+        return missing_requirement(error, line, [*items, *(file.module for file in program.files.values())])
 
-    def why_missing(self, name: str, part: str) -> Problem:
-        file = self.program.parts.get(part)
+    def why_missing(self, name: str, item: str) -> Problem:
+        file = self.program.items.get(item)
         if file is None:
             return Problem("missing", f"No file defines {name}.")
         errors = [error for error in self.program.syntax_errors if error[0].file == file]
@@ -349,10 +349,10 @@ class Loader:
         function.unwritten = True  # type: ignore[attr-defined]
         return function
 
-    def _complete(self, module: ModuleType, parts: list[str]) -> None:
-        """Gives a module each function of its parts, so that the reference can take a missing one's place."""
-        for name, part in self.program.plan.functions.items():
-            if part in parts:
+    def _complete(self, module: ModuleType, items: list[str]) -> None:
+        """Gives a module each function of its items, so that the reference can take a missing one's place."""
+        for name, item in self.program.plan.functions.items():
+            if item in items:
                 vars(module)[name] = self.around.patches.apply(name, vars(module).get(name) or self.unwritten(name))
 
     def _importlib_patches(self) -> list[Attribute]:
@@ -403,11 +403,11 @@ class Loader:
         """As Python does it: the packages first, each of which then holds the next."""
         above, _, last = name.rpartition(".")
         package = self._import_own(above, importer) if above else None
-        file, parts = self.program.resolve(name, importer) or (None, [])
+        file, items = self.program.resolve(name, importer) or (None, [])
         if file:
             module = self.load(file)
         else:
-            self._complete(module := self.packages.setdefault(name, ModuleType(name)), parts)
+            self._complete(module := self.packages.setdefault(name, ModuleType(name)), items)
         if package and package is not module:
             vars(package).setdefault(last, module)
         return module

@@ -72,8 +72,8 @@ class ParsedCell(NamedTuple):
 
 
 class Program:
-    def __init__(self, plan: Plan, files: Iterable[SourceFile], parts: Mapping[str, str], ticks: bool = True) -> None:
-        self.plan, self.parts, self.ticks = plan, parts, ticks
+    def __init__(self, plan: Plan, files: Iterable[SourceFile], items: Mapping[str, str], ticks: bool = True) -> None:
+        self.plan, self.items, self.ticks = plan, items, ticks
         self.files = {file.name: file for file in files}
         self.texts = {(file.name, cell.number): cell.text for file in self.files.values() for cell in file.cells}
         self.uses_numba = any("numba" in text for text in self.texts.values())
@@ -84,8 +84,8 @@ class Program:
         self.loops: list[Loop] = []
         self.handled: dict[Place, set[str]] = {}  # the errors that a `try` catches on each line; "" is any
         self.cells: dict[str, ParsedCell] = {}  # by the file name in its code objects
-        found = {part: script_cell(plan, part, self.files[parts[part]]) for part in plan.scripts if part in parts}
-        self.script_cells = {part: (parts[part], cell.number) for part, cell in found.items() if cell}
+        found = {item: script_cell(plan, item, self.files[items[item]]) for item in plan.scripts if item in items}
+        self.script_cells = {item: (items[item], cell.number) for item, cell in found.items() if cell}
         for file in self.files.values():
             self._parse(file)
         for label, cell in self.cells.items():
@@ -107,16 +107,16 @@ class Program:
         return Problem(kind, detail, place, self.line_at(place) if place else "")
 
     def files_of(self, *kinds: str) -> set[str]:
-        return {file for part, file in self.parts.items() if self.plan.parts[part].kind in kinds}
+        return {file for item, file in self.items.items() if self.plan.items[item].kind in kinds}
 
     def scripts(self) -> set[str]:
         """The files of games that have no main(), and ask their questions at the top level."""
         asking = {cell.file for cell in self.cells.values() if cell.asks}
         return {file for file in self.files_of("game") & asking if "main" not in self.defined_in(file)}
 
-    def script(self, part: str) -> list[Statement]:
+    def script(self, item: str) -> list[Statement]:
         """Those of a script item's cell."""
-        cell = self.script_cells.get(part)
+        cell = self.script_cells.get(item)
         return [each for each in self.statements[cell[0]] if each.place[:2] == cell] if cell else []
 
     def in_a_script(self, place: Place) -> bool:
@@ -131,9 +131,9 @@ class Program:
         return {definition.name: definition for definition in self.definitions if definition.place.file == file}
 
     def _resolve(self, module: str, importer: str) -> tuple[str | None, list[str]] | None:
-        """What an import means, if it is the student's own: its file, if any, and the parts that go by that name.
+        """What an import means, if it is the student's own: its file, if any, and the items that go by that name.
 
-        The last step of the name decides, so that `from Homework7.parts import ...` works wherever the file was kept.
+        The last step of the name decides, so that `from Homework7.items import ...` works wherever the file was kept.
         """
         steps = module.split(".")[::-1]
         files = [file for file in self.files.values() if file.name != importer or file.name.endswith("__init__.py")]
@@ -141,13 +141,13 @@ class Program:
             return next(((file.name, []) for file in files if file.module == module), None)
         shared = {file.name: len(os.path.commonprefix([steps, file.module.split(".")[::-1]])) for file in files}
         named = sorted(filter(shared.get, shared), key=lambda name: (-shared[name], self.files[name].module != module))
-        parts = [part.name for part in self.plan.parts.values() if steps[0] in (part.name, part.notebook)]
-        written = [self.parts[part] for part in sorted(parts, key=steps[0].__ne__) if part in self.parts]
+        items = [item.name for item in self.plan.items.values() if steps[0] in (item.name, item.notebook)]
+        written = [self.items[item] for item in sorted(items, key=steps[0].__ne__) if item in self.items]
         if named and (not written or self.defined_in(named[0])):
-            return named[0], parts
+            return named[0], items
         if any(file.module.startswith(f"{module}.") for file in self.files.values()):
-            return None, parts
-        return (written[0] if written else None, parts) if parts else None
+            return None, items
+        return (written[0] if written else None, items) if items else None
 
     def _parse(self, file: SourceFile) -> None:
         # A doubled cell runs once, unless its second copy takes a function back from a cell in between.

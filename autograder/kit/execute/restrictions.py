@@ -13,7 +13,7 @@ from autograder.kit.analysis.forbidden import Use, uses
 from autograder.kit.analysis.names import codes_in
 from autograder.kit.execute.program import Program
 from autograder.kit.records.messages import Problem
-from autograder.kit.records.plan import PartPlan
+from autograder.kit.records.plan import ItemPlan
 from autograder.kit.records.source import LIVE_NOTEBOOK
 
 FORBIDDEN = "This uses `{}`, which is not allowed here. Write that step yourself."
@@ -27,28 +27,28 @@ class Restrictions:
         self.ready_made = set(getattr(helper, "READY_MADE", ()))
         self.saved = {file: [each.node for each in statements] for file, statements in program.statements.items()}
         # These take far longer than a game does.
-        self.in_part = functools.cache(self._in_part)
+        self.in_item = functools.cache(self._in_item)
         self.in_result = functools.cache(self._in_result)
 
-    def _in_part(self, name: str) -> Problem | None:
-        """The first use of something that this part forbids."""
-        part = self.plan.parts.get(name)
-        if part is None or not part.forbid:
+    def _in_item(self, name: str) -> Problem | None:
+        """The first use of something that this item forbids."""
+        item = self.plan.items.get(name)
+        if item is None or not item.forbid:
             return None
-        if held := [node for node in self.live if getattr(node, "name", None) in part.functions]:
+        if held := [node for node in self.live if getattr(node, "name", None) in item.functions]:
             files = {file.partition(".")[0]: nodes for file, nodes in self.saved.items()} | {LIVE_NOTEBOOK: self.live}
-            return next(map(_live_problem, uses(self.plan, part, files, held)), None)
+            return next(map(_live_problem, uses(self.plan, item, files, held)), None)
         files = {self.program.files[file].module: nodes for file, nodes in self.saved.items()}
-        problems = map(self._saved_problem, uses(self.plan, part, files, self._answers(part)))
+        problems = map(self._saved_problem, uses(self.plan, item, files, self._answers(item)))
         released = {line.strip() for text in self.plan.given for line in text.split("\n")}
         return next((problem for problem in problems if problem.line not in released), None)
 
-    def _answers(self, part: PartPlan) -> list[ast.stmt]:
-        """The student's own statements in the part's answer cells, or in its whole file if that has none."""
-        if (file := self.program.parts.get(part.name)) is None:
+    def _answers(self, item: ItemPlan) -> list[ast.stmt]:
+        """The student's own statements in the item's answer cells, or in its whole file if that has none."""
+        if (file := self.program.items.get(item.name)) is None:
             return []
-        if part.kind == "script":
-            return [each.node for each in self.program.script(part.name)]
+        if item.kind == "script":
+            return [each.node for each in self.program.script(item.name)]
         marked = {cell.number for cell in self.program.files[file].cells if cell.answer}
         own = (each for each in self.program.statements[file] if not each.given)
         return [each.node for each in own if each.place.cell in marked or not marked]

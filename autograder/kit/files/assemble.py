@@ -16,18 +16,18 @@ from autograder.kit.files.data import MOST_FILES, MOST_MB, OtherFile, named_file
 from autograder.kit.files.documents import EMPTY, Document, Unreadable
 from autograder.kit.files.imports import Imports, module_of
 from autograder.kit.files.index import AssignmentIndex
-from autograder.kit.files.parts import Claims, NameRank, are_equal, name_rank
+from autograder.kit.files.items import Claims, NameRank, are_equal, name_rank
 from autograder.kit.files.text import first_invisible, listed, strings_in
-from autograder.kit.records.plan import PartPlan
+from autograder.kit.records.plan import ItemPlan
 from autograder.kit.records.source import Cell, DataFile, Place, SourceFile
 
 STAMP = "timestamp.txt"  # nbgrader writes it as it collects
-MOST_RIVALS = 20  # files that are compared for one part
+MOST_RIVALS = 20  # files that are compared for one item
 
 
 class Selection(NamedTuple):
-    files: dict[str, SourceFile]  # by path: the parts' files, and the helper files that they import
-    parts: dict[str, str]  # part name -> file name; a missing part is left out
+    files: dict[str, SourceFile]  # by path: the items' files, and the helper files that they import
+    items: dict[str, str]  # item name -> file name; a missing item is left out
     data: dict[str, DataFile]  # by path
     repairs: tuple[str, ...]
     problems: tuple[str, ...]
@@ -40,8 +40,8 @@ class _Rivalry(NamedTuple):
 
 
 class _Choice(NamedTuple):
-    files: dict[PartPlan, Document]
-    rivalries: dict[_Rivalry, list[str]]  # with the parts that each is over
+    files: dict[ItemPlan, Document]
+    rivalries: dict[_Rivalry, list[str]]  # with the items that each is over
     all_written: bool
 
 
@@ -61,18 +61,18 @@ def assemble(documents: Sequence[Document], others: Mapping[str, OtherFile], ind
         notes = [*_renamed(document, choice.files), *document.repairs, *differences(originals[document], index)]
         repairs += [f"{shown[document]} {note}." for note in notes]
         problems += _invisible(document, shown[document])
-    for rivalry, parts in choice.rivalries.items():
+    for rivalry, items in choice.rivalries.items():
         first, second = _unique_names([rivalry.graded, rivalry.other]).values()
         if rivalry.is_equal:
-            problems.append(f"{first} and {second} differ, with equal claim to {listed(parts)}; {first} was graded.")
+            problems.append(f"{first} and {second} differ, with equal claim to {listed(items)}; {first} was graded.")
         else:
-            repairs.append(f"{second} has another version of {listed(parts)}; the one in {first} was graded.")
+            repairs.append(f"{second} has another version of {listed(items)}; the one in {first} was graded.")
     missed = [each for each in originals if not used or _is_missed(each, index, choice.all_written, each in needed)]
     problems += faults(missed)
     data = _data(_beside_the_work(others, used, index), used, index, place, problems)
     return Selection(
         files={each.path: _source_file(each, originals[each], shown[each], place, index) for each in used},
-        parts={part.name: shown[document] for part, document in choice.files.items()},
+        items={item.name: shown[document] for item, document in choice.files.items()},
         data=data,
         repairs=tuple(repairs),
         problems=tuple(problems),
@@ -80,22 +80,22 @@ def assemble(documents: Sequence[Document], others: Mapping[str, OtherFile], ind
 
 
 def _choose(claims: Claims) -> _Choice:
-    files: dict[PartPlan, Document] = {}
+    files: dict[ItemPlan, Document] = {}
     rivalries = defaultdict(list)
     all_written = True
-    for part in claims.index.plan.parts.values():
-        workers = claims.workers(part)
+    for item in claims.index.plan.items.values():
+        workers = claims.workers(item)
         if not workers:
             all_written = False
-            if untouched := claims.fallback(part):
-                files[part] = untouched
+            if untouched := claims.fallback(item):
+                files[item] = untouched
             continue
         best_claim, best = workers[0]
-        files[part] = best
+        files[item] = best
         for claim, other in workers[1:MOST_RIVALS]:
             is_equal = are_equal(best_claim, claim)
-            if (is_equal or part.kind == "function") and not claims.same_work(best, other, part):
-                rivalries[_Rivalry(best, other, is_equal)].append(part.name)
+            if (is_equal or item.kind == "function") and not claims.same_work(best, other, item):
+                rivalries[_Rivalry(best, other, is_equal)].append(item.name)
     return _Choice(files, rivalries, all_written)
 
 
@@ -148,7 +148,7 @@ def _misnamed_modules(files: Mapping[str, OtherFile], used: Sequence[Document]) 
 
 
 def _place(homes: list[list[str]], path: str) -> str:
-    """The path as the code sees it: from the topmost folder above it that holds a part, or else from the nearest."""
+    """The path as the code sees it: from the topmost folder above it that holds an item, or else from the nearest."""
     steps = path.split("/")
     shared = [len(commonprefix([steps[:-1], home])) for home in homes]
     above = [depth for depth, home in zip(shared, homes, strict=True) if depth == len(home)]
@@ -192,9 +192,9 @@ def _is_missed(document: Document, index: AssignmentIndex, all_written: bool, is
 
 
 def _with_helpers(
-    chosen: dict[PartPlan, Document], imports: Imports, index: AssignmentIndex, place: Callable[[str], str]
+    chosen: dict[ItemPlan, Document], imports: Imports, index: AssignmentIndex, place: Callable[[str], str]
 ) -> list[Document]:
-    """The parts' files, and one file for each other module that they load."""
+    """The items' files, and one file for each other module that they load."""
     needed = []
     waiting = deque(dict.fromkeys(chosen.values()))
     modules = {_dotted(document, place) for document in waiting}
@@ -227,17 +227,17 @@ def _unique_names(documents: Sequence[Document]) -> dict[Document, str]:
     return shown
 
 
-def _renamed(document: Document, chosen: dict[PartPlan, Document]) -> Iterator[str]:
-    parts = [part for part, each in chosen.items() if each is document]
+def _renamed(document: Document, chosen: dict[ItemPlan, Document]) -> Iterator[str]:
+    items = [item for item, each in chosen.items() if each is document]
     stem = names.split(document.name)[0]
     plain = document.name in [f"{stem}.{extension}" for extension in _usual_extensions(document)]
-    if not parts:
+    if not items:
         if not plain or stem != names.module(document.name):
             yield f"was read as the module {module_of(document)}"
-    elif not plain or not any(stem in (part.name, part.notebook, *part.functions) for part in parts):
-        if plain and any(name_rank(document, part) == NameRank.AS_GAMES_ARE for part in parts):
+    elif not plain or not any(stem in (item.name, item.notebook, *item.functions) for item in items):
+        if plain and any(name_rank(document, item) == NameRank.AS_GAMES_ARE for item in items):
             return
-        yield f"does not have the name that was asked for; it was read as {listed(part.name for part in parts)}"
+        yield f"does not have the name that was asked for; it was read as {listed(item.name for item in items)}"
 
 
 def _usual_extensions(document: Document) -> list[str]:

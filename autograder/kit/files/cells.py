@@ -89,7 +89,7 @@ def _lost_code(cell: RawCell, rest: str, key: str, index: AssignmentIndex) -> st
 
 
 def _is_game_notebook(key: str, index: AssignmentIndex) -> bool:
-    games = {squeezed(part.notebook) for part in index.plan.parts.values() if part.kind == "game"}
+    games = {squeezed(item.notebook) for item in index.plan.items.values() if item.kind == "game"}
     return key in games or key not in index.code_names
 
 

@@ -54,7 +54,7 @@ def start(module_name: str) -> None:
 
 @contextlib.contextmanager
 def check(title: str) -> Iterator[None]:
-    """One test. The title starts with its part's name and a colon."""
+    """One test. The title starts with its item's name and a colon."""
     if ACTIVE.get():  # whoever started that session reports the outcome
         yield
     elif _started and (kernel := _place()[1]):

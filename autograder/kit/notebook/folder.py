@@ -16,7 +16,7 @@ from autograder.kit.files.assemble import Selection, assemble
 from autograder.kit.files.cells import own_code
 from autograder.kit.files.data import OtherFile
 from autograder.kit.files.documents import Document, Unreadable, parse_document
-from autograder.kit.files.index import AssignmentIndex, may_hold_a_part
+from autograder.kit.files.index import AssignmentIndex, may_hold_an_item
 from autograder.kit.records.plan import Plan
 from autograder.kit.records.source import DataFile
 from autograder.kit.testing.session import Student
@@ -53,8 +53,8 @@ class Folder:
                 waiting.extend(inside)
         files = {path: self._other(path) for path, entry in entries.items() if entry.is_file()}
         work = assemble(documents, files, self.index)
-        program = Program(self.plan, work.files.values(), work.parts)
-        writing = {part: self.plan.own_writing(part, program.files[name]) for part, name in work.parts.items()}
+        program = Program(self.plan, work.files.values(), work.items)
+        writing = {item: self.plan.own_writing(item, program.files[name]) for item, name in work.items.items()}
         return Saved(documents, files, work, program, Student(static_facts(program), writing, {}))
 
     def data_files(self) -> list[DataFile]:
@@ -80,7 +80,7 @@ class Folder:
 
     def _documents(self, entries: dict[str, "os.DirEntry[str]"]) -> list[Document]:
         files = {path: entry.name for path, entry in entries.items() if entry.is_file()}
-        return [self._document(path) for path, name in files.items() if may_hold_a_part(name, self.index.file_names)]
+        return [self._document(path) for path, name in files.items() if may_hold_an_item(name, self.index.file_names)]
 
     def _document(self, path: str) -> Document:
         status = (self.path / path).stat()

@@ -23,9 +23,9 @@ def check_and_pack(folder: Folder) -> bool:
         print(f"No ZIP was made or changed. {reason}")
         return False
     tests, failures = SavedTests(folder, saved), {}
-    for part in dict.fromkeys(test.part for test in plan.tests):
-        failures[part] = outcomes = [*tests.of_part(part, _show_progress).values()]
-        print(f"\r{part:<20}{outcomes.count('')} of {len(outcomes)} visible tests pass", flush=True)
+    for item in dict.fromkeys(test.item for test in plan.tests):
+        failures[item] = outcomes = [*tests.of_item(item, _show_progress).values()]
+        print(f"\r{item:<20}{outcomes.count('')} of {len(outcomes)} visible tests pass", flush=True)
     for outcomes in failures.values():
         if any(outcomes):
             print(f"\n{next(filter(None, outcomes))}")
@@ -40,9 +40,9 @@ def check_and_pack(folder: Folder) -> bool:
     return not warnings and not any(any(outcomes) for outcomes in failures.values())
 
 
-def _show_progress(part: str, number: int, count: int) -> None:
-    """The part's result is written over it."""
-    print(f"\r{part:<20}trying {number} of {count} ", end="", flush=True)
+def _show_progress(item: str, number: int, count: int) -> None:
+    """The item's result is written over it."""
+    print(f"\r{item:<20}trying {number} of {count} ", end="", flush=True)
 
 
 def _age(saved_at: float) -> str:
@@ -71,7 +71,7 @@ def _reason_to_stop(folder: Folder, saved: Saved) -> str:
 
 
 def _warnings(folder: Folder, saved: Saved) -> Iterator[str]:
-    yield from (f"no file holds {part}." for part in folder.plan.parts if part not in saved.work.parts)
+    yield from (f"no file holds {item}." for item in folder.plan.items if item not in saved.work.items)
     yield from saved.work.problems
     yield from (f"Python cannot read {place}. {why}" for place, why in saved.student.facts.syntax_errors)
     with scratch_folder(folder, saved.work.data.values()):

@@ -17,7 +17,7 @@ from autograder.kit.notebook.memory import MemoryLimiter
 from autograder.kit.records.messages import Request
 
 
-class PartImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+class ItemImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def __init__(self, folder: Folder) -> None:
         self.folder, self.plan = folder, folder.plan
         self.testing: Loader | None = None  # while a test runs, its copy of the saved files is the one to call
@@ -34,33 +34,33 @@ class PartImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self.save_times = now
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        ours = any(part.notebook == name and part.kind == "function" for part in self.plan.parts.values())
+        ours = any(item.notebook == name and item.kind == "function" for item in self.plan.items.values())
         return importlib.util.spec_from_loader(name, self) if ours else None
 
     def exec_module(self, module: ModuleType) -> None:
-        parts = self.plan.functions
-        names = [name for name, part in parts.items() if self.plan.parts[part].notebook == module.__name__]
-        vars(module).update({name: self._follower(name, parts[name]) for name in names}, __all__=names)
+        items = self.plan.functions
+        names = [name for name, item in items.items() if self.plan.items[item].notebook == module.__name__]
+        vars(module).update({name: self._follower(name, items[name]) for name in names}, __all__=names)
 
         def other(name: str) -> Any:  # a helper function or a constant of the student's own
-            if name.startswith("__") or name not in (found := self._latest(parts[names[0]])):
+            if name.startswith("__") or name not in (found := self._latest(items[names[0]])):
                 raise AttributeError(f"{module.__name__} has no {name}. Is that notebook saved?")
             is_function = callable(found[name]) and not isinstance(found[name], type)
-            return self._follower(name, parts[names[0]]) if is_function else found[name]
+            return self._follower(name, items[names[0]]) if is_function else found[name]
 
         vars(module)["__getattr__"] = other
 
-    def _follower(self, name: str, part: str) -> Any:
+    def _follower(self, name: str, item: str) -> Any:
         def follower(*arguments: Any, **keywords: Any) -> Any:
-            return (self._latest(part).get(name) or self._loader().unwritten(name))(*arguments, **keywords)
+            return (self._latest(item).get(name) or self._loader().unwritten(name))(*arguments, **keywords)
 
         follower.__name__ = follower.__qualname__ = name
-        follower.follows = part  # type: ignore[attr-defined]
+        follower.follows = item  # type: ignore[attr-defined]
         return follower
 
-    def _latest(self, part: str) -> dict[str, Any]:
+    def _latest(self, item: str) -> dict[str, Any]:
         loader = self._loader()
-        return vars(loader.load(file)) if (file := loader.program.parts.get(part)) else {}
+        return vars(loader.load(file)) if (file := loader.program.items.get(item)) else {}
 
     def _loader(self) -> Loader:
         if self.testing:

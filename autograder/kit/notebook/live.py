@@ -129,27 +129,27 @@ class LiveLoader(Loader):
         patches = self.around.patches
         return patches.apply(name if name in patches.names else getattr(value, "__name__", name), value)
 
-    def function(self, name: str, part: str) -> Any:
+    def function(self, name: str, item: str) -> Any:
         found = self.held.get(name)
-        if hasattr(found, "follows") or (found is None and self.program.plan.parts[part].notebook != self.notebook):
-            return super().function(name, part)
+        if hasattr(found, "follows") or (found is None and self.program.plan.items[item].notebook != self.notebook):
+            return super().function(name, item)
         if not callable(found) or _is_stub(found):
-            raise Missing(Problem("missing", self._why_not_held(name, part)))
+            raise Missing(Problem("missing", self._why_not_held(name, item)))
         self._refuse_borrowed(name, LIVE_NOTEBOOK)
         return found
 
-    def variable(self, name: str, part: str) -> Any:
+    def variable(self, name: str, item: str) -> Any:
         return self.live.snapshot.keep(self.held[name])
 
-    def play(self, part: str, main_only: bool) -> None:
-        main, file = self.held.get("main"), self.program.parts.get(part)
+    def play(self, item: str, main_only: bool) -> None:
+        main, file = self.held.get("main"), self.program.items.get(item)
         if (main is None or _is_stub(main)) and file in self.program.scripts():
-            super().play(part, main_only)  # a kernel keeps nothing of a script that it has run, so the saved one plays
+            super().play(item, main_only)  # a kernel keeps nothing of a script that it has run, so the saved one plays
         else:
-            finish(self.function("main", part)())
+            finish(self.function("main", item)())
 
-    def _why_not_held(self, name: str, part: str) -> str:
-        file = self.program.parts.get(part, "")
+    def _why_not_held(self, name: str, item: str) -> str:
+        file = self.program.items.get(item, "")
         if name in self.program.defined_in(file):
             return f"{name} is saved in {file}, but has not been run here."
         return f"{name} is not written yet, or its cell has not been run."

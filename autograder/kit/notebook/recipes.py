@@ -52,7 +52,7 @@ class Recipes(dict[str, Recipe]):
 def reads_at_once(statement: ast.stmt) -> set[str]:
     """Not in a function's body, and not the variables of its own loops."""
     if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef):
-        return {name for part in (statement.args, *statement.decorator_list) for name in variables(part)}
+        return {name for item in (statement.args, *statement.decorator_list) for name in variables(item)}
     loops = (node for node in ast.walk(statement) if isinstance(node, ast.For | ast.comprehension))
     counters = {name for loop in loops for name in names_set(loop.target)}
     arguments = {node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)}

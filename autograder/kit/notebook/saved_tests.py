@@ -29,23 +29,23 @@ class SavedTests:
         self.folder, self.saved, self.setups = folder, saved, Setups(self._driver)
 
     def one(self, test: VisibleTest) -> str:
-        first, *others = self.saved.student.facts.cell_orders[test.part]
-        return self.of_part(test.part)[test.title] if others else self._outcome(test, first, self.saved.student)
+        first, *others = self.saved.student.facts.cell_orders[test.item]
+        return self.of_item(test.item)[test.title] if others else self._outcome(test, first, self.saved.student)
 
-    def of_part(self, part: str, progress: Callable[[str, int, int], None] = lambda *_: None) -> dict[str, str]:
+    def of_item(self, item: str, progress: Callable[[str, int, int], None] = lambda *_: None) -> dict[str, str]:
         """By title, in the order of cells that passes most."""
-        tests = [test for test in self.folder.plan.tests if test.part == part]
+        tests = [test for test in self.folder.plan.tests if test.item == item]
 
         def run(order: CellOrder) -> TriedOrder[tuple[dict[str, str], Student]]:
             student = self.saved.student._replace(caught={**self.saved.student.caught})
             outcomes = {}
             for number, test in enumerate(tests, 1):
-                progress(part, number, len(tests))
+                progress(item, number, len(tests))
                 outcomes[test.title] = self._outcome(test, order, student)
             passed = list(outcomes.values()).count("")
             return TriedOrder((outcomes, student), score=passed, all_passed=passed == len(outcomes))
 
-        outcomes, student = best_order(self.saved.student.facts.cell_orders[part], run)
+        outcomes, student = best_order(self.saved.student.facts.cell_orders[item], run)
         self.saved.student.caught.update(student.caught)
         return outcomes
 
@@ -54,7 +54,7 @@ class SavedTests:
 
     def _outcome(self, test: VisibleTest, order: CellOrder, student: Student) -> str:
         self.setups.order, outcome = order, ""
-        session = Session(self.folder.plan.parts[test.part], self._driver(order), student, setups=self.setups)
+        session = Session(self.folder.plan.items[test.item], self._driver(order), student, setups=self.setups)
         try:
             with scratch_folder(self.folder, self.saved.work.data.values()), session.active():
                 if self._is_plain(test):
@@ -73,12 +73,12 @@ class SavedTests:
         return self._outcome(test, order, student) if outcome and reused else outcome
 
     def _is_plain(self, test: VisibleTest) -> bool:
-        return is_plain(test.source, self.folder.helper, self.folder.plan.parts[test.part].kind)
+        return is_plain(test.source, self.folder.helper, self.folder.plan.items[test.item].kind)
 
     def _run_plain(self, test: VisibleTest, session: Session) -> None:
         plan = self.folder.plan
         above = (each for each in plan.tests[: plan.tests.index(test)] if self._is_plain(each))
-        earlier = [each.source for each in above if plan.parts[each.part].notebook == plan.parts[test.part].notebook]
+        earlier = [each.source for each in above if plan.items[each.item].notebook == plan.items[test.item].notebook]
         run = run_plain(session, test.source, earlier)
         outcome = CellOutcome(run.problem) if run.problem else _as_outcome(run.value)
         if outcome.problem and outcome.problem.kind == "unavailable":

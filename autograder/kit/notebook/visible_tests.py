@@ -22,7 +22,7 @@ from autograder.kit.files.data import named_files
 from autograder.kit.files.documents import Document
 from autograder.kit.notebook.folder import Folder, Saved
 from autograder.kit.notebook.history import History
-from autograder.kit.notebook.importer import PartImporter
+from autograder.kit.notebook.importer import ItemImporter
 from autograder.kit.notebook.live import LiveCode, LiveLoader
 from autograder.kit.notebook.memory import MemoryLimiter
 from autograder.kit.notebook.output import LimitedDisplay, LimitedStream, quiet_stop
@@ -31,7 +31,7 @@ from autograder.kit.notebook.restart import out_of_date
 from autograder.kit.notebook.saved_tests import names_for_tests, scratch_folder, unseed
 from autograder.kit.notebook.script_runs import ScriptRuns
 from autograder.kit.notebook.unsaved import leave_notes
-from autograder.kit.records.plan import PartPlan
+from autograder.kit.records.plan import ItemPlan
 from autograder.kit.records.source import DataFile
 from autograder.kit.records.values import shorten
 from autograder.kit.testing.plain_cells import empty_call
@@ -47,7 +47,7 @@ class Kernel:
         self.shell, self.folder, self.plan = shell, folder, folder.plan
         self.history = History(folder, shell.history_manager.input_hist_raw)
         self.scripts = ScriptRuns(self.history)
-        self.importer = PartImporter(folder)
+        self.importer = ItemImporter(folder)
         self.display = LimitedDisplay(shell.display_pub, self.where)
         self.is_edited = "NBGRADER_EXECUTION" not in os.environ  # nbgrader runs a copy of its own, from the top
         self.test: list[ast.stmt] = []  # taken out of the cell that is running
@@ -105,7 +105,7 @@ class Kernel:
     @functools.cached_property
     def _forbidding(self) -> dict[str, int]:
         """The number of each test whose item forbids something, by its syntax."""
-        tests = ((number, test) for number, test in enumerate(self.plan.tests) if self.plan.parts[test.part].forbid)
+        tests = ((number, test) for number, test in enumerate(self.plan.tests) if self.plan.items[test.item].forbid)
         return {ast.dump(parse_cell(test.source)[0]): number for number, test in tests}
 
     def _call(self, text: str) -> list[ast.stmt]:
@@ -116,8 +116,8 @@ class Kernel:
             return False
         match opening:
             case ast.Call(args=[ast.Constant(value=str(title))]):
-                return self.plan.part_for(title) is not None
-        return re.split(r"""["':]""", ast.unparse(opening) + "::")[1] in self.plan.parts
+                return self.plan.item_for(title) is not None
+        return re.split(r"""["':]""", ast.unparse(opening) + "::")[1] in self.plan.items
 
     def run_test(self) -> Any:
         """Returns the value of the cell's last line, which nbgrader may take for the score."""
@@ -127,14 +127,14 @@ class Kernel:
 
     def refuse_forbidden(self, number: int) -> None:
         test = self.plan.tests[number]
-        with self._testing(test.part, test.title):
+        with self._testing(test.item, test.title):
             empty_call(active_session()).must_not_crash()
 
     @contextlib.contextmanager
     def check(self, title: str) -> Iterator[None]:
-        if (part := self.plan.part_for(title)) is None:
-            raise ValueError(f"A practice check's title starts with one of {', '.join(self.plan.parts)}, and a colon.")
-        with quiet_stop(f"You stopped this test: {title}"), self._testing(part.name, title), self._with_data():
+        if (item := self.plan.item_for(title)) is None:
+            raise ValueError(f"A practice check's title starts with one of {', '.join(self.plan.items)}, and a colon.")
+        with quiet_stop(f"You stopped this test: {title}"), self._testing(item.name, title), self._with_data():
             yield
         print(f"Passed: {title}")
 
@@ -149,39 +149,39 @@ class Kernel:
 
     def _testing(self, name: str, title: str) -> contextlib.AbstractContextManager[None]:
         testing = self._testing_script if name in self.plan.scripts else self._testing_functions
-        return testing(self.folder.read(), self.plan.parts[name], title)
+        return testing(self.folder.read(), self.plan.items[name], title)
 
     @contextlib.contextmanager
-    def _testing_script(self, saved: Saved, part: PartPlan, title: str) -> Iterator[None]:
+    def _testing_script(self, saved: Saved, item: ItemPlan, title: str) -> Iterator[None]:
         """The script runs afresh, as in the grader, so what the kernel's variables hold makes no difference."""
-        program = self.scripts.program(saved, part, _notebook_of(saved, part))
+        program = self.scripts.program(saved, item, _notebook_of(saved, item))
         try:
-            with Session(part, Driver(MemoryLimiter(program), self.folder.helper), saved.student).active():
+            with Session(item, Driver(MemoryLimiter(program), self.folder.helper), saved.student).active():
                 yield
         except CheckFailed as failure:
             failure.title = title
-            if guess := self.scripts.guessed.get(part.name):
+            if guess := self.scripts.guessed.get(item.name):
                 failure.lines.append(("Note", GUESSED.format(shorten(guess.text.partition("\n")[0], 60))))
-            elif not self.history.latest(program.texts.get(program.script_cells.get(part.name, ("", 0)), "")):
+            elif not self.history.latest(program.texts.get(program.script_cells.get(item.name, ("", 0)), "")):
                 failure.lines.append(("Note", "Run the cell with your answer first, and then this one."))
             raise failure.with_traceback(None) from None
         finally:
             unseed()
 
     @contextlib.contextmanager
-    def _testing_functions(self, saved: Saved, part: PartPlan, title: str) -> Iterator[None]:
+    def _testing_functions(self, saved: Saved, item: ItemPlan, title: str) -> Iterator[None]:
         """The test fails if it passes only on code that a restart would not bring back."""
-        stale = self._out_of_date(saved, part, title) if self.is_edited else []
+        stale = self._out_of_date(saved, item, title) if self.is_edited else []
         live = LiveCode(self.shell, self.folder, saved.program, self.history.statements())
         stale += [f"{file} has changed since it was imported. Restart the kernel." for file in live.changed_files]
 
         def new_loader(around: Surroundings) -> Loader:
-            self.importer.testing = LiveLoader(live, part.notebook, around)
+            self.importer.testing = LiveLoader(live, item.notebook, around)
             return self.importer.testing
 
         driver = Driver(MemoryLimiter(saved.program), self.folder.helper, new_loader)
         try:
-            with Session(part, driver, saved.student).active():
+            with Session(item, driver, saved.student).active():
                 yield
             if stale:
                 fail(("Problem", "What passed is not what your notebook now says."))
@@ -196,14 +196,14 @@ class Kernel:
             live.restore()
             unseed()
 
-    def _out_of_date(self, saved: Saved, part: PartPlan, title: str) -> list[str]:
-        """Of the part's functions, or of those that a practice test calls."""
-        notebook = _notebook_of(saved, part)
+    def _out_of_date(self, saved: Saved, item: ItemPlan, title: str) -> list[str]:
+        """Of the item's functions, or of those that a practice test calls."""
+        notebook = _notebook_of(saved, item)
         called = re.findall(r"""["'](\w+)\(""", self.history.runs[-1].text)
         is_practice = called and all(
             title not in (test.title, test.title.partition(": ")[2]) for test in self.plan.tests
         )
-        return out_of_date(self.history, notebook, saved.documents, set(called if is_practice else part.functions))
+        return out_of_date(self.history, notebook, saved.documents, set(called if is_practice else item.functions))
 
     def _unreadable(self, saved: Saved) -> list[str]:
         """The syntax errors in the saved files that the test loaded."""
@@ -211,6 +211,6 @@ class Kernel:
         return [f"Python cannot read {at}. {why}" for at, why in saved.student.facts.syntax_errors if at.file in loaded]
 
 
-def _notebook_of(saved: Saved, part: PartPlan) -> Document | None:
+def _notebook_of(saved: Saved, item: ItemPlan) -> Document | None:
     notebooks = {each.path: each for each in saved.documents if each.form == "notebook"}
-    return notebooks.get(saved.work.parts.get(part.name, "")) or notebooks.get(f"{part.notebook}.ipynb")
+    return notebooks.get(saved.work.items.get(item.name, "")) or notebooks.get(f"{item.notebook}.ipynb")

@@ -40,7 +40,7 @@ class Request(NamedTuple):
     text: str = ""  # the call or the cell; for `apply`, the function's name
     rows: Sequence[tuple[Any, ...]] = ()  # for `call_many`
     arguments: str = ""  # for `apply`, encoded; for `test`, the code to run first
-    part: str = ""
+    item: str = ""
     main_only: bool = False  # for `play`: call main(), and leave out the file's other top-level code
     seconds: float = 0
     caught: Sequence[Caught] = ()

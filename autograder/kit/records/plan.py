@@ -16,7 +16,7 @@ def is_header(text: str) -> bool:
     return all(f"{field}:" in text for field in HEADER_FIELDS)
 
 
-class PartPlan(NamedTuple):
+class ItemPlan(NamedTuple):
     name: str
     notebook: str
     kind: str
@@ -29,7 +29,7 @@ class PartPlan(NamedTuple):
 
 
 class VisibleTest(NamedTuple):
-    part: str
+    item: str
     title: str
     source: str
 
@@ -42,7 +42,7 @@ class Plan:
         self.name: str = data["name"]
         self.helper = helper_name(self.name)
         self.zip_name: str = data["zip_name"]
-        self.parts = {part.name: part for part in map(PartPlan._make, data["parts"])}
+        self.items = {item.name: item for item in map(ItemPlan._make, data["items"])}
         self.tests = [*map(VisibleTest._make, data["tests"])]
         self.notebooks = [
             Notebook(name, (*map(Cell._make, cells),), frozenset(answer_ids), frozenset(test_ids))
@@ -54,35 +54,35 @@ class Plan:
         self.loop_points: str = data["loop_points"]
         self.style_points: str = data["style_points"]
         self.check_seconds: int = data["check_seconds"]
-        self.usual_seconds = min(self.check_seconds, max((part.seconds for part in self.parts.values()), default=0))
+        self.usual_seconds = min(self.check_seconds, max((item.seconds for item in self.items.values()), default=0))
         self.memory_mb: int = data["memory_mb"]
         self.output_mb: int = data["output_mb"]
         # The text of each released cell, with its kind.
         self.given = {cell.text.strip(): cell.kind for notebook in self.notebooks for cell in notebook.cells}
-        # Each required function, with the first part that asks for it.
-        parts = [part for part in reversed(self.parts.values()) if part.kind == "function"]
-        self.functions = {name: part.name for part in parts for name in part.functions}
-        self.scripts = [part.name for part in self.parts.values() if part.kind == "script"]
+        # Each required function, with the first item that asks for it.
+        items = [item for item in reversed(self.items.values()) if item.kind == "function"]
+        self.functions = {name: item.name for item in items for name in item.functions}
+        self.scripts = [item.name for item in self.items.values() if item.kind == "script"]
 
-    def notebook_of(self, part: str) -> Notebook:
-        return next(book for book in self.notebooks if book.name == self.parts[part].notebook)
+    def notebook_of(self, item: str) -> Notebook:
+        return next(book for book in self.notebooks if book.name == self.items[item].notebook)
 
-    def answer_cell(self, part: str) -> Cell | None:
+    def answer_cell(self, item: str) -> Cell | None:
         """As released: the item's own, or else the last one for code above its first test."""
-        if own := [cell for cell in self.notebook_of(part).cells if cell.id in self.parts[part].answers]:
+        if own := [cell for cell in self.notebook_of(item).cells if cell.id in self.items[item].answers]:
             return own[0]
-        tests, found = {test.source for test in self.tests if test.part == part}, None
-        for cell in self.notebook_of(part).cells:
+        tests, found = {test.source for test in self.tests if test.item == item}, None
+        for cell in self.notebook_of(item).cells:
             if cell.answer and cell.kind == "code":
                 found = cell
             elif cell.text in tests:
                 break
         return found
 
-    def part_for(self, title: str) -> PartPlan | None:
+    def item_for(self, title: str) -> ItemPlan | None:
         """The item that a `with check` of this title is about, whether it is graded or for practice."""
-        graded = (test.part for test in self.tests if title in (test.title, test.title.partition(": ")[2]))
-        return self.parts.get(next(graded, title.partition(":")[0]))
+        graded = (test.item for test in self.tests if title in (test.title, test.title.partition(": ")[2]))
+        return self.items.get(next(graded, title.partition(":")[0]))
 
     def extra_seconds(self, seconds: float) -> float:
         """A call that is given longer than usual brings that time with it, on top of its check's."""
@@ -94,9 +94,9 @@ class Plan:
             cell.text for cell in file.cells if cell.kind == kind and cell.text.strip() not in self.given
         )
 
-    def own_writing(self, part: str, file: SourceFile) -> str:
+    def own_writing(self, item: str, file: SourceFile) -> str:
         """Also without the lines of the notebook's instructions, which an export to Markdown brings along."""
-        book = self.notebook_of(part)
+        book = self.notebook_of(item)
         given = {line.strip() for cell in book.cells if not cell.answer for line in cell.text.splitlines()} - {""}
         return "\n".join(line for line in self.own_text(file, "markdown").split("\n") if line.strip() not in given)
 

@@ -25,7 +25,7 @@ def find_prompts(plan: Plan, transport: Transport, student: Student) -> list[Pla
     """Where function files ask for typing as they load."""
     if not Decimal(plan.style_points):
         return []
-    slowest = max(plan.parts.values(), key=lambda part: part.seconds)
+    slowest = max(plan.items.values(), key=lambda item: item.seconds)
     found = Session(slowest, transport, student).run(Script(Request("prompts"))).value
     try:
         return [Place(str(file), int(cell), int(line)) for file, cell, line in found]

@@ -17,13 +17,13 @@ STARTS = (ast.Assign, *DEFINITIONS)
 
 def with_given_names(names: dict[str, Any], plan: Plan, session: Session, source: str, visible: str) -> dict[str, Any]:
     """The released cells are run, never the student's. An item's checks share them, and so what a Game learns."""
-    statements = _needed(plan, session.part.notebook, source, visible, frozenset(names))
+    statements = _needed(plan, session.item.notebook, source, visible, frozenset(names))
     if not statements:
         return names
     space, done = recall(session.learnt, with_given_names, lambda: (dict(names), set[ast.stmt]()))
     for node in statements:
         if node not in done:
-            exec(compile(ast.Module([node], []), f"{session.part.notebook}.ipynb", "exec"), space)
+            exec(compile(ast.Module([node], []), f"{session.item.notebook}.ipynb", "exec"), space)
             done.add(node)
     return space | names
 

@@ -55,13 +55,13 @@ def expect_section(part: str, heading: str) -> str:
 
 
 def _refuse_the_handbooks(part: str, text: str) -> None:
-    if any(is_copied(text, example) for example in active_session().part.examples):
+    if any(is_copied(text, example) for example in active_session().item.examples):
         ask_for_review(f"{part} is largely the handbook's text, which earns no automatic points.")
         fail(("Problem", "This is largely the handbook's text."), hint="Write about your own program, in your words.")
 
 
 def _manual(heading: str, text: str) -> Manual:
-    template = active_session().part.headings
+    template = active_session().item.headings
     functions = tuple(functions_defined())
     if heading in template:
         return read_manual(text, template, functions, _fit)

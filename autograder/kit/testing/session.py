@@ -21,7 +21,7 @@ from autograder.kit.records.messages import (
     Request,
     Transport,
 )
-from autograder.kit.records.plan import PartPlan
+from autograder.kit.records.plan import ItemPlan
 from autograder.kit.records.source import Place
 from autograder.kit.records.values import decode_value, encodable
 from autograder.kit.testing.runs import CannotRun, Run
@@ -38,7 +38,7 @@ class Student(NamedTuple):
     """What all of one student's checks share."""
 
     facts: StaticFacts
-    writing: Mapping[str, str]  # their own Markdown, by part
+    writing: Mapping[str, str]  # their own Markdown, by item
     caught: dict[Place, ProblemKind]  # where their code has had to be stopped; each run adds to it
 
 
@@ -58,7 +58,7 @@ class Variant(NamedTuple):
 
 @dataclass
 class Session:
-    part: PartPlan
+    item: ItemPlan
     transport: Transport
     student: Student
     variant: Variant = Variant()
@@ -120,8 +120,8 @@ class Session:
                     'or one of the random module\'s, as in "random.randint".'
                 )
         return request._replace(
-            part=self.part.name,
-            seconds=request.seconds or self.part.seconds,
+            item=self.item.name,
+            seconds=request.seconds or self.item.seconds,
             caught=[(*place, kind) for place, kind in self.student.caught.items()],
             answers=request.answers if self.send_ahead else None,
             stacks=request.stacks if self.send_ahead else (),
@@ -136,7 +136,7 @@ class Session:
         if not (question.kind == "fallback" and self.variant.allows(question.name) and self.reference):
             return script.answer(question)
         request = Request(
-            "apply", question.name, arguments=question.arguments, seconds=self.part.seconds, feed=(*script.feeds,)
+            "apply", question.name, arguments=question.arguments, seconds=self.item.seconds, feed=(*script.feeds,)
         )
         before = len(script.run.answers)
         site = f"{script.run.sites[-1]} ours "  # the reference's questions are told apart by who called it, too

@@ -112,7 +112,7 @@ def passes(test: Callable[..., object], *arguments: Any, **options: Any) -> bool
 
 
 def writing(part: str) -> str:
-    """The Markdown that the student handed in for a text part."""
+    """The Markdown that the student handed in for a text item."""
     return active_session().student.writing.get(part, "")
 
 

@@ -96,7 +96,7 @@ class Candidates:
     def unwritten(self) -> list[str]:
         """The functions that the rubric asks for, or that a released notebook calls, but that have no definition."""
         plan, defined = self.program.plan, {each.name for each in self.program.definitions}
-        asked = [name for part in plan.parts.values() for name in part.functions]
+        asked = [name for item in plan.items.values() for name in item.functions]
         if not asked:
             released = "\n".join(text for text, kind in plan.given.items() if kind == "code")
             asked = [name for name in re.findall(r"(?<![\w.])(\w+)\(", released) if not hasattr(builtins, name)]
@@ -109,7 +109,7 @@ class Candidates:
             names |= self.parameters.keys()
         own = [node for at, node in self.tops.items() if at.file == file and not hasattr(node, "name")]
         variables = [name for node in own for name in names_set(node)]
-        forbidden = {name for part in self.program.plan.parts.values() for name in part.forbid}
+        forbidden = {name for item in self.program.plan.items.values() for name in item.forbid}
         give_pairs = {top.name for top in self.tops.values() if isinstance(top, ast.FunctionDef) and _gives_a_pair(top)}
         return Around(names, variables, self.strings, self.parameters, self.unwritten, forbidden, give_pairs)
 
@@ -151,7 +151,7 @@ class Candidates:
         old, (file, number, _) = self.program, rewrite.top
         cells = tuple(c._replace(text=rewrite.text) if c.number == number else c for c in old.files[file].cells)
         files = {**old.files, file: old.files[file]._replace(cells=cells)}
-        return Program(old.plan, files.values(), old.parts, old.ticks)
+        return Program(old.plan, files.values(), old.items, old.ticks)
 
     def program_with(self, candidate: Candidate) -> Program:
         """Its lines keep their numbers. Only the statement that changes is compiled again, if its cell was readable."""

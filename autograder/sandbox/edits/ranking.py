@@ -29,13 +29,13 @@ CAUSES = {
 AT_A_STOP = 8  # the statement stopped, or is a condition that leads to one that did
 FEEDS_A_STOP = 4  # it shares a name with a statement that stopped, or is in a loop that got stuck
 FITS_THE_ERROR = 3
-IN_ANOTHER_PART = 0.1
+IN_ANOTHER_ITEM = 0.1
 
 
 class Evidence(NamedTuple):
     suspicion: Sequence[tuple[Place, float]]  # of each line that a failing check ran, from 0 to 1
     stops: Sequence[tuple[Place, str]]  # where one raised or got stuck, and the error's class if it raised
-    others: Sequence[str]  # the functions of other parts, which have checks of their own
+    others: Sequence[str]  # the functions of other items, which have checks of their own
     other_files: Sequence[str] = ()  # and their files
 
 
@@ -93,7 +93,7 @@ class Ranking:
         top = self.tops[at]
         score = max(self.suspicion.get(at._replace(line=line), 0) for line in _own_lines(statement))
         if _name_of(top) in self.others or at.file in self.other_files:
-            score *= IN_ANOTHER_PART
+            score *= IN_ANOTHER_ITEM
         if statement is top and not _name_of(top):  # every check runs a constant's line, but few may read it
             score = max([score, *(self.suspicion_of_names.get(name, 0) for name in names_set(top))])
         if self._is_at_a_stop(at, statement):

@@ -1,4 +1,4 @@
-"""Which file answers which part, of which assignment."""
+"""Which file answers which item, of which assignment."""
 
 import zipfile
 
@@ -42,7 +42,7 @@ UNTOUCHED = {"blackjack.ipynb": notebook(code_cells("blackjack", {f: stub(f) for
 def test_a_function_is_found_by_what_a_file_defines(tmp_path):
     swapped = {"initdeck.py": function("calchand"), "calchand.py": function("initdeck")}
     found = read_one(tmp_path, SCRIPTS | swapped)
-    assert (found.parts["initdeck"], found.parts["calchand"]) == ("calchand.py", "initdeck.py")
+    assert (found.items["initdeck"], found.items["calchand"]) == ("calchand.py", "initdeck.py")
 
 
 def test_the_named_file_wins_and_the_other_is_noted(tmp_path):
@@ -53,20 +53,20 @@ def test_the_named_file_wins_and_the_other_is_noted(tmp_path):
 
 def test_real_work_beats_a_stub_with_the_right_name(tmp_path):
     found = read_one(tmp_path, RELEASE | {"all.py": "".join(map(function, FUNCTIONS)) + GAME})
-    assert set(found.parts.values()) == {"all.py"} == {file.name for file in found.files}
+    assert set(found.items.values()) == {"all.py"} == {file.name for file in found.files}
 
 
 @pytest.mark.parametrize("below", ["", stub("calchand")])
 def test_real_work_beats_a_draft_in_triple_quotes_with_the_right_name(tmp_path, below):
     draft = f"'''\n{function('calchand', 9)}'''\n{below}"
     found = read_one(tmp_path, SCRIPTS | {"calchand.py": draft, "poker.py": function("calchand") + GAME})
-    assert found.parts["calchand"] == "poker.py"
+    assert found.items["calchand"] == "poker.py"
 
 
 def test_a_quote_left_open_in_another_cell_hides_no_work(tmp_path):
     cells = [cell('"""'), cell(function("calchand"))]
     found = read_one(tmp_path, {"calchand.ipynb": notebook(cells), "old.py": function("calchand", 9)})
-    assert found.parts["calchand"] == "calchand.ipynb"
+    assert found.items["calchand"] == "calchand.ipynb"
 
 
 def test_equal_claims_are_a_problem_and_the_better_name_is_graded(tmp_path):
@@ -101,7 +101,7 @@ def test_between_equal_names_the_newer_is_graded(tmp_path):
 )
 def test_which_file_is_the_game(tmp_path, files, expected):
     found = read_one(tmp_path, NO_GAME | files)
-    assert (found.parts.get("poker"), found.problems) == (expected, ())
+    assert (found.items.get("poker"), found.problems) == (expected, ())
 
 
 def test_two_whole_games_are_a_problem(tmp_path):
@@ -145,7 +145,7 @@ def test_a_helper_that_cannot_be_read_is_a_problem_only_if_loaded(tmp_path):
 )
 def test_a_projects_code_may_be_split_at_will(tmp_path, files, expected):
     found = read_one(tmp_path, files)
-    assert [found.parts[part] for part in (*TWENTY_ONE, "main")] == expected
+    assert [found.items[item] for item in (*TWENTY_ONE, "main")] == expected
     assert (found.assignment, found.repairs, found.problems) == ("blackjack", (), ())
 
 
@@ -153,7 +153,7 @@ def test_manuals_in_other_forms(tmp_path):
     quoting = f"# Functions\n\n{function('player_card', 9)}"
     blank = {f"{name}.ipynb": notebook(manual_cells(name)) for name in MANUALS}
     found = read_one(tmp_path, PROJECT | blank | {"User Manual.md": "Type hit.", "technical_manual.txt": quoting})
-    assert list(found.parts.values()) == ["blackjack.ipynb"] * 3 + ["User Manual.md", "technical_manual.txt"]
+    assert list(found.items.values()) == ["blackjack.ipynb"] * 3 + ["User Manual.md", "technical_manual.txt"]
     assert [file.cells[0].kind for file in found.files[1:]] == ["markdown", "markdown"]
     assert not found.problems
 
@@ -161,20 +161,20 @@ def test_manuals_in_other_forms(tmp_path):
 def test_code_quoted_in_a_manual_is_not_the_program(tmp_path):
     manual = notebook(manual_cells("technical_manual", f"```python\n{CARDS}```"))
     found = read_one(tmp_path, UNTOUCHED | {"technical_manual.ipynb": manual})
-    assert found.parts["player_card"] == "blackjack.ipynb"
+    assert found.items["player_card"] == "blackjack.ipynb"
     assert {each.kind for each in found.files[1].cells} == {"markdown"}
 
 
 def test_a_manual_is_found_by_its_cells_in_another_notebook(tmp_path):
     cells = code_cells("blackjack", {"player_card": CARDS}) + manual_cells("user_manual", "Type hit.")
     found = read_one(tmp_path, {"blackjack.ipynb": notebook(cells)})
-    assert (found.parts["user_manual"], found.parts.get("technical_manual")) == ("blackjack.ipynb", None)
+    assert (found.items["user_manual"], found.items.get("technical_manual")) == ("blackjack.ipynb", None)
 
 
 def test_code_and_manual_in_a_file_named_for_both(tmp_path):
     cells = code_cells("blackjack", {"player_card": CARDS}) + manual_cells("user_manual", "Type hit.")
     found = read_one(tmp_path, {"code and user manual.ipynb": notebook(cells)})
-    assert {*TWENTY_ONE, "user_manual"} <= found.parts.keys()
+    assert {*TWENTY_ONE, "user_manual"} <= found.items.keys()
 
 
 def test_a_handout_is_not_a_second_submission(tmp_path):
@@ -198,7 +198,7 @@ def test_two_projects_in_one_zip_keep_their_own_manuals(tmp_path):
 def test_a_file_borrowed_from_earlier_work_is_a_helper(tmp_path):
     files = {"showdown.py": "import poker\n" + function("prepare") + function("compare")}
     found = read_one(tmp_path, files | {"poker.py": function("calchand")})
-    assert (found.assignment, dict(found.parts)) == ("showdown", {"init": "showdown.py", "plain": "showdown.py"})
+    assert (found.assignment, dict(found.items)) == ("showdown", {"init": "showdown.py", "plain": "showdown.py"})
     assert [file.name for file in found.files] == ["showdown.py", "poker.py"]
 
 

@@ -55,7 +55,7 @@ class SubmissionRun:
         host: Host,
     ) -> None:
         self.assignment, self.plan, self.cells, self.reference = assignment, plan, cells, reference
-        self.child, self.files = ReusedChild(host), submission.items
+        self.submission, self.child, self.files = submission, ReusedChild(host), submission.items
         self.setups = Setups(host.child)
         files = {file.name: file for file in submission.files}
         self.sources = {item: files[name] for item, name in submission.items.items()}

@@ -265,11 +265,21 @@ class Search:
     def _passing_elsewhere(self, edit: Candidate) -> Iterator[Check]:
         """Other items' checks that the edit could break: a helper or a constant may serve them too."""
         files = self.run.files
-        in_game = self.item.kind == "game" and edit.top.file == files.get(self.item.name)
+        in_own_file = edit.top.file == files.get(self.item.name)
+        if edit.function in self.item.functions or (in_own_file and self._is_own_helper(edit.function)):
+            return
+        in_game = self.item.kind == "game" and in_own_file
         for item in self.run.assignment.items:
             reached = not in_game or files.get(item.name) == edit.top.file
-            if item is not self.item and item.kind != "text" and reached and edit.function not in self.item.functions:
+            if item is not self.item and item.kind != "text" and reached:
                 yield from (check for check in item.checks if self.results[check.id].state == "passed")
+
+    def _is_own_helper(self, function: str) -> bool:
+        """Does no file but the item's own name it? Then other items can reach it only through this one's functions."""
+        own = self.run.files[self.item.name]
+        shares_its_file = [*self.run.files.values()].count(own) > 1
+        others = (cell.text for file in self.run.submission.files if file.name != own for cell in file.cells)
+        return bool(function) and not shares_its_file and not any(function in text for text in others)
 
 
 def losses(item: Item, results: Mapping[str, CheckResult]) -> dict[str, Decimal]:

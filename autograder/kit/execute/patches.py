@@ -10,9 +10,11 @@
 
 import builtins
 import copy
+import functools
+import marshal
 import random
 import re
-from collections.abc import Callable, KeysView
+from collections.abc import Callable, Iterable, KeysView
 from typing import Any
 
 from autograder.kit.execute.console import Attribute
@@ -21,10 +23,10 @@ from autograder.kit.execute.members import ALL_MEMBERS, Member, methods_of, stan
 from autograder.kit.execute.print_guard import PrintGuard
 from autograder.kit.records.heap import Heap
 from autograder.kit.records.messages import Answerer, FallbackResult, Problem, Question, Request
-from autograder.kit.records.values import decode_value
+from autograder.kit.records.values import decode_value, encode_value
 
 AnyFunction = Callable[..., Any]
-KnownResults = dict[tuple[str, str], FallbackResult]  # by function and arguments
+KnownResults = dict[object, FallbackResult]  # by function and arguments
 MOST_KNOWN = 500
 
 
@@ -159,11 +161,12 @@ class Patches:
     def _ask_reference(self, name: str, values: tuple[Any, ...] = (), keywords: dict[str, Any] | None = None) -> Any:
         """Prints, changes its arguments, returns and raises as the reference's function did."""
         heap = self.heap()
-        arguments = heap.pack((values, (*(keywords or {}).items(),)))
-        if self.limiter.problem or not (self.known and (result := self.known.get((name, arguments)))):
-            result = FallbackResult(*self.ask(Question("fallback", name, arguments=arguments)))
+        arguments = heap.flatten((values, (*(keywords or {}).items(),)))
+        key = name, _fingerprint(arguments)
+        if self.limiter.problem or not (self.known and (result := self.known.get(key))):
+            result = FallbackResult(*self.ask(Question("fallback", name, arguments=encode_value(arguments))))
             if result.repeatable and self.known is not None and len(self.known) < MOST_KNOWN:
-                self.known[name, arguments] = result
+                self.known[key] = result
         print(end=result.printed)
         if result.prompted:
             self.limiter.answered()
@@ -176,6 +179,14 @@ class Patches:
         raise (self.classes.get(error) or getattr(builtins, error, RuntimeError))(message)
 
 
+def _fingerprint(arguments: list[Any]) -> bytes | str:
+    """Equal only for equal arguments. It is ten times as quick to make as their encoding, which may not be needed."""
+    try:
+        return marshal.dumps(arguments, 2)  # version 2 ignores object identity
+    except ValueError:
+        return encode_value(arguments)
+
+
 def _own_items(stacked: list[Any], own: Any) -> list[Any]:
     """The stacked cards in the student's own form, which their program may count on: a tuple, say, or more keys.
 
@@ -186,14 +197,23 @@ def _own_items(stacked: list[Any], own: Any) -> list[Any]:
     keys = stacked[0].keys()
     theirs = {_words(item, keys): item for item in own}
     wanted = [_words(item, keys) for item in stacked]
-    nearest = {words: max(theirs, key=lambda other: len(words & other)) for words in {*wanted}}
+    nearest = {words: words if words in theirs else _most_alike(words, theirs) for words in {*wanted}}
     if len({*nearest.values()}) < len(nearest):
         return list(own)
     return [copy.copy(theirs[nearest[words]]) for words in wanted]
+
+
+def _most_alike(words: frozenset[str], others: Iterable[frozenset[str]]) -> frozenset[str]:
+    return max(others, key=lambda other: len(words & other))
 
 
 def _words(item: Any, keys: KeysView[Any]) -> frozenset[str]:
     """Those in its values. Where it has the test's own keys, no others count."""
     fields = item if isinstance(item, dict) else getattr(item, "__dict__", {})
     values = [fields[key] for key in keys] if keys <= fields.keys() else [*fields.values()]
-    return frozenset(re.findall(r"\w+", repr(values or item).lower()))
+    return _words_in(repr(values or item))
+
+
+@functools.lru_cache(1000)  # every round has the same cards
+def _words_in(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", text.lower()))

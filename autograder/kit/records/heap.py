@@ -28,23 +28,31 @@ class Heap:
         self.received: dict[int, Entry] = {}
 
     def pack(self, value: Any) -> str:
-        """The value, and each thing that the other side does not know as it now is."""
-        root, entries, number = self._flat(value), [], 0
+        return encode_value(self.flatten(value))
+
+    def flatten(self, value: Any) -> list[Any]:
+        """The value; and for each thing that the other side does not know as it now is, its number and its entry."""
+        root, number = self._flat(value), 0
+        numbers, classes, contents = [], {}, []
         while number < len(self.things):  # making an entry may find more things
             if (entry := self._entry(self.things[number])) != self.received.get(number):
-                entries.append([number, *entry])
+                numbers.append(number)
+                contents.append(entry[1])
+                if entry[0]:
+                    classes[number] = entry[0]
             number += 1
-        return encode_value([root, entries])
+        return [root, numbers, classes, contents]
 
     def unpack(self, text: str) -> Any:
         """Makes the things that are new, and changes the others in place."""
         if isinstance(message := decode_value(text), Opaque):
             raise ValueError(f"the call holds {message.description}")
-        root, entries = message
-        for number, classes, content in entries:
+        root, numbers, classes, contents = message
+        entries = [*zip(numbers, contents, strict=True)]
+        for number, content in entries:
             if number == len(self.things):
-                self._number(self._empty(classes, content))
-        for number, _, content in reversed(entries):  # the inner ones first, as an object's hash may need its content
+                self._number(self._empty(classes.get(number, []), content))
+        for number, content in reversed(entries):  # the inner ones first, as an object's hash may need its content
             self._fill(self.things[number], content)
         return self._whole(root)
 
@@ -53,10 +61,10 @@ class Heap:
         self.received = dict(enumerate(map(self._entry, self.things[:])))
 
     def _number(self, thing: Any) -> int:
-        if id(thing) not in self.numbers:
-            self.numbers[id(thing)] = len(self.things)
+        number = self.numbers.setdefault(id(thing), len(self.things))
+        if number == len(self.things):
             self.things.append(thing)
-        return self.numbers[id(thing)]
+        return number
 
     def _flat(self, value: Any) -> Any:
         if type(value) in SIMPLE:
@@ -68,6 +76,8 @@ class Heap:
         return [self._number(plain)] if isinstance(plain, list) else plain  # as a range or an array is a list
 
     def _entry(self, thing: Any) -> Entry:
+        if type(thing) is dict and _all_simple(thing):
+            return [], thing.copy()
         if isinstance(thing, dict):
             return [], {key: self._flat(item) for key, item in thing.items()}
         if isinstance(thing, CONTAINERS):
@@ -92,7 +102,7 @@ class Heap:
         target = thing if isinstance(thing, CONTAINERS) else vars(thing)
         target.clear()
         if isinstance(target, dict):
-            target.update({key: self._whole(item) for key, item in content.items()})
+            target.update(content if _all_simple(content) else {key: self._whole(content[key]) for key in content})
         else:
             (target.update if isinstance(target, set) else target.extend)(map(self._whole, content))
 
@@ -100,3 +110,8 @@ class Heap:
         if type(flat) is list:
             return self.things[flat[0]]
         return tuple(map(self._whole, flat)) if type(flat) is tuple else flat
+
+
+def _all_simple(fields: dict[Any, Any]) -> bool:
+    """Most things are records such as a card, and those can be copied at once."""
+    return SIMPLE.issuperset(map(type, fields.values()))

@@ -1,6 +1,7 @@
 """A student's files as plain text, and places in them."""
 
 import contextlib
+import functools
 import json
 import os
 import re
@@ -8,6 +9,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 LIVE_NOTEBOOK = "this notebook"  # the cells run in a kernel, numbered as Jupyter shows them
+HEADING = r"def[ \t]+(\w+)[ \t]*\(|class[ \t]+(\w+)|(\w+)[ \t]*=[ \t]*lambda\b"
+DEFINITION = re.compile(rf"^(?:{HEADING}).*(?:\n(?:[ \t)#].*)?$)*+", re.MULTILINE)
 
 
 class Cell(NamedTuple):
@@ -109,9 +112,12 @@ def definition_in(file: SourceFile, name: str) -> Place | None:
 
 def writes_function(text: str, name: str) -> bool:
     """Does this code define the function or class as more than the released stub? It need not parse."""
-    heading = rf"def[ \t]+{name}[ \t]*\(|class[ \t]+{name}\b|{name}[ \t]*=[ \t]*lambda\b"
-    definition = rf"^(?:{heading}).*(?:\n(?:[ \t)#].*)?$)*+"
-    return any(not _is_stub(match[0]) for match in re.finditer(definition, text, re.MULTILINE))
+    return name in _written(text)
+
+
+@functools.lru_cache(64)
+def _written(text: str) -> frozenset[str]:
+    return frozenset(match[1] or match[2] or match[3] for match in DEFINITION.finditer(text) if not _is_stub(match[0]))
 
 
 def _is_stub(definition: str) -> bool:

@@ -63,6 +63,8 @@ class _Encoder:
         if kind is dict and _is_small_record(value):  # as most dicts are, and these need no copy
             self.budget -= len(value)
             return value
+        if kind is list:
+            return [self.plain(item, depth + 1) for item in value]
         if issubclass(kind, dict):
             return self._dict(value, depth)
         for base in SEQUENCES:

@@ -1,7 +1,7 @@
 """The test's side of one request: answers to type, lists to stack and values to feed."""
 
 import itertools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from autograder.kit.records.messages import Garbled, Question, Reply, Request, Typed
@@ -64,8 +64,8 @@ class Script:
         return answer is not None
 
 
-def good_ones(answers: Iterable[object]) -> int:
-    return sum(not isinstance(answer, BadAnswer) for answer in answers)
+def good_ones(answers: Sequence[str]) -> int:
+    return len(answers) - [*map(type, answers)].count(BadAnswer)
 
 
 def seeded(answers: list[str], seed: int = 0) -> list[Typed]:

@@ -67,7 +67,7 @@ def test(title):
 '''
 README = """# {title}
 
-Open this folder in JupyterLab, and start with `{first}`.{order}
+Open this folder in JupyterLab, which the command `jupyter lab` starts. Begin with `{first}`.{order}
 
 Run each cell in turn with Shift+Enter. When you are done, save every notebook and run `{hand_in}`. It makes
 `{zip}`, which is the one file to hand in.

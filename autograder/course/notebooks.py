@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
@@ -108,15 +108,20 @@ def _read_cell(where: str, cell: dict[str, Any], settings: NbgraderSettings) -> 
             points = Decimal(-1)
         if not points.is_finite() or points < 0:
             raise UsageError(f"{where}: points: must be a number, 0 or more")
-    stub = settings.code_stub if kind == "code" else settings.text_stub
-    released = stub if answer and settings.solution[0] not in source else source
-    released = _replace_regions(where, released, settings.solution, stub.split("\n"))
-    for marker in (settings.hidden_tests, settings.mark_scheme):
-        released = _replace_regions(where, released, marker, [])
-    if kind == "markdown":
-        released = blank_header(released)
     task, skipped = bool(meta.get("task")), settings.skip_tag in cell.get("metadata", {}).get("tags", ())
-    return SourceCell(where, kind, source, released, grade_id, answer, points, locked, task, skipped)
+    return with_source(
+        SourceCell(where, kind, "", "", grade_id, answer, points, locked, task, skipped), source, settings
+    )
+
+
+def with_source(cell: SourceCell, source: str, settings: NbgraderSettings) -> SourceCell:
+    """The cell with this text, and with what a release leaves of it."""
+    stub = settings.code_stub if cell.kind == "code" else settings.text_stub
+    released = stub if cell.answer and settings.solution[0] not in source else source
+    released = _replace_regions(cell.where, released, settings.solution, stub.split("\n"))
+    for marker in (settings.hidden_tests, settings.mark_scheme):
+        released = _replace_regions(cell.where, released, marker, [])
+    return replace(cell, source=source, released=released if cell.kind == "code" else blank_header(released))
 
 
 def refuse_bad_markers(cell: SourceCell, settings: NbgraderSettings) -> None:

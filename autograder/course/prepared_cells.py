@@ -1,14 +1,13 @@
-"""Gets an assignment's notebooks ready for their plain cells to be run."""
+"""Gets an assignment's notebooks ready for their plain cells to be run, or to be released."""
 
 import logging
 import re
 import shutil
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 from autograder.course.load import source_cells
-from autograder.course.notebooks import SourceCell, read_metadata
+from autograder.course.notebooks import SourceCell, read_metadata, with_source
 from autograder.course.sources import autotest_templates
 from autograder.kit.files.code import imported
 from autograder.model import Assignment
@@ -26,7 +25,10 @@ def runnable_cells(assignment: Assignment) -> dict[str, list[SourceCell]]:
     for name, found in cells.items():
         if any(cell.has_autotests(assignment.nbgrader) for cell in found):
             texts = _expanded(assignment, assignment.folder / f"{name}.ipynb", found)
-            cells[name] = [replace(cell, source=text) for cell, text in zip(found, texts, strict=True)]
+            cells[name] = [
+                with_source(cell, text, assignment.nbgrader) if cell.points is not None else cell
+                for cell, text in zip(found, texts, strict=True)
+            ]
     return cells
 
 
@@ -46,7 +48,10 @@ def _expanded(assignment: Assignment, path: Path, cells: list[SourceCell]) -> li
     )
     expander.comment_strs = {kernel: "#"}  # it is Python, whatever the course calls it
     expander.sanitizers = {kernel: expander.sanitizers["python3"]}
-    written = [{"cell_type": cell.kind, "source": cell.source, "metadata": {}} for cell in cells]
+    written = [
+        {"cell_type": cell.kind, "source": cell.source, "metadata": {"nbgrader": {"grade": cell.points is not None}}}
+        for cell in cells
+    ]
     notebook = nbformat.from_dict({"metadata": metadata, "cells": written})  # type: ignore[no-untyped-call]
     with temporary_folder() as scratch:
         folder = shutil.copytree(assignment.folder, scratch / "source")

@@ -14,43 +14,30 @@ from nbgrader.preprocessors import IncludeHeaderFooter, NbGraderPreprocessor
 from autograder.course.data_files import HIDDEN
 from autograder.course.load import Course, load_assignment, source_cells
 from autograder.course.notebooks import blank_header
-from autograder.course.release_mark import release_mark
-from autograder.kit.files.documents import RELEASE_KEY
 from autograder.model import Assignment
 from autograder.release.bundle import files_beside
+from autograder.release.notebooks import write_in_rubric
 
 
 class AddHelper(NbGraderPreprocessor):  # type: ignore[misc]
     """Writes what the rubric says into the notebook, empties its header, and puts the helper file beside it."""
 
-    assignment: Assignment | None = None  # or else nbgrader's command names one
-
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-        names, assignment = resources["nbgrader"], self.assignment
-        if assignment is None:
-            assignment = load_assignment(Path(os.environ["HIGHCARD_COURSE"]), names["assignment"])
-            resources["outputs"] = {k: v for k, v in files_beside(assignment).items() if k not in assignment.files}
-        for number, filled in enumerate(source_cells(assignment)[names["notebook"]]):
-            if filled.added:
-                nb.cells.insert(number, _text_cell(nb))
-            cell = nb.cells[number]
-            cell.source = filled.source if cell.cell_type == "code" else blank_header(filled.source)
-            if filled.points is not None and float(filled.points) != float(cell.metadata.nbgrader.points):
-                cell.metadata.nbgrader.points = float(filled.points)
-        nb.metadata[RELEASE_KEY] = release_mark(assignment)
-        return nb, resources
+        names = resources["nbgrader"]
+        assignment = load_assignment(Path(os.environ["HIGHCARD_COURSE"]), names["assignment"])
+        resources["outputs"] = {k: v for k, v in files_beside(assignment).items() if k not in assignment.files}
+        cells = source_cells(assignment)[names["notebook"]]
+        write_in_rubric(nb, cells, assignment)
+        for saved, cell in zip(nb.cells, cells, strict=True):
+            saved["source"] = cell.source if cell.kind == "code" else blank_header(cell.source)
+        return nbformat.from_dict(nb), resources  # type: ignore[no-untyped-call]
 
 
-def _text_cell(nb: Any) -> Any:
-    cell = {"cell_type": "markdown", "metadata": {}, "source": ""}
-    return nbformat.from_dict(cell | ({"id": "highcard-rules"} if nb.nbformat_minor >= 5 else {}))  # type: ignore[no-untyped-call]
-
-
-def preprocessors(assignment: Assignment | None = None) -> list[type]:
+def _preprocessors() -> list[type]:
     """nbgrader's own for a release, with ours once the notebook has all of its cells."""
     steps: list[type] = GenerateAssignment.class_traits()["preprocessors"].default()
     place = steps.index(IncludeHeaderFooter) + 1
-    return [*steps[:place], type("AddHelper", (AddHelper,), {"assignment": assignment}), *steps[place:]]
+    return [*steps[:place], AddHelper, *steps[place:]]
 
 
 def configure(config: Any, course: str | Path) -> None:
@@ -69,7 +56,7 @@ def configure(config: Any, course: str | Path) -> None:
     # nbgrader would otherwise copy every one of these into the release.
     ignored = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback", HIDDEN]
     config.CourseDirectory.ignore = [*ignored, *map(glob.escape, sorted(private))]
-    config.GenerateAssignment.preprocessors = preprocessors()
+    config.GenerateAssignment.preprocessors = _preprocessors()
     config.Execute.timeout = 60 + max(assignment.limits.check_seconds for assignment in assignments)
 
 

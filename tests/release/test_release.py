@@ -30,10 +30,10 @@ def released(tmp_path_factory):
 @pytest.fixture(scope="module")
 def stock(tmp_path_factory):
     course = tmp_path_factory.mktemp("course")
-    for folder in ("assignments/poker", "solutions/poker"):
+    for folder in ("assignments", "solutions"):
         shutil.copytree(BUILT_IN / folder, course / folder)
     shutil.copy(BUILT_IN / "nbgrader_config.py", course)
-    done = run_unchecked("nbgrader", "generate_assignment", "poker", cwd=course)
+    done = run_unchecked("nbgrader", "generate_assignment", "*", cwd=course)
     assert done.returncode == 0, done.stderr
     return course
 
@@ -93,9 +93,9 @@ def test_a_release_does_not_overwrite_work(released, tmp_path):
 @pytest.mark.journey
 def test_stock_nbgrader_makes_the_same_release(stock, released):
     def contents(folder):
-        return {path.name: path.read_bytes() for path in folder.iterdir()}
+        return {path.relative_to(folder): path.read_bytes() for path in folder.glob("*/*")}
 
-    assert contents(stock / "release/poker") == contents(released / "poker")
+    assert contents(stock / "release") == contents(released)
 
 
 @pytest.mark.journey

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from pathlib import Path
 
 from autograder.errors import UsageError
@@ -116,11 +117,13 @@ def write_table(path: Path, rows: Iterable[Sequence[str]]) -> None:
     write_atomically(path, text if text.isascii() else "\ufeff" + text)  # Excel needs the mark to read UTF-8
 
 
+@lru_cache(maxsize=2**14)  # a term asks about the same few names again and again
 def fold(text: str) -> str:
     """What is compared when case, spacing and the way an accent was typed should not matter."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+@lru_cache(maxsize=2**14)
 def fold_id(text: str) -> str:
     """Like `fold`, and the same for an id that a spreadsheet took for a number: 007, 7.0 and 7E+00 are all 7."""
     text = fold(text)

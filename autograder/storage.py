@@ -1,11 +1,12 @@
 """Whole-or-nothing writes, and the frozen records to and from JSON."""
 
+import filecmp
 import io
 import json
 import os
 import zipfile
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from decimal import Decimal
 from functools import cache
@@ -23,11 +24,26 @@ def write_atomically(path: Path, data: str | bytes) -> None:
     with suppress(OSError):
         if path.stat().st_size == len(content) and path.read_bytes() == content:
             return
+    with _in_place_of(path) as temporary:
+        temporary.write_bytes(content)
+        os.replace(temporary, path)
+
+
+def write_pieces(path: Path, pieces: Iterable[str]) -> None:
+    """The same, for a text that is too large to hold in memory."""
+    with _in_place_of(path) as temporary:
+        with temporary.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+            file.writelines(pieces)
+        if not (path.is_file() and filecmp.cmp(temporary, path, shallow=False)):
+            os.replace(temporary, path)
+
+
+@contextmanager
+def _in_place_of(path: Path) -> Iterator[Path]:
     temporary = path.parent / f".{os.urandom(8).hex()}.tmp"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        temporary.write_bytes(content)
-        os.replace(temporary, path)
+        yield temporary
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
-
 # Latin-1 fits any bytes, so an odd byte in a comment can't make a whole file unreadable.
 ENCODINGS = {
     "utf_8": "UTF-8",
@@ -26,6 +24,8 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes) -> Decoded:
+    from charset_normalizer import from_bytes  # slow to load
+
     # A tiny sample and a threshold out of reach make the library take the first encoding that fits. Otherwise it also
     # judges how much the text looks like prose, and misreads or refuses code that holds card suits or box lines.
     match = from_bytes(

@@ -13,13 +13,16 @@ import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from autograder.batch.cache import Cache
+from autograder.batch.copies import Copies
 from autograder.course.load import BUILT_IN, load_assignment
+from autograder.gradebook.folder import CACHE
 from autograder.kit.records.source import Cell, SourceFile
 from autograder.model import Assignment, Submission
-from autograder.reports.similar import write_similar
+from autograder.reports.similar import ListedPair, write_similar
 from autograder.similarity.independent import Scores
 from autograder.similarity.index import ClassIndex
-from autograder.similarity.pairs import Pair, similar_pairs
+from autograder.similarity.pairs import similar_pairs
 from autograder.similarity.programs import Program, program_of
 from autograder.similarity.reference import solutions_of
 from autograder.similarity.runs import given_runs, runs_in
@@ -40,8 +43,18 @@ def programs_of(assignment: Assignment, students: Mapping[str, Files]) -> list[P
     return [program_of(assignment, each) for each in work]
 
 
-def is_planted(pair: Pair) -> bool:
-    return pair.second.student == f"{pair.first.student}-copy"
+def is_planted(first: str, second: str) -> bool:
+    return second == f"{first}-copy"
+
+
+def search(students: dict[str, Files], assignment: Assignment, out: Path) -> list[ListedPair]:
+    """As a run does it, with the table and the pages."""
+    copies = Copies(out, Cache(out / CACHE, "", [assignment]))
+    for program in programs_of(assignment, students):
+        copies.enter_new(program, assignment)
+    pairs = copies.search({assignment.name: assignment}, ())
+    write_similar(out, pairs)
+    return pairs
 
 
 def own_runs(game: str) -> list[set[int]]:
@@ -76,7 +89,8 @@ def tell_apart(game: str) -> None:
     for author, files in authors.items():
         students = authors | {f"{author}-copy": disguised(files, random.Random(author))}
         pairs = similar_pairs(programs_of(assignment, students), {game: assignment})
-        copies.append(max((pair.score for pair in pairs if is_planted(pair)), default=0))
+        planted = [pair.score for pair in pairs if is_planted(pair.first.student, pair.second.student)]
+        copies.append(max(planted, default=0))
     print(f"{game}: {len(authors)} authors, whose copies score {min(copies):.2f} or more")
     print(f"  at most {max(scores_between_authors(game)):.2f} with each other")
     print(f"  at most {max(scores_with_reference(game)):.2f} with the reference solution")
@@ -89,10 +103,9 @@ def time_class(size: int, sample: int, root: Path) -> None:
     students |= {f"{key}-copy": disguised(students[key], rng) for key in rng.sample(list(students), size // 50)}
 
     started = time.process_time()
-    pairs = similar_pairs(programs_of(poker, students), {"poker": poker})
-    write_similar(root, pairs, {"poker": poker})
+    pairs = search(students, poker, root)
     cpu, peak = time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**10
-    found = sum(map(is_planted, pairs))
+    found = sum(is_planted(*pair.students) for pair in pairs)
     print(f"{size} invented programs: {found} of {size // 50} copies listed, and {len(pairs) - found} other pairs")
     print(f"  the search and its pages: {cpu:.1f} s of CPU, {1000 * cpu / size:.1f} ms a student; {peak:.0f} MB")
 

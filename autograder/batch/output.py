@@ -7,16 +7,15 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from autograder.batch.runner import Batch
 from autograder.errors import UsageError
 from autograder.gradebook.folder import RESULTS, STATE
-from autograder.gradebook.roster import Roster
-from autograder.model import Assignment, Result
+from autograder.model import Result
 from autograder.reports.class_page import write_class_page
 from autograder.reports.grades import write_grades
 from autograder.reports.results import read_results, write_results
-from autograder.reports.similar import write_similar
+from autograder.reports.similar import ListedPair, write_similar
 from autograder.reports.term import write_term
-from autograder.similarity.pairs import Pair
 
 EARLIER_PAGES = "feedback.earlier"
 
@@ -41,20 +40,16 @@ def earlier_results(out: Path) -> list[Result]:
 
 
 def write_reports(
-    out: Path,
-    results: Sequence[Result],
-    assignments: Mapping[str, Assignment],
-    run: Mapping[str, str],
-    roster: Roster,
-    pairs: Sequence[Pair],
-    notices: Sequence[str],
+    out: Path, batch: Batch, run: Mapping[str, str], pairs: Sequence[ListedPair], notices: Sequence[str]
 ) -> None:
-    write_results(out / RESULTS, results, run, notices)
+    results, assignments = batch.results, batch.assignments
+    write_results(out / RESULTS, [batch.lines[each.student, each.assignment] for each in results], run, notices)
     write_grades(out / "grades.csv", results)
-    write_term(out / "term.csv", results, assignments, roster)
-    write_class_page(out, results, assignments, run, write_similar(out, pairs, assignments), notices)
-    current = {result.feedback for result in results}
-    for page in list(out.glob("feedback/*.html")):
-        if f"feedback/{page.name}" not in current:
+    write_term(out / "term.csv", results, assignments, batch.roster)
+    write_similar(out, pairs)
+    write_class_page(out, results, assignments, run, pairs, notices)
+    pages = {f"feedback/{name}" for name in (os.listdir(out / "feedback") if (out / "feedback").is_dir() else ())}
+    for page in pages.difference(result.feedback for result in results):
+        if page.endswith(".html"):
             (out / EARLIER_PAGES).mkdir(exist_ok=True)
-            os.replace(page, out / EARLIER_PAGES / page.name)
+            os.replace(out / page, out / EARLIER_PAGES / Path(page).name)

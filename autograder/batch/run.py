@@ -8,11 +8,11 @@ from pathlib import Path
 from autograder.batch import output
 from autograder.batch.cache import Cache, grader_version
 from autograder.batch.call import Call
-from autograder.batch.runner import Batch, BatchRunner, Graders, OnGraded, Progress
+from autograder.batch.copies import Copies
+from autograder.batch.runner import Batch, BatchRunner, Graders, Progress
 from autograder.batch.workers import start_workers, usable_cores
 from autograder.course.choice import choose_course, course_line, is_still_course, shown
 from autograder.course.drafts import Draft
-from autograder.course.files import packed_digest
 from autograder.course.load import Course
 from autograder.errors import UsageError
 from autograder.gradebook.adjustment_rows import ensure_template
@@ -20,7 +20,7 @@ from autograder.gradebook.backups import back_up, keep_last_decisions
 from autograder.gradebook.folder import CACHE, is_output, require_output
 from autograder.gradebook.importing import Importer
 from autograder.gradebook.migrations.output_folder import Migration
-from autograder.gradebook.moves import moves, read_settled
+from autograder.gradebook.moves import moves, read_settled, under_present_keys, write_settled
 from autograder.gradebook.roster import WorkKey
 from autograder.gradebook.store import FORMAT, Import, Request, Store, open_store
 from autograder.gradebook.term import Term
@@ -29,9 +29,7 @@ from autograder.model import Assignment, Result
 from autograder.reports.changes import change_lines
 from autograder.reports.notices import control_warnings, draft_notice, draft_warning, notices, settings_warnings
 from autograder.reports.wording import count
-from autograder.similarity.pairs import similar_pairs
 from autograder.similarity.programs import earlier_programs
-from autograder.storage import to_json
 
 __all__ = ["Call", "Run", "grade_batch", "open_run", "undo"]
 Say = Callable[[str], None]
@@ -41,11 +39,9 @@ def no_progress(done: int, total: int) -> None:
     pass
 
 
-def grade_batch(
-    call: Call, say: Say = print, progress: Progress = no_progress, on_graded: OnGraded | None = None
-) -> Batch:
+def grade_batch(call: Call, say: Say = print, progress: Progress = no_progress) -> Batch:
     with open_run(call, say) as run:
-        return run.update(progress, on_graded)
+        return run.update(progress)
 
 
 def undo(call: Call, say: Say = print, progress: Progress = no_progress) -> Batch:
@@ -165,8 +161,8 @@ class Run:
             if call.against or call.replace:
                 self.store.set("against", [*map(self.store.relative, call.against)])
 
-    def update(self, progress: Progress = no_progress, on_graded: OnGraded | None = None) -> Batch:
-        """Grades what has no findings, settles every result, and says which totals moved."""
+    def update(self, progress: Progress = no_progress) -> Batch:
+        """Grades what has no findings, settles what has changed, and says which totals moved."""
         store, out, course, workers = self.store, self.out, self.course, self._workers
         earlier, with_work = self._results_outside_course(), store.first_imports().keys() - {""}
         if with_work.isdisjoint(course):
@@ -175,36 +171,37 @@ class Run:
         self._require_loaded(each.assignment for each in earlier.values() if each.slip_days and each.slip_days.used)
         term = Term(store, course, earlier)
         ensure_template(out)
-        held = [each for each in course.values() if each.name in term.roster.assignments]
-        digests = {each.name: packed_digest(each) for each in held}
-        cache = Cache(out / CACHE, grader_version(str(workers.protections), workers.environment), digests)
+        held = [course[name] for name in term.roster.assignments if name in course]
+        cache = Cache(out / CACHE, grader_version(str(workers.protections), workers.environment), held)
         others = list(earlier_programs(self._against(), [*course.values()], out, self.say))
-        batch = BatchRunner(term, out, cache, workers, on_graded).run(progress)
+        copies = Copies(out, cache)
+        batch = BatchRunner(term, out, cache, copies, workers).run(progress)
         batch.notices = notices(batch.results, course, term.roster, batch.on_time)
         batch.ungraded = sorted(self.drafts.keys() & {*with_work, *self._turned_away})
         batch.notices += [draft_notice(name, each) for name, each in self.drafts.items() if name not in batch.ungraded]
         facts = {"course": next(iter(course.values())).course_name, "protections": batch.protections}
-        pairs = similar_pairs([*batch.programs, *others], course)
+        pairs = copies.search(course, others)
         warnings = [
             *control_warnings(batch.unsound),
             *(draft_warning(name, self.drafts[name], name in self._turned_away) for name in batch.ungraded),
             *settings_warnings(next(iter(course.values()))),
             *map(str, batch.stray_rows),
         ]
-        output.write_reports(out, batch.results, course, facts, term.roster, pairs, [*warnings, *batch.notices])
+        output.write_reports(out, batch, facts, pairs, [*warnings, *batch.notices])
         for warning in warnings:  # in every run, until the cause is mended
             self.say(warning)
         told = batch.notices.copy()
         if pairs:
             told.append(f"Similar code: {count(len(pairs), 'pair')}, on the class page and in similar.csv.")
         batch.new_notices = [text for text in told if text not in store.setting("notices", [])]
-        batch.before = read_settled(store.settled(), term.roster)
+        stored = read_settled(store)
+        batch.before = under_present_keys(stored, term.roster)
         moved = moves(batch.before, batch.settled) if batch.before else []
         batch.has_moves = bool(moved)
         for line in change_lines(moved):
             self.say(line)
         with store.transaction():  # last, so that a run which is stopped lists the same moves again
-            store.set_settled({key: to_json(record) for key, record in batch.settled.items()})
+            write_settled(store, stored, batch.settled)
             store.remember(name for each in batch.results if each.is_credited for name in (each.student, each.name))
             store.set("notices", told)
             term.record()

@@ -1,15 +1,19 @@
 """Takes each piece of work in the term to its result and feedback page."""
 
-from collections.abc import Callable
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Protocol
 
-from autograder.batch.cache import Cache
+from autograder.batch.cache import Cache, is_final, stamp
+from autograder.batch.copies import Copies
+from autograder.batch.outcomes import Basis, Needs, Outcome, Outcomes
 from autograder.batch.workers import grade, grade_and_time, our_fault
+from autograder.course.release_mark import difference
 from autograder.errors import UsageError
+from autograder.gradebook.cases import Case, Context, with_unread_items_open
 from autograder.gradebook.criteria import criteria_of
 from autograder.gradebook.moves import Settled, settled, with_basis
 from autograder.gradebook.roster import Roster, Work, WorkKey
@@ -19,12 +23,12 @@ from autograder.intake.attempts import Attempt
 from autograder.model import Assignment, CheckResult, Findings, Result, Submission
 from autograder.notes import Note
 from autograder.reports.feedback import write_feedback
+from autograder.reports.results import Line
 from autograder.sandbox.protections import Protections
 from autograder.similarity.programs import Program, program_of
 from autograder.storage import write_atomically
 
 Progress = Callable[[int, int], None]
-OnGraded = Callable[[Work, Attempt, Findings], None]
 
 
 class Graders(Protocol):
@@ -45,11 +49,12 @@ class Batch:
     roster: Roster
     protections: str
     results: list[Result] = field(default_factory=list)
+    lines: dict[WorkKey, Line] = field(default_factory=dict)  # the same, for results.json
     graded: int = 0
     reused: int = 0
-    programs: list[Program] = field(default_factory=list)  # each author's own code, to look for copies in
+    outcomes: list[tuple[Work, Outcome]] = field(default_factory=list)  # a teammate's is their author's
     on_time: set[WorkKey] = field(default_factory=set)  # by the LMS's own word
-    unsound: dict[str, list[CheckResult]] = field(default_factory=dict)  # what each assignment's control fails
+    unsound: dict[str, list[CheckResult]] = field(default_factory=dict)  # what each control that was run fails
     notices: list[str] = field(default_factory=list)  # about the class as a whole
     stray_rows: list[Note] = field(default_factory=list)  # of people's sheets, which belong to no result
     settled: dict[WorkKey, Settled] = field(default_factory=dict)
@@ -66,64 +71,93 @@ class Batch:
 class BatchRunner:
     """Streams submissions through the workers, so that only a few students' files are in memory at once."""
 
-    def __init__(self, term: Term, out: Path, cache: Cache, workers: Graders, on_graded: OnGraded | None) -> None:
-        self.term, self.out, self.cache, self.workers, self.on_graded = term, out, cache, workers, on_graded
+    def __init__(self, term: Term, out: Path, cache: Cache, copies: Copies, workers: Graders) -> None:
+        self.term, self.out, self.cache, self.copies, self.workers = term, out, cache, copies, workers
         self.batch = Batch(dict(term.course), term.roster, str(workers.protections))
-        self.running: dict[Future[Findings], tuple[Work, Attempt, str]] = {}
-        self.controls: dict[str, tuple[Future[Findings], Submission]] = {}  # by assignment, while they run
+        self.running: dict[Future[Findings], tuple[Case, Attempt, str]] = {}
+        self.outcomes = Outcomes(cache, term.cases)
+        self.slip_days = term.slip_days(self._days_charged)
+        self._other_release = lru_cache(partial(difference, course=term.course))
 
     def run(self, progress: Progress) -> Batch:
-        batch, total = self.batch, len(self.term.to_grade)
-        for name in sorted({work.assignment for work in self.term.to_grade} - {""}):
-            self._start_control(batch.assignments[name])
-        for started, work in enumerate(self.term.to_grade):
-            progress(started - len(self.running), total)
-            self._start(work)
+        batch, changed = self.batch, []
+        for case in self.term.cases:
+            if not self._reuse(case):
+                changed.append(case)
+        for started, case in enumerate(changed):
+            progress(started - len(self.running), len(changed))
+            self._start(case)
             self._collect(until=3 * self.workers.count)
         while self.running:
-            progress(total - len(self.running), total)
+            progress(len(changed) - len(self.running), len(changed))
             self._collect(until=len(self.running) - 1)
-        for key, (result, page) in self.term.kept.items():
-            batch.results.append(result)
-            batch.settled[key] = settled(result)
-            if page:
-                write_atomically(self.out / "feedback" / Path(result.feedback).name, page)
+        self.outcomes.save()
+        self._add_kept()
         batch.results.sort(key=lambda result: (result.assignment, result.student))
-        batch.results = [self.term.with_notes_on_rows(result) for result in batch.results]
+        batch.unsound = dict(sorted(batch.unsound.items()))
         batch.stray_rows = self.term.stray_rows(batch.results)
-        for result in batch.results:
-            key = result.student, result.assignment
-            batch.settled[key] = replace(batch.settled[key], notes=settled(result).notes)
         return batch
 
-    def _start_control(self, assignment: Assignment) -> None:
-        if not (control := control_submission(assignment)):
-            return
-        if findings := self.cache.get(self.cache.key(control, "control")):
-            self.batch.unsound[assignment.name] = failed_by_control(assignment, findings)
-        else:
-            self.controls[assignment.name] = self.workers.submit(grade, control), control
+    def _add_kept(self) -> None:
+        for key, (kept, page) in self.term.kept.items():
+            result = self.term.with_notes_on_rows(kept)
+            self.batch.results.append(result)
+            self.batch.lines[key], self.batch.settled[key] = Line.of(result), settled(result)
+            if page:
+                write_atomically(self.out / "feedback" / Path(result.feedback).name, page)
 
-    def _unsound(self, name: str) -> set[str]:
-        """The ids of the checks that the control fails. It may have to wait for those."""
-        if name in self.controls:
-            future, control = self.controls.pop(name)
-            findings = self._outcome(future, control)
-            self.cache.put(self.cache.key(control, "control"), findings)
-            self.batch.unsound[name] = failed_by_control(self.batch.assignments[name], findings)
-        return {check.id for check in self.batch.unsound.get(name, ())}
+    def _assignment(self, case: Case) -> Assignment | None:
+        return self.batch.assignments.get(case.work.assignment)
 
-    def _start(self, work: Work) -> None:
-        attempt = self.term.attempt(work)
+    def _attempt(self, case: Case) -> Attempt:
+        return case.attempt(self.term.store, self._assignment(case))
+
+    def _days_charged(self, case: Case) -> tuple[int, ...]:
+        if outcome := self.outcomes.get(case):
+            return outcome.basis.needs.days_charged
+        return case.days_charged(self._assignment(case), self._attempt(case))
+
+    def _reuse(self, case: Case) -> bool:
+        """Counts the last run's outcome, if the case had one and it still holds."""
+        if not (outcome := self.outcomes.get(case)):
+            return False
+        basis, results = outcome.basis, [line.result() for line in outcome.lines]
+        pages = tuple(stamp(self.out, result.feedback) for result in results)
+        if pages != basis.pages or self._context(case, basis.needs) != basis.context:
+            return False
+        self.batch.reused += bool(basis.program)
+        self._count(case, outcome, results)
+        self.outcomes.keep(case, outcome)
+        return True
+
+    def _context(self, case: Case, needs: Needs) -> Context:
+        slip_days = tuple(self.slip_days.get(member.work.key) for member in case.members)
+        unsound = self._unsound(case.work.assignment) if needs.failed else []
+        ids = tuple(check.id for check in unsound if check.id in needs.failed)
+        return Context(slip_days, ids, self._other_release(needs.release))
+
+    def _unsound(self, name: str) -> list[CheckResult]:
+        """The checks that the control fails. It can change no mark until someone fails one, so it waits for that."""
+        if name not in self.batch.unsound:
+            assignment, self.batch.unsound[name] = self.batch.assignments[name], []
+            if control := control_submission(assignment):
+                if not (findings := self.cache.get(key := self.cache.key(control, "control"))):
+                    findings = self._findings(self.workers.submit(grade, control), control)
+                    self.cache.put(key, findings)
+                self.batch.unsound[name] = failed_by_control(assignment, findings)
+        return self.batch.unsound[name]
+
+    def _start(self, case: Case) -> None:
+        attempt = self._attempt(case)
         submission = attempt.submission
         if not submission.files or not submission.assignment:
-            self._finish(work, attempt, Findings())
+            self._finish(case, attempt, Findings())
         elif findings := self.cache.get(key := self.cache.key(submission)):
             self.batch.reused += 1
-            self._finish(work, attempt, findings)
+            self._finish(case, attempt, findings)
         else:
             self.batch.graded += 1
-            self.running[self.workers.submit(grade_and_time, submission)] = work, attempt, key
+            self.running[self.workers.submit(grade_and_time, submission)] = case, attempt, key
 
     def _collect(self, until: int) -> None:
         """Takes what is done, and waits until no more than `until` are still running."""
@@ -132,32 +166,62 @@ class BatchRunner:
             if not done:
                 return
             for future in done:
-                work, attempt, key = self.running.pop(future)
-                findings = self._outcome(future, attempt.submission)
+                case, attempt, key = self.running.pop(future)
+                findings = self._findings(future, attempt.submission)
                 self.cache.put(key, findings)
-                self._finish(work, attempt, findings)
+                self._finish(case, attempt, findings)
 
-    def _outcome(self, future: Future[Findings], submission: Submission) -> Findings:
-        if isinstance(future.exception(), BrokenProcessPool):  # one worker's death fails every job in the pool
+    def _findings(self, future: Future[Findings], submission: Submission) -> Findings:
+        if isinstance(future.exception(), BrokenExecutor):  # one worker's death fails every job in the pool
             future = self.workers.submit(grade_and_time, submission)
         error = future.exception()
         if error is None or isinstance(error, UsageError | OSError):
             return future.result()
         return our_fault(self.batch.assignments[submission.assignment], error)
 
-    def _finish(self, work: Work, attempt: Attempt, findings: Findings) -> None:
-        batch, submission = self.batch, attempt.submission
-        assignment = batch.assignments.get(work.assignment)
-        findings = with_checks_open(self.term.with_unread_items_open(findings, attempt), self._unsound(work.assignment))
-        marks = self.term.marks(submission, findings)
-        if self.on_graded:
-            self.on_graded(work, attempt, findings)
-        if assignment and submission.files:
-            batch.programs.append(program_of(assignment, submission, work.people_keys))
-        for result, shared in self.term.results(work, attempt, findings, marks):
+    def _finish(self, case: Case, attempt: Attempt, findings: Findings) -> None:
+        outcome, results = self._settle(case, attempt, findings)
+        self._count(case, outcome, results)
+        if is_final(findings):
+            self.outcomes.keep(case, outcome)
+
+    def _settle(self, case: Case, attempt: Attempt, findings: Findings) -> tuple[Outcome, list[Result]]:
+        """Writes its pages too."""
+        assignment, submission = self._assignment(case), attempt.submission
+        findings = with_unread_items_open(findings, attempt)
+        failed = tuple(check.id for check in findings.checks if check.state == "failed")
+        needs = Needs(case.days_charged(assignment, attempt), failed, attempt.release)
+        context = self._context(case, needs)
+        findings = with_checks_open(findings, context.unsound)
+        marks = case.marks(assignment, attempt, findings)
+        results = []
+        for result, shared in case.results(assignment, attempt, findings, marks, context):
             write_feedback(self.out, result, assignment, shared, criteria_of(assignment) if assignment else {})
+            results.append(replace(result, checks=self.outcomes.shared(result.checks)))
+        rests_on = submission.attempt, attempt.digest, findings, marks
+        program = self.copies.add(self._program(case, attempt), assignment) if assignment and submission.files else ""
+        basis = Basis(
+            needs,
+            context,
+            settled=tuple(with_basis(settled(result), *rests_on) for result in results),
+            pages=tuple(stamp(self.out, result.feedback) for result in results),
+            stored_as=attempt.stored_as,
+            on_time=attempt.on_time,
+            program=program,
+        )
+        return Outcome(basis, self.outcomes.shared(findings.checks), tuple(map(Line.of, results))), results
+
+    def _program(self, case: Case, attempt: Attempt) -> Program:
+        return program_of(self.batch.assignments[case.work.assignment], attempt.submission, case.work.people_keys)
+
+    def _count(self, case: Case, outcome: Outcome, results: Sequence[Result]) -> None:
+        batch, basis = self.batch, outcome.basis
+        batch.outcomes.append((case.work, outcome))
+        batch.results += results
+        if basis.program:
+            self.copies.enter(case.work.assignment, basis.program, lambda: self._program(case, self._attempt(case)))
+        for result, line, record in zip(results, outcome.lines, basis.settled, strict=True):
             key = result.student, result.assignment
-            batch.results.append(result)
-            batch.settled[key] = with_basis(settled(result), submission.attempt, attempt.digest, findings, marks)
-            if attempt.on_time:
+            batch.lines[key], batch.settled[key] = line, record
+            if basis.on_time:
                 batch.on_time.add(key)

@@ -1,5 +1,6 @@
 """The two commands. They only parse and call."""
 
+import gc
 import sys
 from typing import Any
 
@@ -13,3 +14,4 @@ def _stop_quietly(kind: type[BaseException], *rest: Any, usual: Any = sys.except
 
 
 sys.excepthook = _stop_quietly
+gc.set_threshold(100_000)  # a term is many small records and few cycles, and looking for those took a fifth of a run

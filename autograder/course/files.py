@@ -14,13 +14,17 @@ from autograder.model import Assignment, NbgraderSettings
 from autograder.storage import to_json
 
 CODE = (".py", ".ipynb")
+LEFT_OVERS = (".", "__pycache__")  # how their names start
 BEFORE_A_NAME = re.compile(rb"""(?:[./\\"']|\bimport[ (][\w, (\n]*)\Z""")
 
 
 def files_in(folder: Path) -> list[Path]:
     """Without what editors and Python leave beside them."""
-    found = (path for path in sorted(folder.rglob("*")) if path.is_file())
-    return [p for p in found if not any(step.startswith((".", "__pycache__")) for step in p.relative_to(folder).parts)]
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(LEFT_OVERS)]
+        found += [Path(parent, name) for name in names if not name.startswith(LEFT_OVERS)]
+    return sorted(filter(Path.is_file, found))
 
 
 def course_files(course: Path) -> list[Path]:

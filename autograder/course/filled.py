@@ -14,8 +14,9 @@ def filled(cells: Cells, assignment: Assignment) -> Cells:
     """Nothing is charged that the notebooks do not state, so a cell is added for any rule that has no place."""
     cells = {name: [_with_values(cell, assignment) for cell in found] for name, found in cells.items()}
     stating = [name for name, found in cells.items() if any(PLACEHOLDER in cell.released for cell in found)]
+    rules = rules_text(assignment) if stating else ""
     for name in stating:
-        cells[name] = [_changed(cell, PLACEHOLDER, rules_text(assignment)) for cell in cells[name]]
+        cells[name] = [_changed(cell, PLACEHOLDER, rules) for cell in cells[name]]
     for number, name in enumerate(cells):
         lines = _unstated(assignment) if number == 0 and not stating else []
         lines += [forbid_text(item) for item in assignment.items if item.forbid and item.notebook == name]

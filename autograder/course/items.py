@@ -95,7 +95,7 @@ def _tested_by(test: SourceCell, above: list[SourceCell]) -> list[SourceCell]:
     """The nearest answer, unless that only defines functions and the test calls those of an earlier one."""
     for cell in reversed(above):
         is_program = "main" in _defined(cell) or _acting(_statements(cell)) and not _defined(cell)
-        if is_program or _asks(_statements(cell)) or _calls(test).intersection(_defined(cell)):
+        if is_program or _asks(cell) or _calls(test).intersection(_defined(cell)):
             return [cell]
     return above[-1:]
 
@@ -118,7 +118,7 @@ def _find_what_it_asks(sketch: _Sketch, names: set[str]) -> None:
     elif "main" in defined and not (called and "main" in names - {sketch.name}):
         sketch.kind, sketch.functions = "game", ["main"]
         return
-    elif not _asks(sketch.statements):
+    elif not _asks(*sketch.answers):
         sketch.functions = called or ([] if _acting(sketch.statements) else defined)
     if sketch.functions or not sketch.answers:
         sketch.kind = "function"
@@ -166,11 +166,11 @@ def _builds_on(sketch: _Sketch, other: _Sketch) -> bool:
     if other.kind == "game" or not sketch.answers or (shares_a_cell and not (sketch.kind == other.kind == "function")):
         return False
     own = [node for node in sketch.statements if not shares_a_cell or getattr(node, "name", "") in sketch.functions]
-    read = {name for node in own for name in variables(node)} - {name for node in own for name in names_bound(node)}
+    read = {name for node in own for name in _variables(node)} - {name for node in own for name in names_bound(node)}
     if other.kind == "function":
         return not (read | sketch.calls).isdisjoint(other.functions)
     sets = {name for node in _acting(other.statements) for name in names_set(node)}
-    return sketch.notebook == other.notebook and not _asks(other.statements) and not read.isdisjoint(sets)
+    return sketch.notebook == other.notebook and not _asks(*other.answers) and not read.isdisjoint(sets)
 
 
 def _full_title(title: str, sketch: str) -> str:
@@ -181,6 +181,7 @@ def _total(checks: tuple[Check, ...]) -> Decimal:
     return sum((check.points for check in checks), Decimal(0))
 
 
+@functools.lru_cache(512)
 def _calls(test: SourceCell) -> set[str]:
     """What it calls in its code or in its calls' texts, apart from its title, hints and comments."""
     code = re.sub(r"""(?m)^\s*#.*|hint=(["']).*?\1""", "", test.source.replace(test.title, "", 1))
@@ -200,11 +201,20 @@ def _acting(statements: list[ast.stmt]) -> list[ast.stmt]:
     return [node for node in statements if not isinstance(node, DEFINITIONS + IMPORTS)]
 
 
-def _asks(statements: list[ast.stmt]) -> bool:
+@functools.lru_cache(512)
+def _asks(*cells: SourceCell) -> bool:
     """Do they ask for typing as they run?"""
+    if not any("input" in cell.source for cell in cells):
+        return False
+    statements = [node for cell in cells for node in _statements(cell)]
     acting = _acting(statements)
     called = needed(statements, {name for node in acting for name in variables(node)})
     return any("input" in variables(node) for node in [*acting, *(each for nodes in called.values() for each in nodes)])
+
+
+@functools.lru_cache(512)  # each item asks about every item before it
+def _variables(statement: ast.stmt) -> set[str]:
+    return variables(statement)
 
 
 @functools.lru_cache(512)  # each test asks about every answer above it

@@ -47,6 +47,8 @@ def _account(author: Author, assignment: str) -> tuple[str, str, str]:
 
 
 def _merged(newest: Author, own: list[Author]) -> Author:
+    if own == [newest] and not newest.former_keys:  # as for nearly everyone
+        return newest
     return replace(newest, lms_file=own[-1].lms_file).also_known_as(reversed(own))
 
 

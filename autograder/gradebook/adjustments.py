@@ -52,9 +52,9 @@ class Adjustments:
         late = [row for row in rows if row.action == "late"]  # one's own, else the team's, else the class's
         return [row for row in rows if row not in late[1:]]
 
-    def notes_for(self, result: Result) -> list[Note]:
+    def notes_for(self, key: WorkKey) -> list[Note]:
         """For the rows that name its student as they were once called."""
-        return self._renamed.get((result.student, result.assignment), [])
+        return self._renamed.get(key, [])
 
     def strays(self, results: Sequence[Result]) -> Iterator[Note]:
         """For the rows that reached no result."""
@@ -68,9 +68,9 @@ class Adjustments:
 
     def _granted(self, work: Work, assignment: Assignment | None) -> list[Adjustment]:
         """The LMS's extension, where it moves the rubric's due time."""
-        if not (assignment and assignment.due):
+        if not (assignment and assignment.due and (extensions := self._roster.extensions(work))):
             return []
-        due = deadline(assignment, map(read_extension, self._roster.extensions(work)))
+        due = deadline(assignment, map(read_extension, extensions))
         if due is None or due == deadline(assignment, []):
             return []
         return [Adjustment(0, work.author.student, "", "extend", f"{due:%Y-%m-%d %H:%M:%S}", "Granted in Moodle.")]

@@ -1,6 +1,6 @@
 """How late a piece of work was, what that costs, and the slip days that pay for it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -69,12 +69,13 @@ def spend_slip_days(claims: Iterable[Claim]) -> dict[tuple[str, str], SlipDays]:
     claims = list(claims)
     assignments = in_due_order({claim.assignment.name: claim.assignment for claim in claims}.values())
     place = {assignment.name: number for number, assignment in enumerate(assignments)}
-    spent: dict[str, Counter[str]] = defaultdict(Counter)  # by person, then by assignment: two hand-ins pay once
+    spent: dict[str, dict[str, int]] = defaultdict(dict)  # by person, then by assignment: two hand-ins pay once
     found = {}
     for student, assignment, people, days in sorted(claims, key=lambda claim: place[claim.assignment.name]):
-        left = assignment.slip_days - max(spent[each].total() - spent[each][assignment.name] for each in people)
+        name = assignment.name
+        left = assignment.slip_days - max(sum(spent[each].values()) - spent[each].get(name, 0) for each in people)
         used = min(days, left)
         for person in people:
-            spent[person] |= Counter({assignment.name: used})
+            spent[person][name] = max(used, spent[person].get(name, 0))
         found[student, assignment.name] = SlipDays(used, left - used, assignment.slip_days)
     return found

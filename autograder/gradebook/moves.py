@@ -8,8 +8,9 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from autograder.gradebook.roster import Roster, WorkKey
+from autograder.gradebook.store import Store
 from autograder.model import Change, Findings, Mark, Result, Status
-from autograder.storage import from_plain
+from autograder.storage import from_plain, to_json
 
 
 @dataclass(frozen=True)
@@ -54,12 +55,21 @@ def short_digest(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:12]
 
 
-def read_settled(stored: Mapping[WorkKey, str], roster: Roster) -> dict[WorkKey, Settled]:
+def read_settled(store: Store) -> dict[WorkKey, Settled]:
+    return {key: from_plain(Settled, json.loads(text)) for key, text in store.settled().items()}
+
+
+def write_settled(store: Store, before: Mapping[WorkKey, Settled], after: Mapping[WorkKey, Settled]) -> None:
+    changed = {key: to_json(record) for key, record in after.items() if before.get(key) != record}
+    store.set_settled(changed, before.keys() - after.keys())
+
+
+def under_present_keys(stored: Mapping[WorkKey, Settled], roster: Roster) -> dict[WorkKey, Settled]:
     """Under each student's present key, unless another has that."""
     found = {}
-    for (student, assignment), text in stored.items():
+    for (student, assignment), record in stored.items():
         key = roster.student_of(student, assignment), assignment
-        found[(student, assignment) if key in stored or not assignment else key] = from_plain(Settled, json.loads(text))
+        found[(student, assignment) if key in stored or not assignment else key] = record
     return found
 
 

@@ -104,7 +104,8 @@ class Roster:
 
     def student_of(self, text: str, assignment: str) -> str:
         """The key of the one result that `text` names in that assignment. Else `text` itself."""
-        if any(fold(name) == fold(assignment) for _, name in self._by_key.get(text, ())):
+        keys = self._by_key.get(text, ())
+        if (text, assignment) in keys or any(fold(name) == fold(assignment) for _, name in keys):
             return text
         try:
             found = self.find(text, assignment)
@@ -275,5 +276,7 @@ class Roster:
 
 
 def _pooled(main: Work, works: Sequence[Work]) -> Work:
+    if len(works) == 1:
+        return main
     uploaders = tuple(dict.fromkeys(key for work in works for key in work.uploaders))
     return replace(main, author=main.author.also_known_as(work.author for work in works), uploaders=uploaders)

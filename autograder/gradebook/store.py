@@ -7,7 +7,8 @@ import json
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -80,6 +81,16 @@ class PassedOver:
     digest: str
     answered: str
     is_news: bool  # not just a copy of what the student has handed in
+
+
+class StoredAttempt(NamedTuple):
+    """All of an attempt but its content, which that key fixes."""
+
+    content: str
+    place: int
+    listed_time: datetime | None
+    digest: str
+    items: str
 
 
 class Cell(NamedTuple):
@@ -277,20 +288,29 @@ class Store:
         return bool(self.run(query, (digest, assignment)).fetchone())
 
     def attempts(self, students: Iterable[str], assignment: str) -> list[Attempt]:
-        return [attempt for student in students for attempt in self._attempts(student, assignment)]
+        listed = (self._listed(OWN, _own(student, assignment)) for student in students)
+        return [self.read(attempt) for found in listed for own in found.values() for attempt in own]
 
-    def _attempts(self, student: str, assignment: str) -> Iterable[Attempt]:
-        own = _own(student, assignment)
-        listed = self.run(f"SELECT digest, time FROM time WHERE {OWN} ORDER BY rowid", own)
-        times = {digest: datetime.fromisoformat(time) for digest, time in listed}
-        found: dict[str, Attempt] = {}
-        query = f"SELECT import, digest, replaces, items, content FROM attempt WHERE {OWN} ORDER BY id"
-        for place, digest, replaces, items, key in self.run(query, own).fetchall():
-            time = times.get(digest)
-            if old := found.pop(replaces, None):
+    def all_attempts(self) -> dict[tuple[str, str], list[StoredAttempt]]:
+        """By uploader and assignment."""
+        return self._listed("import IN live", ())
+
+    def read(self, stored: StoredAttempt) -> Attempt:
+        key, place, time, digest, items = stored
+        return replace(self.content(key), place=place, listed_time=time, digest=digest, items=items)
+
+    def _listed(self, condition: str, values: tuple[str, ...]) -> dict[tuple[str, str], list[StoredAttempt]]:
+        rows = self.run(f"SELECT student, assignment, digest, time FROM time WHERE {condition} ORDER BY rowid", values)
+        times = {(student, name, digest): datetime.fromisoformat(time) for student, name, digest, time in rows}
+        found: dict[tuple[str, str], dict[str, StoredAttempt]] = defaultdict(dict)
+        columns = "student, assignment, import, digest, replaces, items, content"
+        rows = self.run(f"SELECT {columns} FROM attempt WHERE {condition} ORDER BY id", values)
+        for student, name, place, digest, replaces, items, key in rows:
+            own, time = found[student, name], times.get((student, name, digest))
+            if old := own.pop(replaces, None):
                 place, time = old.place, time or old.listed_time
-            found[digest] = replace(self.content(key), place=place, listed_time=time, digest=digest, items=items)
-        return found.values()
+            own[digest] = StoredAttempt(key, place, time, digest, items)
+        return {(json.loads(student), name): [*own.values()] for (student, name), own in found.items()}
 
     def add_time(self, number: int, assignment: str, attempt: Attempt, time: datetime) -> None:
         own = _own(attempt.submission.student, assignment)
@@ -349,13 +369,11 @@ class Store:
         """A record of each result as the last run left it, by student and assignment."""
         return {(*json.loads(work),): record for work, record in self.run("SELECT * FROM settled")}
 
-    def set_settled(self, records: dict[tuple[str, str], str]) -> None:
-        before = self.settled()
-        for work in before.keys() - records.keys():
+    def set_settled(self, changed: Mapping[tuple[str, str], str], gone: Iterable[tuple[str, str]]) -> None:
+        for work in gone:
             self.run("DELETE FROM settled WHERE work = ?", (json.dumps(work),))
-        for work, record in records.items():
-            if before.get(work) != record:
-                self.run("REPLACE INTO settled VALUES (?, ?)", (json.dumps(work), record))
+        for work, record in changed.items():
+            self.run("REPLACE INTO settled VALUES (?, ?)", (json.dumps(work), record))
 
     def cells(self, assignment: str) -> list[Cell]:
         rows = self.run("SELECT export, sheet, row, mark FROM cell WHERE assignment = ? ORDER BY rowid", (assignment,))

@@ -1,27 +1,21 @@
 """The store and people's sheets together: whose work there is, which attempt counts, and what was decided about it."""
 
-import json
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
-from decimal import Decimal
 
-from autograder.course.release_mark import difference
 from autograder.gradebook.adjustment_rows import read_adjustments
 from autograder.gradebook.adjustments import Adjustments
-from autograder.gradebook.digests import rubric_items
+from autograder.gradebook.cases import Case, Member
 from autograder.gradebook.folder import ADJUSTMENTS, ROSTER
-from autograder.gradebook.hand_marks import HandMarks
-from autograder.gradebook.lateness import Claim, days_charged, spend_slip_days
+from autograder.gradebook.hand_marks import HandMarks, unusable_marks
+from autograder.gradebook.lateness import Claim, spend_slip_days
 from autograder.gradebook.past_groups import keep_groups, with_past_groups
 from autograder.gradebook.roster import Roster, Work, WorkKey
 from autograder.gradebook.roster_file import read_roster
-from autograder.gradebook.settle import settle
 from autograder.gradebook.store import Store
-from autograder.intake.attempts import Attempt, choose_attempt
-from autograder.model import Assignment, Author, Findings, Mark, Result, Submission
+from autograder.model import Assignment, Author, Result, SlipDays
 from autograder.notes import Note, NoteKind
 
 HAD_ROWS = "had_rows"  # the store's setting: which of people's sheets did
@@ -29,7 +23,6 @@ KEPT = (
     "the result is kept as it was, since this folder lacks its files or the course lacks its assignment. "
     "New marks and adjustments count once you import its download again."
 )
-OTHER_ITEMS = "the rubric's items have changed since the files were read. Import their download again."
 
 
 def roster_of(store: Store, course: Mapping[str, Assignment]) -> Roster:
@@ -61,50 +54,21 @@ class Term:
                 self._credited[work.source, work.assignment].append(work)
         self._kept_times: dict[WorkKey, datetime] = {}
         self.kept = self._kept_results(earlier)
-        self.to_grade = [
-            work
-            for key, work in sorted(self.roster.works.items())
-            if not work.source and key not in self.kept and work.assignment in ("", *course)
-        ]
-        self._slip_days = spend_slip_days(self._claims())
         self._passed_over = self._passed_over_notes()
+        self._attempts = store.all_attempts()
+        self.cases = [
+            self._case(work)
+            for key, work in sorted(self.roster.works.items())
+            if not work.source and key not in self.kept and (not work.assignment or work.assignment in course)
+        ]
 
-    def attempt(self, work: Work) -> Attempt:
-        """The one that counts."""
-        attempts = self.store.attempts(work.uploaders, work.assignment)
-        if len(attempts) == 1 and not attempts[0].time and work.key in self._kept_times:  # its download came again
-            attempts = [replace(attempts[0], listed_time=self._kept_times[work.key])]
-        return choose_attempt(work.author, attempts, self.course.get(work.assignment), self.adjustments.attempt(work))
+    def slip_days(self, days_charged: Callable[[Case], Sequence[int]]) -> dict[WorkKey, SlipDays]:
+        """`days_charged` tells those of each member of a case."""
+        return spend_slip_days(self._claims(days_charged))
 
-    def marks(self, submission: Submission, findings: Findings) -> Mapping[str, Mark]:
-        assignment = self.course.get(submission.assignment)
-        return self.hand_marks.marks(assignment, submission, findings.checks) if assignment else {}
-
-    def with_unread_items_open(self, findings: Findings, attempt: Attempt) -> Findings:
-        """The student may well have handed in an item that the rubric did not yet ask for."""
-        read = {name for name, _ in json.loads(attempt.items)} | attempt.submission.items.keys()
-        checks = (
-            check if check.item in read else replace(check, state="open", earned=Decimal(0), lines=(), place=None)
-            for check in findings.checks
-        )
-        return replace(findings, checks=tuple(checks))
-
-    def results(
-        self, work: Work, attempt: Attempt, findings: Findings, marks: Mapping[str, Mark]
-    ) -> Iterator[tuple[Result, Submission]]:
-        """The author's, and one for each teammate, who gets the author's marks."""
-        assignment, notes = self.course.get(work.assignment), []
-        if assignment and attempt.submission.files and attempt.items != rubric_items(assignment):
-            notes.append(Note(NoteKind.KEPT, OTHER_ITEMS))
-        if why := difference(attempt.release, self.course):
-            notes.append(Note(NoteKind.RELEASE, f"{why}."))
-        for each, submission in self._shares(work, attempt.submission):
-            rows = self.adjustments.rows_for(each, assignment)
-            result = settle(assignment, submission, findings, marks, rows, self._slip_days.get(each.key))
-            yield replace(result, section=each.section).noted(*notes, *self._passed_over[each.key]), submission
-
-    def with_notes_on_rows(self, result: Result) -> Result:
-        return result.noted(*self.adjustments.notes_for(result), *self.hand_marks.notes_for(result))
+    def with_notes_on_rows(self, kept: Result) -> Result:
+        key = kept.student, kept.assignment
+        return kept.noted(*self.adjustments.notes_for(key), *unusable_marks(self.hand_marks.given(*key), kept))
 
     def stray_rows(self, results: Sequence[Result]) -> list[Note]:
         """Notes on the rows of people's sheets that belong to no result."""
@@ -116,31 +80,27 @@ class Term:
         keep_groups(self.roster, self.store)
         self.hand_marks.record()
 
-    def _shares(self, work: Work, submission: Submission) -> Iterator[tuple[Work, Submission]]:
-        """A teammate gets the work without the history of its author's hand-ins."""
-        yield work, submission
-        if not (teammates := self._credited.get(work.key)):
-            return
-        # A file's name can hold its author's id.
-        ids = "|".join(re.escape(key) for key in (submission.student, submission.name, submission.lms_id) if key)
-        texts = (submission.not_zipped, *submission.problems)
-        not_zipped, *problems = (re.sub(rf"(?<![^\W_])(?:{ids})(?![^\W_])", "...", text) for text in texts)
-        shared = replace(submission, attempt=1, attempts=1, repairs=(), not_zipped=not_zipped, problems=tuple(problems))
-        for teammate in teammates:
-            yield teammate, shared.by(teammate.author)
+    def _case(self, work: Work) -> Case:
+        members = tuple(map(self._member, (work, *self._credited.get(work.key, ()))))
+        attempts = tuple(each for key in work.uploaders for each in self._attempts.get((key, work.assignment), ()))
+        return Case(members, attempts, self.adjustments.attempt(work), self._kept_times.get(work.key))
 
-    def _claims(self) -> Iterator[Claim]:
+    def _member(self, work: Work) -> Member:
+        key, rows = work.key, self.adjustments.rows_for(work, self.course.get(work.assignment))
+        notes = (*self._passed_over.get(key, ()), *self.adjustments.notes_for(key))
+        return Member(work, tuple(rows), self.hand_marks.given(*key), notes)
+
+    def _claims(self, days_charged: Callable[[Case], Sequence[int]]) -> Iterator[Claim]:
         if not any(each.slip_days for each in self.course.values()):
             return
         for key, (result, _) in self.kept.items():  # the days that these took stay spent
             if result.slip_days and result.assignment in self.course and key in self.roster.works:
                 people = self.roster.works[key].people_keys
                 yield Claim(result.student, self.course[result.assignment], people, result.slip_days.used)
-        for work in self.to_grade:
-            if assignment := self.course.get(work.assignment):
-                for each, submission in self._shares(work, self.attempt(work).submission):
-                    days = days_charged(assignment, submission, self.adjustments.rows_for(each, assignment))
-                    yield Claim(each.author.student, assignment, each.people_keys, days)
+        for case in self.cases:
+            if assignment := self.course.get(case.work.assignment):
+                for member, days in zip(case.members, days_charged(case), strict=True):
+                    yield Claim(member.work.author.student, assignment, member.work.people_keys, days)
 
     def _kept_results(self, earlier: Mapping[WorkKey, Result]) -> dict[WorkKey, tuple[Result, bytes | None]]:
         """Those that cannot be made again, each with its page if the store has that."""
@@ -148,7 +108,7 @@ class Term:
         found: dict[WorkKey, tuple[Result, bytes | None]] = {key: (each, None) for key, each in earlier.items()}
         found |= stored
         kept = {}
-        for work in self.roster.works.values():
+        for work in self.roster.works.values() if found else ():
             names = ((key, work.assignment) for key in (work.author.student, *work.author.former_keys))
             old = next((found[key] for key in names if key in found and not found[key][0].is_credited), None)
             if old and old[0].time:

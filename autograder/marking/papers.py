@@ -11,11 +11,10 @@ from autograder.gradebook.answers import Answers
 from autograder.gradebook.hand_marks import alias
 from autograder.gradebook.roster import Work
 from autograder.gradebook.store import Store
-from autograder.intake.attempts import Attempt
 from autograder.intake.outputs import SavedOutput
 from autograder.kit.records.source import SourceFile
 from autograder.marking.anonymous import NameHider
-from autograder.model import Assignment, CheckResult, Findings
+from autograder.model import Assignment, CheckResult
 
 
 def short_id(*facts: object) -> str:
@@ -69,11 +68,9 @@ def contents_of(paper: Paper, store: Store) -> Contents:
 
 def graded_papers(run: Run, hide_names: bool) -> Sequence[Paper]:
     """Brings the output folder up to date. A teammate has no paper, and gets the author's marks."""
-    papers = []
-
-    def collect(work: Work, attempt: Attempt, findings: Findings) -> None:
-        if findings.checks:
-            papers.append(Paper(run.course[work.assignment], work, attempt.stored_as, findings.checks, hide_names))
-
-    run.update(on_graded=collect)
+    papers = [
+        Paper(run.course[work.assignment], work, outcome.basis.stored_as, outcome.checks, hide_names)
+        for work, outcome in run.update().outcomes
+        if outcome.checks
+    ]
     return sorted(papers, key=lambda paper: (paper.assignment.name, paper.label.casefold(), paper.student))

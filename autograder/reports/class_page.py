@@ -6,7 +6,7 @@ from pathlib import Path
 from autograder.model import Assignment, Result
 from autograder.reports.overview import overviews, review_list, students_in
 from autograder.reports.pages import render
-from autograder.similarity.pairs import Pair
+from autograder.reports.similar import ListedPair
 from autograder.storage import write_atomically
 
 FIRST_ROWS = 100  # a browser lays out thousands of table rows slowly, so the rest wait for a click or a search
@@ -17,10 +17,9 @@ def write_class_page(
     results: Sequence[Result],
     assignments: Mapping[str, Assignment],
     run: Mapping[str, str],
-    pairs: Sequence[tuple[Pair, str]] = (),
+    pairs: Sequence[ListedPair] = (),
     notices: Sequence[str] = (),
 ) -> None:
-    """Each pair comes with the path of its page, if it has one."""
     page = render(
         "class",
         script="class.js",
@@ -31,6 +30,6 @@ def write_class_page(
         first_rows=FIRST_ROWS,
         run=run,
         notices=notices,
-        pairs_in=lambda name: [(pair, page) for pair, page in pairs if pair.first.assignment == name],
+        pairs_in=lambda name: [pair for pair in pairs if pair.assignment == name],
     )
     write_atomically(out / "index.html", page)

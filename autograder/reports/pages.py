@@ -43,8 +43,15 @@ def _asset(name: str) -> str:
 def _environment() -> "Environment":
     from jinja2 import Environment, FunctionLoader, StrictUndefined  # slow, and not every command writes a page
 
+    from autograder.reports.compiled_templates import CompiledTemplates
+
     environment = Environment(
-        loader=FunctionLoader(_asset), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=FunctionLoader(_asset),
+        bytecode_cache=CompiledTemplates(Path(__file__)),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     titles = ("short_title", "check_title", "change_title")
     for name in ("points", "signed", "count", "display_name", "deducted", "adjusted", *titles):

@@ -1,21 +1,46 @@
 """`results.json`: every Result of a run, for other programs and for our later commands."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from autograder.errors import UsageError
-from autograder.model import Result
-from autograder.storage import from_plain, to_json, write_atomically
+from autograder.model import CheckResult, Result
+from autograder.storage import from_plain, to_json, write_pieces
 
 FORMAT = 1
 
 
-def write_results(path: Path, results: Iterable[Result], run: Mapping[str, str], notices: Iterable[str] = ()) -> None:
+class Line(NamedTuple):
+    """A result as JSON. Its checks are apart, since a class shares most of those."""
+
+    rest: str
+    checks: tuple[CheckResult, ...]
+
+    @classmethod
+    def of(cls, result: Result) -> "Line":
+        return cls(to_json(replace(result, checks=())), result.checks)
+
+    def result(self) -> Result:
+        return from_plain(Result, json.loads(self.rest) | {"checks": self.checks})
+
+
+def write_results(path: Path, lines: Sequence[Line], run: Mapping[str, str], notices: Iterable[str] = ()) -> None:
     """One result a line: it compares well, and a large class never stands in memory as plain data."""
     start = f'{{"format": {FORMAT}, "run": {json.dumps(dict(run))}, "notices": {json.dumps([*notices])}, "results": [\n'
-    lines = ",\n".join(map(to_json, results))
-    write_atomically(path, f"{start}{lines}\n]}}\n")
+    write_pieces(path, chain([start], _texts(lines), ["\n]}\n"]))
+
+
+def _texts(lines: Sequence[Line]) -> Iterator[str]:
+    known: dict[int, str] = {}  # by the check's identity
+    for number, (rest, checks) in enumerate(lines):
+        texts = [known.get(id(check)) or known.setdefault(id(check), to_json(check)) for check in checks]
+        # Within a JSON string the quotes would be escaped, so this can only be the key.
+        text = rest.replace('"checks": []', f'"checks": [{", ".join(texts)}]', 1)
+        yield f",\n{text}" if number else text
 
 
 def read_results(path: Path) -> list[Result]:

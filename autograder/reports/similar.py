@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import groupby
 from pathlib import Path
@@ -42,30 +41,40 @@ class Side(NamedTuple):
     left_out: int  # lines
 
 
-def write_similar(out: Path, pairs: Sequence[Pair], assignments: Mapping[str, Assignment]) -> list[tuple[Pair, str]]:
-    """Returns each pair with the path of its page, which is empty beyond the likeliest."""
-    rows = [["assignment", "student", "other", "score"]]
-    listed, seen = [], Counter[str]()
-    for pair in pairs:
-        names = (pair.first.assignment, pair.first.student, pair.second.student)
-        rows.append([*map(cell_text, names), f"{pair.score:.2f}"])
-        seen[names[0]] += 1
-        path = f"similar/{hashlib.sha256(ascii(names).encode()).hexdigest()[:16]}.html"
-        if seen[names[0]] <= MOST_PAGES:
-            write_atomically(out / path, _page(pair, assignments[names[0]]))
-        listed.append((pair, path if seen[names[0]] <= MOST_PAGES else ""))
-    write_table(out / "similar.csv", rows)
-    current = {path for _, path in listed}
-    for page in list(out.glob("similar/*.html")):
-        if f"similar/{page.name}" not in current and re.fullmatch("[0-9a-f]{16}", page.stem):
-            page.unlink()
+class ListedPair(NamedTuple):
+    """A pair as the class's reports name it."""
+
+    assignment: str
+    students: tuple[str, str]
+    labels: tuple[str, str]
+    score: float
+    page: str  # its path in the output folder; empty beyond the likeliest
+
+
+def listed_pairs(pairs: Sequence[Pair]) -> list[ListedPair]:
+    """`pairs` are one assignment's, likeliest first."""
+    listed = []
+    for place, (first, second, score, *_) in enumerate(pairs):
+        names = (first.assignment, first.student, second.student)
+        page = f"similar/{hashlib.sha256(ascii(names).encode()).hexdigest()[:16]}.html" if place < MOST_PAGES else ""
+        listed.append(ListedPair(names[0], names[1:], (first.label, second.label), score, page))
     return listed
 
 
-def _page(pair: Pair, assignment: Assignment) -> str:
+def write_similar(out: Path, pairs: Sequence[ListedPair]) -> None:
+    """Writes the table, and removes the pages of pairs that it no longer has."""
+    rows = ([*map(cell_text, (pair.assignment, *pair.students)), f"{pair.score:.2f}"] for pair in pairs)
+    write_table(out / "similar.csv", [["assignment", "student", "other", "score"], *rows])
+    current = {pair.page for pair in pairs}
+    for page in list(out.glob("similar/*.html")):
+        if f"similar/{page.name}" not in current and re.fullmatch("[0-9a-f]{16}", page.stem):
+            page.unlink()
+
+
+def write_pair_page(path: Path, pair: Pair, assignment: Assignment) -> None:
     found = passages(pair)
     shown = found[:MOST_PASSAGES]
-    return render(
+    page = render(
         "similar",
         pair=pair,
         assignment=assignment,
@@ -74,6 +83,7 @@ def _page(pair: Pair, assignment: Assignment) -> str:
         independent=independent.WITH_REFERENCE if pair.second.reference else independent.BETWEEN_STUDENTS,
         lowest=reference.LEAST_SHARE if pair.second.reference else LOWEST_SCORE,
     )
+    write_atomically(path, page)
 
 
 def _side(program: Program, excerpts: Sequence[Excerpt]) -> Side:

@@ -40,7 +40,7 @@ def print_summary(
     mostly_new = [each for each in results if is_new[each.assignment, True] > is_new[each.assignment, False]]
     _print_totals(console, mostly_new, assignments)
     new, old = [], []
-    for result in results:
+    for result in (each for each in results if each.review):
         record = before.get((result.student, result.assignment))
         seen = [note for note in result.review if record and short_digest(str(note)) in record.notes]
         new.append(replace(result, review=tuple(note for note in result.review if note not in seen)))

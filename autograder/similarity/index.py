@@ -4,27 +4,45 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 FEW = 5  # programs, which are never "much of the class"
 CANDIDATES = 12  # scored in full for each program
 LOOKED_UP = 20_000  # entries of the index for each program, from its rarest runs up
+
+AT_ONCE = 200  # programs whose runs are sorted together. A whole class's would fill the memory
+
+
+def _distinct(programs: Sequence[Sequence[int]]) -> NDArray[np.int64]:
+    """Their runs, in order."""
+    found = np.empty(0, np.int64)
+    for start in range(0, len(programs), AT_ONCE):
+        found = np.concatenate([found, *(np.asarray(runs, np.int64) for runs in programs[start : start + AT_ONCE])])
+        found.sort()
+        found = np.concatenate([found[:1], found[1:][found[1:] != found[:-1]]])
+    return found
 
 
 class ClassIndex:
     """Programs go by their place in the list that it is given."""
 
     def __init__(self, programs: Sequence[Sequence[int]]) -> None:
-        sizes = [len(runs) for runs in programs]
-        every_run = np.concatenate([np.asarray(runs, np.int64) for runs in programs])
+        self._runs = _distinct(programs)
+        self._own = [np.searchsorted(self._runs, np.asarray(runs, np.int64)).astype(np.int32) for runs in programs]
+        self._counts = np.zeros(len(self._runs), np.int64)
+        for own in self._own:
+            self._counts[own] += 1
         # `holders[starts[n]:][:counts[n]]` are the programs that have the run `runs[n]`.
-        self._runs, numbers, self._counts = np.unique(every_run, return_inverse=True, return_counts=True)
-        self._holders = np.repeat(np.arange(len(programs), dtype=np.int32), sizes)[np.argsort(numbers, kind="stable")]
         self._starts = np.cumsum(self._counts) - self._counts
-        self._own = np.split(numbers, np.cumsum(sizes)[:-1])
+        self._holders, free = np.empty(self._counts.sum(), np.int32), self._starts.copy()
+        for program, own in enumerate(self._own):
+            self._holders[free[own]] = program
+            free[own] += 1
         # A run weighs 1 if at most two programs have it, and nothing if more than half do.
         common = max(FEW, len(programs) // 2) + 1
         self._weights = (np.log(common / np.clip(self._counts, 2, common)) / math.log(common / 2)) ** 2
         self._totals = np.array([self._weights[each].sum() for each in self._own])
+        self._lengths = np.sqrt(self._totals + 1)
         self._scratch = np.zeros(len(self._runs))
 
     def candidates(self, program: int) -> list[int]:
@@ -36,13 +54,16 @@ class ClassIndex:
         lengths = self._counts[rare]
         places = np.repeat(self._starts[rare] - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
         votes = np.bincount(self._holders[places], np.repeat(self._weights[rare], lengths), len(self._own))
-        likeliest = np.argsort(-(votes / np.sqrt(self._totals + 1)).round(9), kind="stable")[:CANDIDATES]
+        ranks = -(votes / self._lengths).round(9)
+        last = min(CANDIDATES, len(ranks)) - 1
+        best = np.flatnonzero(ranks <= np.partition(ranks, last)[last])  # far quicker than sorting the whole class
+        likeliest = best[np.argsort(ranks[best], kind="stable")[:CANDIDATES]]
         return [other for other in likeliest.tolist() if other != program]
 
     def shared_weights(self, program: int, others: Sequence[int]) -> list[float]:
         own = self._own[program]
         self._scratch[own] = self._weights[own]
-        weights = [float(self._scratch[self._own[other]].sum()) for other in others]
+        weights = [float(self._scratch.take(self._own[other]).sum()) for other in others]
         self._scratch[own] = 0
         return weights
 

@@ -2,13 +2,14 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
 from autograder.model import Assignment
 from autograder.similarity.programs import Program
-from autograder.similarity.reference import match_with_reference
+from autograder.similarity.reference import Match, match_with_reference, solutions_of
 from autograder.similarity.runs import given_runs, runs_in
 
 LOWEST_SCORE = 0.35
@@ -21,30 +22,43 @@ class Pair(NamedTuple):
     first: Program
     second: Program
     score: float
-    shared: frozenset[int]  # the runs that tell
+    shared: Callable[[], frozenset[int]]  # the runs that tell, which only a page needs
     scored: str = ""  # what the score is a share of, where the second is the reference solution
 
 
+class Profile(NamedTuple):
+    """What can be told of a program without the rest of the class."""
+
+    program: Program
+    runs: "array[int]"  # its own, in order. A large class's sets would fill the memory
+    match: Match | None  # with the reference solution
+
+
+def profile_of(program: Program, assignment: Assignment) -> Profile:
+    runs = runs_in([code.text for code in program.code]) - given_runs(assignment)
+    match = None if program.earlier else match_with_reference(runs, assignment)
+    return Profile(program, array("q", sorted(runs)), match)
+
+
 def similar_pairs(programs: Iterable[Program], assignments: Mapping[str, Assignment]) -> list[Pair]:
-    """Likeliest first."""
+    """Assignment by assignment."""
     classes = defaultdict(list)
-    for program in sorted(programs, key=lambda each: (each.earlier, each.student)):
-        classes[program.assignment].append(program)
-    pairs = [
-        pair for name, group in classes.items() if not group[0].earlier for pair in _pairs_in(group, assignments[name])
-    ]
-    return sorted(pairs, key=lambda pair: (-pair.score, pair.first.assignment, pair.first.student, pair.second.student))
-
-
-def _pairs_in(programs: list[Program], assignment: Assignment) -> Iterator[Pair]:
-    own_runs = []
     for program in programs:
-        runs = runs_in([code.text for code in program.code]) - given_runs(assignment)
-        own_runs.append(array("q", runs))  # a large class's sets would fill the memory
-        if not program.earlier and (match := match_with_reference(runs, assignment)):
-            yield Pair(program, match.solution, match.share, match.shared, match.scored)
-    if len(programs) > 1:
-        yield from _between_students(programs, own_runs)
+        classes[program.assignment].append(profile_of(program, assignments[program.assignment]))
+    return [pair for name, profiles in classes.items() for pair in pairs_in(profiles, assignments[name])]
+
+
+def pairs_in(profiles: Iterable[Profile], assignment: Assignment) -> list[Pair]:
+    """Likeliest first."""
+    ordered = sorted(profiles, key=lambda each: (each.program.earlier, each.program.student))
+    pairs = []
+    for program, runs, match in ordered:
+        if match:
+            solution = solutions_of(assignment)[match.solution]
+            pairs.append(Pair(program, solution.program, match.share, partial(solution.shared, runs), match.scored))
+    if len(ordered) > 1:
+        pairs += _between_students([each.program for each in ordered], [each.runs for each in ordered])
+    return sorted(pairs, key=lambda pair: (-pair.score, pair.first.student, pair.second.student))
 
 
 def _between_students(programs: list[Program], own_runs: Sequence[Sequence[int]]) -> Iterator[Pair]:
@@ -55,7 +69,7 @@ def _between_students(programs: list[Program], own_runs: Sequence[Sequence[int]]
     for number, program in enumerate(programs):
         if program.earlier:
             continue
-        others = [other for other in index.candidates(number) if not program.authors & programs[other].authors]
+        others = [other for other in index.candidates(number) if not program.shares_author(programs[other])]
         found = [
             (index.score(number, other, weight), other)
             for other, weight in zip(others, index.shared_weights(number, others), strict=True)
@@ -66,9 +80,9 @@ def _between_students(programs: list[Program], own_runs: Sequence[Sequence[int]]
                 scores[min(number, other), max(number, other)] = score
     for first, second in _twins(programs, own_runs):
         scores.pop((first, second), None)
-        yield Pair(programs[first], programs[second], 1.0, frozenset(own_runs[first]))
+        yield Pair(programs[first], programs[second], 1.0, partial(frozenset, own_runs[first]))
     for (first, second), score in scores.items():
-        yield Pair(programs[first], programs[second], score, index.telling_runs(first, second))
+        yield Pair(programs[first], programs[second], score, partial(index.telling_runs, first, second))
 
 
 def _twins(programs: list[Program], own_runs: Sequence[Sequence[int]]) -> Iterator[tuple[int, int]]:
@@ -79,5 +93,5 @@ def _twins(programs: list[Program], own_runs: Sequence[Sequence[int]]) -> Iterat
             groups[frozenset(code.text for code in program.code)].append(number)
     for group in (group for group in groups.values() if len(group) <= MOST_TWINS):
         for first, second in combinations(group, 2):
-            if not programs[first].earlier and not programs[first].authors & programs[second].authors:
+            if not programs[first].earlier and not programs[first].shares_author(programs[second]):
                 yield first, second

@@ -47,8 +47,9 @@ class Node:
 
 def passages(pair: Pair) -> list[Passage]:
     """In the order of the first program."""
-    first_nodes, first_runs = _laid_out(pair.first, pair.shared)
-    second_nodes, second_runs = _laid_out(pair.second, pair.shared)
+    shared = pair.shared()
+    first_nodes, first_runs = _laid_out(pair.first, shared)
+    second_nodes, second_runs = _laid_out(pair.second, shared)
     groups: list[list[Match]] = []
     for match in sorted(_matches(first_runs, second_runs), key=lambda match: match.first.start):
         last = groups[-1][-1] if groups else None

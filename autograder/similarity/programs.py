@@ -1,5 +1,6 @@
 """The code that a student wrote, without the cells that they were given."""
 
+import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -25,13 +26,16 @@ class Program(NamedTuple):
     student: str
     name: str
     code: tuple[Code, ...]
-    authors: frozenset[object]  # work that has one of these in common is not a copy
+    authors: tuple[str, ...]  # work that has one of these in common is not a copy
     earlier: bool = False  # from `--against`
     reference: bool = False  # the course's own solution
 
     @property
     def label(self) -> str:
         return self.name if self.name and not self.earlier else self.student
+
+    def shares_author(self, other: "Program") -> bool:
+        return any(author in other.authors for author in self.authors)
 
 
 def program_of(assignment: Assignment, submission: Submission, people: Sequence[str] = ()) -> Program:
@@ -43,8 +47,9 @@ def program_of(assignment: Assignment, submission: Submission, people: Sequence[
         if cell.kind == "code" and cell.text.strip() not in given
     )
     # Gradescope gives each member of a group the group's one upload.
-    group = [(submission.time, code)] if submission.lms == "Gradescope" and submission.time else []
-    return Program(assignment.name, submission.student, submission.name, code, frozenset([*people, *group]))
+    is_shared = submission.lms == "Gradescope" and submission.time
+    upload = [hashlib.sha256(ascii((str(submission.time), code)).encode()).hexdigest()] if is_shared else []
+    return Program(assignment.name, submission.student, submission.name, code, (*people, *upload))
 
 
 def earlier_programs(

@@ -6,7 +6,7 @@ What keeps independent work off the list is size: the right answers to a small t
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -42,24 +42,27 @@ class Solution(NamedTuple):
     answers: list[Answer]
     telling: list[Answer]  # those that are large enough to list a student
 
+    def shared(self, runs: Iterable[int]) -> frozenset[int]:
+        """Those runs which are in an answer that they hold much of."""
+        own = set(runs)
+        alike = [answer for answer in self.answers if answer.share_in(own) >= LEAST_SHARE]
+        return frozenset(run for answer in alike for run in answer.runs & own)
+
 
 class Match(NamedTuple):
-    solution: Program
+    solution: int  # its place in `solutions_of`
     share: float
     scored: str  # the title of the answer that it is a share of
-    shared: frozenset[int]
 
 
 def match_with_reference(runs: Set[int], assignment: Assignment) -> Match | None:
-    matches = []
-    for solution in solutions_of(assignment):
+    matches, solutions = [], solutions_of(assignment)
+    for number, solution in enumerate(solutions):
         taken = [answer for answer in solution.telling if answer.share_in(runs) >= answer.least_share]
         if taken:
             best = max(taken, key=lambda answer: (answer.share_in(runs), len(answer.runs)))
-            alike = [answer for answer in solution.answers if answer.share_in(runs) >= LEAST_SHARE]
-            shared = frozenset(run for answer in alike for run in answer.runs & runs)
-            matches.append(Match(solution.program, best.share_in(runs), best.title, shared))
-    return max(matches, key=lambda match: (match.share, len(match.shared)), default=None)
+            matches.append(Match(number, best.share_in(runs), best.title))
+    return max(matches, key=lambda match: (match.share, len(solutions[match.solution].shared(runs))), default=None)
 
 
 @lru_cache(maxsize=16)
@@ -82,7 +85,7 @@ def _solution(assignment: Assignment, code: list[Code]) -> Solution:
     together = frozenset(run for answer in answers if len(answer.runs) > TINY for run in answer.runs)
     whole = Answer("the whole solution", together, LEAST_SHARE_OF_WHOLE)
     telling = [answer for answer in (*answers, whole) if len(answer.runs) >= LARGE]
-    program = Program(assignment.name, NAME, "the reference solution", tuple(code), frozenset(), reference=True)
+    program = Program(assignment.name, NAME, "the reference solution", tuple(code), (), reference=True)
     return Solution(program, answers, telling)
 
 

@@ -13,14 +13,20 @@ from autograder.course.load import BUILT_IN, load_assignment, source_cells
 from autograder.intake import find_hand_ins, read_hand_in
 from autograder.kit.records.source import Cell, SourceFile
 from autograder.model import Submission
-from autograder.reports.similar import write_similar
 from autograder.similarity import independent
 from autograder.similarity.pairs import similar_pairs
 from autograder.similarity.passages import passages
 from autograder.similarity.programs import program_of
 from autograder.similarity.reference import NAME as REFERENCE
 from benchmarks.copies import disguised, independent_programs
-from benchmarks.similarity import GAMES, independent_scores, programs_of, scores_between_authors, scores_with_reference
+from benchmarks.similarity import (
+    GAMES,
+    independent_scores,
+    programs_of,
+    scores_between_authors,
+    scores_with_reference,
+    search,
+)
 from tests.files import table, write_files
 from tests.gradebook.term_folder import Folder, work
 from tests.nbgrader_course.courses import answer, grade, plain
@@ -118,11 +124,9 @@ def test_the_view_marks_only_what_is_shared_and_keeps_text_as_text(page, tmp_pat
         },
         "bo": {"b.py": [MAYA]},
     }
-    ((_, path),) = write_similar(
-        tmp_path, similar_pairs(programs_of(POKER, students), {"poker": POKER}), {"poker": POKER}
-    )
+    (pair,) = search(students, POKER, tmp_path)
     assert table(tmp_path / "similar.csv")[0]["student"].startswith("'=")
-    page.goto((tmp_path / path).as_uri())
+    page.goto((tmp_path / pair.page).as_uri())
     assert page.inner_text("main").count(markup) == 5 and page.evaluate("window.ran") is None
     assert [cell.locator("mark").count() > 0 for cell in page.locator(".side .cell").all()] == [True, False, True]
     page.set_viewport_size({"width": 340, "height": 700})
@@ -132,8 +136,7 @@ def test_the_view_marks_only_what_is_shared_and_keeps_text_as_text(page, tmp_pat
 def test_each_passage_is_beside_its_partner_wherever_that_was_moved(page, tmp_path):
     files = disguised(AUTHORS["maya"], random.Random(1))
     students = {"maya": AUTHORS["maya"], "zed": {"all.py": ["\n".join(cells[0] for cells in reversed(files.values()))]}}
-    pairs = similar_pairs(programs_of(POKER, students), {"poker": POKER})
-    page.goto((tmp_path / write_similar(tmp_path, pairs, {"poker": POKER})[0][1]).as_uri())
+    page.goto((tmp_path / search(students, POKER, tmp_path)[0].page).as_uri())
     defined = []
     for number, passage in enumerate(page.locator(".passage").all(), 1):
         left, right = passage.locator(".excerpt").all()

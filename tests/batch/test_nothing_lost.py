@@ -124,7 +124,7 @@ def test_what_is_graded_again(tmp_path, monkeypatch):
     assert reused() == 2
     (page := next(tmp_path.glob("out/feedback/*"))).unlink()
     assert reused() == 2 and page.exists()
-    for entry in tmp_path.glob("out/.highcard/cache/*"):
+    for entry in filter(Path.is_file, tmp_path.glob("out/.highcard/cache/**/*")):
         entry.write_text("{")
     assert reused() == 0
 

@@ -14,7 +14,7 @@ from autograder.export.report import print_export
 from autograder.export.run import export
 from autograder.gradebook.settle import settle
 from autograder.model import Findings, Mark
-from autograder.reports.results import write_results
+from autograder.reports.results import Line, write_results
 from autograder.storage import write_atomically
 from tests.reports.records import PROJECT, STYLE, result, row, submission
 
@@ -52,7 +52,7 @@ def run(tmp_path):
             shutil.rmtree(tmp_path / "grades" / state, ignore_errors=True)
         options |= {"columns": [column] if column else [], "assignments": [assignment] if assignment else []}
         write_atomically(tmp_path / "grades/adjustments.csv", "student,action,value,reason")
-        write_results(tmp_path / "grades" / "results.json", results, {})
+        write_results(tmp_path / "grades" / "results.json", [*map(Line.of, results)], {})
         for each in results:
             write_atomically(tmp_path / "grades" / each.feedback, f"page of {each.student}")
         write_atomically(tmp_path / "sheet.csv", sheet)

@@ -3,6 +3,7 @@
 import shutil
 from dataclasses import replace
 
+from autograder.batch import copies, outcomes
 from autograder.batch.run import Call, grade_batch, undo
 from autograder.export.run import export
 from tests.files import table, write_files, zipped
@@ -11,6 +12,7 @@ from tests.small_course import cell, notebook
 # In the order of their due times, which is not that of their names. Each asks for n times a number.
 TIMES = {"twice": 2, "thrice": 3, "fivefold": 5, "tenfold": 10}
 DUE = {"twice": "09-10", "thrice": "09-20", "fivefold": "10-01", "tenfold": "10-10"}
+REPORTS = ("results.json", "grades.csv", "term.csv", "similar.csv", "index.html")
 WITH_ESSAY = ("fivefold", "tenfold")
 CRITERIA = "**6 points are given by a person**, 2 for each of these:\n\n- *True*\n- *Complete*\n- *Clear*"
 
@@ -50,6 +52,22 @@ def template(name, more=""):
     """The files of an assignment that nobody has begun."""
     stub = f"def {name}(n):\n    # YOUR CODE HERE\n    raise NotImplementedError()\n{more}"
     return {f"{name}/{name}.ipynb": notebook(cell(stub, id="code", answer=True))}
+
+
+def written(out):
+    """Every report, by its path."""
+    paths = [*out.glob("feedback/*"), *out.glob("similar/*"), *(out / name for name in REPORTS)]
+    return {path.relative_to(out).as_posix(): path.read_text("utf-8") for path in paths}
+
+
+def assert_as_from_scratch(out):
+    """A copy with only the store, people's sheets and the findings must come to the same reports."""
+    copy = out.with_name("from scratch")
+    made = ("feedback", "similar", *REPORTS, outcomes.FOLDER, copies.PROFILES, copies.SEARCHES)
+    shutil.copytree(out, copy, ignore=shutil.ignore_patterns(*made))
+    grade_batch(Call(out=copy, jobs=1), str)
+    assert written(out) == written(copy)
+    shutil.rmtree(copy)
 
 
 class Folder:

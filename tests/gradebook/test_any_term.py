@@ -18,7 +18,7 @@ from autograder.errors import UsageError
 from autograder.export.run import export
 from autograder.gradebook.store import Store
 from tests.files import table, write_files, zipped
-from tests.gradebook.term_folder import DUE, code, template, term_course
+from tests.gradebook.term_folder import DUE, assert_as_from_scratch, code, template, term_course
 from tests.small_course import cell, notebook
 
 STUDENTS = {"ada": 11, "bo": 12, "cy": 13, "di": 14}
@@ -285,6 +285,7 @@ class Instructor:
         }
         assert len(found) == len(results)
         assert found == self.model.outcomes()
+        assert_as_from_scratch(Path("grades"))
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("TERM_SEEDS", 2))))

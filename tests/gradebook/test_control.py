@@ -1,4 +1,4 @@
-"""The course's own solution is graded first, so that a wrong test is not taken for the class's mistake."""
+"""The course's own solution is graded too, so that a wrong test is not taken for the class's mistake."""
 
 import pytest
 
@@ -21,7 +21,7 @@ def test_a_check_that_the_solution_fails_stays_open_and_heads_both_reports(tmp_p
     warning = 'own solution fails 1 check of twice here: "twice: negative"'
     assert warning in run("autograde", cwd=tmp_path).splitlines()[1]
     page = (folder.out / "index.html").read_text()
-    assert page.index("own solution fails") < page.index("No test failed.")
+    assert page.index("own solution fails") < page.index("No check failed.")
 
     with monkeypatch.context() as patch:
         patch.setattr(runner, "grade", None)  # so it must come from the cache
@@ -50,3 +50,10 @@ def test_a_source_notebook_with_no_solution_has_no_control(tmp_path, solution, o
     tests = [plain(f"assert f({n}) == {result}", f"t{n}") for n, result in ((1, 1), (2, 2), (3, 30))]
     results = grade(tmp_path, [answer(solution), *tests], {"ada": [answer("def f(n):\n    return n"), *tests]})
     assert earned(results["ada"]) == {"t1": 1, "t2": 1, "t3": outcome}
+
+
+def test_the_solution_is_not_graded_until_someone_fails_a_check(tmp_path, monkeypatch):
+    folder, graded, grade = Folder(tmp_path), [], runner.grade
+    monkeypatch.setattr(runner, "grade", lambda *given: graded.append(given[1].assignment) or grade(*given))
+    assert folder.grade({"ada.zip": work("twice")}) == {("ada", "twice"): 10} and not graded
+    assert folder.grade({"bo.zip": work("twice", right=False)})["bo", "twice"] == 6 and graded == ["twice"]

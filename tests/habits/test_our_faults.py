@@ -110,7 +110,7 @@ def test_a_blocked_function_neither_blocks_the_game_nor_hides_its_mistake(tmp_pa
     (result,) = autograde(write_files(tmp_path / "ada", files), tmp_path / "out").values()
     assert (result["status"], result["open"]) == ("pending", 5)
     assert LIBRARY in (tmp_path / "out" / result["feedback"]).read_text().partition("<dt>Cause")[2][:200]
-    (control,) = tmp_path.glob("out/.highcard/cache/*")  # the course's own solution's
+    (control,) = tmp_path.glob("out/.highcard/cache/*.json")  # the course's own solution's
     assert LIBRARY not in control.read_text()
 
 

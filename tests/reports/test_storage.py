@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from autograder.errors import UsageError
 from autograder.kit.records.source import Place
 from autograder.model import Findings, ItemScore, Result
-from autograder.reports.results import read_results, write_results
+from autograder.reports.results import Line, read_results, write_results
 from autograder.storage import from_plain, to_json, write_atomically
 from tests.reports.records import LOOP, STYLE, findings, result, row
 
@@ -88,7 +88,7 @@ def test_wrong_shape_is_a_value_error(data):
 def test_results_file_keeps_its_contract(tmp_path):
     path = tmp_path / "results.json"
     results = [result("ada", "refuses", deductions=[LOOP, STYLE]), result("bo", files=())]
-    write_results(path, results, {"course": "built in"})
+    write_results(path, [*map(Line.of, results)], {"course": "built in"})
     data = json.loads(path.read_bytes())
     ada, bo = data["results"]
     assert (data["format"], data["run"]) == (1, {"course": "built in"})

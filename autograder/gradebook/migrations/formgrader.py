@@ -44,11 +44,11 @@ class OldMark(NamedTuple):
 
 
 def take_marks(term: Term, say: Callable[[str], None]) -> None:
-    gradable, changed = {work.key: work for work in term.to_grade}, []
+    gradable, changed = {case.work.key: case for case in term.cases}, []
     for (student, name), old in _read(term.store.out, term.roster).items():
         assignment, answers = term.course.get(name), None
-        if assignment and (work := gradable.get((student, name))):
-            submission = term.attempt(work).submission
+        if assignment and (case := gradable.get((student, name))):
+            submission = case.attempt(term.store, assignment).submission
             answers = Answers(assignment, submission) if submission.files else None
             if answers and _is_on_changed_answer(old, answers):
                 changed.append(f"{student} ({name})")

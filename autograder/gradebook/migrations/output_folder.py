@@ -22,7 +22,7 @@ from autograder.gradebook.backups import back_up
 from autograder.gradebook.digests import rubric_items, with_digest
 from autograder.gradebook.folder import ADJUSTMENTS, STATE
 from autograder.gradebook.migrations.formgrader import GRADEBOOK, take_marks
-from autograder.gradebook.moves import settled
+from autograder.gradebook.moves import settled, write_settled
 from autograder.gradebook.sheet_rows import name_words
 from autograder.gradebook.store import SCHEMA, Cell, Request, Store, unpack_attempt
 from autograder.gradebook.term import HAD_ROWS, Term
@@ -32,7 +32,7 @@ from autograder.intake.course import course_index
 from autograder.intake.uploads import read_uploads
 from autograder.lms.records import Row
 from autograder.model import Assignment, Author, Result
-from autograder.storage import from_plain, to_json
+from autograder.storage import from_plain
 
 LAST_CALL = f"{STATE}/call.json"
 Earlier = tuple[frozenset[object], set[str]]  # an attempt's files, and the other assignments in its upload
@@ -223,7 +223,7 @@ class Migration:
             store.remember([result.student, result.name, result.lms_id, result.assignment])
             if result.status == "graded":  # nothing recorded what export wrote, but this is what it would have
                 store.add_cells(result.assignment, [Cell(0, "", result.student, str(result.total))])
-        store.set_settled({(each.student, each.assignment): to_json(settled(each)) for each in self.results})
+        write_settled(store, {}, {(each.student, each.assignment): settled(each) for each in self.results})
         store.set(HAD_ROWS, [ADJUSTMENTS] if any(each.adjustments for each in self.results) else [])
 
 

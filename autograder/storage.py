@@ -5,7 +5,7 @@ import io
 import json
 import os
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from decimal import Decimal
@@ -16,6 +16,7 @@ from typing import Any, TypeVar, cast
 from pydantic import TypeAdapter, ValidationError
 
 T = TypeVar("T")
+Content = Callable[[], bytes]  # of a file, made when it is written
 
 
 def write_atomically(path: Path, data: str | bytes) -> None:
@@ -53,11 +54,22 @@ def _in_place_of(path: Path) -> Iterator[Path]:
 
 def zipped(files: Mapping[str, bytes], comment: str = "") -> bytes:
     data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        archive.comment = comment.encode()
-        for name, content in files.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    _zip(data, files.items(), comment)
     return data.getvalue()
+
+
+def write_zip(path: Path, files: Mapping[str, Content], comment: str = "") -> None:
+    """Whole or not at all, with one file in memory at a time."""
+    with _in_place_of(path) as temporary:
+        _zip(temporary, ((name, content()) for name, content in files.items()), comment)
+        os.replace(temporary, path)
+
+
+def _zip(target: Path | io.BytesIO, files: Iterable[tuple[str, bytes]], comment: str) -> None:
+    with zipfile.ZipFile(target, "w") as archive:
+        archive.comment = comment.encode()
+        for name, content in files:
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
 
 
 def to_json(record: Any) -> str:

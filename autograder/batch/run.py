@@ -1,7 +1,7 @@
 """What every command does to an output folder: import a download, if it was given one, grade, and settle."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from autograder.batch.cache import Cache, grader_version
 from autograder.batch.call import Call
 from autograder.batch.copies import Copies
 from autograder.batch.runner import Batch, BatchRunner, Graders, Progress
-from autograder.batch.workers import start_workers, usable_cores
+from autograder.batch.workers import Workers, private_folders, starting_sandbox, usable_cores
 from autograder.course.choice import choose_course, course_line, is_still_course, shown
 from autograder.course.drafts import Draft
 from autograder.course.load import Course
@@ -29,6 +29,7 @@ from autograder.model import Assignment, Result
 from autograder.reports.changes import change_lines
 from autograder.reports.notices import control_warnings, draft_notice, draft_warning, notices, settings_warnings
 from autograder.reports.wording import count
+from autograder.sandbox.box import Sandbox
 from autograder.similarity.programs import earlier_programs
 
 __all__ = ["Call", "Run", "grade_batch", "open_run", "undo"]
@@ -111,8 +112,12 @@ class Run:
         return choose_course(self.call.course, remembered, self.call.path)
 
     @cached_property
+    def _sources(self) -> Course:
+        return Course(self._folder)
+
+    @cached_property
     def _loaded(self) -> tuple[dict[str, Assignment], dict[str, Draft]]:
-        return Course(self._folder).load_each(self.call.assignment)
+        return self._sources.load_each(self.call.assignment)
 
     @property
     def course(self) -> dict[str, Assignment]:
@@ -122,6 +127,20 @@ class Run:
     def drafts(self) -> dict[str, Draft]:
         """The assignments that do not load. New work for them is not imported, and their results stay as they were."""
         return self._loaded[1]
+
+    @cached_property
+    def _hidden(self) -> list[Path]:
+        """From student code."""
+        call, sources = self.call, self._sources
+        hidden = [call.path, call.out, *call.against]
+        if self._is_current:
+            hidden += [*self._against(), *(each.request.path for each in self.store.imports())]
+        hidden += [path for folder in sources.folders.values() for path in private_folders(sources.path, folder)]
+        return [*dict.fromkeys(filter(None, hidden))]
+
+    @cached_property
+    def _first_sandbox(self) -> Sandbox:
+        return self._stack.enter_context(starting_sandbox(self._hidden))
 
     @cached_property
     def _workers(self) -> Graders:
@@ -135,6 +154,8 @@ class Run:
 
     def prepare(self) -> None:
         """Brings the store up to date: with its format, with an import that was stopped, and with this call's."""
+        if not self.call.scheduler and (self._is_new or self._is_current):
+            self._first_sandbox  # noqa: B018 - it starts while the course is read
         call, hand_ins = self.call, self._list(self.call.request)
         self._students = len(hand_ins)
         if call.path:
@@ -163,13 +184,14 @@ class Run:
 
     def update(self, progress: Progress = no_progress) -> Batch:
         """Grades what has no findings, settles what has changed, and says which totals moved."""
-        store, out, course, workers = self.store, self.out, self.course, self._workers
+        store, out, course = self.store, self.out, self.course
         earlier, with_work = self._results_outside_course(), store.first_imports().keys() - {""}
         if with_work.isdisjoint(course):
             self._require_loaded(with_work)
         # Where slip days were spent, the other assignments' marks depend on this one's due time.
         self._require_loaded(each.assignment for each in earlier.values() if each.slip_days and each.slip_days.used)
         term = Term(store, course, earlier)
+        workers = self._workers
         ensure_template(out)
         held = [course[name] for name in term.roster.assignments if name in course]
         cache = Cache(out / CACHE, grader_version(str(workers.protections), workers.environment), held)
@@ -262,11 +284,9 @@ class Run:
             from autograder.batch.cluster import connect
 
             return connect(call.scheduler, course)
-        hidden = [call.path, call.out, *call.against]
-        if self._is_current:
-            hidden += [*self._against(), *(each.request.path for each in self.store.imports())]
         jobs = call.jobs or usable_cores()
-        return start_workers(course, [*filter(None, hidden)], min(jobs, self._students) if self._is_new else jobs)
+        count = min(jobs, self._students) if self._is_new else jobs
+        return closing(Workers(course, self._hidden, count, self._first_sandbox))
 
 
 def _described(request: Request) -> str:

@@ -29,17 +29,25 @@ from autograder.temporary import temporary_folder
 T = TypeVar("T")
 
 
+def private_folders(course: Path, assignment: Path) -> list[Path]:
+    """Those that hold an assignment's tests and solutions."""
+    return [assignment.parent, course / "solutions"]
+
+
 class WorkerState:
     """One process's sandbox, with a grader for each assignment that it has met."""
 
-    def __init__(self, assignments: Sequence[Assignment], hidden: Sequence[Path], scratch: Path | None = None) -> None:
+    def __init__(
+        self,
+        assignments: Sequence[Assignment],
+        hidden: Sequence[Path],
+        scratch: Path | None = None,
+        sandbox: Sandbox | None = None,
+    ) -> None:
         self.assignments = {assignment.name: assignment for assignment in assignments}
-        self.hidden = [
-            *hidden,
-            *(path for each in assignments for path in (each.folder.parent, each.course / "solutions")),
-        ]
+        self.hidden = [*hidden, *(path for each in assignments for path in private_folders(each.course, each.folder))]
         self.scratch = scratch
-        self.sandbox = Sandbox(self.hidden, scratch)
+        self.sandbox = sandbox or Sandbox(self.hidden, scratch)
         self.graders: dict[str, Grader] = {}
 
     def grader(self, name: str) -> Grader:
@@ -91,9 +99,10 @@ def our_fault(assignment: Assignment, error: BaseException) -> Findings:
 class Workers:
     """Runs `job(worker, *arguments)`. With one worker there is no pool, which keeps a cold start short."""
 
-    def __init__(self, assignments: Sequence[Assignment], hidden: Sequence[Path], count: int, scratch: Path) -> None:
-        self.count, self.settings = count, (assignments, hidden, scratch)
-        self.worker = WorkerState(*self.settings)
+    def __init__(self, assignments: Sequence[Assignment], hidden: Sequence[Path], count: int, first: Sandbox) -> None:
+        first.wait_until_ready()
+        self.count, self.settings = count, (assignments, hidden, first.scratch.parent)
+        self.worker = WorkerState(*self.settings, first)
         self.protections: Protections = self.worker.sandbox.protections
         self.environment = environment()
         self.pool: ProcessPoolExecutor | None = None
@@ -125,11 +134,22 @@ class Workers:
 
 
 @contextlib.contextmanager
-def start_workers(assignments: Sequence[Assignment], hidden: Sequence[Path], count: int) -> Iterator[Workers]:
+def starting_sandbox(hidden: Sequence[Path]) -> Iterator[Sandbox]:
+    """The first one of some `Workers`. It starts up while the caller goes on."""
     with temporary_folder() as scratch:
         scratch.chmod(0o711)  # student code may run as another user
-        with contextlib.closing(Workers(assignments, hidden, count, scratch)) as workers:
-            yield workers
+        with contextlib.closing(Sandbox(hidden, scratch, wait=False)) as sandbox:
+            yield sandbox
+
+
+@contextlib.contextmanager
+def start_workers(assignments: Sequence[Assignment], hidden: Sequence[Path], count: int) -> Iterator[Workers]:
+    private = [path for each in assignments for path in private_folders(each.course, each.folder)]
+    with (
+        starting_sandbox([*hidden, *private]) as first,
+        contextlib.closing(Workers(assignments, hidden, count, first)) as workers,
+    ):
+        yield workers
 
 
 @contextlib.contextmanager

@@ -17,7 +17,7 @@ from autograder.errors import UsageError
 from autograder.export.report import ExportReport
 from autograder.lms.records import Layout
 from autograder.lms.sheets import read_lms_sheet
-from autograder.storage import write_atomically, zipped
+from autograder.storage import Content, write_atomically, write_zip
 
 
 class Files(NamedTuple):
@@ -52,7 +52,7 @@ class Destination:
             if path.exists() and any(target.exists() and target.samefile(path) for target in self.files):
                 raise UsageError(f"The export would overwrite {path}. Give --out another name.")
 
-    def write(self, sheet: bytes, pages: Mapping[str, bytes], uploads: Mapping[str, Mapping[str, bytes]]) -> None:
+    def write(self, sheet: bytes, pages: Mapping[str, Content], uploads: Mapping[str, Mapping[str, Content]]) -> None:
         """The sheet goes first and comes last, so that none stands beside the pages of another export."""
         files, report = self.files, self.report
         try:
@@ -64,9 +64,9 @@ class Destination:
             files.sheet.unlink(missing_ok=True)
             for path in (files.upload, *files.named_uploads()):
                 path.unlink(missing_ok=True)
-            write_atomically(files.feedback, zipped(pages, " ".join([self.identity, _digest(sheet), *columns])))
+            write_zip(files.feedback, pages, " ".join([self.identity, _digest(sheet), *columns]))
             for assignment, upload in uploads.items():
-                write_atomically(files.upload_for(assignment), zipped(upload))
+                write_zip(files.upload_for(assignment), upload)
             write_atomically(files.sheet, sheet)
         except OSError as error:
             raise UsageError(f"Cannot write {error.filename}: {error.strerror}.") from None

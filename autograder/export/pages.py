@@ -10,6 +10,7 @@ from autograder.lms import canvas, moodle
 from autograder.lms.records import Feedback, Row
 from autograder.model import Result
 from autograder.spreadsheet import fold
+from autograder.storage import Content
 
 SAFE_NAME = re.compile(r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)\.)\w[\w.@+ -]{0,99}")  # Windows keeps those for devices
 
@@ -30,7 +31,7 @@ def named_by_id(finished: list[Result], placed: list[tuple[Row, Result]]) -> dic
 
 def named_for_upload(
     filled: list[tuple[Row, Result]], feedback: Mapping[str, Feedback], has_teams: bool, report: ExportReport
-) -> dict[str, bytes]:
+) -> dict[str, Content]:
     """`feedback` is by student. Empty for Blackboard, which takes no ZIP."""
     files = {}
     for row, result in filled if report.lms in ("Canvas", "Moodle") else ():

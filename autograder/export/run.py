@@ -1,6 +1,7 @@
 """One run of `highcard export`."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from autograder.batch.run import Call, Run, no_progress, open_run
@@ -28,6 +29,7 @@ from autograder.reports.feedback import feedback_text
 from autograder.reports.notices import missing_times
 from autograder.reports.wording import display_name
 from autograder.spreadsheet import Sheet
+from autograder.storage import Content
 from autograder.workbook import is_workbook
 
 
@@ -119,7 +121,9 @@ class FilledColumn:
         finished = [each for each in results if each.status == "graded" and each.assignment]
         finished = [each for each in finished if each.student not in overruled]
         title = assignment.title if assignment else name
-        feedback = {each.student: Feedback(_page(grades, each), feedback_text(each, title)) for each in finished}
+        feedback = {
+            each.student: Feedback(_page(grades, each), partial(feedback_text, each, title)) for each in finished
+        }
         self.pages = {file: feedback[each.student].page for file, each in named_by_id(finished, filled).items()}
         self.upload = named_for_upload(filled, feedback, self.matches.has_teams, report)
 
@@ -131,11 +135,11 @@ def _of_one_assignment(results: list[Result], name: str) -> list[Result]:
     return own + [result for result in results if not result.assignment and result.student not in students]
 
 
-def _page(grades: Path, result: Result) -> bytes:
+def _page(grades: Path, result: Result) -> Content:
     path = grades / "feedback" / Path(result.feedback).name
     if not path.is_file():
         raise UsageError(f"{path} is missing, and its result cannot be made again. Import its download again.")
-    return path.read_bytes()
+    return path.read_bytes
 
 
 def _time_notes(sheet: Path, table: Sheet, layout: Layout, batch: Batch, column: FilledColumn) -> Iterator[str]:

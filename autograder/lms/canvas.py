@@ -14,6 +14,7 @@ from autograder.lms.keys import student_key
 from autograder.lms.records import Column, Entry, Feedback, Layout, Row, positions
 from autograder.model import Author
 from autograder.spreadsheet import Sheet, fold, read_number
+from autograder.storage import Content
 
 DOWNLOAD = re.compile("submissions", re.IGNORECASE)  # Gradescope's has this name too
 WHO = r"(?:(?!_\d+_)\S)+?"  # Canvas takes a lone number out of the middle of a name, but not off its ends
@@ -129,7 +130,7 @@ def read_layout(sheet: Sheet, titles: list[str], rows: list[int]) -> Layout:
     return Layout("Canvas", columns, students)
 
 
-def feedback_file(lms_file: str, user: str, feedback: Feedback) -> tuple[str, bytes] | None:
+def feedback_file(lms_file: str, user: str, feedback: Feedback) -> tuple[str, Content] | None:
     """A name and its content, or None if Canvas could not show it.
 
     Canvas takes the first two fields of digits for the user and a file in their latest submission. It shows what we

@@ -6,32 +6,32 @@ import tarfile
 import textwrap
 
 from autograder.lms.records import Feedback
-from autograder.storage import zipped
+from autograder.storage import Content, zipped
 
 PAGE = "feedback.html"
 
 
-def feedback_as(ending: str, feedback: Feedback) -> bytes | None:
+def feedback_as(ending: str, feedback: Feedback) -> Content | None:
     """None for a type that we cannot write, such as a PDF."""
     match ending.rpartition(".")[2]:
         case "zip":
-            return zipped({PAGE: feedback.page})
+            return lambda: zipped({PAGE: feedback.page()})
         case "tar":
-            return _tarred(feedback.page, "")
+            return lambda: _tarred(feedback.page(), "")
         case "gz" | "tgz":
-            return _tarred(feedback.page, "gz")
+            return lambda: _tarred(feedback.page(), "gz")
         case "bz2" | "xz" as compression:
-            return _tarred(feedback.page, compression)
+            return lambda: _tarred(feedback.page(), compression)
         case "html" | "htm":
             return feedback.page
         case "ipynb" | "json":
-            return _notebook(feedback.text)
+            return lambda: _notebook(feedback.text())
         case "py" | "pyw":
-            return "".join(f"# {line}\n" for line in ["", "", *feedback.text.splitlines()]).encode()  # no coding line
+            return lambda: _comments(feedback.text())
         case "md" | "markdown":
-            return _verbatim(feedback.text).encode()
+            return lambda: _verbatim(feedback.text()).encode()
         case "txt":
-            return feedback.text.encode()
+            return lambda: feedback.text().encode()
     return None
 
 
@@ -41,6 +41,10 @@ def _tarred(page: bytes, compression: str) -> bytes:
     with tarfile.open(fileobj=data, mode=f"w:{compression}") as archive:  # type: ignore[call-overload]
         archive.addfile(member, io.BytesIO(page))
     return data.getvalue()
+
+
+def _comments(text: str) -> bytes:
+    return "".join(f"# {line}\n" for line in ["", "", *text.splitlines()]).encode()  # no coding line
 
 
 def _notebook(text: str) -> bytes:

@@ -1,6 +1,6 @@
 """What every LMS's downloads and sheets are read into."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Literal, NamedTuple
 
@@ -50,10 +50,10 @@ class Layout(NamedTuple):
 
 
 class Feedback(NamedTuple):
-    """One result's feedback, in both of its forms."""
+    """One result's feedback, in both of its forms. Each is made when it is asked for."""
 
-    page: bytes
-    text: str
+    page: Callable[[], bytes]
+    text: Callable[[], str]
 
 
 def positions(titles: Sequence[str], *names: str) -> list[int]:

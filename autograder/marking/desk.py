@@ -27,6 +27,9 @@ class Desk:
         with open_run(self.call, self.say) as run:
             self.papers = {paper.id: paper for paper in graded_papers(run, self.hide_names)}
             self.course, self.roster = run.course, roster_of(run.store, run.course)
+            self._students = {
+                (paper.student, paper.assignment.name): paper.work.author.student for paper in self.papers.values()
+            }
             self.version = run.store.version()
 
     def page(self, store: Store, token: str) -> str:
@@ -48,10 +51,9 @@ class Desk:
         return described
 
     def save(self, store: Store, marks: Iterable[GivenMark]) -> None:
-        students = {(paper.student, paper.assignment.name): paper.work.author.student for paper in self.papers.values()}
         with store.transaction():
             for mark in marks:
-                student = students.get((mark.student, mark.assignment), mark.student)  # it may have been hidden
+                student = self._students.get((mark.student, mark.assignment), mark.student)  # it may have been hidden
                 store.set_mark(replace(mark, student=student, marker=INSTRUCTOR))
 
     def _questions(self, store: Store) -> Questions:

@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from autograder.model import Change, CheckResult, Deduction, Result
 from autograder.spreadsheet import as_text
@@ -43,6 +44,7 @@ def one_line(text: str) -> str:
     return " ".join(visible(text).split())
 
 
+@lru_cache(maxsize=2**14)  # each name stands in many rows
 def cell_text(text: str) -> str:
     return as_text(one_line(text))
 

@@ -10,7 +10,8 @@ import socket
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,8 @@ ENVIRONMENT = {
 class Sandbox:
     """Not for sharing between threads or processes: each grader has its own."""
 
-    def __init__(self, hidden: Sequence[Path] = (), scratch_in: Path | None = None) -> None:
+    def __init__(self, hidden: Sequence[Path] = (), scratch_in: Path | None = None, wait: bool = True) -> None:
+        """Without `wait`, the caller may do other work while it starts, and must then call `wait_until_ready`."""
         self.mode = os.environ.get("HIGHCARD_SANDBOX") or ("full" if hasattr(os, "fork") else "spawn")
         if self.mode not in ("full", "fork", "spawn"):
             raise UsageError(f"HIGHCARD_SANDBOX is {self.mode!r}; it must be full, fork or spawn")
@@ -50,19 +52,24 @@ class Sandbox:
         self.control: socket.socket | None = None  # to the server, where there is one
         closed = [*hidden, *(KIT / name for name in ("autograder", "assignments", "solutions"))]
         self.settings = Settings(self.mode, [str(path.resolve()) for path in closed], os.path.expanduser("~"), None, "")
-        with temporary_folder(scratch_in) as outside:
-            # Any user may open it, so that a refusal can only be the confinement's.
-            (bait := outside / "bait").touch()
-            bait.chmod(0o666)
-            outside.chmod(0o711)
-            first = self.settings._replace(bait=str(bait))
-            held, self.filters_calls = json.loads(
-                self._try_spawned(first) if self.mode == "spawn" else self._start(first)
-            )
+        self._trial = self.cleanup.enter_context(contextlib.ExitStack())
+        outside = self._trial.enter_context(temporary_folder(scratch_in))
+        # Any user may open it, so that a refusal can only be the confinement's.
+        (bait := outside / "bait").touch()
+        bait.chmod(0o666)
+        outside.chmod(0o711)
+        first = self.settings._replace(bait=str(bait))
+        self._report = partial(self._try_spawned, first) if self.mode == "spawn" else self._start(first)
+        if wait:
+            self.wait_until_ready()
+
+    def wait_until_ready(self) -> None:
+        with self._trial:
+            held, self.filters_calls = json.loads(self._report())
         self.protections = Protections(*held)
 
-    def _start(self, settings: Settings) -> bytes:
-        """Starts the server, and returns its report."""
+    def _start(self, settings: Settings) -> Callable[[], bytes]:
+        """Starts the server, and returns what waits for its report."""
         if name := os.environ.get("HIGHCARD_SANDBOX_USER"):
             import pwd
 
@@ -73,7 +80,7 @@ class Sandbox:
             self.process = self.python(f"serve_forked({theirs.fileno()})", pass_fds=[theirs.fileno()])
         control.sendall(frame(marshal.dumps(tuple(settings))))
         self.control = control
-        return receive(control)
+        return partial(receive, control)
 
     def _try_spawned(self, settings: Settings) -> bytes:
         with self.spawn(settings) as process:

@@ -1,5 +1,6 @@
 """Stops student code that runs too long, and works out which loop is to blame."""
 
+import ast
 import sys
 import time
 from collections.abc import Iterable
@@ -8,12 +9,15 @@ from typing import NoReturn
 
 from autograder.kit.analysis.missing_requirements import what_was_refused
 from autograder.kit.execute.program import Loop, Program
+from autograder.kit.execute.repeats import Repeats
 from autograder.kit.records.messages import Problem, ProblemKind
 from autograder.kit.records.source import Place
 
-# Shares of the time limit at which the loops are sampled. Only the last stops a loop that is new to us.
+# Shares of the time limit at which the loops are sampled. Only the last stops a new loop that is not proved endless.
 SAMPLES = (0.005, 0.01, 0.015, 0.025, 0.05, 0.5, 1.0)
 KNOWN_SHARE, KNOWN_TURNS = 0.05, 10_000  # for a loop that an earlier check had to stop
+# The looks at a loop, within one step, at which it is compared with itself. Their gaps fit any short cycle of turns.
+COMPARED_LOOKS = frozenset((2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233, 377, 610, 987, 1597, 2584, 4181))
 Stack = list[tuple[FrameType, Place]]  # the student's own frames, outermost first
 
 
@@ -46,11 +50,14 @@ class LoopLimiter:
         self._turns_before = self.turns[:]
         self._gaps: dict[Place, float] = {}
         self._blamed: dict[Place | None, int] = {}  # turns, over all of this step's samples
+        self._looks: dict[int, int] = {}  # at each loop, in this step
+        self._repeats: dict[int, Repeats] = {}
 
     def tick(self, counter: int) -> None:
         self.turns[counter] = turns = self.turns[counter] + 1
         if not turns & self._mask:
             self.look()
+            self._stop_if_repeating(counter)
 
     def handled(self) -> None:
         """The tick of an exception handler."""
@@ -91,13 +98,42 @@ class LoopLimiter:
             self.stop("slow", f"all of this check's calls together had {self.allowed:g} seconds")
         if self._timed_step != self.step:
             self._timed_step, self._started, self._sample = self.step, now, 0
-            self._turns_before, self._gaps, self._blamed = self.turns[:], {}, {}
+            self._turns_before, self._gaps, self._blamed, self._looks = self.turns[:], {}, {}, {}
         elif now - self._started >= self.seconds * SAMPLES[self._sample]:
             self.sampling = True
             try:
                 self._take_sample()
             finally:
                 self.sampling = False
+
+    def _stop_if_repeating(self, counter: int) -> None:
+        """At the start of one of this loop's turns. The time that this takes is not the student's."""
+        looks = self._looks[counter] = self._looks.get(counter, 0) + 1
+        if not counter or looks not in COMPARED_LOOKS or "signal" in self.program.imports:
+            return
+        loop, started, self.sampling = self.program.loops[counter - 1], time.process_time(), True
+        try:
+            repeats = self._is_repeating(counter, loop)
+        finally:
+            self.sampling, spent = False, time.process_time() - started
+            self.started, self._started = self.started + spent, self._started + spent
+        if repeats:
+            self.stop_endless(loop)
+
+    def _is_repeating(self, counter: int, loop: Loop) -> bool:
+        if not isinstance(loop.node, ast.While):
+            return False
+        frame = sys._getframe()
+        while frame.f_back and frame.f_code.co_filename not in self.program.cells:
+            frame = frame.f_back
+        if counter not in self._repeats:
+            self._repeats[counter] = Repeats(loop.node, self.program.cells)
+        outer_turns = [self.turns[outer] for outer, _ in self._loops_round(loop.place) if outer != counter]
+        return self._repeats[counter].is_repeat(frame, (self.step, outer_turns))
+
+    def stop_endless(self, loop: Loop) -> NoReturn:
+        """As it would be stopped when its time was up."""
+        self.stop(self.caught.get(loop.place, "spin"), f"it had {self.seconds:g} seconds", loop.place)
 
     def stop_if_spinning(self) -> None:
         """For when memory is about to run out, after which no loop could be named."""

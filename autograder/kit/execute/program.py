@@ -46,6 +46,7 @@ class Loop(NamedTuple):
     constant_true: bool
     way_out: bool
     gap: CodeType | None  # for `while a < b` or `if a == b: break`, how far a is from b
+    node: LoopNode
 
     def holds(self, line: Place) -> bool:
         return self.place[:2] == line[:2] and self.place.line <= line.line <= self.last_line
@@ -257,7 +258,8 @@ class Program:
         counted = isinstance(node, ast.For) and last_name(node.iter) in ("range", "combinations", "product")
         place = Place(cell.file, cell.number, node.lineno)
         is_for = isinstance(node, ast.For)
-        return Loop(place, node.end_lineno or node.lineno, is_for, counted, constant_true, way_out, _gap(node))
+        last_line = node.end_lineno or node.lineno
+        return Loop(place, last_line, is_for, counted, constant_true, way_out, _gap(node), node)
 
 
 def _overridden(text: str, others: Iterable[str]) -> bool:

@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 from autograder.kit.execute.console import Screen, console_patches, do_nothing, leave, patched
 from autograder.kit.execute.driver import Driver
 from autograder.kit.execute.limiter import LoopLimiter, Stop
-from autograder.kit.execute.program import Program
+from autograder.kit.execute.program import Loop, Program
 from autograder.kit.records.messages import Reply, Request
 from autograder.kit.records.source import DataFile, Place, as_saved, write_data
 from autograder.sandbox.edits.alarm import Alarm
@@ -53,6 +53,13 @@ class TrialLimiter(LoopLimiter):
             sys._getframe(MOST_FRAMES)
             self.stop("recursion")
         super().look()
+
+    def stop_endless(self, loop: Loop) -> NoReturn:
+        """Its turns count as if it had run to the limit, so that a search tries the same edits either way."""
+        turned = [now - before for now, before in zip(self.turns, self.counted, strict=True)]
+        times = min(most / turns for most, turns in zip(self.most, turned, strict=True) if turns)
+        self.turns[:] = [before + round(turns * times) for before, turns in zip(self.counted, turned, strict=True)]
+        self.stop("spin", "", loop.place)
 
 
 class Editor:

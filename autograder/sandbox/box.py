@@ -10,6 +10,7 @@ import socket
 import subprocess
 import sys
 import sysconfig
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -27,6 +28,7 @@ from autograder.sandbox.wire import PRELOAD, Settings, Work, frame, read_frame, 
 from autograder.temporary import temporary_folder
 
 KIT = Path(__file__).resolve().parents[2]
+SPARES = 2  # Pythons that are started ahead of need, where there is no fork
 ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
@@ -50,6 +52,8 @@ class Sandbox:
         self.cleanup = contextlib.ExitStack()
         self.scratch = self.cleanup.enter_context(temporary_folder(scratch_in))
         self.control: socket.socket | None = None  # to the server, where there is one
+        self.spares: deque[subprocess.Popen[bytes]] = deque()  # none has been given any student's work
+        self.cleanup.callback(self._end_spares)
         closed = [*hidden, *(KIT / name for name in ("autograder", "assignments", "solutions"))]
         self.settings = Settings(self.mode, [str(path.resolve()) for path in closed], os.path.expanduser("~"), None, "")
         self._trial = self.cleanup.enter_context(contextlib.ExitStack())
@@ -83,16 +87,35 @@ class Sandbox:
         return partial(receive, control)
 
     def _try_spawned(self, settings: Settings) -> bytes:
-        with self.spawn(settings) as process:
+        with self._spawn(settings) as process:
+            self._start_spares()
             report = process.communicate()[0]
         if process.returncode:
+            self._end_spares()
             raise UsageError(f"The sandbox's Python did not start here: it ended with status {process.returncode}.")
         return read_frame(io.BytesIO(report).read)
 
-    def spawn(self, settings: Settings) -> "subprocess.Popen[bytes]":
+    def fresh_python(self) -> "subprocess.Popen[bytes]":
+        """A Python takes longer to start than an item's checks take to run, so the next ones start meanwhile."""
+        process = self.spares.popleft()
+        self._start_spares()
+        return process
+
+    def _start_spares(self) -> None:
+        while len(self.spares) < SPARES:
+            self.spares.append(self._spawn(self.settings))
+
+    def _end_spares(self) -> None:
+        while self.spares:
+            with contextlib.suppress(OSError), self.spares.pop() as process:
+                process.kill()
+
+    def _spawn(self, settings: Settings) -> "subprocess.Popen[bytes]":
         process = self.python("serve_spawned()", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert process.stdin
-        process.stdin.write(frame(marshal.dumps(tuple(settings))))
+        with contextlib.suppress(OSError):  # whoever reads from it finds that it has gone
+            process.stdin.write(frame(marshal.dumps(tuple(settings))))
+            process.stdin.flush()
         return process
 
     def python(self, entry: str, **options: Any) -> "subprocess.Popen[bytes]":
@@ -156,8 +179,7 @@ class Host:
             child = ForkedConnection(self.connection.socket, self.timeouts, order)
             child.scratch = self.sandbox.scratch if self.sandbox.filters_calls else None
             return child
-        process = self.sandbox.spawn(self.sandbox.settings)
-        return SpawnedConnection(process, self.work, self.timeouts, order, self.sandbox.scratch)
+        return SpawnedConnection(self.sandbox.fresh_python(), self.work, self.timeouts, order, self.sandbox.scratch)
 
     def close(self) -> None:
         if self.connection:
@@ -171,9 +193,14 @@ class ReusedChild:
         self.host, self.order = host, AS_IT_STANDS
         self.connection: Connection | None = None
         self.used = False  # an earlier check has run in this child
+        self.edits = False  # its first request was an edit, and no other child takes those
 
     def __call__(self, requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
-        self.connection = self.connection or self.host.child(self.order)
+        is_edit = requests[0].verb == "edit"
+        if is_edit and not self.edits:
+            self.close()
+        if not self.connection:
+            self.connection, self.edits = self.host.child(self.order), is_edit
         return self.connection(requests, answerer)
 
     @property

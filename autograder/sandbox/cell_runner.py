@@ -35,8 +35,6 @@ Frames = Iterable[tuple[FrameType, int]]
 class NotebookKernel:
     """It changes this process for good, so a child that has one serves nothing else."""
 
-    VERBS = ("cell", "pack", "unpack")
-
     def __init__(self, program: Program, helper: ModuleType, files: list[DataFile]) -> None:
         write_data(files)
         self.leftovers, self.refusals = Leftovers(files), Refusals()

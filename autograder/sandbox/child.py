@@ -9,23 +9,27 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 from autograder.kit.execute.cell_orders import in_each_order
 from autograder.kit.execute.driver import Driver
+from autograder.kit.execute.limiter import LoopLimiter
 from autograder.kit.execute.patches import KnownResults
 from autograder.kit.execute.program import Program
 from autograder.kit.records.messages import Question, Reply, Request
 from autograder.kit.records.plan import Plan
 from autograder.kit.records.source import Cell, DataFile, SourceFile, as_saved, write_data
-from autograder.sandbox.cell_runner import NotebookKernel
-from autograder.sandbox.edits.editor import Editor
 from autograder.sandbox.limits import limit_memory, limit_resources
 from autograder.sandbox.scratch import ask_for_attributes
 from autograder.sandbox.watchdog import CallWatchdog
 from autograder.sandbox.wire import Work, frame, read_frame
 
 OWN_MB = {"sys": 40, "numpy": 250, "numba": 500}  # address space that is not the student's doing
+# By a child's first request, a module that most children can do without.
+SERVICES = {
+    **dict.fromkeys(("cell", "pack", "unpack"), "autograder.sandbox.cell_runner"),
+    "edit": "autograder.sandbox.edits.editor",
+}
 IMPORT_ONCE = {
     "asyncio",
     "copy",
@@ -70,15 +74,21 @@ class CompiledWork:
         ours = max(self.preloaded_mb, sum(mb for name, mb in OWN_MB.items() if name in sys.modules))
         limit_memory(self.memory_mb + extra + ours, final)
 
-    def limit_child(self) -> None:
+    def _limit_child(self) -> None:
         self.limit_memory(final=True)
         limit_resources(
             cpu_seconds=2 * self.program.plan.check_seconds + 3600,  # for one that outlives its monitor
             file_bytes=10 * 2**20 + 2 * sum(len(file.content) for file in self.course_files),
         )
 
-    def serve(self, read: Callable[[int], bytes], write: Callable[[bytes], object], filtered: bool = False) -> None:
-        """`filtered` says that seccomp is on."""
+    def serve(
+        self,
+        read: Callable[[int], bytes],
+        write: Callable[[bytes], object],
+        confine: Callable[[], None],
+        filtered: bool = False,
+    ) -> None:
+        """The first request says what this child is for. `filtered` says that seccomp is on."""
         dumps, one_thread = json.JSONEncoder(check_circular=False).encode, threading.RLock()
 
         def exchange(question: Question | None, replies: Sequence[Reply] = ()) -> Any:
@@ -86,15 +96,31 @@ class CompiledWork:
                 write(frame(dumps([question, replies]).encode()))
                 return marshal.loads(read_frame(read))
 
+        _, order, requests = marshal.loads(read_frame(read))
+        if service := SERVICES.get(requests[0][0]):
+            importlib.import_module(service)  # the kit cannot be read from here on
+        self._limit_child()
+        confine()
         if filtered:
             ask_for_attributes(exchange)
-        new_check, order, requests = marshal.loads(read_frame(read))
-        if requests[0][0] in NotebookKernel.VERBS:
-            files = [*map(as_saved, self.program.files.values()), *self.data, *self.course_files]
-            kernel = NotebookKernel(self.program, self.helper, files)
-            while True:
-                *_, requests = exchange(None, kernel(Request._make(requests[0])))
-        editor, known = Editor(self.in_each_order[order], self.helper, self.course_files), KnownResults()
+        if service == SERVICES["cell"]:
+            self._serve_cells(requests, exchange)
+        self._serve_checks(self.in_each_order[order], requests, exchange)
+
+    def _serve_cells(self, requests: Sequence[Any], exchange: Callable[..., Any]) -> NoReturn:
+        from autograder.sandbox.cell_runner import NotebookKernel
+
+        files = [*map(as_saved, self.program.files.values()), *self.data, *self.course_files]
+        kernel = NotebookKernel(self.program, self.helper, files)
+        while True:
+            *_, requests = exchange(None, kernel(Request._make(requests[0])))
+
+    def _serve_checks(self, program: Program, requests: Sequence[Any], exchange: Callable[..., Any]) -> NoReturn:
+        editor, known, new_check = None, KnownResults(), True
+        if requests[0][0] == "edit":
+            from autograder.sandbox.edits.editor import Editor
+
+            editor = Editor(program, self.helper, self.course_files)
         data = [*map(DataFile._make, dict([*self.data, *self.course_files]).items())]
         if any(file.path.endswith(".py") for file in self.course_files):
             sys.path.append("")
@@ -103,10 +129,10 @@ class CompiledWork:
             # The end of any other child empties the folder.
             write_data(file for file in data if not os.path.exists(file.path))
             if new_check:
-                driver = Driver(editor.limiter(), self.helper, known=known)
+                driver = Driver(editor.limiter() if editor else LoopLimiter(program), self.helper, known=known)
                 watchdog = CallWatchdog(driver.limiter)
             requests = [*map(Request._make, requests)]
             watchdog.start(requests[0].seconds)
-            replies = editor(requests[0]) if requests[0].verb == "edit" else driver(requests, exchange)
+            replies = editor(requests[0]) if editor and requests[0].verb == "edit" else driver(requests, exchange)
             watchdog.stop()
             new_check, _, requests = exchange(None, replies)

@@ -6,6 +6,7 @@ It forks one process a student, which compiles their work and runs none of it; t
 import contextlib
 import dataclasses
 import gc
+import importlib
 import json
 import marshal
 import os
@@ -18,7 +19,7 @@ from typing import NoReturn
 
 # A helper file imports this, and the kit cannot be read once this process is confined.
 import autograder.helper  # noqa: F401
-from autograder.sandbox.child import CompiledWork, HelperFault
+from autograder.sandbox.child import SERVICES, CompiledWork, HelperFault
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.preload import import_all
 from autograder.sandbox.protections import Protections
@@ -42,9 +43,7 @@ def serve_spawned() -> None:
     if settings.bait:
         return write(_report(confinement.prove(settings.bait)))
     work = CompiledWork(read_frame(reader.read, 2**32))
-    work.limit_child()
-    confinement.enter()
-    work.serve(reader.read, write)
+    work.serve(reader.read, write, confinement.enter)
 
 
 def serve_forked(descriptor: int) -> None:
@@ -52,6 +51,8 @@ def serve_forked(descriptor: int) -> None:
     settings = Settings(*marshal.loads(receive(control)))
     memory = open("/proc/self/statm") if sys.platform == "linux" else None  # noqa: SIM115
     preloaded_mb = 0
+    for module in SERVICES.values():
+        importlib.import_module(module)
     confinement = Confinement(settings)
     if settings.user:
         _become(*settings.user)
@@ -81,10 +82,8 @@ def serve_forked(descriptor: int) -> None:
         connection.sendall(frame(b""))
 
         def child(connection: socket.socket) -> None:
-            work.limit_child()
-            confinement.enter()
             reader = os.fdopen(connection.fileno(), "rb", closefd=False)
-            work.serve(reader.read, connection.sendall, confinement.filters_calls)
+            work.serve(reader.read, connection.sendall, confinement.enter, confinement.filters_calls)
 
         _fork_on_request(connection, child)
 

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 LoopNode = ast.While | ast.For
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 CONSTANT_NODES = (ast.Constant, ast.Compare, ast.BoolOp, ast.UnaryOp, ast.cmpop, ast.boolop, ast.unaryop)
+LEAVING = (ast.Break, ast.Return, ast.Raise, ast.Yield, ast.YieldFrom)
 LEAVERS = {"exit", "quit", "_exit", "abort", "SystemExit"}
 REFUSALS = {"ValueError", "TypeError", "NotImplementedError"}  # raised for bad arguments, not to end a loop
 
@@ -58,6 +59,11 @@ def _reachable(nodes: Iterable[ast.AST], inner_loop: bool = False) -> Iterator[a
             yield from _reachable(children, inner_loop or (field == "body" and isinstance(node, LoopNode)))
 
 
+def leaves_by_itself(loop: LoopNode) -> bool:
+    """Most loops do, and then the rest of the program need not be read."""
+    return any(isinstance(node, LEAVING) for node in _reachable(loop.body))
+
+
 class WaysOut:
     """Knows which of a program's functions can leave it, and which code an exception could end."""
 
@@ -95,7 +101,7 @@ class WaysOut:
         if isinstance(node, ast.Call):
             unknown = not isinstance(node.func, ast.Attribute) and last_name(node) not in self.known
             return last_name(node) in self.leavers or (unknown and self.ever_leaves)
-        return isinstance(node, ast.Break | ast.Return | ast.Raise | ast.Yield | ast.YieldFrom)
+        return isinstance(node, LEAVING)
 
 
 def _caught_round_main(nodes: Iterable[ast.AST]) -> set[str]:

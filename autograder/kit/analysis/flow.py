@@ -5,11 +5,12 @@ Students use such names as `deck` for their own things too, so it goes by where 
 """
 
 import ast
+import functools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from autograder.kit.analysis.exits import last_name
-from autograder.kit.analysis.names import DEFINITIONS, IMPORTS, names_bound, names_set, reachable
+from autograder.kit.analysis.names import DEFINITIONS, IMPORTS, names_bound, names_set, reachable, statements_within
 from autograder.kit.records.plan import Plan
 
 Files = Mapping[str, Sequence[ast.stmt]]
@@ -35,7 +36,8 @@ class _Flow:
     def __init__(self, plan: Plan, files: Files, function: str) -> None:
         self.files, self.helper = files, plan.helper
         self.other_items, self.is_game = plan.functions.keys() - {function}, function not in plan.functions
-        nodes = (node for statements in files.values() for each in statements for node in ast.walk(each))
+        nodes = statements_within(each for statements in files.values() for each in statements)
+        self.names_set = functools.cache(lambda statement: {*names_set(statement)})
         self.own_globals = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
 
     def behind(self, wanted: Global) -> Iterator[Global]:
@@ -43,7 +45,7 @@ class _Flow:
         file, name = wanted.file, wanted.name.partition(".")[0]
         if file == HELPER or name in self.other_items:
             return
-        for number, node in _setters(self.files[file][: wanted.reader], name):
+        for number, node in self._setters(self.files[file][: wanted.reader], name):
             if isinstance(node, IMPORTS):
                 yield from self._imported(file, node, wanted.name)
             elif isinstance(node, DEFINITIONS):
@@ -86,14 +88,13 @@ class _Flow:
                 yield Global(HELPER, taken)
 
     def _is_own_in(self, file: str, name: str) -> bool:
-        return any(name in names_set(node) for node in self.files[file] if not isinstance(node, IMPORTS))
+        return any(name in self.names_set(node) for node in self.files[file] if not isinstance(node, IMPORTS))
 
-
-def _setters(statements: Sequence[ast.stmt], name: str) -> list[tuple[int, ast.stmt]]:
-    """With their numbers: the last that gives it a new value, and those that may change it after that."""
-    setters = [(number, node) for number, node in enumerate(statements) if {name, "*"} & set(names_set(node))]
-    first = max((number for number, node in setters if name in names_bound(node)), default=0)
-    return [(number, node) for number, node in setters if number >= first]
+    def _setters(self, statements: Sequence[ast.stmt], name: str) -> list[tuple[int, ast.stmt]]:
+        """With their numbers: the last that gives it a new value, and those that may change it after that."""
+        setters = [(number, node) for number, node in enumerate(statements) if {name, "*"} & self.names_set(node)]
+        first = max((number for number, node in setters if name in names_bound(node)), default=0)
+        return [(number, node) for number, node in setters if number >= first]
 
 
 def _assigned_from(steps: Sequence[ast.stmt], names: Iterable[str]) -> list[str]:

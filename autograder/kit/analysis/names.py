@@ -2,7 +2,7 @@
 
 import ast
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from types import CodeType
 from typing import TypeVar
 
@@ -87,6 +87,20 @@ def needed(statements: Sequence[ast.stmt], names: Iterable[str]) -> dict[str, li
         return [read for statement in setters.get(name, ()) for read in names_read(statement)]
 
     return {name: setters[name] for name in reachable(names, read_to_set) if name in setters}
+
+
+def statements_within(
+    nodes: Iterable[ast.AST], without: Container[ast.AST] = ()
+) -> Iterator[ast.stmt | ast.ExceptHandler]:
+    """Far quicker than `ast.walk`, as it looks into no expression."""
+    for node in nodes:
+        if node in without:
+            continue
+        if isinstance(node, ast.stmt | ast.ExceptHandler):
+            yield node
+        for field in ("body", "handlers", "orelse", "finalbody", "cases"):
+            if inner := getattr(node, field, None):
+                yield from statements_within(inner, without)
 
 
 def codes_in(code: CodeType) -> Iterator[CodeType]:

@@ -24,6 +24,7 @@ from autograder.kit.analysis.names import (
     names_read,
     names_set,
     reachable,
+    statements_within,
     variables,
 )
 from autograder.kit.execute.program import Program, Statement
@@ -95,7 +96,7 @@ def best_order(orders: Sequence[CellOrder], run: Callable[[CellOrder], TriedOrde
 
 
 def _imports_own(program: Program, file: str) -> bool:
-    nodes = [node for each in program.statements.get(file, ()) for node in ast.walk(each.node)]
+    nodes = [*statements_within(each.node for each in program.statements.get(file, ()))]
     modules = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     modules += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
     return any(program.resolve(module, file) for module in modules)

@@ -27,6 +27,11 @@ class StaticFacts(NamedTuple):
     cell_orders: Mapping[str, Sequence[CellOrder]] = {}  # those to try, by item
 
 
+def facts_for_tests(program: Program) -> StaticFacts:
+    """Only those that a running test asks for. The others take longer to find than most tests take."""
+    return StaticFacts(_own_functions(program), patchable=_patchable(program), syntax_errors=program.syntax_errors)
+
+
 def static_facts(program: Program) -> StaticFacts:
     games, worked_on = program.files_of("game"), _worked_on(program)
     mains = [program.defined_in(file).get("main") for file in games]
@@ -36,14 +41,11 @@ def static_facts(program: Program) -> StaticFacts:
         for loop in program.loops
         if program.in_a_script(loop.place) or all(_holds(each, loop.place) for each in tidied)
     ]
-    return StaticFacts(
-        patchable=_patchable(program),
-        functions=_own_functions(program),
+    return facts_for_tests(program)._replace(
         worked_on=worked_on,
         style=[fault for file in worked_on for fault in min((_style(each, file) for each in tidied), key=len)],
         constant_loops=[(loop.place, loop.way_out) for loop in needed if loop.constant_true],
         trial_loops=[loop.place for loop in program.loops if loop not in needed],
-        syntax_errors=program.syntax_errors,
         has_main=any(main and not main.required_arguments for main in mains),
         has_trials=any(_is_trial(statement) for file in games for statement in program.statements[file]),
         cell_orders={item: orders_for(program, item) for item in program.plan.items},

@@ -3,18 +3,20 @@
 import __future__
 
 import ast
+import copy
 import functools
 import os
 import re
 import sys
 import warnings
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from types import CodeType
 from typing import NamedTuple
 
-from autograder.kit.analysis.exits import FunctionNode, LoopNode, WaysOut, is_constant_true, last_name
+from autograder.kit.analysis.exits import FunctionNode, LoopNode, WaysOut, is_constant_true, last_name, leaves_by_itself
 from autograder.kit.analysis.jit import numba_definitions
 from autograder.kit.analysis.magics import parse_cell
+from autograder.kit.analysis.names import statements_within
 from autograder.kit.analysis.script_cells import script_cell
 from autograder.kit.analysis.syntax_errors import UNREADABLE, readable_rest
 from autograder.kit.execute.pauses import cut_short, is_pause
@@ -93,8 +95,19 @@ class Program:
             self.written[cell.file] += self.compile(label, cell)
         self.statements = {file: self._with_one_main(written) for file, written in self.written.items()}  # those to run
         self.unwritten = plan.functions.keys() - {definition.name for definition in self.definitions}
+        self._start_caches()
+
+    def _start_caches(self) -> None:
         self.resolve = functools.cache(self._resolve)
         self.line_at = functools.cache(self._line_at)
+
+    def copy(self) -> "Program":
+        """One in which more cells can be compiled, while this stays as it is."""
+        other = copy.copy(self)
+        vars(other).update({name: copy.copy(v) for name, v in vars(self).items() if type(v) in (list, dict, set)})
+        other.handled = {place: {*errors} for place, errors in self.handled.items()}
+        other._start_caches()
+        return other
 
     def place(self, label: str, line: int) -> Place | None:
         cell = self.cells.get(label)
@@ -189,7 +202,7 @@ class Program:
         for node in cell.tree.body:
             place = Place(cell.file, cell.number, node.lineno)
             try:
-                for inner in list(_statements([node], for_numba)):
+                for inner in list(statements_within([node], for_numba)):
                     self._instrument(inner, cell, lines)
                 with warnings.catch_warnings(action="ignore"):
                     code = compile(ast.Module([guarded(node, for_numba)], []), label, "exec", FLAGS, dont_inherit=True)
@@ -197,7 +210,7 @@ class Program:
                 self._note_error(cell.file, cell.number, error)
                 continue
             acts = not isinstance(node, FunctionNode | ast.ClassDef | ast.Import | ast.ImportFrom)
-            calls_main = acts and "main" in _called(node)
+            calls_main = acts and "main" in cell.python and "main" in _called(node)
             whole = place._replace(line=-place.line)
             statements.append(Statement(code, place, calls_main, acts, cell.given, whole, node))
             if isinstance(node, FunctionNode):
@@ -254,7 +267,7 @@ class Program:
 
     def _describe(self, node: LoopNode, cell: ParsedCell) -> Loop:
         constant_true = is_constant_true(node) and not cell.given
-        way_out = not constant_true or self._ways_out.exist_for(node)
+        way_out = not constant_true or leaves_by_itself(node) or self._ways_out.exist_for(node)
         counted = isinstance(node, ast.For) and last_name(node.iter) in ("range", "combinations", "product")
         place = Place(cell.file, cell.number, node.lineno)
         is_for = isinstance(node, ast.For)
@@ -287,16 +300,6 @@ def _only_shows(node: ast.stmt) -> bool:
 
 def _called(node: ast.AST) -> set[str]:
     return {last_name(inner) for inner in ast.walk(node) if isinstance(inner, ast.Call)}
-
-
-def _statements(nodes: Iterable[ast.AST], without: Container[ast.AST]) -> Iterator[ast.stmt | ast.ExceptHandler]:
-    for node in nodes:
-        if node in without:
-            continue
-        if isinstance(node, ast.stmt | ast.ExceptHandler):
-            yield node
-        for field in ("body", "handlers", "orelse", "finalbody", "cases"):
-            yield from _statements(getattr(node, field, ()), without)
 
 
 def call_node(name: str, at: ast.AST, *arguments: int | str) -> ast.Call:

@@ -4,12 +4,12 @@ import json
 import os
 import re
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from autograder.kit.execute.facts import static_facts
+from autograder.kit.execute.facts import StaticFacts, static_facts
 from autograder.kit.execute.program import Program
 from autograder.kit.files import names
 from autograder.kit.files.assemble import Selection, assemble
@@ -38,8 +38,9 @@ class Folder:
         self.data = data
         self.path, self.plan, self.helper, self.index = path, plan, helper, AssignmentIndex(plan)
         self.documents: dict[str, tuple[tuple[int, int], Document]] = {}  # a notebook full of output is slow to read
+        self.program: Program | None = None  # as it was last compiled
 
-    def read(self) -> Saved:
+    def read(self, facts: Callable[[Program], StaticFacts] = static_facts) -> Saved:
         """Only subfolders that the code names are opened, as the work may lie among a whole computer's files."""
         entries = dict(self._entries(self.path))
         documents = self._documents(entries)
@@ -53,9 +54,15 @@ class Folder:
                 waiting.extend(inside)
         files = {path: self._other(path) for path, entry in entries.items() if entry.is_file()}
         work = assemble(documents, files, self.index)
-        program = Program(self.plan, work.files.values(), work.items)
+        program = self._compiled(work)
         writing = {item: self.plan.own_writing(item, program.files[name]) for item, name in work.items.items()}
-        return Saved(documents, files, work, program, Student(static_facts(program), writing, {}))
+        return Saved(documents, files, work, program, Student(facts(program), writing, {}))
+
+    def _compiled(self, work: Selection) -> Program:
+        last = self.program
+        if not (last and [*last.files.values()] == [*work.files.values()] and last.items == work.items):
+            last = self.program = Program(self.plan, work.files.values(), work.items)
+        return last.copy()
 
     def data_files(self) -> list[DataFile]:
         """The assignment's. One that is too large for the helper file to carry is taken from the folder."""

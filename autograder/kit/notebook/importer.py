@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from autograder.kit.execute.console import Screen, console_patches, patched
+from autograder.kit.execute.facts import facts_for_tests
 from autograder.kit.execute.limiter import LoopLimiter
 from autograder.kit.execute.loader import Loader, Surroundings
 from autograder.kit.execute.patches import Patches
@@ -65,7 +66,7 @@ class ItemImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def _loader(self) -> Loader:
         if self.testing:
             return self.testing
-        self.playing = self.playing or self._load(MemoryLimiter(self.folder.read().program))
+        self.playing = self.playing or self._load(MemoryLimiter(self.folder.read(facts_for_tests).program))
         return self.playing
 
     def _load(self, limiter: LoopLimiter) -> Loader:

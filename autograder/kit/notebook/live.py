@@ -6,8 +6,10 @@ not matter when or how the function was defined, and outside tests it runs at fu
 
 import ast
 import contextlib
+import functools
 import gc
 import linecache
+import os
 import re
 import sys
 import warnings
@@ -50,6 +52,10 @@ class LiveCode:
         self.changed_files: set[str] = set()  # since the kernel imported them
         self.ticked = dict(self._ticked())
 
+    @functools.cached_property
+    def scripts(self) -> set[str]:
+        return self.program.scripts()
+
     def restore(self) -> None:
         self.snapshot.restore()
         for function, code in self.originals.items():
@@ -61,7 +67,8 @@ class LiveCode:
             return False
         if "site-packages" in file or not file.endswith(".py") or file == self.helper.__file__:
             return False
-        return space is not self.shell.user_ns and Path(file).absolute().is_relative_to(self.home)
+        may_be_at_home = self.home.name.lower() in file.lower() or not os.path.isabs(file)  # as a Path is slow to make
+        return may_be_at_home and space is not self.shell.user_ns and Path(file).absolute().is_relative_to(self.home)
 
     def _ticked(self) -> Iterator[tuple[FunctionType, CodeType]]:
         for filename in {code.co_filename for code in self.originals.values()}:
@@ -143,7 +150,7 @@ class LiveLoader(Loader):
 
     def play(self, item: str, main_only: bool) -> None:
         main, file = self.held.get("main"), self.program.items.get(item)
-        if (main is None or _is_stub(main)) and file in self.program.scripts():
+        if (main is None or _is_stub(main)) and file in self.live.scripts:
             super().play(item, main_only)  # a kernel keeps nothing of a script that it has run, so the saved one plays
         else:
             finish(self.function("main", item)())

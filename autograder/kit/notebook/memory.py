@@ -1,10 +1,11 @@
 """Keeps a runaway loop from filling the memory of the student's own computer, where there is no sandbox."""
 
 import contextlib
+import gc
 import importlib
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from autograder.kit.execute.limiter import LoopLimiter
 from autograder.kit.execute.program import Program
@@ -33,6 +34,17 @@ class MemoryLimiter(LoopLimiter):
                 self.stop_if_spinning()
             if used + 6 * steady_rise > self.limit:
                 self.stop("memory")
+
+
+@contextlib.contextmanager
+def rare_collections() -> Iterator[None]:
+    """A test makes many objects that last only as long as it does. They would set off a sweep of the whole kernel."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _memory_meter() -> Callable[[], int]:

@@ -80,8 +80,8 @@ def imported_versions(statements: Iterable[ast.stmt], documents: Sequence[Docume
         if isinstance(statement, ast.ImportFrom) and statement.module in notebooks:
             saved = saved_statements(notebooks[statement.module])
             for alias in statement.names:
-                setters = needed(saved, [alias.name])
-                if alias.name in setters and not isinstance(setters[alias.name][-1], ast.FunctionDef):
-                    dumps = frozenset(_dump(each) for group in setters.values() for each in group)
+                last = next((each for each in reversed(saved) if alias.name in names_set(each)), None)
+                if last and not isinstance(last, ast.FunctionDef):
+                    dumps = frozenset(_dump(each) for group in needed(saved, [alias.name]).values() for each in group)
                     found[statement.module, alias.name] = hash(dumps)
     return found

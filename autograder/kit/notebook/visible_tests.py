@@ -15,6 +15,7 @@ from typing import Any
 from autograder.kit.analysis.exits import last_name
 from autograder.kit.analysis.magics import parse_cell
 from autograder.kit.execute.driver import Driver
+from autograder.kit.execute.facts import facts_for_tests
 from autograder.kit.execute.loader import Loader, Surroundings
 from autograder.kit.execute.program import is_ours
 from autograder.kit.execute.scores import compile_steps, last_value
@@ -24,7 +25,7 @@ from autograder.kit.notebook.folder import Folder, Saved
 from autograder.kit.notebook.history import History
 from autograder.kit.notebook.importer import ItemImporter
 from autograder.kit.notebook.live import LiveCode, LiveLoader
-from autograder.kit.notebook.memory import MemoryLimiter
+from autograder.kit.notebook.memory import MemoryLimiter, rare_collections
 from autograder.kit.notebook.output import LimitedDisplay, LimitedStream, quiet_stop
 from autograder.kit.notebook.recipes import imported_versions
 from autograder.kit.notebook.restart import out_of_date
@@ -134,7 +135,8 @@ class Kernel:
     def check(self, title: str) -> Iterator[None]:
         if (item := self.plan.item_for(title)) is None:
             raise ValueError(f"A practice check's title starts with one of {', '.join(self.plan.items)}, and a colon.")
-        with quiet_stop(f"You stopped this test: {title}"), self._testing(item.name, title), self._with_data():
+        stopped = f"You stopped this test: {title}"
+        with quiet_stop(stopped), rare_collections(), self._testing(item.name, title), self._with_data():
             yield
         print(f"Passed: {title}")
 
@@ -142,14 +144,14 @@ class Kernel:
         """As in the grader, each test gets fresh copies of the data files. So it cannot spoil the student's either."""
         if not (self.plan.files or self.folder.data):
             return contextlib.nullcontext()
-        saved = self.folder.read()
+        saved = self.folder.read(facts_for_tests)
         named, _ = named_files(saved.files, str, "\n".join(run.text for run in self.history.runs))
         own = [*saved.work.data.values(), *(DataFile(path, saved.files[path].read()) for path in named)]
         return scratch_folder(self.folder, own)
 
     def _testing(self, name: str, title: str) -> contextlib.AbstractContextManager[None]:
         testing = self._testing_script if name in self.plan.scripts else self._testing_functions
-        return testing(self.folder.read(), self.plan.items[name], title)
+        return testing(self.folder.read(facts_for_tests), self.plan.items[name], title)
 
     @contextlib.contextmanager
     def _testing_script(self, saved: Saved, item: ItemPlan, title: str) -> Iterator[None]:

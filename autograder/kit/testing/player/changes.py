@@ -72,8 +72,9 @@ class Changes:
         """A question that seems never to come may be left out, or may share its site with another."""
         if not self.is_sample:
             return
+        seen = [meaning for site, meaning in self.game.known.sites.items() if site not in self.game.guesses]
         for ask in self.asks.values():
-            if not ask.varies:
+            if not ask.varies and ask.name not in seen:  # one that an earlier sample met is held up by a bug
                 yield Dialogue(missing=frozenset([ask.name]))
         asked = {*zip(self.game.sites, map(prompt_of, self.game.screens), strict=False)}
         if len(asked) > len({*self.game.sites}):  # or it would only forget what is known

@@ -33,7 +33,7 @@ class Respelling:
             for wanted, stand_ins in guesses.stand_ins.items():
                 items = [item for item in self.items if item.functions[0] == wanted]
                 options = (names | {name: wanted} for name in stand_ins if name not in names)
-                half = sum(item.points for item in items) / Decimal(2)
+                half = sum(check.points for item in items for check in item.checks) / Decimal(2)
                 names = next((each for each in options if self._loss(each, keys, items, half) < half), names)
             return self._edits(names, keys) if names or keys else []
         return []

@@ -1,6 +1,5 @@
 """Builds JupyterLite with a course's releases and our extension."""
 
-import importlib.util
 import json
 import shutil
 import subprocess
@@ -8,9 +7,8 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from jupyter_core.paths import jupyter_path
-
 from autograder.errors import UsageError
+from autograder.handbook.lite.kernel import KERNEL, kernel_extension
 from autograder.handbook.lite.pages import cell_seconds
 from autograder.kit.notebook import output
 from autograder.model import Assignment
@@ -18,7 +16,7 @@ from autograder.release.make import release
 from autograder.temporary import temporary_folder
 
 HERE = Path(__file__).parent
-KERNEL = "@jupyterlite/pyodide-kernel-extension"
+STARTUP = "/drive/.highcard/startup.py"  # release.js puts it there
 PAGE = {
     "appName": "Notebooks",
     "exposeAppInBrowser": True,
@@ -30,10 +28,6 @@ PAGE = {
         "@jupyterlab/docmanager-extension:plugin": {"autosave": False},  # see saving.js
         "@jupyterlab/notebook-extension:tracker": {"kernelShutdown": True},  # each kernel is a whole Python in memory
     },
-    # release.js puts this file there.
-    "litePluginSettings": {
-        f"{KERNEL}:kernel": {"loadPyodideOptions": {"env": {"PYTHONSTARTUP": "/drive/.highcard/startup.py"}}}
-    },
 }
 
 
@@ -41,15 +35,15 @@ def add_notebooks(
     assignments: Sequence[Assignment], site: Path, pyodide: Path | None, say: Callable[[str], None]
 ) -> None:
     """Writes `site/lite/`. Python itself comes from the archive `pyodide`, or else from JupyterLite's usual source."""
-    kernel = next((Path(each) for each in jupyter_path("labextensions", KERNEL) if Path(each).is_dir()), None)
-    if not (kernel and importlib.util.find_spec("jupyterlite_core")):
-        raise UsageError('--browser needs JupyterLite. In highcard\'s folder, run: pip install ".[browser]"')
-    from autograder.handbook.lite.pyodide import missing_packages, unpack
+    kernel = kernel_extension()
+    from autograder.handbook.lite.pyodide import lock_kernel, missing_packages, unpack
 
     with temporary_folder() as scratch:
+        packages = []
         if pyodide:
             unpack(pyodide, scratch / "static")
-        lite = _build(scratch, kernel)
+            packages = lock_kernel(scratch / "static/pyodide")
+        lite = _build(scratch, kernel, packages)
         _add_releases(assignments, lite)
         shutil.rmtree(site / "lite", ignore_errors=True)
         shutil.copytree(lite, site / "lite")
@@ -62,7 +56,7 @@ def add_notebooks(
         say(f"{pyodide} lacks {', '.join(missing)}, which students' browsers will fetch from PyPI.")
 
 
-def _build(scratch: Path, kernel: Path) -> Path:
+def _build(scratch: Path, kernel: Path, packages: list[str]) -> Path:
     """Of the extensions that are installed, only the kernel goes in: the others, such as nbgrader's, need a server."""
     settings = {
         "apps": ["lab"],
@@ -72,7 +66,9 @@ def _build(scratch: Path, kernel: Path) -> Path:
         "federated_extensions": [str(kernel), str(HERE / "extension")],
     }
     _write(scratch / "jupyter_lite_config.json", {"LiteBuildConfig": settings})
-    _write(scratch / "jupyter-lite.json", {"jupyter-lite-schema-version": 0, "jupyter-config-data": PAGE})
+    python = {"loadPyodideOptions": {"env": {"PYTHONSTARTUP": STARTUP}, "packages": packages}}
+    page = PAGE | {"litePluginSettings": {f"{KERNEL}:kernel": python}}
+    _write(scratch / "jupyter-lite.json", {"jupyter-lite-schema-version": 0, "jupyter-config-data": page})
     command = [sys.executable, "-m", "jupyterlite_core", "build", "--output-dir=lite"]
     done = subprocess.run(command, cwd=scratch, capture_output=True, text=True, errors="replace")
     if done.returncode:

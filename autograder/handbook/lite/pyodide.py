@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -20,18 +21,15 @@ from jupyterlite_pyodide_kernel.constants import (  # type: ignore[import-untype
     PYODIDE_VERSION,
 )
 
+import autograder
 from autograder.errors import UsageError
+from autograder.handbook.lite.kernel import kernel_extension
 from autograder.temporary import temporary_folder
 
 KERNEL_NEEDS = ("micropip", "ipython", "jedi", "comm")
-COMM = {  # the one that Pyodide's own list lacks
-    "name": "comm",
-    "version": "0.2.3",
-    "depends": [],
-    "imports": ["comm"],
-    "install_dir": "site",
-    "package_type": "package",
-}
+COMM_VERSION = "0.2.3"  # the one that Pyodide's own list lacks
+KERNEL_OWN = ("piplite", "ipykernel", "pyodide_kernel")  # these come with JupyterLite
+KERNEL_WHEELS = "static/pypi"
 HOW = "make one with: python -m autograder.handbook.lite.pyodide pyodide.tar.bz2"
 
 
@@ -42,14 +40,14 @@ def make(archive: Path) -> None:
         shutil.unpack_archive(next(scratch.glob("*.tgz")), scratch, filter="data")
         folder = scratch / "package"
         lock = json.loads((folder / PYODIDE_LOCK).read_bytes())
-        lock["packages"] = _needed({"comm": {**COMM}} | lock["packages"])
+        lock["packages"] = _needed({"comm": _entry("comm", COMM_VERSION)} | lock["packages"])
         pins = [f"{name}=={package['version']}" for name, package in lock["packages"].items()]
         wheels = ["--no-deps", "--only-binary=:all:", "--platform=any", f"--python-version={PYODIDE_PYTHON_VERSION}"]
         _run(sys.executable, "-m", "pip", "download", *wheels, *pins, cwd=folder)
-        for wheel in folder.glob("*.whl"):  # Pyodide's own builds of these have other hashes
-            digest = hashlib.sha256(wheel.read_bytes()).hexdigest()
-            lock["packages"][_key(wheel.name.partition("-")[0])].update(file_name=wheel.name, sha256=digest)
-        (folder / PYODIDE_LOCK).write_text(json.dumps(lock), encoding="utf-8")
+        _write_lock(folder, lock, folder.glob("*.whl"))  # Pyodide's own builds of these have other hashes
+        places = (folder, Path(autograder.__file__).parent, kernel_extension() / KERNEL_WHEELS)
+        _run("node", str(Path(__file__).with_name("bytecode.mjs")), *map(str, places), cwd=scratch)
+        _write_lock(folder, lock, folder.glob("*.whl"))
         for page in folder.glob("*.html"):  # demonstrations, which load scripts from other hosts
             page.unlink()
         with tarfile.open(scratch / "whole", "w:bz2") as packed:
@@ -74,9 +72,38 @@ def unpack(archive: Path, into: Path) -> None:
         raise UsageError(f"{archive} lacks {', '.join(missing)}, without which no notebook runs; {HOW}")
 
 
+def lock_kernel(folder: Path) -> list[str]:
+    """Lists the kernel's own packages beside Pyodide's, and returns all that it starts with.
+
+    Pyodide can then fetch them together as it starts, where JupyterLite would look up and install one after another.
+    """
+    lock = json.loads((folder / PYODIDE_LOCK).read_bytes())
+    wheels = [next(kernel_extension().glob(f"{KERNEL_WHEELS}/{name}-*.whl")) for name in KERNEL_OWN]
+    for wheel in wheels:
+        name, version, *_ = wheel.name.split("-")
+        lock["packages"][_key(name)] = _entry(name, version)
+        shutil.copy(wheel, folder)
+    _write_lock(folder, lock, wheels)
+    missing = missing_packages(folder)
+    return [_key(name) for name in (*KERNEL_NEEDS, *KERNEL_OWN) if name not in missing]
+
+
 def missing_packages(folder: Path) -> list[str]:
     listed = json.loads((folder / PYODIDE_LOCK).read_bytes())["packages"]
     return [name for name in KERNEL_NEEDS if name not in listed or not (folder / listed[name]["file_name"]).exists()]
+
+
+def _entry(name: str, version: str) -> dict[str, Any]:
+    kind = {"install_dir": "site", "package_type": "package"}
+    return {"name": _key(name), "version": version, "depends": [], "imports": [name], **kind}
+
+
+def _write_lock(folder: Path, lock: dict[str, Any], wheels: Iterable[Path]) -> None:
+    """With the names and hashes of these wheels."""
+    for wheel in wheels:
+        digest = hashlib.sha256(wheel.read_bytes()).hexdigest()
+        lock["packages"][_key(wheel.name.partition("-")[0])].update(file_name=wheel.name, sha256=digest)
+    (folder / PYODIDE_LOCK).write_text(json.dumps(lock), encoding="utf-8")
 
 
 def _needed(packages: dict[str, Any]) -> dict[str, Any]:

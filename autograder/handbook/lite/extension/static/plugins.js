@@ -4,6 +4,7 @@ import { makeBar, tell } from "./bar.js";
 import { Files, download } from "./files.js";
 import { fetchRelease, installRelease } from "./release.js";
 import { Saver } from "./saving.js";
+import { readFromMemory } from "./storage.js";
 import { becomeOnlyTab, usesServiceWorker } from "./tab.js";
 
 const NO_SERVICE_WORKER =
@@ -11,7 +12,7 @@ const NO_SERVICE_WORKER =
 
 export async function makePlugins(library) {
   const names = ["@jupyterlab/coreutils", "@jupyterlab/docmanager", "@jupyterlab/notebook", "@jupyterlab/services"];
-  const [{ PageConfig }, { IDocumentWidgetOpener }, notebook, { KernelConnection }] = await Promise.all(
+  const [{ PageConfig }, { IDocumentWidgetOpener }, notebook, { IDefaultDrive, KernelConnection }] = await Promise.all(
     names.map(library),
   );
   const { Widget } = await library("@lumino/widgets");
@@ -35,8 +36,8 @@ export async function makePlugins(library) {
   const work = {
     id: "highcard:work",
     autoStart: true,
-    requires: [IDocumentWidgetOpener],
-    activate: async (app, opener) => {
+    requires: [IDocumentWidgetOpener, IDefaultDrive],
+    activate: async (app, opener, drive) => {
       const files = new Files(app.serviceManager.contents);
       const kernelOf = (widget) => widget.sessionContext?.session?.kernel;
       const busy = () => [...app.shell.widgets("main")].filter((widget) => kernelOf(widget)?.status === "busy");
@@ -72,6 +73,7 @@ export async function makePlugins(library) {
       await becomeOnlyTab(base, () => saver.saveAll());
       navigator.storage.persist?.();
       try {
+        await readFromMemory(await drive.storage);
         const release = await fetchRelease(base);
         assignments = release.assignments;
         await installRelease(release, base, files);

@@ -11,6 +11,10 @@ spares = []
 class SpareSandbox(Sandbox):
     has_libraries = False
 
+    def wait_until_ready(self):
+        if not hasattr(self, "protections"):  # a spare has reported already
+            super().wait_until_ready()
+
     def preload(self, modules):
         self.has_libraries |= any(name.partition(".")[0] not in sys.stdlib_module_names for name in modules)
         super().preload(modules)
@@ -23,10 +27,10 @@ class SpareSandbox(Sandbox):
             spares.append(self)
 
 
-def sandbox_for(hidden, scratch_in):
+def sandbox_for(hidden, scratch_in, wait=True):
     """A test that sets HIGHCARD_SANDBOX, or makes its own worker, gets a new one."""
     if "HIGHCARD_SANDBOX" in os.environ or not scratch_in:
-        return Sandbox(hidden, scratch_in)
+        return Sandbox(hidden, scratch_in, wait)
     return spares.pop() if spares else SpareSandbox()
 
 

@@ -41,9 +41,8 @@ def write_in_rubric(notebook: Json, cells: list[SourceCell], assignment: Assignm
 
 def _released(assignment: Assignment, name: str, cells: list[SourceCell]) -> bytes:
     settings, path = assignment.nbgrader, assignment.folder / f"{name}.ipynb"
-    header, footer = (
-        _read(assignment.course / end)["cells"] if end else [] for end in (settings.header, settings.footer)
-    )
+    header = _read(assignment.course / settings.header)["cells"] if settings.header else []
+    footer = _read(assignment.course / settings.footer)["cells"] if settings.footer else []
     notebook = _read(path)
     notebook["cells"] = [*header, *notebook["cells"], *footer]
     write_in_rubric(notebook, cells, assignment)

@@ -83,7 +83,7 @@ def _with_extra_keys(part: Json) -> Json:
 
 
 def _compiled(schema: Json) -> Validator:
-    return fastjsonschema.compile(schema, use_default=False)  # type: ignore[no-any-return]
+    return fastjsonschema.compile(schema, use_default=False)
 
 
 def _file_of(package: str, name: str) -> bytes:

@@ -28,7 +28,7 @@ SLOW_INIT = "import time\nend = time.process_time() + {}\nwhile time.process_tim
 def autograde(version: Version, work: Path, out: Path, *options: object, **settings: str) -> Cost:
     """The note lets a reader see that both versions did the same job."""
     confined = [] if "HIGHCARD_SANDBOX" in settings else ["--require-sandbox"]
-    cost = version.run("autograde", work, "--out", out, *confined, *options, **settings)
+    cost = version.run("autograde", work, "--out", out, *confined, *options, cwd=None, **settings)
     totals = [result["total"] for result in json.loads((out / "results.json").read_bytes())["results"]]
     if len(totals) != len([*work.iterdir()]):
         raise RuntimeError(f"{version.name} gave {len(totals)} results for {work}")

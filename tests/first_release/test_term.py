@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.built_in import LABS
 from tests.commands import autograde, run_unchecked
 from tests.environments import environment_without_the_project
 
@@ -87,7 +88,8 @@ def test_the_course_releases_the_same_files(term, new_release):
     def files(folder):
         return {path.relative_to(folder) for path in folder.glob("*/*")}
 
-    assert {path for path in files(new_release) if path.name != "README.md"} == files(term / "release")
+    added = {path for path in files(new_release) if path.name == "README.md" or path.parent.name in LABS}
+    assert files(new_release) - added == files(term / "release")
 
 
 @pytest.mark.parametrize("name", RIGHT_WORK)

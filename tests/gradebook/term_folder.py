@@ -22,9 +22,8 @@ def term_course(folder, slip_days=0):
     files = {"course.toml": f'name = "Night class"\ntimezone = "Europe/Berlin"\nslip_days = {slip_days}\n'}
     for name, factor in TIMES.items():
         answer = f"def {name}(n):\n    ### BEGIN SOLUTION\n    return {factor} * n\n    ### END SOLUTION"
-        rubric = (
-            f"due = 2026-{DUE[name]}T17:00:00\n[deductions]\nstyle = 0\nlate_per_day = 2\n[items.{name}]\npoints = 10\n"
-        )
+        deductions = "[deductions]\nzip = 2\nlate_per_day = 2\n"
+        rubric = f"due = 2026-{DUE[name]}T17:00:00\n{deductions}[items.{name}]\npoints = 10\n"
         files[f"solutions/{name}/{name}.py"] = code(name)
         files[f"assignments/{name}/{name}.ipynb"] = notebook(
             cell(answer, id="code", answer=True),

@@ -119,7 +119,7 @@ def test_export_fills_the_columns_that_are_named_or_paired(folder):
     for _ in range(2):
         report = export(sheet, folder.out, assignments=["twice", "thrice"], columns=["1", "hw 2"])
         assert [list(row.values())[3:] for row in table(report.sheet)[1:]] == [["10", "6"], ["6", ""]]
-        assert (report.sheet.name, report.kept, report.items[1].missing) == ("sheet-term-filled.csv", [], ["Bo (12)"])
+        assert (report.sheet.name, report.kept, report.parts[1].missing) == ("sheet-term-filled.csv", [], ["Bo (12)"])
     for columns, cause in ((["1"], "one --column for each"), (["1", "1"], "a column of its own")):
         with pytest.raises(UsageError, match=cause):
             export(sheet, folder.out, assignments=["twice", "thrice"], columns=columns)

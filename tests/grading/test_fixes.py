@@ -22,7 +22,7 @@ from autograder.reports.feedback import write_feedback
 from benchmarks.fair_marks import SETS
 from tests.built_in import HEADER, as_files, assignment, reference_files, solved_notebooks
 from tests.files import edited, write_files
-from tests.grader import failed, mark, told, worker
+from tests.grader import failed, hasty_worker, mark, told, worker
 
 
 def changed(name, **changes):
@@ -159,7 +159,8 @@ def test_deep_recursion_uses_up_the_search_in_a_few_tries(monkeypatch, below):
     tried, check = [], Trials.check
     monkeypatch.setattr(Trials, "check", lambda *given, **named: tried.append(given) or check(*given, **named))
     endless = f"import sys\n    sys.setrecursionlimit(10**7)\n    print(calchand(hand))\n    {below}"
-    assert lost(mark("poker", changed("poker", calchand=(below, endless)), only="calchand"))["calchand"] > 20
+    files = changed("poker", calchand=(below, endless))
+    assert lost(mark("poker", files, hasty_worker("poker"), only="calchand"))["calchand"] > 20
     assert 0 < len(tried) < 120
 
 

@@ -37,7 +37,7 @@ OLD = (
 def course_with(folder, **edits):
     """Poker and blackjack, with each `key = ...` line of their rubrics replaced."""
     make_course(folder)
-    for path in [*folder.glob("*/connect4"), *folder.glob("*/showdown")]:
+    for path in [*folder.glob("*/connect4"), *folder.glob("*/showdown"), *folder.glob("*/lab?")]:
         shutil.rmtree(path)
     for name in GAMES:
         text = (folder / f"assignments/{name}/rubric.toml").read_text(encoding="utf-8")
@@ -237,8 +237,12 @@ def test_a_heading_that_would_state_the_old_points_is_refused(tmp_path):
         load_assignment(tmp_path, "twice")
 
 
-def test_no_built_in_notebook_states_its_points_or_zip_itself():
-    for path in BUILT_IN.glob("assignments/*/*.ipynb"):
+def test_no_built_in_notebook_states_what_its_rubric_sets():
+    notebooks = [
+        path for rubric in BUILT_IN.glob("assignments/*/rubric.toml") for path in rubric.parent.glob("*.ipynb")
+    ]
+    assert notebooks
+    for path in notebooks:
         text = " ".join(cell.text for cell in read_source(path).cells)
         assert not re.findall(r"\d points\b|\w\w\.zip`", text), path
 

@@ -1,9 +1,8 @@
 """An invented nbgrader course that knows nothing of highcard, and students for it."""
 
 import json
-import random
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from textwrap import dedent
 from typing import Any
@@ -206,10 +205,3 @@ def solved(release: Path, *changes: tuple[str, str]) -> dict[str, str]:
     if unused:
         raise ValueError(f"no answer holds {unused}")
     return files
-
-
-def whole_class(release: Path, size: int) -> Iterator[tuple[str, dict[str, str]]]:
-    """Half are right, and half have one or two mistakes. No two have the same code."""
-    for number in range(size):
-        mistakes = random.Random(number).sample(MISTAKES, (0, 1, 0, 2)[number % 4])
-        yield f"student{number:04}", solved(release, *mistakes, ("total = ", f"author = {number}\ntotal = "))

@@ -1,12 +1,13 @@
 """Race the showdown's reference against treys, phevaluator and eval7: python benchmarks/showdown.py
 
 Needs the `bench` extra. Every contender gets hands in its own format, converted beforehand. They take turns within each
-round, and each one's best round in CPU time counts. A compare counts as two hands. Exits with 1 if a target is missed.
+round, and each one's median in CPU time counts. A compare counts as two hands. Exits with 1 if a target is missed.
 """
 
 import argparse
 import gc
 import platform
+import statistics
 import time
 from collections.abc import Callable
 
@@ -87,13 +88,13 @@ def reference(few: Cards, many: Cards, wild: int | None) -> dict[str, Contender]
 
 
 def race(contenders: dict[str, Contender], rounds: int) -> dict[str, float]:
-    """Return each contender's best time, in nanoseconds a hand."""
+    """Return each contender's median time, in nanoseconds a hand."""
     times: dict[str, list[float]] = {name: [] for name in contenders}
     gc.freeze()  # No contender should pay for a collector's walk through the others' hands.
     for _ in range(rounds + 1):
         for name, (run, hands) in contenders.items():
             times[name].append(cpu_time(run) / hands)
-    return {name: min(taken[1:]) for name, taken in times.items()}  # The first round compiles.
+    return {name: statistics.median(taken[1:]) for name, taken in times.items()}  # The first round compiles.
 
 
 def cpu_time(run: Callable[[], object]) -> float:
@@ -120,7 +121,7 @@ def main() -> int:
         contenders |= reference(few, many, wild)
     times = race(contenders, rounds)
 
-    print(f"Python {platform.python_version()} on {platform.machine()}, one core, best of {rounds} rounds\n")
+    print(f"Python {platform.python_version()} on {platform.machine()}, one core, median of {rounds} rounds\n")
     for name, taken in times.items():
         print(f"{name:26}{taken:10.1f} ns a hand{1000 / taken:10.2f} million hands a second")
     print()

@@ -1,6 +1,6 @@
-"""How well copies are told from independent work, and what the search adds to the time of a large class.
+"""How well copies are told from independent work, and how long the search takes in a large class.
 
-python -m benchmarks.similarity [--students 3000] [--sample 20]
+python -m benchmarks.similarity [--students 3000]
 """
 
 import argparse
@@ -27,8 +27,6 @@ from autograder.similarity.programs import Program, program_of
 from autograder.similarity.reference import solutions_of
 from autograder.similarity.runs import given_runs, runs_in
 from benchmarks.copies import Files, disguised, independent_programs, invented_programs
-from benchmarks.grading import autograde, write_zips
-from benchmarks.made_up_class import whole_class
 
 GAMES = ("poker", "blackjack", "connect4")
 
@@ -96,7 +94,7 @@ def tell_apart(game: str) -> None:
     print(f"  at most {max(scores_with_reference(game)):.2f} with the reference solution")
 
 
-def time_class(size: int, sample: int, root: Path) -> None:
+def time_class(size: int, root: Path) -> None:
     poker, rng = load_assignment(BUILT_IN, "poker"), random.Random(0)
     invented = itertools.islice(invented_programs("poker", rng), size - size // 50)
     students = {f"student{number:04}": files for number, files in enumerate(invented)}
@@ -109,22 +107,17 @@ def time_class(size: int, sample: int, root: Path) -> None:
     print(f"{size} invented programs: {found} of {size // 50} copies listed, and {len(pairs) - found} other pairs")
     print(f"  the search and its pages: {cpu:.1f} s of CPU, {1000 * cpu / size:.1f} ms a student; {peak:.0f} MB")
 
-    one, many = (autograde(write_zips(root / f"class{n}", whole_class(n)), "--jobs", 1).cpu for n in (1, sample))
-    each = (many - one) / (sample - 1)  # so that starting up is not counted
-    print(f"  grading {sample}: {each:.3f} s of CPU a student, to which the search adds {cpu / size / each:.1%}")
-
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=3000)
-    parser.add_argument("--sample", type=int, default=20, help="how many are graded; at least 2")
     options = parser.parse_args()
     for game in GAMES:
         tell_apart(game)
     print("Independent work, between students:", independent_scores(scores_between_authors))
     print("Independent work, with the reference solution:", independent_scores(scores_with_reference))
     with tempfile.TemporaryDirectory() as scratch:
-        time_class(options.students, options.sample, Path(scratch))
+        time_class(options.students, Path(scratch))
 
 
 if __name__ == "__main__":

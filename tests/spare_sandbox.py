@@ -21,6 +21,8 @@ class SpareSandbox(Sandbox):
 
     def close(self):
         """It is kept only if no later run could tell it from a new one."""
+        if self in spares or not self.scratch.exists():  # it has been closed before
+            return
         if self.has_libraries or not self.is_clean or sys.exception():
             super().close()
         else:

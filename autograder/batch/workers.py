@@ -102,7 +102,7 @@ class Workers:
     def __init__(self, assignments: Sequence[Assignment], hidden: Sequence[Path], count: int, first: Sandbox) -> None:
         first.wait_until_ready()
         self.count, self.settings = count, (assignments, hidden, first.scratch.parent)
-        self.first, self.worker = first, WorkerState(*self.settings, first)
+        self.worker = WorkerState(*self.settings, first)
         self.protections: Protections = self.worker.sandbox.protections
         self.environment = environment()
         self.pool: ProcessPoolExecutor | None = None
@@ -130,8 +130,7 @@ class Workers:
             for process in processes:
                 process.kill()  # its sandbox sees the line close, and ends its own children
                 process.join()
-        if self.worker.sandbox is not self.first:  # whoever started that one closes it
-            self.worker.sandbox.close()
+        self.worker.sandbox.close()
 
 
 @contextlib.contextmanager

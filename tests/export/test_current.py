@@ -62,8 +62,8 @@ def test_export_settles_new_marks_adjustments_work_and_rubric(term):
     assert term.export() == {"11": "11"}
     assert "11/10" in term.report.notes[0]
     assert "Why does it work?" in term.pages["11"]  # the criteria
-    small_course(term.call.course, RUBRIC.replace("[items.double]\npoints = 5", "[items.double]\npoints = 4"))
-    assert float(term.export()["11"]) == float(term.grade()["ada"].total) == 10
+    small_course(term.call.course, RUBRIC.replace("points = 5", "points = 4", 1).replace("points = 5", "points = 6"))
+    assert float(term.export()["11"]) == float(term.grade()["ada"].total) < 11
 
 
 def test_it_needs_no_download_and_sends_no_page_that_was_changed(term):

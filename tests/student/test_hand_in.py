@@ -152,4 +152,4 @@ def test_one_header_counts_for_all_and_its_lack_costs_once(folder, hand_in):
 
 def test_the_readme_gives_the_order(release):
     text = (release / "README.md").read_text()
-    assert "start with `initdeck.ipynb`" in text and "6. `poker.ipynb`" in text
+    assert "Begin with `initdeck.ipynb`" in text and "6. `poker.ipynb`" in text

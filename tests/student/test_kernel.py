@@ -186,9 +186,10 @@ def test_endless_display_is_stopped_but_an_animation_is_not(cell):
 
 
 def test_the_stop_button_shows_no_traceback(cell, folder):
-    save(folder, "printcard", STUCK)
+    stuck = "def printcard(card):\n    n = 1\n    while n % 1_000_000_007:\n        n += 1\n"  # not stopped at once
+    save(folder, "printcard", stuck)
     cell(first_cell("poker"))
-    cell(STUCK)
+    cell(stuck)
     test = 'with check("printcard: mine"):\n    print("Begun", flush=True)\n    robot.expect_line("2S")'
     assert cell(test, stop_at="Begun") == "Begun\nYou stopped this test: printcard: mine\n"
     shown = cell("hand_in()", stop_at="printcard           trying 1 of 4")

@@ -182,7 +182,9 @@ class Mending:
     def _searched(self) -> Iterator[Stage]:
         """Other checks stay in this process, so edits are found one at a time."""
         stage = self.first
-        while len(stage.edits) < MOST_EDITS and losses(self.item, stage.results):
+        # To grade a game again takes as long as a whole student, so feedback alone gets one edit there.
+        is_dear = self.item.kind == "game" and _lost(self.item, stage.results) <= fix_cap(self.item)
+        while len(stage.edits) < (1 if is_dear else MOST_EDITS) and losses(self.item, stage.results):
             run, order = stage.run, stage.run.progress.cell_orders[self.item.name]
             with contextlib.closing(run.child):
                 run.child.close()

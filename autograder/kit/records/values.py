@@ -125,6 +125,8 @@ def same(got: Any, expected: Any) -> bool:
         return not isinstance(got, Opaque) and bool(got) == expected
     if isinstance(expected, list | tuple):
         return isinstance(got, list | tuple) and len(got) == len(expected) and all(map(same, got, expected))
+    if isinstance(expected, dict) and isinstance(got, dict) and got != expected:
+        return got.keys() == expected.keys() and all(same(got[key], expected[key]) for key in expected)
     if isinstance(expected, float) and isinstance(got, int | float):
         return abs(got) < 1e300 and abs(got - expected) <= 1e-9 * max(1, abs(expected))
     return bool(got == expected)

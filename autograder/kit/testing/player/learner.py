@@ -65,7 +65,7 @@ class Learner:
         fits: dict[object, bool] = {}
         followed, seen = False, 0
         for rounds, facts, once in samples:
-            scenario = self.runner.scenario(rounds, once)
+            scenario = self.runner.scenario(rounds, once)._replace(is_sample=True)
             first = self.runner.run(scenario, known)
             endless = any(game.finished and game.waiting for game in games)  # one vain search for its end is enough
             deals = functools.partial(self._possible_deals, known, games, fits) if other_deals else tuple

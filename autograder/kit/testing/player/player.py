@@ -12,6 +12,7 @@ from autograder.kit.testing.runs import Run
 from autograder.kit.testing.script import MOST_FED_AHEAD, BadAnswer, Script, good_ones, seeded
 
 MOST_ASIDES = 24  # answers in a row that are no step of the test's
+MOST_ALIKE = 7  # of those in a sample, with the very same screen: it is too short to need them, so they are refusals
 
 
 class Player(Script):
@@ -23,11 +24,12 @@ class Player(Script):
         game: Play,
         exact: str = "",
         watch: tuple[str, ...] = (),
+        is_sample: bool = False,
     ) -> None:
         """Answers to the question `exact` are typed as they are, whatever words the program is known to want."""
         self.asks, self.deal, self.cards, self.game, self.exact = asks, deal, cards, game, exact
         self.last: Step | None = None
-        self.asides = 0
+        self.asides, self.is_sample = 0, is_sample
         stack = dict.fromkeys(deal.functions, self._stack) if isinstance(deal, Stacked) else None
         feed = {deal.function: self._feed(deal)} if isinstance(deal, Fed) else None
         super().__init__(Request("play", watch=watch, past_prints=True), iter(self._answer, None), stack, feed)
@@ -117,9 +119,12 @@ class Player(Script):
     def _aside(self, kind: str, question: str, answer: str | None) -> str | None:
         self.game.departures.append(Departure(kind, question, len(self.game.answers)))
         self.asides += 1
-        if answer is None or self.asides > MOST_ASIDES:
+        if answer is None or self.asides > MOST_ASIDES or self._is_going_nowhere():
             return None
         return BadAnswer(self._spelt(question, answer) if question else answer)  # it leaves `random`'s seed alone
+
+    def _is_going_nowhere(self) -> bool:
+        return self.is_sample and self.asides > MOST_ALIKE and len({*self.game.screens[-MOST_ALIKE:]}) == 1
 
     def _closes(self, index: int) -> bool:
         """Is this its round's last question, asked when the round's play is over?"""

@@ -21,6 +21,7 @@ class Scenario(NamedTuple):
     exact: str = ""
     deal: Fed | Stacked | None = None
     watch: tuple[str, ...] = ()  # functions whose calls are noted
+    is_sample: bool = False
 
     def with_bad(self, index: int, answers: Iterable[str]) -> "Scenario":
         """With these typed before that step's good answer."""
@@ -60,7 +61,7 @@ class Runner:
     def _player(self, scenario: Scenario, known: Dialogue) -> Player:
         deal = scenario.deal or (self.deals[known.deal or 0] if self.deals else None)
         game = Play(scenario.steps, self.asks, known)
-        player = Player(self.asks, deal, scenario.cards, game, scenario.exact, scenario.watch)
+        player = Player(self.asks, deal, scenario.cards, game, scenario.exact, scenario.watch, scenario.is_sample)
         if active_session().send_ahead:
             player.send_ahead()
         return player

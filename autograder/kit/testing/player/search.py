@@ -70,6 +70,11 @@ class Trial:
         return self.all_true and self.trouble is None
 
     @property
+    def is_a_lead(self) -> bool:
+        """All that is left is to get it to its end."""
+        return self.safe_gain and bool(self.truths) and self.all_true
+
+    @property
     def just_crashed(self) -> bool:
         """Did it follow its steps until the program crashed?"""
         return bool(self.game.problem) and not self.game.waiting and self.trouble == len(self.game.answers)
@@ -144,11 +149,11 @@ class Search:
             if not _beats(new, trials, only_facts=trial.trouble is None) and not _any_safe_gain(waiting + new):
                 dead_ends_left = 0 if trial.trouble is None or trial.just_crashed else dead_ends_left - 1
             trials += new
-            waiting += new
+            waiting += [*new, trial] if new and new[-1].is_a_lead else new
         return min(trials, key=lambda each: each.result_cost(trials[0]))
 
     def _try_changes(self, trial: Trial, earlier: list[Trial]) -> list[Trial]:
-        """Plays a game for each change to this trial, until one is perfect."""
+        """Plays a game for each change to this trial, until one is perfect or a lead to follow first."""
         if not trial.can_improve:
             return []
         tried = [each.changes for each in earlier]
@@ -163,7 +168,7 @@ class Search:
             result = self._judge(self.play(changes), changes)
             result.safe_gain = result.gains_safely_on(trial)
             new.append(result)
-            if result.perfect:
+            if result.perfect or result.is_a_lead:
                 break
         return new
 

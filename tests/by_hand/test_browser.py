@@ -162,7 +162,7 @@ def test_a_class_is_marked_both_ways_and_nothing_is_lost(term, page):
     }
     page.goto((term.out / stored[HOSTILE]["feedback"]).as_uri())
     assert page.inner_text(".comment") == COMMENT and page.evaluate("window.ran") is None
-    assert page.locator(".criteria .number").all_inner_texts() == ["2 / 2", "0 / 2", "1 / 1"]
+    assert page.locator(".criteria").last.locator(".number").all_inner_texts() == ["2 / 2", "0 / 2", "1 / 1"]
 
 
 def test_keys_mean_what_they_show(term, page):

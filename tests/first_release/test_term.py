@@ -108,7 +108,8 @@ def test_right_work_passes_every_visible_test_with_the_new_helper(term, new_rele
 
 @pytest.mark.journey
 def test_the_course_verifies(term):
-    assert highcard("verify", "--quick", "--course", term / "course").count("the reference scores full marks") == 4
+    said = highcard("verify", "--quick", "--course", term / "course")
+    assert said.count("the reference scores full marks") == 4 + len(LABS)
 
 
 def test_the_hand_ins_keep_their_marks(term, regraded):

@@ -136,11 +136,11 @@ def test_reading_and_searching_ask_no_other_host(page, address):
 @pytest.mark.journey
 def test_search_finds_what_a_new_student_types(page, address):
     wanted = {"validation": "input", "input()": "input", "infinite": "loops", "never ends": "loops"}
-    wanted |= {"submit": "handing-in", "NameError": "errors", "while": "loops"}
+    wanted |= {"submit": "handing-in", "NameError": "errors", "while": "lab2"}
     for words, name in wanted.items():
         page.goto(address + "index.html")
         page.get_by_role("textbox", name="Search").press_sequentially(words)
-        page.wait_for_selector(f".md-search-result__item:first-child > a[href*='students/{name}.html']", timeout=20_000)
+        page.wait_for_selector(f".md-search-result__item:first-child > a[href*='/{name}.html']", timeout=20_000)
 
 
 @pytest.mark.journey

@@ -192,7 +192,7 @@ class Output:
 def _is_the_helpers(frame: FrameType) -> bool:
     """A test has limits of its own, and so has the reading of the other notebooks."""
     module = str(frame.f_globals.get("__name__"))
-    reading = module.startswith("_highcard_") and frame.f_code.co_qualname in ("Folder.read", "PartImporter._load")
+    reading = module.startswith("_highcard_") and frame.f_code.co_qualname in ("Folder.read", "ItemImporter._load")
     return reading or module.endswith(".execute.driver")
 
 

@@ -8,6 +8,9 @@ import sys
 import pytest
 
 from autograder.course.load import BUILT_IN
+from autograder.course.policy_text import fix_cap
+from autograder.grading.fixes import mending
+from autograder.grading.fixes.search import losses
 from tests.spare_sandbox import close_spares, sandbox_for
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -37,6 +40,19 @@ def quick_runs():
         patch.setattr("autograder.batch.workers.Sandbox", sandbox_for)
         yield
     close_spares()
+
+
+@pytest.fixture
+def marks_only(monkeypatch):
+    """For a test of marks: it skips the searches that could only add a fix to the feedback."""
+    find = mending.Mending.find
+
+    def if_points_hang_on_it(self):
+        lost = sum(losses(self.item, self.first.results).values())
+        has_open = any(self.first.results[test].state == "open" for test in self.tests)
+        return find(self) if self.item.one_slip and (has_open or lost > fix_cap(self.item)) else []
+
+    monkeypatch.setattr(mending.Mending, "find", if_points_hang_on_it)
 
 
 @pytest.fixture(scope="module")  # not "session": Playwright keeps an event loop running, which stops `asyncio.run`

@@ -67,6 +67,7 @@ def test_a_worker_needs_none_of_the_files_that_a_config_reads(cluster, tmp_path)
     assert results_in(tmp_path / "grades")["ada"]["total"] == 1
 
 
+@pytest.mark.journey
 def test_a_worker_with_another_version_is_refused(cluster, tmp_path):
     shutil.copytree(BUILT_IN / "autograder", tmp_path / "kit/autograder")
     (tmp_path / "kit/autograder/errors.py").write_text("class UsageError(Exception):\n    pass\n")

@@ -5,6 +5,7 @@ import pytest
 from tests.blackjack.programs import CLASSES, FLAT, lost, marked
 from tests.grader import hasty_worker, loss, told
 
+pytestmark = pytest.mark.usefixtures("marks_only")
 RESULT = 'print(f"Player {i + 1}: {how}. Total ${money[i]:.2f}")'
 DEAL = "        for hand in hands:\n            take(hand)\n            take(hand)\n"
 DEALER = "        up, down = dealer_card(draw_card()), dealer_card(draw_card())\n"

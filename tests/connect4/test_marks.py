@@ -8,6 +8,7 @@ from tests.connect4.programs import NUMPY_SCRIPT, OWN_LOGIC, PLAIN, RECURSIVE
 from tests.files import edited
 from tests.grader import failed, hasty_worker, loss, mark, told
 
+pytestmark = pytest.mark.usefixtures("marks_only")
 SHOW = "    for row in board:\n        print(row)"
 WINS = 'print(f"Player {player} wins")'
 ASK_Y = '    while input("Ready? ") != "Y":\n        print("Type Y")\n'

@@ -112,6 +112,7 @@ def test_the_course_verifies(term):
     assert said.count("the reference scores full marks") == 4 + len(LABS)
 
 
+@pytest.mark.journey
 def test_the_hand_ins_keep_their_marks(term, regraded):
     assert marks(regraded) == under_todays_rulings(term / "grades")
     before, after = ((out / "grades.csv").read_bytes().splitlines() for out in (term / "grades", regraded))
@@ -129,7 +130,7 @@ def test_right_work_keeps_its_points_under_the_built_in_course(term, tmp_path):
     assert totals == {"poker": (100, 0), "blackjack": (88, 12), "connect4": (88, 12)}
 
 
-@pytest.mark.parametrize("has_downloads", [False, True])
+@pytest.mark.parametrize("has_downloads", [False, pytest.param(True, marks=pytest.mark.journey)])
 def test_export_fills_the_sheet_as_before_but_for_a_cell_that_a_person_wrote(term, request, tmp_path, has_downloads):
     if has_downloads:
         grades = request.getfixturevalue("regraded")

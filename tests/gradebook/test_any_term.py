@@ -288,6 +288,7 @@ class Instructor:
         assert_as_from_scratch(Path("grades"))
 
 
+@pytest.mark.journey
 @pytest.mark.parametrize("seed", range(int(os.environ.get("TERM_SEEDS", 2))))
 @pytest.mark.parametrize("lms", ["Blackboard", "Canvas", "Moodle"])
 def test_the_model_predicts_every_total_and_every_exported_cell(tmp_path, monkeypatch, lms, seed):

@@ -4,6 +4,8 @@ import random
 import shutil
 import zipfile
 
+import pytest
+
 from benchmarks.copies import disguised, independent_programs
 from tests.commands import run
 from tests.files import table, write_files
@@ -27,6 +29,7 @@ TOTALS = {
 }
 
 
+@pytest.mark.journey
 def test_the_handbooks_term_goes_as_it_says(tmp_path):
     *_, (_, course) = follow_term(tmp_path)
     marks = [row["Poker (101)"] for row in table(course / "grades/gradebook-filled.csv")[1:]]

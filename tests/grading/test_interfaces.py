@@ -11,6 +11,7 @@ from tests.files import edited
 from tests.grader import failed, mark, worker_for
 from tests.poker.programs import program
 
+pytestmark = pytest.mark.usefixtures("marks_only")
 ALL_CARDS = " or not all(is_card(c) for c in deck)"
 TUPLES = program(
     initdeck=(

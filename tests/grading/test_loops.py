@@ -11,6 +11,7 @@ from tests.grader import failed, hasty_worker, mark, told, worker, worker_for
 from tests.poker.notebooks import answer_in, code_cell
 from tests.poker.programs import ITEMS, program
 
+pytestmark = pytest.mark.usefixtures("marks_only")
 NO_WAY_OUT = [
     "while True:\n    pass",
     "while 1:\n    print('hi')",

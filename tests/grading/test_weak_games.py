@@ -13,6 +13,7 @@ from tests.files import edited
 from tests.grader import mark, told, worker_for
 from tests.poker.programs import GAME, program
 
+pytestmark = pytest.mark.usefixtures("marks_only")
 RESULT = 'print(f"Player {i + 1}: {how}. Total ${money[i]:.2f}")'
 HANDS = "        hands = [[] for i in range(count)]\n"
 START = '    again = "y"\n'

@@ -30,6 +30,7 @@ from tests.grader import failed, mark, mark_path, told
 from tests.habits.test_newer_python import PRINTS, printcard
 from tests.poker.programs import ITEMS, program
 
+pytestmark = pytest.mark.usefixtures("marks_only")
 LIBRARY = "yachalk"  # which no test environment has
 TOP = "def printcard"
 

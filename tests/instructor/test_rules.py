@@ -63,7 +63,7 @@ def random_rules(seed):
     }
 
 
-@pytest.fixture(scope="module", params=[2, 4, pytest.param(7, marks=pytest.mark.journey)])
+@pytest.fixture(scope="module", params=[4, *(pytest.param(seed, marks=pytest.mark.journey) for seed in (2, 7))])
 def course(request, tmp_path_factory):
     return course_with(tmp_path_factory.mktemp("rules") / "course", zip="Lab3.zip", **random_rules(request.param))
 

@@ -8,6 +8,7 @@ from tests.built_in import assignment
 from tests.grader import failed, loss, mark
 from tests.poker.programs import MIX, program
 
+pytestmark = pytest.mark.usefixtures("marks_only")
 STRAIGHT = "s == list(range(s[0], s[0] + 5))"
 NUMBER = "text.isdigit() and 1 <= int(text) <= most"
 BET = 'ask_number("Bet? ", cash)'

@@ -5,6 +5,7 @@ import pytest
 from autograder.course.load import BUILT_IN
 from tests.grader import failed, mark_path
 
+pytestmark = pytest.mark.usefixtures("marks_only")
 LOW_ACES = {"classes-ends", "wilds-ends", "best-five-awkward"}
 
 

@@ -10,6 +10,7 @@ from tests.files import edited
 from tests.grader import failed, told
 from tests.showdown_assignment.samples import marked, program
 
+pytestmark = pytest.mark.usefixtures("marks_only")
 EVERY = {check.id for check in assignment("showdown").checks}
 
 

@@ -86,7 +86,7 @@ def passes_after_restart(editor, first):
     return False
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.journey)])
 def test_each_verdict_is_that_of_a_restart_or_says_what_to_run(new_kernel, folder, seed):
     chance, seen = random.Random(seed), set()
     first, second = (Editor(name, new_kernel(), folder) for name in VERSIONS)

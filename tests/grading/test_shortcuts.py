@@ -8,6 +8,7 @@ from autograder.grading import grader, reference_calls, submission_run
 from autograder.kit.testing.session import Session
 from autograder.sandbox.box import ReusedChild, Sandbox
 from autograder.sandbox.connections import ForkedConnection
+from benchmarks.fair_marks import SETS, cases_in
 from tests.built_in import as_files, assignment, solved_notebooks
 from tests.files import edited, write_files
 from tests.grader import failed, mark, told
@@ -159,6 +160,14 @@ def test_a_right_program_needs_few_messages(monkeypatch):
     monkeypatch.setattr(ForkedConnection, "exchange", lambda line, payload: sent.append(1) or exchange(line, payload))
     assert mark("poker", program()).total == 100
     assert 58 < len(sent) < 350
+
+
+def test_the_player_soon_finds_other_words_for_an_answer(monkeypatch):
+    case = next(case for case in cases_in(SETS / "1/poker") if case.name == "yes-no-and-zero-decks")
+    sent, exchange = [], ForkedConnection.exchange
+    monkeypatch.setattr(ForkedConnection, "exchange", lambda line, payload: sent.append(1) or exchange(line, payload))
+    assert failed(mark("poker", case.files, only="poker")) == {"poker-again"}
+    assert len(sent) < 2000  # to try every other change first takes thousands
 
 
 def test_a_game_that_ends_python_is_shown_up_to_the_answer_that_did_it():

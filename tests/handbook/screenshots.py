@@ -19,9 +19,7 @@ VIEWS = {
     "feedback": ("grades/feedback/bo-poker.html", "header", "section:has(article.check)"),
     "waived": ("grades/feedback/chen-poker.html", "#deductions", "#deductions + section"),
 }
-# The README shows two parts of the feedback page side by side, so they are taken in a narrow window.
-README_VIEWS = {"readme-points": ("header", ".card"), "readme-check": ("section:has(article.check)",) * 2}
-README_WIDTH = 620
+README_WIDTH = 620  # it shows the top of the feedback page in a narrow window
 
 
 def take_pictures(scratch: Path, page: Page) -> None:
@@ -30,8 +28,8 @@ def take_pictures(scratch: Path, page: Page) -> None:
             address, top, bottom = VIEWS[picture]
             page.goto((folder / address).as_uri())
             _shoot(page, top, bottom, IMAGES / f"{picture}.png")
-            for part, (top, bottom) in README_VIEWS.items() if picture == "feedback" else ():
-                _shoot(page, top, bottom, IMAGES / f"{part}.png", README_WIDTH)
+            if picture == "feedback":
+                _shoot(page, "header", ".card", IMAGES / "readme.png", README_WIDTH)
     _shoot_marking(scratch, page)
 
 

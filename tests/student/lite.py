@@ -87,7 +87,17 @@ class Student:
 
     def start(self, holding):
         cell = self.cell(holding)
-        self.page.evaluate("void (window.ran = jupyterapp.commands.execute('notebook:run-cell'))")
+        # Chosen again, since a cell that has just had its typing may take the focus back a moment later.
+        self.page.evaluate(
+            """(text) => {
+                const notebook = jupyterapp.shell.currentWidget.content;
+                notebook.activeCellIndex = notebook.widgets.findLastIndex(
+                    (cell) => cell.model.sharedModel.source.includes(text)
+                );
+                window.ran = jupyterapp.commands.execute("notebook:run-cell");
+            }""",
+            holding,
+        )
         return cell
 
     def finish(self, cell):

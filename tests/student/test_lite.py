@@ -153,7 +153,8 @@ def test_the_browser_gives_the_graders_verdicts(visit, tmp_path):
     ada.run("Run this cell first")
     ada.run(ada.add("%time_limit 1"))
     assert "ranked 0" in ada.run(ada.add("print('ranked', calchand(robot.hand('2C 5D 7H 9S KC')))"))
-    ada.remove_added(2)
+    ada.run(ada.add("%time_limit 20"))
+    ada.remove_added(3)
     sizes = "import sys; sys.path.append('../showdown'); from highcard_showdown import bytes_kept\n"
     handed_in = ada.download(lambda: ada.run("hand_in()"), tmp_path)
     (result,) = autograde(handed_in, tmp_path / "grades", "--jobs", "1").values()

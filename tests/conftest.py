@@ -8,9 +8,7 @@ import sys
 import pytest
 
 from autograder.course.load import BUILT_IN
-from autograder.course.policy_text import fix_cap
 from autograder.grading.fixes import mending
-from autograder.grading.fixes.search import losses
 from tests.spare_sandbox import close_spares, sandbox_for
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -48,9 +46,9 @@ def marks_only(monkeypatch):
     find = mending.Mending.find
 
     def if_points_hang_on_it(self):
-        lost = sum(losses(self.item, self.first.results).values())
+        is_capped = not mending._is_within_cap(self.item, self.first.results)
         has_open = any(self.first.results[test].state == "open" for test in self.tests)
-        return find(self) if self.item.one_slip and (has_open or lost > fix_cap(self.item)) else []
+        return find(self) if self.item.one_slip and (has_open or is_capped) else []
 
     monkeypatch.setattr(mending.Mending, "find", if_points_hang_on_it)
 

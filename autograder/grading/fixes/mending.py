@@ -80,7 +80,7 @@ def _by_item(start: Start, first: Stage) -> tuple[dict[str, CheckResult], list[F
     submission, run, results = first.submission, first.run, first.results
     items = [item for item in run.assignment.items if _lost(item, results) and run.code.get(item.name)]
     items = [item for item in items if item.kind != "text"]
-    for_feedback = [item for item in items if _lost(item, results) <= fix_cap(item)]
+    for_feedback = [item for item in items if _is_within_cap(item, results)]
     marked, fixes = dict(results), []
     for item in items:
         mending = Mending(start, item, first, 1 / len(for_feedback) if item in for_feedback else 1)
@@ -120,11 +120,11 @@ class Mending:
         item, results = self.item, self.first.results
         if item.kind == "notebook":
             return False
-        if (lost := _lost(item, results)) > fix_cap(item):
+        if not _is_within_cap(item, results):
             return True
         # A try at a game costs so much that a short search gets nowhere, unless a check has stopped at some line.
         has_a_lead = item.kind != "game" or any(results[test].place for test in losses(item, results))
-        return has_a_lead and lost >= LEAST_LOSS * item.points
+        return has_a_lead and _lost(item, results) >= LEAST_LOSS * item.points
 
     def _up_to_the_best(self, stages: list[Stage]) -> list[Stage]:
         best = max(filter(self._counts, stages), key=lambda stage: len(self.mended_by(stage)), default=self.first)
@@ -183,7 +183,7 @@ class Mending:
         """Other checks stay in this process, so edits are found one at a time."""
         stage = self.first
         # To grade a game again takes as long as a whole student, so feedback alone gets one edit there.
-        is_dear = self.item.kind == "game" and _lost(self.item, stage.results) <= fix_cap(self.item)
+        is_dear = self.item.kind == "game" and _is_within_cap(self.item, stage.results)
         while len(stage.edits) < (1 if is_dear else MOST_EDITS) and losses(self.item, stage.results):
             run, order = stage.run, stage.run.progress.cell_orders[self.item.name]
             with contextlib.closing(run.child):
@@ -217,3 +217,8 @@ class Mending:
 
 def _lost(item: Item, results: Results) -> Decimal:
     return sum(losses(item, results).values(), Decimal(0))
+
+
+def _is_within_cap(item: Item, results: Results) -> bool:
+    """Then a fix gives no points back, and is for feedback alone."""
+    return _lost(item, results) <= fix_cap(item)

@@ -136,11 +136,12 @@ def test_reading_and_searching_ask_no_other_host(page, address):
 @pytest.mark.journey
 def test_search_finds_what_a_new_student_types(page, address):
     wanted = {"validation": "input", "input()": "input", "infinite": "loops", "never ends": "loops"}
-    wanted |= {"submit": "handing-in", "NameError": "errors", "while": "lab2"}
-    for words, name in wanted.items():
+    wanted |= {"submit": "handing-in", "NameError": "errors"}
+    paths = {words: f"students/{name}" for words, name in wanted.items()} | {"while": "assignments/lab2/lab2"}
+    for words, path in paths.items():
         page.goto(address + "index.html")
         page.get_by_role("textbox", name="Search").press_sequentially(words)
-        page.wait_for_selector(f".md-search-result__item:first-child > a[href*='/{name}.html']", timeout=20_000)
+        page.wait_for_selector(f".md-search-result__item:first-child > a[href*='{path}.html']", timeout=20_000)
 
 
 @pytest.mark.journey

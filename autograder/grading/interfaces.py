@@ -4,11 +4,11 @@ Such a function fails most of its checks, yet the student's game plays with it, 
 reference's in its place. A plain bug is the other way round, and a function that the game ignores makes no difference.
 """
 
+import functools
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from autograder.grading.retries import Try
 from autograder.grading.submission_run import SubmissionRun
 from autograder.model import Check, CheckResult, Item
 
@@ -53,18 +53,21 @@ def _counts_on(run: SubmissionRun, game: Item, item: Item, results: Mapping[str,
         check: run.progress.attempts[check.id].variant for check in game.checks if results[check.id].state == "passed"
     }
 
-    def failing(checks: Iterable[Check], ours: Sequence[str], lists: str = "") -> list[Check]:
-        attempts = {}
-        for check in checks:
-            variant = passed[check]
-            others = (name for name in variant.fallback if name not in functions)
-            attempts[check] = Try(variant._replace(fallback=(*others, *ours), lists=lists))
-        return run.failing(game, attempts)
+    def fails(check: Check, ours: Sequence[str], lists: str = "") -> bool:
+        others = (name for name in passed[check].fallback if name not in functions)
+        return not run.passes(check, passed[check]._replace(fallback=(*others, *ours), lists=lists))
 
     with_ours = [check for check, variant in passed.items() if {*functions} & {*variant.fallback}]
-    # To change a list and not return it is a plain slip, which the game may well get by with.
-    need_own = failing(failing((check for check in passed if check not in with_ours), functions), functions, "in place")
-    return bool(need_own) and sum(c.points for c in need_own) > sum(c.points for c in failing(with_ours, ()))
+    need_ours = functools.cache(lambda: sum(check.points for check in with_ours if fails(check, ())))
+    need_own: list[Check] = []
+    with run.off_the_record(game):
+        for check in (check for check in passed if check not in with_ours):
+            # To change a list and not return it is a plain slip, which the game may well get by with.
+            if fails(check, functions) and fails(check, functions, "in place"):
+                need_own.append(check)
+                if sum(each.points for each in need_own) > need_ours():
+                    return True
+    return False
 
 
 def _opened(item: Item, results: Mapping[str, CheckResult]) -> Iterable[CheckResult]:

@@ -22,6 +22,7 @@ class Progress:
     notebooks: dict[tuple[str, str], tuple[dict[str, CheckResult], bool]] = field(default_factory=dict)
     # What the player has learnt, for each way of running an item.
     learnt: dict[tuple[str, Variant], dict[object, Any]] = field(default_factory=dict)
+    past_searches: dict[object, Any] = field(default_factory=dict)  # which all of those ways share
 
     def copy(self) -> "Progress":
         """To try another order of the cells on."""

@@ -5,38 +5,43 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
+from autograder.kit.execute.known_results import KnownResults
 from autograder.kit.records.messages import Answerer, Question, Reply, Request, Transport
 from autograder.sandbox.box import Host
 
-MOST_REMEMBERED, LONGEST_REMEMBERED = 2000, 20_000
+ROOM = 20_000_000  # characters
 
 
 class ReferenceCalls:
-    """Remembers each call that asked nothing and left nothing to chance, since a class makes the same ones."""
+    """Remembers each call that asked nothing, since a class makes the same ones."""
 
     def __init__(self, make_host: Callable[[], Host]) -> None:
         self.host = cache(make_host)
-        self.replies: dict[tuple[str, str], Reply] = {}
+        self.known = KnownResults[Reply](ROOM)
 
     def transport(self, stack: contextlib.ExitStack) -> Transport:
         """Its child starts when it is first needed, and ends with `stack`."""
-        child = cache(lambda: stack.enter_context(contextlib.closing(self.host().child())))
+        child: Transport | None = None
+        has_changed = False  # the reference's variables, so that what is known no longer holds
 
         def send(requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
-            if (key := (requests[0].text, requests[0].arguments)) in self.replies:
-                return [self.replies[key]]
+            nonlocal child, has_changed
+            (request,) = requests
+            call = request.text, request.arguments, request.feed
+            if not has_changed and (known := self.known.get(call, request.seed)):
+                return [known]
             questions = []
 
             def noting(question: Question) -> Any:
                 questions.append(question)
                 return answerer(question)
 
-            (reply,) = child()(requests, noting)
-            if not reply.repeatable or questions or len(f"{key}{reply}") > LONGEST_REMEMBERED:
-                return [reply._replace(repeatable=False)]
-            if len(self.replies) >= MOST_REMEMBERED:
-                self.replies.clear()
-            self.replies[key] = reply
+            child = child or stack.enter_context(contextlib.closing(self.host().child()))
+            (reply,) = child(requests, noting)
+            has_changed |= reply.depends_on == "state"
+            if has_changed or questions:
+                reply = reply._replace(depends_on="state" if has_changed else "more")
+            self.known.add(call, request.seed, reply, reply.depends_on, len(request.arguments) + len(str(reply)))
             return [reply]
 
         return send

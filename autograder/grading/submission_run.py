@@ -24,7 +24,7 @@ from autograder.kit.records.source import Place
 from autograder.kit.records.values import decode_value
 from autograder.kit.testing.deductions import find_prompts
 from autograder.kit.testing.plain_cells import empty_call
-from autograder.kit.testing.session import Session, Student
+from autograder.kit.testing.session import Session, Student, Variant
 from autograder.kit.testing.setups import Setups
 from autograder.model import Assignment, Check, CheckResult, Item, Submission
 from autograder.sandbox.box import Host, ReusedChild
@@ -134,14 +134,17 @@ class SubmissionRun:
         self.progress.note(*best.session.review)
         return note_for(best.result, best.attempt.variant)
 
-    def failing(self, item: Item, attempts: Mapping[Check, Try]) -> list[Check]:
-        """The checks of an item that do not pass in these ways. Nothing that happens is held against the student."""
+    @contextlib.contextmanager
+    def off_the_record(self, item: Item) -> Iterator[None]:
+        """For `passes`. Nothing that happens meanwhile is held against the student."""
         before, self.progress = self.progress, self.progress.copy()
         self.child.close()
         self.child.use_order(before.cell_orders[item.name])
-        failed = [check for check, attempt in attempts.items() if self._best(check, [attempt]).result.state != "passed"]
+        yield
         self.progress = before
-        return failed
+
+    def passes(self, check: Check, variant: Variant) -> bool:
+        return self._best(check, [Try(variant)]).result.state == "passed"
 
     def _plain(self, item: Item, check: Check, attempts: list[Try]) -> CheckResult:
         """It runs in the notebook as that stands. In an item with functions it also gets the tries that tell more."""
@@ -220,6 +223,7 @@ class SubmissionRun:
                 self.reference.transport(stack),
                 send_ahead=reused,
                 learnt={**self.progress.learnt.get(key, {})},
+                past_searches={**self.progress.past_searches},
                 played_before=self.played if reused else {},
                 setups=self.setups,
             )
@@ -227,7 +231,7 @@ class SubmissionRun:
         passed, self.played = result.state == "passed", session.played_before | session.played
         reused |= self.setups.end_check(passed)
         if not child.died and (passed or not reused):
-            self.progress.learnt[key] = session.learnt
+            self.progress.learnt[key], self.progress.past_searches = session.learnt, session.past_searches
         if passed:
             child.next_check()
         else:

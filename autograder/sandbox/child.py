@@ -13,10 +13,10 @@ from typing import Any, NoReturn
 
 from autograder.kit.execute.cell_orders import in_each_order
 from autograder.kit.execute.driver import Driver
+from autograder.kit.execute.known_results import KnownResults
 from autograder.kit.execute.limiter import LoopLimiter
-from autograder.kit.execute.patches import KnownResults
 from autograder.kit.execute.program import Program
-from autograder.kit.records.messages import Question, Reply, Request
+from autograder.kit.records.messages import FallbackResult, Question, Reply, Request
 from autograder.kit.records.plan import Plan
 from autograder.kit.records.source import Cell, DataFile, SourceFile, as_saved, write_data
 from autograder.sandbox.limits import limit_memory, limit_resources
@@ -25,6 +25,7 @@ from autograder.sandbox.watchdog import CallWatchdog
 from autograder.sandbox.wire import Work, frame, read_frame
 
 OWN_MB = {"sys": 40, "numpy": 250, "numba": 500}  # address space that is not the student's doing
+KNOWN_ROOM = 4_000_000  # characters of the reference's results, which count towards the memory limit
 # By a child's first request, a module that most children can do without.
 SERVICES = {
     **dict.fromkeys(("cell", "pack", "unpack"), "autograder.sandbox.cell_runner"),
@@ -116,7 +117,7 @@ class CompiledWork:
             *_, requests = exchange(None, kernel(Request._make(requests[0])))
 
     def _serve_checks(self, program: Program, requests: Sequence[Any], exchange: Callable[..., Any]) -> NoReturn:
-        editor, known, new_check = None, KnownResults(), True
+        editor, known, new_check = None, KnownResults[FallbackResult](KNOWN_ROOM), True
         if requests[0][0] == "edit":
             from autograder.sandbox.edits.editor import Editor
 

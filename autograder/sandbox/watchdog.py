@@ -42,6 +42,7 @@ class CallWatchdog:
 
     def __init__(self, limiter: LoopLimiter) -> None:
         self.limiter = limiter
+        limiter.has_timer = sys.platform != "win32" and "signal" not in limiter.program.imports
         self.memory_alarm = 0.8 * limiter.program.plan.memory_mb * 1024  # in KB, as Linux counts
         self.cpu = 0.0
         self.idle_looks = 0

@@ -72,7 +72,7 @@ class WaysOut:
         nodes = [node for tree in trees for node in ast.walk(tree)]
         self.functions = [node for node in nodes if isinstance(node, FunctionNode)]
         self.known = {node.name for node in nodes if isinstance(node, FunctionNode | ast.ClassDef)}
-        self.known |= {"__tick__", "__handled__", "__patch__", *dir(builtins)}
+        self.known |= {"__tick__", "__ticking__", "__handled__", "__patch__", *dir(builtins)}
         self.refusals = REFUSALS - _caught_round_main(nodes)
         self.ever_leaves = any(last_name(node) in LEAVERS for node in nodes)
         self.leavers = with_aliases(LEAVERS, nodes)

@@ -81,8 +81,10 @@ class Channel:
     def _site(self) -> str:
         """The student's lines that led here. A function that calls itself counts once, so depth makes no difference."""
         lines: dict[int, str] = {}  # by the code's id, as hashing code is slow
-        for frame, place in self.limiter.stack():
-            while id(frame.f_code) in lines:
+        cells = self.limiter.program.cells
+        for frame in self.limiter.frames():
+            code = frame.f_code
+            while id(code) in lines:
                 lines.popitem()
-            lines[id(frame.f_code)] = f"{place.cell}:{place.line}"
+            lines[id(code)] = f"{cells[code.co_filename].number}:{frame.f_lineno or 1}"
         return " ".join(lines.values())

@@ -18,12 +18,15 @@ from autograder.kit.execute.channel import Channel
 from autograder.kit.execute.comparisons import TEST_LABEL, Comparisons
 from autograder.kit.execute.console import Screen, console_patches, patched
 from autograder.kit.execute.facts import StaticFacts, static_facts
+from autograder.kit.execute.known_results import KnownResults
+from autograder.kit.execute.lessons import without_idle_lessons
 from autograder.kit.execute.limiter import LoopLimiter, Stop
 from autograder.kit.execute.loader import Loader, Missing, Surroundings
 from autograder.kit.execute.members import member_function
-from autograder.kit.execute.patches import KnownResults, Patches
+from autograder.kit.execute.patches import Patches
+from autograder.kit.execute.reference_state import ReferenceState
 from autograder.kit.execute.scores import compile_steps, last_value, score_of
-from autograder.kit.records.messages import Answerer, CellOutcome, Reply, Request
+from autograder.kit.records.messages import Answerer, CellOutcome, DependsOn, FallbackResult, Reply, Request
 from autograder.kit.records.source import Place
 from autograder.kit.records.values import encode_value
 
@@ -51,13 +54,13 @@ class Driver:
         limiter: LoopLimiter,
         helper: ModuleType,
         new_loader: Callable[[Surroundings], Loader] = Loader,
-        known: KnownResults | None = None,
+        known: KnownResults[FallbackResult] | None = None,
     ) -> None:
         self.program, self.limiter, self.helper, self.new_loader = limiter.program, limiter, helper, new_loader
         self.screen = Screen(self.program.plan.output_mb * 2**20)
         self.names: dict[str, Any] = {}  # what the text of a call can see
         self.patched_for: object = None
-        self.known = {} if known is None else known  # the reference's results, which may outlast this check
+        self.known = known  # the reference's results, which may outlast this check
 
     def __call__(self, requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
         if len(requests) == 1:
@@ -79,12 +82,14 @@ class Driver:
     def _carry_out(self, request: Request, index: int, answerer: Answerer) -> Reply:
         limiter = self.limiter
         self.channel = Channel(request, index, answerer, limiter, self.screen)
-        limiter.begin(request.seconds, {Place(*place): kind for *place, kind in request.caught})  # type: ignore[arg-type]
+        known = {Place(file, cell, line): kind for file, cell, line, kind in request.caught}
+        limiter.begin(request.seconds, known, request.quick)
         wanted = (request.stack, request.feed, request.fallback, request.lists, request.watch, request.past_prints)
         if request.verb == "play" or request.item in self.program.plan.scripts or wanted != self.patched_for:
             self._load_afresh(request)
             self.patched_for = wanted
-        self.row, self.repeatable = -1, False
+        self.row = -1
+        self.depends_on: DependsOn = "more"
         value, problem = "null", None
         with patched(self.loader.around.attributes):
             try:
@@ -108,7 +113,7 @@ class Driver:
         patches = self.loader.around.patches
         print_errors, used = (*patches.print_errors,)[:10], (*sorted(patches.used),)
         return Reply(
-            value, screens, problem, self.row, caught, self.repeatable, sites, fed, print_errors, limiter.refused, used
+            value, screens, problem, self.row, caught, self.depends_on, sites, fed, print_errors, limiter.refused, used
         )
 
     def _load_afresh(self, request: Request) -> None:
@@ -119,8 +124,12 @@ class Driver:
         patches = Patches(request, lambda question: self.channel.ask(question), self.limiter, known)
         attributes = console_patches(self.screen, input, self.limiter.commands) + patches.attributes()
         self.loader = self.new_loader(Surroundings(self.limiter, self.screen, self.helper, input, patches, attributes))
-        required = self.program.plan.functions
-        self.names = {name: value for name, value in vars(self.helper).items() if name not in required}
+        self.state = ReferenceState(self.loader.modules)
+        if request.verb == "play" and request.quick and request.item not in self.program.plan.scripts:
+            self.loader.statements = without_idle_lessons(self.program)
+        self.names = {**vars(self.helper)}
+        for name in self.program.plan.functions:
+            self.names.pop(name, None)
         self.names["__builtins__"] = StudentNames(lambda name: self.loader.variable(name, request.item))
         random.seed(0)
 
@@ -162,15 +171,22 @@ class Driver:
         """The other end of a fallback: here the program is the reference."""
         function, heap = self._reference_function(request.text), self.loader.around.patches.heap()
         arguments, pairs = heap.unpack(request.arguments)
-        keywords, before = dict(pairs), random.getstate()
+        keywords = dict(pairs)
         heap.remember()
         try:
             inspect.signature(function).bind(*arguments, **keywords)
         except TypeError:  # the student has other names for the parameters, and Patches sent them in order
             arguments, keywords = [*arguments, *keywords.values()], {}
-        value = function(*arguments, **keywords)
-        self.repeatable = random.getstate() == before and "numpy" not in self.program.imports
-        return heap.pack(value)
+        self.state.note_new_modules()
+        random.seed(request.seed)
+        chance = random.getstate()
+        try:
+            return heap.pack(function(*arguments, **keywords))
+        finally:
+            if self.state.has_changed():
+                self.depends_on = "state"
+            elif "numpy" not in self.program.imports and not self.limiter.problem:
+                self.depends_on = "arguments" if random.getstate() == chance else "seed"
 
     def _reference_function(self, text: str) -> Callable[..., Any]:
         name, _, member = text.partition(".")

@@ -34,6 +34,8 @@ class LoopLimiter:
         self.allowed = float(program.plan.check_seconds)
         self.started = time.process_time()
         self.step = 0  # raised for each call, statement and answer; the clock is read only when one runs long
+        self.has_timer = False  # the sandbox's, which calls `look` too
+        self.ticking = [True]  # compiled code skips its ticks while this is empty
         self.running = False
         self.prompted = False
         self.loading = 0  # how many files are being loaded for their functions
@@ -65,11 +67,12 @@ class LoopLimiter:
         if need := what_was_refused(sys.exception()):
             self.refused = self.program.problem("unavailable", need, self.here())
 
-    def begin(self, seconds: float, caught: dict[Place, ProblemKind]) -> None:
-        """Starts a request."""
+    def begin(self, seconds: float, caught: dict[Place, ProblemKind], quick: bool = False) -> None:
+        """Starts a request. A `quick` one runs under the timer alone, until one of its steps runs long."""
         self.seconds, self.prompted, self._caller = seconds, False, sys._getframe(1)
         self.allowed += self.program.plan.extra_seconds(seconds)
         self.caught.update(caught)
+        self.ticking[:] = [] if quick and self.has_timer and not self.caught else [True]
         self.resume()
 
     def resume(self) -> None:
@@ -81,6 +84,7 @@ class LoopLimiter:
         self.step += 1
 
     def stop(self, kind: ProblemKind, detail: str = "", place: Place | None = None) -> NoReturn:
+        self.ticking[:] = [True]
         if self.problem is None:
             self.overran |= kind not in ("input", "feed", "unavailable")
             self.problem, self._mask = self.program.problem(kind, detail, place or self.here()), 0
@@ -99,6 +103,8 @@ class LoopLimiter:
         if self._timed_step != self.step:
             self._timed_step, self._started, self._sample = self.step, now, 0
             self._turns_before, self._gaps, self._blamed, self._looks = self.turns[:], {}, {}, {}
+        elif not self.ticking:
+            self.ticking.append(True)
         elif now - self._started >= self.seconds * SAMPLES[self._sample]:
             self.sampling = True
             try:
@@ -180,13 +186,17 @@ class LoopLimiter:
         return stack[-1][1] if (stack := self.stack()) else None
 
     def stack(self) -> Stack:
-        frame: FrameType | None = sys._getframe().f_back
-        cells, frames = self.program.cells, []
-        while frame and frame is not self._caller:
-            if frame.f_code.co_filename in cells:  # first, as a frame's line is slow to find
-                frames.append((frame, frame.f_lineno))
+        return self.own((frame, frame.f_lineno) for frame in self.frames())
+
+    def frames(self) -> list[FrameType]:
+        """The student's own, outermost first."""
+        frame: FrameType | None = sys._getframe(1)
+        cells, caller, frames = self.program.cells, self._caller, []
+        while frame and frame is not caller:
+            if frame.f_code.co_filename in cells:
+                frames.append(frame)
             frame = frame.f_back
-        return self.own(reversed(frames))
+        return frames[::-1]
 
     def own(self, frames: Iterable[tuple[FrameType, int]]) -> Stack:
         find = self.program.place

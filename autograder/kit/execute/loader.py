@@ -59,6 +59,7 @@ class Loader:
 
     def __init__(self, around: Surroundings) -> None:
         self.around, self.limiter, self.program = around, around.limiter, around.limiter.program
+        self.statements = self.program.statements  # those that loading a file runs
         self.modules: dict[str, ModuleType] = {}  # by file
         self.packages: dict[str, ModuleType] = {}  # what can be imported, but has no file
         self.skipped: list[Problem] = []  # why each skipped statement was
@@ -74,6 +75,7 @@ class Loader:
         self.own_builtins = {
             **{name: around.patches.apply(name, self.unwritten(name)) for name in absent},
             "__tick__": self.limiter.tick,
+            "__ticking__": self.limiter.ticking,
             "__handled__": self.limiter.handled,
             "__patch__": functools.partial(functools.partial, around.patches.apply),
             "__prints__": around.patches.prints,
@@ -178,14 +180,14 @@ class Loader:
 
     def _run_as_module(self, file: str, module: ModuleType) -> None:
         with self.loading():
-            for statement in self.program.statements[file]:
+            for statement in self.statements[file]:
                 self._try_statement(statement, module)
         self._complete(module, [item for item, name in self.program.items.items() if name == file])
 
     def _run_as_main(self, file: str) -> ModuleType:
         module = self._new_module(file, "__main__")
         played_in = None
-        for statement in self.program.statements[file]:
+        for statement in self.statements[file]:
             if played_in is not None and (statement.calls_main or statement.place.cell != played_in):
                 break  # the game is over; the rest is another go, or a trial
             with self.loading() if self._asks_for_something_else(statement) else contextlib.nullcontext():

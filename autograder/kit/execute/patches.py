@@ -18,6 +18,7 @@ from collections.abc import Callable, Iterable, KeysView
 from typing import Any
 
 from autograder.kit.execute.console import Attribute
+from autograder.kit.execute.known_results import KnownResults
 from autograder.kit.execute.limiter import LoopLimiter
 from autograder.kit.execute.members import ALL_MEMBERS, Member, methods_of, stand_in
 from autograder.kit.execute.print_guard import PrintGuard
@@ -26,13 +27,11 @@ from autograder.kit.records.messages import Answerer, FallbackResult, Problem, Q
 from autograder.kit.records.values import decode_value, encode_value
 
 AnyFunction = Callable[..., Any]
-KnownResults = dict[object, FallbackResult]  # by function and arguments
-MOST_KNOWN = 500
 
 
 class Patches:
     def __init__(
-        self, request: Request, ask: Answerer, limiter: LoopLimiter, known: KnownResults | None = None
+        self, request: Request, ask: Answerer, limiter: LoopLimiter, known: KnownResults[FallbackResult] | None = None
     ) -> None:
         self.ask, self.limiter, self.known = ask, limiter, known
         self.print_errors: dict[Problem, None] = {}
@@ -44,6 +43,7 @@ class Patches:
         self.used: set[str] = set()
         self.made: set[AnyFunction] = set()
         self.stacking = False
+        self.seed = 0  # for the reference's next call
 
     def apply(self, name: str, function: Any) -> Any:
         """The version of the student's function or class to use."""
@@ -161,13 +161,10 @@ class Patches:
     def _ask_reference(self, name: str, values: tuple[Any, ...] = (), keywords: dict[str, Any] | None = None) -> Any:
         """Prints, changes its arguments, returns and raises as the reference's function did."""
         heap = self.heap()
-        arguments = heap.flatten((values, (*(keywords or {}).items(),)))
-        key = name, _fingerprint(arguments)
-        if self.limiter.problem or not (self.known and (result := self.known.get(key))):
-            result = FallbackResult(*self.ask(Question("fallback", name, arguments=encode_value(arguments))))
-            if result.repeatable and self.known is not None and len(self.known) < MOST_KNOWN:
-                self.known[key] = result
-        print(end=result.printed)
+        result = self._result_of(name, heap.flatten((values, (*(keywords or {}).items(),))))
+        self.seed += result.depends_on != "arguments"
+        if result.printed:
+            print(end=result.printed)
         if result.prompted:
             self.limiter.answered()
         if result.problem is None:
@@ -177,6 +174,22 @@ class Patches:
             self.limiter.stop(kind if kind in ("input", "feed") else "slow", detail)
         error, _, message = detail.partition(": ")
         raise (self.classes.get(error) or getattr(builtins, error, RuntimeError))(message)
+
+    def _result_of(self, name: str, arguments: list[Any]) -> FallbackResult:
+        if self.known is None:
+            return self._asked(name, arguments)
+        fingerprint = _fingerprint(arguments)
+        call = name, fingerprint, self.feed
+        if self.limiter.problem or not (result := self.known.get(call, self.seed)):
+            result = self._asked(name, arguments)
+            if result.depends_on == "state":
+                self.known.clear()
+            size = len(fingerprint) + len(result.value) + len(result.printed)
+            self.known.add(call, self.seed, result, result.depends_on, size)
+        return result
+
+    def _asked(self, name: str, arguments: list[Any]) -> FallbackResult:
+        return FallbackResult(*self.ask(Question("fallback", name, arguments=encode_value(arguments), seed=self.seed)))
 
 
 def _fingerprint(arguments: list[Any]) -> bytes | str:

@@ -259,7 +259,10 @@ class Program:
     def _tick(self, node: LoopNode | FunctionNode, counter: int) -> None:
         if self.ticks:
             after_docstring = isinstance(node, FunctionNode) and ast.get_docstring(node, clean=False) is not None
-            node.body.insert(after_docstring, ast.copy_location(ast.Expr(call_node("__tick__", node, counter)), node))
+            call = call_node("__tick__", node, counter)
+            is_on = ast.copy_location(ast.Name("__ticking__", ast.Load()), call)
+            tick = ast.copy_location(ast.BoolOp(ast.And(), [is_on, call]), call)
+            node.body.insert(after_docstring, ast.copy_location(ast.Expr(tick), node))
 
     @functools.cached_property
     def _ways_out(self) -> WaysOut:

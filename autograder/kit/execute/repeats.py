@@ -18,7 +18,7 @@ from autograder.kit.analysis.tallies import Tallies
 from autograder.kit.execute.console import HOST_THREADS, Screen
 
 MOST_VALUES = 3000
-ADDED_NAMES = {"__tick__", "__handled__", "__prints__"}  # by Program
+ADDED_NAMES = {"__tick__", "__ticking__", "__handled__", "__prints__"}  # by Program
 # What these give depends on their arguments alone.
 PURE = {
     *(abs, all, any, bool, chr, dict, divmod, enumerate, filter, float, format, int, isinstance, len, list, map, max),

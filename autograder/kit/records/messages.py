@@ -13,6 +13,8 @@ NotRunKind = Literal["missing", "misnamed", "unparsed", "forbidden"]
 ProblemKind = Literal[
     "raised", "spin", "slow", "recursion", "memory", "input", "feed", "blocked", "died", "unavailable", NotRunKind
 ]
+# What the result of a call of the reference rests on. "state" is its own variables, once a call has changed them.
+DependsOn = Literal["arguments", "seed", "state", "more"]
 Typed = tuple[str, int]  # an answer, and the seed that `random` gets with it
 Stacked = tuple[str, int, tuple[int, ...], list[Any]]  # a function, its list's length, the seeds it is for, the content
 Caught = tuple[str, int, int, ProblemKind]  # a place where the student's code had to be stopped, and why
@@ -58,7 +60,9 @@ class Request(NamedTuple):
     questions: Sequence[str] = ()
     sites: Mapping[str, str] = {}
     past_prints: bool = False  # for `play`: carry on after a `print` that raises
-    ask_always: bool = False  # even for a repeatable fallback, so that the dialogue is whole and can be replayed
+    ask_always: bool = False  # even for a known fallback, so that the dialogue is whole and can be replayed
+    seed: int = 0  # for `apply`
+    quick: bool = False  # a failure would not be final, so idle lessons and the ticks of short steps may be left out
 
 
 class Question(NamedTuple):
@@ -70,6 +74,7 @@ class Question(NamedTuple):
     request: int = 0  # which of a batch is being carried out
     sites: tuple[str, ...] = ("",)  # for each screen, the stack of student lines at which it ended
     fed: tuple[int, ...] = ()  # and how many of the values that were sent in advance it took
+    seed: int = 0  # for a fallback: how many of those before it left something to chance
 
 
 class FallbackResult(NamedTuple):
@@ -79,7 +84,7 @@ class FallbackResult(NamedTuple):
     printed: str
     prompted: bool
     problem: tuple[ProblemKind, str] | None
-    repeatable: bool = False  # the same arguments always give this, so the driver need not ask again
+    depends_on: DependsOn = "more"
 
 
 class Reply(NamedTuple):
@@ -88,7 +93,7 @@ class Reply(NamedTuple):
     problem: Problem | None = None
     row: int = -1  # where `call_many` stopped
     caught: tuple[Caught, ...] = ()
-    repeatable: bool = False  # `apply` left nothing to chance
+    depends_on: DependsOn = "more"  # for `apply`
     sites: tuple[str, ...] = ("",)  # as in a Question
     fed: tuple[int, ...] = ()
     print_errors: tuple[Problem, ...] = ()  # that the game was carried past

@@ -2,11 +2,13 @@
 
 import collections
 import json
+from itertools import chain
 from typing import Any
 
 TAG = "\0"
 MOST_ITEMS = 2_000_000
 MOST_DEPTH = 40
+FEW = 8  # items
 SIMPLE = frozenset({bool, float, type(None)})
 SEQUENCES: tuple[Any, ...] = (list, tuple, set, frozenset, bytes, bytearray, collections.deque, range)
 AS_LISTS = (list, collections.deque, range)
@@ -63,6 +65,8 @@ class _Encoder:
         if kind is dict and _is_small_record(value):  # as most dicts are, and these need no copy
             self.budget -= len(value)
             return value
+        if kind is list and len(value) > FEW and self._needs_no_copy(value, depth):
+            return value
         if kind is list:
             return [self.plain(item, depth + 1) for item in value]
         if issubclass(kind, dict):
@@ -72,6 +76,20 @@ class _Encoder:
                 items = [self.plain(item, depth + 1) for item in base.__iter__(value)]
                 return items if base in AS_LISTS else {TAG: [base.__name__, items]}
         return self._other(value, depth)
+
+    def _needs_no_copy(self, items: list[Any], depth: int) -> bool:
+        """Is it a row or a table of small values, such as a deck? That is far quicker to see for all of them at once."""
+        kinds, values, keys = {*map(type, items)}, items, []
+        if kinds == {dict}:
+            keys, values = [*chain.from_iterable(items)], [*chain.from_iterable(map(dict.values, items))]
+        elif kinds == {list}:
+            values = [*chain.from_iterable(items)]
+        if depth + 2 > MOST_DEPTH or not ({*map(type, keys)} <= {str} and {*map(type, values)} <= {str, int}):
+            return False
+        if not all(map(_is_small, {*keys, *values})) or TAG in keys:
+            return False
+        self.budget -= len(values) + (0 if values is items else len(items))
+        return True
 
     def _dict(self, value: Any, depth: int) -> Any:
         if all(type(key) is str and len(key) < 100 and key != TAG for key in dict.keys(value)):
@@ -99,6 +117,10 @@ def _is_small_record(value: dict[Any, Any]) -> bool:
         if not (type(item) is str and len(item) < 99 or type(item) is int and -(2**63) < item < 2**63):
             return False
     return True
+
+
+def _is_small(value: str | int) -> bool:
+    return len(value) < 99 if isinstance(value, str) else -(2**63) < value < 2**63
 
 
 def _untag(data: dict[str, Any]) -> Any:

@@ -30,6 +30,7 @@ from autograder.kit.testing.setups import Setups
 
 Learnt = TypeVar("Learnt")
 RANDOM_FUNCTIONS = {f"random.{name}" for name in random.__all__ if name.islower() and name != "seed"}
+MOST_SEEDS = 2**32  # student code can ask for any
 # Verbs such as `expect` take no session as an argument, so they look it up here.
 ACTIVE: "ContextVar[Session | None]" = ContextVar("session", default=None)
 
@@ -65,6 +66,7 @@ class Session:
     reference: Transport | None = None  # runs the fallbacks
     send_ahead: bool = False  # batches and answers go in advance: quicker, but a child that dies takes them with it
     learnt: dict[object, Any] = field(default_factory=dict)  # about the program, by this check and earlier ones
+    past_searches: dict[object, Any] = field(default_factory=dict)  # the player's, with any variant
     played_before: dict[object, Any] = field(default_factory=dict)  # earlier checks' games in this process
     setups: Setups | None = None  # without it, each check makes its own set-up calls
     memory: dict[object, Any] = field(default_factory=dict, init=False)  # of this check alone
@@ -129,6 +131,7 @@ class Session:
             fallback=self.variant.fallback,
             lists=self.variant.lists,
             main_only=self.variant.main_only,
+            quick=self.send_ahead,
         )
 
     def _answer(self, script: Script, question: Question) -> Any:
@@ -136,7 +139,12 @@ class Session:
         if not (question.kind == "fallback" and self.variant.allows(question.name) and self.reference):
             return script.answer(question)
         request = Request(
-            "apply", question.name, arguments=question.arguments, seconds=self.item.seconds, feed=(*script.feeds,)
+            "apply",
+            question.name,
+            arguments=question.arguments,
+            seconds=self.item.seconds,
+            feed=(*script.feeds,),
+            seed=question.seed % MOST_SEEDS,
         )
         before = len(script.run.answers)
         site = f"{script.run.sites[-1]} ours "  # the reference's questions are told apart by who called it, too
@@ -147,7 +155,7 @@ class Session:
             raise CannotRun(reply.problem._replace(place=None))
         problem = (reply.problem.kind, reply.problem.detail) if reply.problem else None
         prompted = len(script.run.answers) > before
-        return tuple(FallbackResult(reply.value, "".join(reply.screens), prompted, problem, reply.repeatable))
+        return tuple(FallbackResult(reply.value, "".join(reply.screens), prompted, problem, reply.depends_on))
 
     def _read(self, reply: Reply, script: Script) -> Run:
         """The reply has the right types, but student code may have chosen its content."""

@@ -43,6 +43,10 @@ class TrialLimiter(LoopLimiter):
         self.counted_step, self.counted = -1, self.turns[:]
         self.most = [MOST_TURNS, *(MOST_TURNS_OF_A_RANGE if loop.counted else MOST_TURNS for loop in program.loops)]
 
+    def resume(self) -> None:
+        self.ticking[:] = [True]  # every turn counts
+        super().resume()
+
     def look(self) -> None:
         if self.counted_step != self.step:
             self.counted_step, self.counted = self.step, self.turns[:]

@@ -3,14 +3,15 @@
 import contextlib
 import dataclasses
 import functools
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from autograder.kit.records.messages import Problem
 from autograder.kit.testing.player.dialogue import Dialogue, Extra
+from autograder.kit.testing.player.past_searches import PastSearch
 from autograder.kit.testing.player.play import Play
 from autograder.kit.testing.player.scenarios import Runner, Scenario
-from autograder.kit.testing.player.search import Sample, Search, Trial, no_worse, truths
+from autograder.kit.testing.player.search import Facts, Sample, Search, Trial, best_of, no_worse, truths
 from autograder.kit.testing.runs import FeedbackRow
 from autograder.kit.testing.session import RANDOM_FUNCTIONS, active_session, once_a_program, recall
 
@@ -41,23 +42,36 @@ class Learner:
         if not self._has_own_cards(learnt.samples[0]):
             return learnt
         # With other cards than the test's, a fact is true only by chance, and must teach nothing.
-        samples = [sample._replace(facts=lambda game: []) for sample in self.samples]
+        samples = [sample._replace(facts=_no_facts) for sample in self.samples]
         learnt = self._learn_from(samples, other_deals=False)
         return learnt._replace(unstacked=[("Problem", UNSTACKED), ("Dialogue", learnt.samples[0].dialogue())])
 
-    def search(self, scenario: Scenario, known: Dialogue, first: Play, **options: Any) -> Trial:
+    def search(
+        self,
+        scenario: Scenario,
+        known: Dialogue,
+        first: Play,
+        deals: Callable[[], Iterable[int]] = tuple,
+        facts: Facts | None = None,
+        must_end: bool = False,
+    ) -> Trial:
         """The best way to play a game that first went so. The options are a Search's."""
-        run = functools.partial(self.runner.run, scenario)
+        run, past_searches = functools.partial(self.runner.run, scenario), active_session().past_searches
+        key = self, scenario.key, repr(known), first.transcript, deals is tuple, facts, must_end
 
-        def best_from(known: Dialogue, first: Play) -> Trial:
-            return Search(lambda changes: run(known | changes), self.runner.asks, **options).best(first)
+        def trials_from(known: Dialogue, first: Play) -> list[Trial]:
+            return Search(lambda changes: run(known | changes), self.runner.asks, deals, facts, must_end).trials(first)
 
         with _held_against_nobody():
-            best = best_from(known, first)
-            if sites := self._sites_that_ask_again(scenario, best):
+            past: PastSearch | None = past_searches.get(key)
+            if past and (best := past.best_again(first if past.known == known else run(past.known), run)):
+                return best
+            trials = trials_from(known, first)
+            if sites := self._sites_that_ask_again(scenario, best_of(trials)):
                 known |= Dialogue(sites=sites)
-                best = best_from(known, run(known))
-        return best
+                trials = trials_from(known, run(known))
+        past_searches[key] = PastSearch(known, trials)
+        return best_of(trials)
 
     def _learn_from(self, samples: Sequence[Sample], other_deals: bool) -> Learnt:
         known = Dialogue()
@@ -124,6 +138,10 @@ class Learner:
             for deal in range(len(self.runner.deals))
             if all(recall(memory, (deal, n), functools.partial(fits, deal, n)) for n in range(len(played)))
         ]
+
+
+def _no_facts(game: Play) -> list[bool]:
+    return []
 
 
 def _sure_of(game: Play) -> Dialogue:

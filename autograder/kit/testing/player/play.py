@@ -1,6 +1,6 @@
 """A game that has been played, and where it left the test's steps."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple, NoReturn
 
 from autograder.kit.records.messages import Problem
@@ -47,6 +47,12 @@ class Play(Run):
         self.blocker: Problem | None = None  # a crash that no game gets past
         self.always_stops_short = False  # in every sample too
         self.unstacked: Sequence[FeedbackRow] = ()  # the evidence, if the program does not play with the test's cards
+
+    @property
+    def transcript(self) -> Hashable:
+        """Equal for two games in which the player saw and typed the same."""
+        dealt = [(number, *sizes) for number, sizes in self.dealt.items()]
+        return (*self.screens,), (*self.sites,), (*self.answers,), (*dealt,), (*self.print_errors,), self.problem
 
     @property
     def finished(self) -> bool:

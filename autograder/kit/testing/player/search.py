@@ -138,7 +138,8 @@ class Search:
     facts: Facts | None = None
     must_end: bool = False
 
-    def best(self, first: Play) -> Trial:
+    def trials(self, first: Play) -> list[Trial]:
+        """The first is the game as it went with no change."""
         trials = [self._judge(first, Dialogue())]
         waiting = trials.copy()
         dead_ends_left = MOST_DEAD_ENDS if self.facts else 1
@@ -150,7 +151,7 @@ class Search:
                 dead_ends_left = 0 if trial.trouble is None or trial.just_crashed else dead_ends_left - 1
             trials += new
             waiting += [*new, trial] if new and new[-1].is_a_lead else new
-        return min(trials, key=lambda each: each.result_cost(trials[0]))
+        return trials
 
     def _try_changes(self, trial: Trial, earlier: list[Trial]) -> list[Trial]:
         """Plays a game for each change to this trial, until one is perfect or a lead to follow first."""
@@ -178,6 +179,10 @@ class Search:
         if trouble is None and self.must_end and game.waiting:
             trouble = len(game.answers)
         return Trial(game, changes, facts, trouble)
+
+
+def best_of(trials: Sequence[Trial]) -> Trial:
+    return min(trials, key=lambda each: each.result_cost(trials[0]))
 
 
 def _beats(new: list[Trial], earlier: list[Trial], only_facts: bool) -> bool:

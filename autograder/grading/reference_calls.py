@@ -10,38 +10,60 @@ from autograder.kit.records.messages import Answerer, Question, Reply, Request, 
 from autograder.sandbox.box import Host
 
 ROOM = 20_000_000  # characters
+LONGEST_DIALOGUE = 50  # questions, of a call that is remembered
 
 
 class ReferenceCalls:
-    """Remembers each call that asked nothing, since a class makes the same ones."""
+    """Remembers what each call did next after the answers that it had, since a class makes the same calls."""
 
     def __init__(self, make_host: Callable[[], Host]) -> None:
         self.host = cache(make_host)
-        self.known = KnownResults[Reply](ROOM)
+        self.known = KnownResults[Question | Reply](ROOM)
 
-    def transport(self, stack: contextlib.ExitStack) -> Transport:
-        """Its child starts when it is first needed, and ends with `stack`."""
-        child: Transport | None = None
-        has_changed = False  # the reference's variables, so that what is known no longer holds
+    def transport(self, stack: contextlib.ExitStack) -> "ReferenceChild":
+        return ReferenceChild(self, stack)
 
-        def send(requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
-            nonlocal child, has_changed
-            (request,) = requests
-            call = request.text, request.arguments, request.feed
-            if not has_changed and (known := self.known.get(call, request.seed)):
-                return [known]
-            questions = []
 
-            def noting(question: Question) -> Any:
-                questions.append(question)
-                return answerer(question)
+class ReferenceChild:
+    """A Transport for one check. Its process starts at the first call that is not known, and ends with `stack`."""
 
-            child = child or stack.enter_context(contextlib.closing(self.host().child()))
-            (reply,) = child(requests, noting)
-            has_changed |= reply.depends_on == "state"
-            if has_changed or questions:
-                reply = reply._replace(depends_on="state" if has_changed else "more")
-            self.known.add(call, request.seed, reply, reply.depends_on, len(request.arguments) + len(str(reply)))
-            return [reply]
+    def __init__(self, calls: ReferenceCalls, stack: contextlib.ExitStack) -> None:
+        self.calls, self.known, self.stack = calls, calls.known, stack
+        self.child: Transport | None = None
+        self.has_changed = False  # the reference's variables, so that what is known no longer holds
 
-        return send
+    def __call__(self, requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
+        (request,) = requests
+        answers: list[Any] = []
+        step = None if self.has_changed else self.known.get(_key(request, answers), request.seed)
+        while isinstance(step, Question):
+            answers.append(answerer(step))
+            step = self.known.get(_key(request, answers), request.seed)
+        reply = step or self._run(request, answers, answerer)
+        if self.has_changed:
+            return [reply._replace(depends_on="state")]
+        return [reply._replace(depends_on="more") if answers else reply]
+
+    def _run(self, request: Request, answers: list[Any], answerer: Answerer) -> Reply:
+        """Its first questions may have been answered already."""
+        questions: list[Question] = []
+
+        def answer(question: Question) -> Any:
+            questions.append(question)
+            if len(questions) > len(answers):
+                answers.append(answerer(question))
+            return answers[len(questions) - 1]
+
+        self.child = self.child or self.stack.enter_context(contextlib.closing(self.calls.host().child()))
+        (reply,) = self.child([request], answer)
+        self.has_changed |= reply.depends_on == "state"
+        if not self.has_changed and len(questions) <= LONGEST_DIALOGUE:
+            steps: list[Question | Reply] = [*questions, reply]
+            for number, step in enumerate(steps):
+                key = _key(request, answers[:number])
+                self.known.add(key, request.seed, step, reply.depends_on, size=len(f"{key}{step}"))
+        return reply
+
+
+def _key(request: Request, answers: list[Any]) -> tuple[object, ...]:
+    return request.text, request.arguments, request.feed, repr(answers)

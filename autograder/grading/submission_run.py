@@ -35,7 +35,7 @@ class Outcome(NamedTuple):
     attempt: Try
     result: CheckResult
     session: Session
-    reused: bool  # it ran where an earlier check had
+    took_shortcuts: bool  # that may be behind a failure
 
     @property
     def worth(self) -> tuple[Decimal, bool, bool, bool]:
@@ -66,6 +66,7 @@ class SubmissionRun:
         writing = {item: plan.own_writing(item, files[name]) for item, name in submission.items.items()}
         self.progress = Progress(Student(self._static_facts(), writing, {}))
         self.played: dict[object, Any] = {}  # the games that the child has played
+        self.has_died = False  # one of this student's children
 
     @property
     def student(self) -> Student:
@@ -204,7 +205,7 @@ class SubmissionRun:
         outcomes = []
         for attempt in attempts:
             outcome = self._run(check, attempt)
-            while outcome.reused and outcome.result.state != "passed":
+            while outcome.took_shortcuts and outcome.result.state != "passed":
                 outcome = self._run(check, attempt)
             outcomes.append(outcome)
             if outcome.result.state == "passed" or outcome.result.broke or outcome.session.unwritten:
@@ -212,7 +213,7 @@ class SubmissionRun:
         return max(outcomes, key=lambda outcome: outcome.worth)
 
     def _run(self, check: Check, attempt: Try) -> Outcome:
-        """The child is kept only after a pass. In a new one, whose verdict is final, nothing is sent ahead."""
+        """The child is kept only after a pass. A new one's verdict is final, unless it died with the dialogue."""
         child, reused, key = self.child, self.child.used, (check.item, attempt.variant)
         with contextlib.ExitStack() as stack:
             session = Session(
@@ -221,7 +222,8 @@ class SubmissionRun:
                 self.student,
                 attempt.variant,
                 self.reference.transport(stack),
-                send_ahead=reused,
+                send_ahead=reused or not self.has_died,
+                quick=reused,
                 learnt={**self.progress.learnt.get(key, {})},
                 past_searches={**self.progress.past_searches},
                 played_before=self.played if reused else {},
@@ -229,11 +231,12 @@ class SubmissionRun:
             )
             result = self.cells[check.id].run(session)
         passed, self.played = result.state == "passed", session.played_before | session.played
-        reused |= self.setups.end_check(passed)
-        if not child.died and (passed or not reused):
+        took_shortcuts = self.setups.end_check(passed) or reused or (child.died and session.sent_answers)
+        self.has_died |= child.died
+        if not child.died and (passed or not took_shortcuts):
             self.progress.learnt[key], self.progress.past_searches = session.learnt, session.past_searches
         if passed:
             child.next_check()
         else:
             child.close()
-        return Outcome(attempt, result, session, reused)
+        return Outcome(attempt, result, session, took_shortcuts)

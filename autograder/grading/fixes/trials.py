@@ -139,6 +139,7 @@ class Trials:
                 variant,
                 run.reference.transport(stack),
                 send_ahead=True,
+                quick=True,
                 learnt=learnt,
             )
             trial.passed = run.cells[check.id].run(session).state == "passed"

@@ -4,7 +4,7 @@ import ast
 import functools
 from collections.abc import Sequence
 
-from autograder.kit.analysis.names import IMPORTS, codes_in, names_set, reachable, statements_within
+from autograder.kit.analysis.names import IMPORTS, names_set, reachable, statements_within
 from autograder.kit.execute.program import Program, Statement
 
 
@@ -12,12 +12,12 @@ from autograder.kit.execute.program import Program, Statement
 def without_idle_lessons(program: Program) -> dict[str, list[Statement]]:
     """By file. A lesson is idle if it shares no name with the student's code, and touches no library or file."""
     own = (each for statements in program.statements.values() for each in statements if not each.given)
-    wanted = {name for each in own for name in _names_in(each)}
+    wanted = {name for each in own for name in each.names}
     return {file: _needed(statements, wanted, program.plan.helper) for file, statements in program.statements.items()}
 
 
 def _needed(statements: Sequence[Statement], wanted: set[str], helper: str) -> list[Statement]:
-    lessons = {id(each): _names_in(each) for each in statements if _is_lesson(each)}
+    lessons = {id(each): each.names for each in statements if _is_lesson(each)}
     shared, lessons_own = {"open"}, set[str]()
     for each in statements:
         if not (isinstance(each.node, ast.ImportFrom) and each.node.module == helper):
@@ -33,9 +33,6 @@ def _needed(statements: Sequence[Statement], wanted: set[str], helper: str) -> l
 
 
 def _is_lesson(statement: Statement) -> bool:
-    imports = any(isinstance(node, IMPORTS) for node in statements_within([statement.node]))
-    return statement.given and not imports and not statement.calls_main
-
-
-def _names_in(statement: Statement) -> set[str]:
-    return {name for code in codes_in(statement.code) for name in code.co_names}
+    if not statement.given or statement.calls_main:
+        return False
+    return not any(isinstance(node, IMPORTS) for node in statements_within([statement.node]))

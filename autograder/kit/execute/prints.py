@@ -12,15 +12,28 @@ def guarded(node: ast.AST, without: Container[ast.AST]) -> Any:
     for field in ("body", "handlers", "orelse", "finalbody", "cases"):
         if children := getattr(node, field, None):
             setattr(node, field, [guarded(child, without) for child in children])
-    call = getattr(node, "value", None)
-    while isinstance(call, ast.Call) and getattr(call.func, "id", "") not in ("print", "input"):
-        call = call.args[0] if call.args else getattr(call.func, "value", None)  # as in int(input(...).strip())
-    if not isinstance(call, ast.Call):
+    value = getattr(node, "value", None)
+    if not isinstance(value, ast.Call):
         return node
-    call.args = [*map(_guarded_sum, call.args)]
-    if not (isinstance(node, ast.Expr) and node.value is call and getattr(call.func, "id", "") == "print"):
+    node.value = _with_guarded_sums(value)  # type: ignore[attr-defined]
+    if not (isinstance(node, ast.Expr) and getattr(value.func, "id", "") == "print"):
         return node
     return ast.copy_location(ast.With([ast.withitem(_guard(node))], [node]), node)
+
+
+def _with_guarded_sums(node: ast.expr) -> ast.expr:
+    """A copy, since an edited statement shares its expressions with the original."""
+    match node:
+        case ast.Call(func=ast.Name(id="print" | "input")):
+            new = ast.Call(node.func, [*map(_guarded_sum, node.args)], node.keywords)
+        case ast.Call(args=[first, *others]):  # as in int(input(...))
+            new = ast.Call(node.func, [_with_guarded_sums(first), *others], node.keywords)
+        case ast.Call(func=ast.Attribute() as method):  # as in input(...).strip()
+            func = ast.Attribute(_with_guarded_sums(method.value), method.attr, method.ctx)
+            new = ast.Call(ast.copy_location(func, method), [], node.keywords)
+        case _:
+            return node
+    return ast.copy_location(new, node)
 
 
 def _guard(at: ast.AST) -> ast.Name:

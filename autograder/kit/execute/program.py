@@ -16,7 +16,7 @@ from typing import NamedTuple
 from autograder.kit.analysis.exits import FunctionNode, LoopNode, WaysOut, is_constant_true, last_name, leaves_by_itself
 from autograder.kit.analysis.jit import numba_definitions
 from autograder.kit.analysis.magics import parse_cell
-from autograder.kit.analysis.names import statements_within
+from autograder.kit.analysis.names import codes_in, statements_within
 from autograder.kit.analysis.script_cells import script_cell
 from autograder.kit.analysis.syntax_errors import UNREADABLE, readable_rest
 from autograder.kit.execute.pauses import cut_short, is_pause
@@ -38,6 +38,7 @@ class Statement(NamedTuple):
     given: bool
     whole: Place  # stands for all of it among the places that ran out of time, apart from a loop on its first line
     node: ast.stmt
+    names: frozenset[str]  # of the global variables and the attributes that it mentions
 
 
 class Loop(NamedTuple):
@@ -212,7 +213,8 @@ class Program:
             acts = not isinstance(node, FunctionNode | ast.ClassDef | ast.Import | ast.ImportFrom)
             calls_main = acts and "main" in cell.python and "main" in _called(node)
             whole = place._replace(line=-place.line)
-            statements.append(Statement(code, place, calls_main, acts, cell.given, whole, node))
+            names = frozenset(name for each in codes_in(code) for name in each.co_names)
+            statements.append(Statement(code, place, calls_main, acts, cell.given, whole, node, names))
             if isinstance(node, FunctionNode):
                 required = len(node.args.args) - len(node.args.defaults)
                 documented = bool((ast.get_docstring(node, clean=False) or "").strip())

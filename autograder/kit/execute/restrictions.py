@@ -10,7 +10,6 @@ from types import ModuleType
 
 from autograder.kit.analysis.flow import taken_from_helper
 from autograder.kit.analysis.forbidden import Use, uses
-from autograder.kit.analysis.names import codes_in
 from autograder.kit.execute.program import Program
 from autograder.kit.records.messages import Problem
 from autograder.kit.records.plan import ItemPlan
@@ -73,7 +72,7 @@ class Restrictions:
     def _names_any_ready_made(self) -> bool:
         """A quick look, which clears most programs."""
         own = (each for statements in self.program.statements.values() for each in statements if not each.given)
-        return any(self.ready_made.intersection(code.co_names) for each in own for code in codes_in(each.code))
+        return any(self.ready_made & each.names for each in own)
 
     def _script(self, file: str) -> list[ast.stmt]:
         """The top-level code of a game that has no main()."""

@@ -64,7 +64,8 @@ class Session:
     student: Student
     variant: Variant = Variant()
     reference: Transport | None = None  # runs the fallbacks
-    send_ahead: bool = False  # batches and answers go in advance: quicker, but a child that dies takes them with it
+    send_ahead: bool = False  # answers go in advance: quicker, but a child that dies takes the dialogue with it
+    quick: bool = False  # a failure would not be final, so requests go in batches, and the driver takes shortcuts
     learnt: dict[object, Any] = field(default_factory=dict)  # about the program, by this check and earlier ones
     past_searches: dict[object, Any] = field(default_factory=dict)  # the player's, with any variant
     played_before: dict[object, Any] = field(default_factory=dict)  # earlier checks' games in this process
@@ -72,6 +73,7 @@ class Session:
     memory: dict[object, Any] = field(default_factory=dict, init=False)  # of this check alone
     played: dict[object, Any] = field(default_factory=dict, init=False)  # this check's games
     review: list[str] = field(default_factory=list, init=False)
+    sent_answers: bool = field(default=False, init=False)  # in advance
     unwritten: bool = field(default=False, init=False)  # the last request found its function missing
     refused: Problem | None = field(default=None, init=False)  # by the sandbox, although the code went on
 
@@ -99,7 +101,7 @@ class Session:
 
     def run_batch(self, scripts: Sequence[Script]) -> list[Run]:
         """Sends them in one message, to save time. Only the first few may come back, or none: `run` the others."""
-        return self._send(scripts) if self.send_ahead and len(scripts) > 1 else []
+        return self._send(scripts) if self.quick and len(scripts) > 1 else []
 
     def _send(self, scripts: Sequence[Script]) -> list[Run]:
         def answerer(question: Question) -> Any:
@@ -121,17 +123,17 @@ class Session:
                     f"{name!r} cannot be fed or stacked. Name a function that the notebooks define, "
                     'or one of the random module\'s, as in "random.randint".'
                 )
+        self.sent_answers |= self.send_ahead and bool(request.answers)
         return request._replace(
             item=self.item.name,
             seconds=request.seconds or self.item.seconds,
             caught=[(*place, kind) for place, kind in self.student.caught.items()],
             answers=request.answers if self.send_ahead else None,
-            stacks=request.stacks if self.send_ahead else (),
             feeds=request.feeds if self.send_ahead and not self.variant.fallback else {},  # a fallback may take some
             fallback=self.variant.fallback,
             lists=self.variant.lists,
             main_only=self.variant.main_only,
-            quick=self.send_ahead,
+            quick=self.quick,
         )
 
     def _answer(self, script: Script, question: Question) -> Any:

@@ -4,9 +4,8 @@ import ast
 import builtins
 import copy
 import functools
-import pickle
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from autograder.kit.analysis.exits import last_name
 from autograder.kit.analysis.magics import parse_cell
@@ -14,13 +13,14 @@ from autograder.kit.analysis.names import names_set
 from autograder.kit.execute.program import Program
 from autograder.kit.records.source import Place
 from autograder.sandbox.edits.kinds import KINDS, sequences, statements
-from autograder.sandbox.edits.kinds.nodes import Several
+from autograder.sandbox.edits.kinds.nodes import Several, changed, replaced
 from autograder.sandbox.edits.kinds.scope import Around, Scope
 from autograder.sandbox.edits.rewriting import rewritten
 from autograder.sandbox.edits.syntax import syntax_fixes
 from autograder.sandbox.edits.tree import Slot, slots
 
 SYNTAX = "a syntax error"
+BLOCKS = {"body", "handlers", "orelse", "finalbody", "cases"}
 MOST_SLOTS = 10_000  # in one top-level statement
 # These add lines, so the student is shown the `def`.
 ABOUT_A_FUNCTION = (statements.missing_return, sequences.empty_case)
@@ -131,11 +131,7 @@ class Candidates:
         """Copies of what takes the top-level statement's place."""
         top, edit = self.tops[candidate.top], self.edits(candidate.top)[candidate.number]
         with edit.slot.holding(replacement := edit.located()):
-            # Much quicker than deepcopy.
-            module = ast.Module([pickle.loads(pickle.dumps(replacement if edit.slot.node is top else top))], [])
-        if isinstance(replacement, Several):
-            _flatten(module)
-        return [*module.body]
+            return _copy_of([replacement if edit.slot.node is top else top], edit.slot.statement)
 
     def rewrite(self, candidate: Candidate) -> Rewrite:
         if candidate.kind == SYNTAX:
@@ -167,16 +163,30 @@ class Candidates:
         return new
 
 
-def _flatten(module: ast.Module) -> None:
-    """Puts the statements of a `Several` into the block round it."""
-    for node in list(ast.walk(module)):
-        for block in (getattr(node, field, None) for field in ("body", "orelse", "finalbody")):
-            if not isinstance(block, list):
-                continue
-            for at, several in [(at, each) for at, each in enumerate(block) if isinstance(each, Several)]:
-                working = [each for each in several.body if not isinstance(each, ast.Pass)]
-                needs_one = len(block) == 1 and block is not getattr(node, "orelse", None)
-                block[at : at + 1] = several.body if needs_one else working
+def _copy_of(block: list[Any], edited: ast.stmt, may_be_empty: bool = False) -> list[Any]:
+    """With the statements of a `Several` in its place."""
+    copies = []
+    for node in block:
+        if not isinstance(node, Several):
+            copies.append(_copy(node, edited))
+        elif len(block) == 1 and not may_be_empty:
+            copies += _copy_of(node.body, edited)
+        else:
+            copies += _copy_of([each for each in node.body if not isinstance(each, ast.Pass)], edited)
+    return copies
+
+
+def _copy(node: Any, edited: ast.stmt) -> Any:
+    """Compiling changes only statements, so a copy can share its expressions, but for those that hold the edit."""
+    fields = {}
+    for name, value in vars(node).items():
+        if name in BLOCKS:
+            fields[name] = _copy_of(value, edited, may_be_empty=name == "orelse")
+        elif node is edited or not isinstance(node, ast.stmt):  # an `except` or a `case` is part of its statement
+            fields[name] = replaced(value, {})
+        elif type(value) is list:
+            fields[name] = value.copy()
+    return changed(node, **fields)
 
 
 def _gives_a_pair(function: ast.FunctionDef) -> bool:

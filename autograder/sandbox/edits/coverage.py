@@ -1,7 +1,8 @@
 """Which of a student's lines run, and the rule that tells a partial fix from an accident."""
 
+import functools
 from collections.abc import Collection, Iterable
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 from autograder.kit.execute.program import Program
@@ -11,6 +12,7 @@ from autograder.sandbox.edits.kinds import KINDS, operators, statements
 
 MANY = "many"  # stands for any result that is more than a plain constant
 MOST_RESULTS = 200
+COMPREHENSIONS = {"<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>"}
 REMOVING = (statements.needless, operators.condition)
 
 
@@ -57,16 +59,18 @@ def frees_code(edit: Candidate, before: Coverage, after: Coverage, crashed: bool
 
 
 class Tracer:
-    """For `sys.settrace`."""
-
     def __init__(self, program: Program) -> None:
         self.program = program
         self.lines: dict[str, set[int]] = {label: set() for label in program.cells}
         self.results: set[tuple[str, str]] = set()
         self.tracers = {label: self._tracer(lines) for label, lines in self.lines.items()}
 
-    def __call__(self, frame: FrameType, event: str, argument: object) -> Any:
-        return self.tracers.get(frame.f_code.co_filename)
+    def enter(self, frame: FrameType, event: str, argument: object) -> Any:
+        """For `sys.settrace`."""
+        code = frame.f_code
+        tracer = self.tracers.get(code.co_filename)
+        # A comprehension on one line adds nothing to that line, and it may have many turns.
+        return None if tracer and code.co_name in COMPREHENSIONS and _is_on_one_line(code) else tracer
 
     def take(self) -> Coverage:
         """What has run since the last time."""
@@ -85,6 +89,11 @@ class Tracer:
             return note
 
         return note
+
+
+@functools.lru_cache(100)
+def _is_on_one_line(code: CodeType) -> bool:
+    return len({line for _, _, line in code.co_lines() if line}) == 1
 
 
 def _shown(value: Any) -> str:

@@ -99,7 +99,7 @@ class Editor:
             self.edited = self.candidates.program_with(_candidate(candidate)) if candidate else self.program
             self.made = candidate
         self.tracer = Tracer(self.edited) if traced else None
-        sys.settrace(self.tracer)
+        sys.settrace(self.tracer.enter if self.tracer else None)
 
     def _report(self) -> tuple[int, float, object]:
         """The turns of the last check's loops, the CPU time since the last report, and what was traced."""

@@ -174,7 +174,7 @@ class Runner:
     def _count_call(self, step: CodeType, tracer: Tracer, frame: FrameType, event: str, argument: object) -> Any:
         if not frame.f_globals.get("__name__", "").startswith("autograder."):  # such as the alarm's, which vary
             self.calls[step] += 1
-        return tracer(frame, event, argument)
+        return tracer.enter(frame, event, argument)
 
     def _tick(self) -> None:
         self.turns += 1

@@ -35,8 +35,11 @@ class Player(Script):
         super().__init__(Request("play", watch=watch, past_prints=True), iter(self._answer, None), stack, feed)
         self.run = game
 
-    def send_ahead(self) -> None:
-        """Puts the answers and cards into the request, if the program asks just what the rules do."""
+    def send_ahead(self, with_stacks: bool) -> None:
+        """Puts the answers and cards into the request, if the program asks just what the rules do.
+
+        A stack that goes ahead is missing from the game's `dealt`, so none does where a failure would be final.
+        """
         sites = {site: meaning for site, meaning in self.game.known.sites.items() if not isinstance(meaning, Extra)}
         if self.game.known.by_prompt or len(sites) < len(self.game.known.sites):
             return
@@ -49,7 +52,7 @@ class Player(Script):
             cards = {seed: deal.arrange(self.cards[number]) for seed, (number, _) in starts.items()}
             feeds = {seed: [*itertools.islice(each, MOST_FED_AHEAD)] for seed, each in cards.items()}
             self.request = self.request._replace(feeds=feeds)
-        if isinstance(deal, Stacked) and deal.size:
+        if with_stacks and isinstance(deal, Stacked) and deal.size:
             for number, seeds in itertools.groupby(range(len(good) + 1), lambda seed: self._next_round(good[seed:])):
                 stacks.append((deal.functions[0], deal.size, (*seeds,), self._arranged(number, deal.size)))
         questions = [step.question for step in steps]

@@ -1,7 +1,8 @@
 """Turns a test's rounds into steps, and has the Player play them with what is known of the program."""
 
-import marshal
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from numbers import Number
+from types import NoneType
 from typing import Any, NamedTuple
 
 from autograder.kit.testing.player.declarations import Answers, Ask, Fed, Round, Stacked, Step
@@ -11,6 +12,8 @@ from autograder.kit.testing.player.player import Player
 from autograder.kit.testing.runs import FeedbackRow
 from autograder.kit.testing.script import BadAnswer
 from autograder.kit.testing.session import active_session
+
+UNCHANGING = (str, NoneType, Number)
 
 
 class Scenario(NamedTuple):
@@ -31,11 +34,17 @@ class Scenario(NamedTuple):
     @property
     def key(self) -> object:
         """Equal only for games that must go alike. The types count, since a BadAnswer equals its text."""
-        rest: Any = self.cards, self.exact, self.deal, self.watch
-        try:
-            return *self.steps, *(type(step.answer) for step in self.steps), marshal.dumps(rest, 2)
-        except ValueError:  # a deal of the test's own, or cards that are not plain data, cannot be compared
-            return object()
+        kinds = (type(step.answer) for step in self.steps)
+        return *self.steps, *kinds, _frozen(self.cards), self.exact, _frozen(self.deal), self.watch
+
+
+def _frozen(value: Any) -> object:
+    """Hashable. Anything but plain data, such as the function in a test's own deal, equals nothing."""
+    if isinstance(value, list | tuple):
+        return type(value), *map(_frozen, value)
+    if isinstance(value, dict):
+        return dict, *map(_frozen, value.items())
+    return (type(value), value) if isinstance(value, UNCHANGING) else object()
 
 
 class Runner:
@@ -62,8 +71,8 @@ class Runner:
         deal = scenario.deal or (self.deals[known.deal or 0] if self.deals else None)
         game = Play(scenario.steps, self.asks, known)
         player = Player(self.asks, deal, scenario.cards, game, scenario.exact, scenario.watch, scenario.is_sample)
-        if active_session().send_ahead:
-            player.send_ahead()
+        if (session := active_session()).send_ahead:
+            player.send_ahead(with_stacks=session.quick)
         return player
 
     def run(self, scenario: Scenario, known: Dialogue) -> Play:
@@ -76,7 +85,7 @@ class Runner:
         keys = [(self, session.variant, scenario.key) for scenario in scenarios]
         ready = {n: session.played_before.pop(key) for n, key in enumerate(keys) if key in session.played_before}
         new = [n for n in range(len(scenarios)) if n not in ready]
-        if session.send_ahead and len(new) > 1:
+        if session.quick and len(new) > 1:
             ready.update(zip(new, session.run_batch([self._player(scenarios[n], known) for n in new]), strict=False))
         for n, key in enumerate(keys):
             game = session.played[key] = ready.get(n) or self.run(scenarios[n], known)

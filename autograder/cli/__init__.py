@@ -1,6 +1,8 @@
 """The two commands. They only parse and call."""
 
+import atexit
 import gc
+import os
 import sys
 from typing import Any
 
@@ -15,3 +17,5 @@ def _stop_quietly(kind: type[BaseException], *rest: Any, usual: Any = sys.except
 
 sys.excepthook = _stop_quietly
 gc.set_threshold(100_000)  # a term is many small records and few cycles, and looking for those took a fifth of a run
+atexit.register(gc.freeze)  # or Python looks for cycles again and again as it ends
+os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # to look for those, it reads every installed library's details

@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import gc
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -38,6 +39,7 @@ VersionOption = Annotated[
 
 
 def new_app() -> typer.Typer:
+    gc.freeze()  # what has been imported stays, so no search for cycles need go through it
     return typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 

@@ -85,6 +85,7 @@ def _titled_items(notebook: str, cells: list[SourceCell]) -> list[_Sketch]:
     return list(sketches.values())
 
 
+@functools.lru_cache(512)
 def _names_of(answer: SourceCell, notebook: str) -> set[str]:
     """Those by which a check's title may point to it."""
     methods = _methods(_statements(answer))

@@ -1,10 +1,10 @@
 """Builds each Assignment from its source notebooks, with what its rubric adds if it has one."""
 
-import ast
 import re
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
+from symtable import symtable
 from typing import Any, TypeVar
 
 from autograder.course.config import read_config
@@ -174,7 +174,7 @@ def _title(saved: str, filled: str) -> str:
 def _refuse_bad_python(path: Path) -> None:
     try:
         if path.exists():
-            ast.parse(path.read_text(encoding="utf-8-sig"))
+            symtable(path.read_text(encoding="utf-8-sig"), str(path), "exec")  # it builds no tree, so it is quick
     except SyntaxError as error:
         raise UsageError(f"{path}, line {error.lineno}: {error.msg}") from None
     except ValueError:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from decimal import Decimal, InvalidOperation
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +39,7 @@ class SourceCell:
     def is_test(self) -> bool:
         return self.points is not None and not self.answer
 
-    @property
+    @cached_property
     def title(self) -> str:
         """From `with check("...")`. Any other cell has none."""
         found = TITLE.search(self.source)

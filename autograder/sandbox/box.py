@@ -63,7 +63,7 @@ class Sandbox:
         bait.chmod(0o666)
         outside.chmod(0o711)
         first = self.settings._replace(bait=str(bait))
-        self._report = partial(self._try_spawned, first) if self.mode == "spawn" else self._start(first)
+        self._report = self._start_spawned(first) if self.mode == "spawn" else self._start(first)
         if wait:
             self.wait_until_ready()
 
@@ -86,10 +86,14 @@ class Sandbox:
         self.control = control
         return partial(receive, control)
 
-    def _try_spawned(self, settings: Settings) -> bytes:
-        with self._spawn(settings) as process:
-            self._start_spares()
-            report = process.communicate()[0]
+    def _start_spawned(self, settings: Settings) -> Callable[[], bytes]:
+        """Starts the Python that proves the confinement, and returns what waits for its report."""
+        process = self._trial.enter_context(self._spawn(settings))
+        self._start_spares()
+        return partial(self._report_of, process)
+
+    def _report_of(self, process: "subprocess.Popen[bytes]") -> bytes:
+        report = process.communicate()[0]
         if process.returncode:
             self._end_spares()
             raise UsageError(f"The sandbox's Python did not start here: it ended with status {process.returncode}.")

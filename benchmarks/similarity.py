@@ -10,7 +10,7 @@ import resource
 import statistics
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from autograder.batch.cache import Cache
@@ -22,7 +22,7 @@ from autograder.model import Assignment, Submission
 from autograder.reports.similar import ListedPair, write_similar
 from autograder.similarity.independent import Scores
 from autograder.similarity.index import ClassIndex
-from autograder.similarity.pairs import similar_pairs
+from autograder.similarity.pairs import Pair, pairs_in, profile_of
 from autograder.similarity.programs import Program, program_of
 from autograder.similarity.reference import solutions_of
 from autograder.similarity.runs import given_runs, runs_in
@@ -80,13 +80,17 @@ def independent_scores(measure: Callable[[str], list[float]]) -> Scores:
     return Scores(sum(len(independent_programs(game)) for game in GAMES), statistics.median_high(scores), max(scores))
 
 
+def similar_pairs(programs: Iterable[Program], assignment: Assignment) -> list[Pair]:
+    return pairs_in([profile_of(program, assignment) for program in programs], assignment)
+
+
 def tell_apart(game: str) -> None:
     """Each author in turn is copied, in a class of all of them."""
     assignment, authors = load_assignment(BUILT_IN, game), independent_programs(game)
     copies = []
     for author, files in authors.items():
         students = authors | {f"{author}-copy": disguised(files, random.Random(author))}
-        pairs = similar_pairs(programs_of(assignment, students), {game: assignment})
+        pairs = similar_pairs(programs_of(assignment, students), assignment)
         planted = [pair.score for pair in pairs if is_planted(pair.first.student, pair.second.student)]
         copies.append(max(planted, default=0))
     print(f"{game}: {len(authors)} authors, whose copies score {min(copies):.2f} or more")

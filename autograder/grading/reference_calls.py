@@ -6,8 +6,9 @@ from functools import cache
 from typing import Any
 
 from autograder.kit.execute.known_results import KnownResults
-from autograder.kit.records.messages import Answerer, Question, Reply, Request, Transport
+from autograder.kit.records.messages import Answerer, Question, Reply, Request
 from autograder.sandbox.box import Host
+from autograder.sandbox.connections import Connection
 
 ROOM = 20_000_000  # characters
 LONGEST_DIALOGUE = 50  # questions, of a call that is remembered
@@ -29,11 +30,13 @@ class ReferenceChild:
 
     def __init__(self, calls: ReferenceCalls, stack: contextlib.ExitStack) -> None:
         self.calls, self.known, self.stack = calls, calls.known, stack
-        self.child: Transport | None = None
+        self.child: Connection | None = None
         self.has_changed = False  # the reference's variables, so that what is known no longer holds
 
     def __call__(self, requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
         (request,) = requests
+        if self.child and self.has_changed and not request.seed:  # the student's code has been loaded afresh
+            self.child.new_check, self.has_changed = True, False
         answers: list[Any] = []
         step = None if self.has_changed else self.known.get(_key(request, answers), request.seed)
         while isinstance(step, Question):

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import combinations
 from typing import NamedTuple
@@ -38,14 +38,6 @@ def profile_of(program: Program, assignment: Assignment) -> Profile:
     runs = runs_in([code.text for code in program.code]) - given_runs(assignment)
     match = None if program.earlier else match_with_reference(runs, assignment)
     return Profile(program, array("q", sorted(runs)), match)
-
-
-def similar_pairs(programs: Iterable[Program], assignments: Mapping[str, Assignment]) -> list[Pair]:
-    """Assignment by assignment."""
-    classes = defaultdict(list)
-    for program in programs:
-        classes[program.assignment].append(profile_of(program, assignments[program.assignment]))
-    return [pair for name, profiles in classes.items() for pair in pairs_in(profiles, assignments[name])]
 
 
 def pairs_in(profiles: Iterable[Profile], assignment: Assignment) -> list[Pair]:

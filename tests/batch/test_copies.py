@@ -14,7 +14,6 @@ from autograder.intake import find_hand_ins, read_hand_in
 from autograder.kit.records.source import Cell, SourceFile
 from autograder.model import Submission
 from autograder.similarity import independent
-from autograder.similarity.pairs import similar_pairs
 from autograder.similarity.passages import passages
 from autograder.similarity.programs import program_of
 from autograder.similarity.reference import NAME as REFERENCE
@@ -26,6 +25,7 @@ from benchmarks.similarity import (
     scores_between_authors,
     scores_with_reference,
     search,
+    similar_pairs,
 )
 from tests.files import table, write_files
 from tests.gradebook.term_folder import Folder, work
@@ -36,7 +36,7 @@ MAYA, NOOR = (AUTHORS[name]["calchand.py"][0] for name in ("maya", "noor"))
 
 
 def scores(students, assignment=POKER):
-    pairs = similar_pairs(programs_of(assignment, students), {assignment.name: assignment})
+    pairs = similar_pairs(programs_of(assignment, students), assignment)
     return {(pair.first.student, pair.second.student): pair.score for pair in pairs}
 
 
@@ -91,7 +91,7 @@ def test_a_gradescope_group_is_not_a_pair():
     file = SourceFile("calchand.py", "calchand", (Cell("code", MAYA),))
     ada = Submission("ada", "poker", (file,), lms="Gradescope", time=datetime(2026, 9, 1))
     group = [ada, replace(ada, student="bo")]
-    assert similar_pairs([program_of(POKER, each) for each in group], {"poker": POKER}) == []
+    assert similar_pairs([program_of(POKER, each) for each in group], POKER) == []
 
 
 def test_teammates_are_left_out_and_earlier_years_are_added(tmp_path):
@@ -153,7 +153,7 @@ def test_each_passage_is_beside_its_partner_wherever_that_was_moved(page, tmp_pa
 
 def test_code_that_repeats_itself_is_one_passage():
     files = {"a.py": [MAYA + "print(len(x), x)\nx.append(x[0] + 1)\n" * 4000]}
-    (pair,) = similar_pairs(programs_of(POKER, {"a": files, "b": files}), {"poker": POKER})
+    (pair,) = similar_pairs(programs_of(POKER, {"a": files, "b": files}), POKER)
     assert [passage.first == passage.second for passage in passages(pair)] == [True, True]
 
 
@@ -166,7 +166,9 @@ def test_the_example_class_has_one_copy():
     course = {game: load_assignment(BUILT_IN, game) for game in (*GAMES, "showdown")}
     with find_hand_ins(BUILT_IN / "examples/submissions", [*course.values()]) as hand_ins:
         class_work = [each for hand_in in hand_ins for each in read_hand_in(hand_in, [*course.values()])]
-    pairs = similar_pairs([program_of(course[each.assignment], each) for each in class_work], course)
+    pairs = []
+    for name, game in course.items():
+        pairs += similar_pairs([program_of(game, each) for each in class_work if each.assignment == name], game)
     assert len(class_work) == 13
     assert [(pair.first.student, pair.second.student) for pair in pairs] == [("bo", "farid")]
 
@@ -217,9 +219,10 @@ import sys
 from autograder.course.load import BUILT_IN, load_assignment
 from autograder.course.reference import reference_submission
 from autograder.reports.similar import write_similar
-from autograder.similarity.pairs import similar_pairs
+from autograder.similarity.pairs import pairs_in, profile_of
 from autograder.similarity.programs import program_of
 poker = load_assignment(BUILT_IN, "poker")
-print(len(similar_pairs([program_of(poker, reference_submission(poker))], {"poker": poker})), "numpy" in sys.modules)
+profile = profile_of(program_of(poker, reference_submission(poker)), poker)
+print(len(pairs_in([profile], poker)), "numpy" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["1", "False"]

@@ -5,6 +5,7 @@ import pytest
 from autograder.batch.workers import WorkerState
 from autograder.course.load import load_assignment
 from autograder.grading import grader, reference_calls, submission_run
+from autograder.kit.testing.player.search import Search
 from autograder.kit.testing.session import Session
 from autograder.sandbox.box import ReusedChild, Sandbox
 from autograder.sandbox.connections import ForkedConnection
@@ -16,15 +17,22 @@ from tests.poker.programs import ITEMS, program
 from tests.small_course import cell, notebook
 
 # The helper file is the one piece of trusted code that a test can have the sandbox run.
-NO_REPLAYS = """
+NO_MEMORY = """
 if __name__.startswith("sandbox."):
     __import__("sys").modules["autograder.kit.execute.replays"].SLOW_SECONDS *= float("inf")
+    __import__("sys").modules["autograder.sandbox.child"].KNOWN_ROOM *= -1
 """
+
+
+class Forgetful(dict):
+    def __setitem__(self, key, value):
+        pass
 
 
 def lone_session(*arguments, **keywords):
     """It sends nothing ahead, and gets no game, set-up or knowledge of the program from an earlier check."""
-    return Session(*arguments, **keywords | {"send_ahead": False, "played_before": {}, "setups": None, "learnt": {}})
+    from_earlier = {"played_before": {}, "setups": None, "learnt": {}, "past_searches": Forgetful()}
+    return Session(*arguments, **keywords | from_earlier | {"send_ahead": False, "quick": False})
 
 
 def mark_without_shortcuts(course, files):
@@ -32,9 +40,9 @@ def mark_without_shortcuts(course, files):
         helper_source = grader.helper_source
         patch.setattr(ReusedChild, "next_check", ReusedChild.close)
         patch.setattr(submission_run, "Session", lone_session)
-        patch.setattr(reference_calls, "LONGEST_REMEMBERED", -1)  # so the child remembers no call either
+        patch.setattr(reference_calls, "ROOM", -1)
         patch.setattr(Sandbox, "preload", lambda sandbox, modules: None)
-        patch.setattr(grader, "helper_source", lambda assignment: helper_source(assignment) + NO_REPLAYS)
+        patch.setattr(grader, "helper_source", lambda assignment: helper_source(assignment) + NO_MEMORY)
         return mark_afresh(course, files)
 
 
@@ -83,6 +91,10 @@ PROGRAMS = {
         initdeck=("def initdeck", "deck = []\n\n\ndef initdeck", "    deck = []\n    for", "    for")
     ),
     "the reference shuffles for a game": program(shuffledeck=None),
+    "wants other words, and a faulty function hides that they work": program(
+        poker=('["y", "n"]', '["yes", "no"]', 'again = "y"', 'again = "yes"', 'again == "y"', 'again == "yes"'),
+        initdeck=("def initdeck", "calls = [1]\n\n\ndef initdeck", "    deck = []", "    calls.pop()\n    deck = []"),
+    ),
 }
 TABLE_CELLS = [
     cell("from highcard_table import check, expect, set_up", id="setup"),
@@ -168,6 +180,14 @@ def test_the_player_soon_finds_other_words_for_an_answer(monkeypatch):
     monkeypatch.setattr(ForkedConnection, "exchange", lambda line, payload: sent.append(1) or exchange(line, payload))
     assert failed(mark("poker", case.files, only="poker")) == {"poker-again"}
     assert len(sent) < 2000  # to try every other change first takes thousands
+
+
+def test_a_game_is_searched_once_if_the_references_functions_make_no_difference(monkeypatch):
+    searches, trials = [], Search.trials
+    monkeypatch.setattr(Search, "trials", lambda search, first: searches.append(1) or trials(search, first))
+    result = mark("poker", program(poker=("cash - bet +", "cash +")), only="poker-loss")
+    assert failed(result) == {"poker-loss"}
+    assert len(searches) == 2  # one for each sample
 
 
 def test_a_game_that_ends_python_is_shown_up_to_the_answer_that_did_it():

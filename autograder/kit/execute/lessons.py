@@ -11,8 +11,8 @@ from autograder.kit.execute.program import Program, Statement
 @functools.lru_cache(4)
 def without_idle_lessons(program: Program) -> dict[str, list[Statement]]:
     """By file. A lesson is idle if it shares no name with the student's code, and touches no library or file."""
-    own = (each for statements in program.statements.values() for each in statements if not each.given)
-    wanted = {name for each in own for name in each.names}
+    others = (each for statements in program.statements.values() for each in statements if not _is_lesson(each))
+    wanted = {name for each in others for name in each.names}
     return {file: _needed(statements, wanted, program.plan.helper) for file, statements in program.statements.items()}
 
 

@@ -43,7 +43,7 @@ class Patches:
         self.used: set[str] = set()
         self.made: set[AnyFunction] = set()
         self.stacking = False
-        self.seed = 0  # for the reference's next call
+        self.seed = 0  # for the reference's next call, as in a Question
 
     def apply(self, name: str, function: Any) -> Any:
         """The version of the student's function or class to use."""

@@ -74,7 +74,7 @@ class Question(NamedTuple):
     request: int = 0  # which of a batch is being carried out
     sites: tuple[str, ...] = ("",)  # for each screen, the stack of student lines at which it ended
     fed: tuple[int, ...] = ()  # and how many of the values that were sent in advance it took
-    seed: int = 0  # for a fallback: how many of those before it left something to chance
+    seed: int = 0  # for a fallback: how many since the code was loaded have depended on more than their arguments
 
 
 class FallbackResult(NamedTuple):

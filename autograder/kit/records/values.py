@@ -65,10 +65,9 @@ class _Encoder:
         if kind is dict and _is_small_record(value):  # as most dicts are, and these need no copy
             self.budget -= len(value)
             return value
-        if kind is list and len(value) > FEW and self._needs_no_copy(value, depth):
-            return value
         if kind is list:
-            return [self.plain(item, depth + 1) for item in value]
+            needs_no_copy = len(value) > FEW and self._take_table(value, depth)
+            return value if needs_no_copy else [self.plain(item, depth + 1) for item in value]
         if issubclass(kind, dict):
             return self._dict(value, depth)
         for base in SEQUENCES:
@@ -77,18 +76,22 @@ class _Encoder:
                 return items if base in AS_LISTS else {TAG: [base.__name__, items]}
         return self._other(value, depth)
 
-    def _needs_no_copy(self, items: list[Any], depth: int) -> bool:
-        """Is it a row or a table of small values, such as a deck? That is far quicker to see for all of them at once."""
-        kinds, values, keys = {*map(type, items)}, items, []
+    def _take_table(self, items: list[Any], depth: int) -> bool:
+        """Counts a row or a table of small values, such as a deck, all at once. False if it is anything else."""
+        kinds = {*map(type, items)}
+        size = len(items) + (sum(map(len, items)) if kinds in ({dict}, {list}) else 0)
+        if size > self.budget or depth + 2 > MOST_DEPTH:
+            return False
+        keys, values = [], items
         if kinds == {dict}:
             keys, values = [*chain.from_iterable(items)], [*chain.from_iterable(map(dict.values, items))]
         elif kinds == {list}:
             values = [*chain.from_iterable(items)]
-        if depth + 2 > MOST_DEPTH or not ({*map(type, keys)} <= {str} and {*map(type, values)} <= {str, int}):
+        if not ({*map(type, keys)} <= {str} and {*map(type, values)} <= {str, int}):
             return False
-        if not all(map(_is_small, {*keys, *values})) or TAG in keys:
+        if not all(map(_is_small, {*keys, *values})):
             return False
-        self.budget -= len(values) + (0 if values is items else len(items))
+        self.budget -= size
         return True
 
     def _dict(self, value: Any, depth: int) -> Any:
@@ -120,7 +123,7 @@ def _is_small_record(value: dict[Any, Any]) -> bool:
 
 
 def _is_small(value: str | int) -> bool:
-    return len(value) < 99 if isinstance(value, str) else -(2**63) < value < 2**63
+    return len(value) < 99 and value != TAG if isinstance(value, str) else -(2**63) < value < 2**63
 
 
 def _untag(data: dict[str, Any]) -> Any:

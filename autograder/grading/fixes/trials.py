@@ -58,6 +58,7 @@ class Exchange(NamedTuple):
 @dataclass
 class Trial:
     most_messages: float = math.inf
+    is_whole: bool = True  # its exchanges hold every call of the reference, so that they can be played again
     exchanges: list[Exchange] = field(default_factory=list)
     passed: bool = False
     unfinished: bool = False  # it needed more messages
@@ -131,7 +132,7 @@ class Trials:
     ) -> Trial:
         known = {} if self.relearns else self.learnt.get((None, check.item, variant), {})
         run, learnt = self.run, self.learnt.setdefault((edit, check.item, variant), {**known})
-        with self._trial(edit, Trial(most_messages), traced) as trial, contextlib.ExitStack() as stack:
+        with self._trial(edit, Trial(most_messages, is_whole=traced), traced) as trial, contextlib.ExitStack() as stack:
             session = Session(
                 run.plan.items[check.item],
                 functools.partial(self._send, trial),
@@ -206,7 +207,7 @@ class Trials:
         trial.unfinished = len(trial.exchanges) >= trial.most_messages
         if trial.unfinished or self.spent > self.budget:
             raise CutShort
-        brief = [each._replace(seconds=min(each.seconds, STEP_SECONDS), ask_always=True) for each in requests]
+        brief = [each._replace(seconds=min(each.seconds, STEP_SECONDS), ask_always=trial.is_whole) for each in requests]
         replies = self.child(brief, noting)
         trial.exchanges.append(Exchange(requests, dialogue, replies))
         rows = sum(min(max(reply.row, 0), len(each.rows)) for each, reply in zip(requests, replies, strict=False))

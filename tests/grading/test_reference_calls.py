@@ -26,6 +26,15 @@ BY_CHANCE = "import random\ndef draw():\n    return random.randint(1, 10**9)\n"
 FIVE_DIFFER = 'assert len(set(call("deal(5)").value)) == 5'
 CASES = {  # the reference's `draw`, and a test of `deal`
     "it takes from one list": ("PILE = [1, 2, 3, 4, 5]\ndef draw():\n    return PILE.pop()\n", FIVE_DIFFER),
+    "it takes from a long list": ("PILE = [*range(10**6)]\ndef draw():\n    return PILE.pop()\n", FIVE_DIFFER),
+    "it only reads a long list": (
+        "PILE = [*range(10**6)]\ndef draw():\n    return PILE[7]\n",
+        'expect("deal(2)", [7, 7])',
+    ),
+    "it has its own source of chance": (
+        "import random\nchance = random.Random(1)\ndef draw():\n    return chance.random()\n",
+        FIVE_DIFFER,
+    ),
     "it counts": ("drawn = 0\ndef draw():\n    global drawn\n    drawn += 1\n    return drawn\n", FIVE_DIFFER),
     "it counts in a class": (
         "class Pile:\n    drawn = 0\ndef draw():\n    Pile.drawn += 1\n    return Pile.drawn\n",
@@ -75,7 +84,7 @@ def test_a_faulty_function_costs_each_student_only_its_own_check(name, start):
     assert [failed(mark("deal", WORK, worker)) for _ in range(2)] == [{"draw-one"}] * 2
 
 
-@pytest.mark.parametrize("name", ["it draws by chance", "its chance is fed", "it asks"])
+@pytest.mark.parametrize("name", ["it only reads a long list", "it draws by chance", "its chance is fed", "it asks"])
 def test_the_reference_is_not_run_again_for_the_next_student(name, start, monkeypatch):
     worker = start(*CASES[name])
     mark("deal", WORK, worker)

@@ -1,8 +1,11 @@
 """Notices when a call changes the reference's own variables, as a deal from one shared deck does."""
 
+import io
 import pickle
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from types import ModuleType
+
+MOST_VALUES = 2000  # that are looked at, since that is done after each call
 
 
 class ReferenceState:
@@ -19,16 +22,28 @@ class ReferenceState:
         return any(_variables(module) != self.as_loaded.get(file) for file, module in self.modules.items())
 
 
+class _Outliner(pickle.Pickler):
+    """Its bytes are only compared. It knows code by its identity, and a large table by that and its length."""
+
+    seen = 0
+
+    def persistent_id(self, value: object) -> str | None:
+        self.seen += 1
+        if callable(value) or hasattr(value, "__get__") or isinstance(value, ModuleType):
+            return str(id(value))
+        if isinstance(value, Sized) and not isinstance(value, str) and self.seen + len(value) > MOST_VALUES:
+            return f"{id(value)} {len(value)}"
+        return None
+
+
 def _variables(module: ModuleType) -> object:
-    """With those of its classes. The bytes are only compared, and what has none equals nothing."""
+    """With those of its classes."""
     classes = [each for each in vars(module).values() if isinstance(each, type) and each.__module__ == module.__name__]
-    values = [
-        (name, value)
-        for owner in (module, *classes)
-        for name, value in vars(owner).items()
-        if not (name.startswith("__") or callable(value) or hasattr(value, "__get__") or isinstance(value, ModuleType))
-    ]
+    values = [value for owner in (module, *classes) for name, value in vars(owner).items() if not name.startswith("__")]
+    outliner = _Outliner(outline := io.BytesIO())
     try:
-        return pickle.dumps(values)
-    except Exception:  # a generator, say
+        for value in values:
+            outliner.dump(value)
+    except Exception:  # a generator, say, so it is taken to have changed
         return object()
+    return outline.getvalue()

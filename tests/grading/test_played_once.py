@@ -46,7 +46,8 @@ def check(request, played):
     @contextlib.contextmanager
     def check(**variant):
         driver, student = Driver(LoopLimiter(program), helper), Student(StaticFacts(), {}, {})
-        session = Session(plan.items["poker"], driver, student, Variant(**variant), None, request.param, learnt, games)
+        shortcuts = {"send_ahead": request.param, "quick": request.param, "learnt": learnt, "played_before": games}
+        session = Session(plan.items["poker"], driver, student, Variant(**variant), **shortcuts)
         with session.active():
             GAME.samples_played()
             played.clear()

@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import gc
 import io
 import threading
 import zipfile
@@ -22,6 +23,7 @@ from autograder.temporary import temporary_folder
 
 T = TypeVar("T")
 CONNECT_SECONDS = 10
+COLLECT_EVERY = 50  # tasks. Dask leaves each one's data in a cycle of a few objects, too few to set off a collection
 # Sent as text, because a worker with another version may have none of our functions.
 ASK_VERSION = "__import__('autograder.batch.cache', fromlist=['kit_digest']).kit_digest()"
 ONE_JOB = threading.Lock()  # tests keep their state in the process, so a worker's threads take turns
@@ -40,8 +42,12 @@ class Cluster:
         self.environment = "; ".join(sorted(set(client.run(environment).values())))
         self.count = 2 * len(versions)  # more in flight, to cover the network's delay
         self.courses = {assignment.name: _pack(assignment) for assignment in assignments}
+        self.submitted = 0
 
     def submit(self, job: Callable[..., T], submission: Submission) -> "Future[T]":
+        self.submitted += 1
+        if self.submitted % COLLECT_EVERY == 0:
+            gc.collect()
         course = self.courses[submission.assignment]
         future: Future[T] = self.executor.submit(
             run_task, self.version, self.environment, self.protections, course, job, submission

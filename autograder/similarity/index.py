@@ -28,13 +28,14 @@ class ClassIndex:
 
     def __init__(self, programs: Sequence[Sequence[int]]) -> None:
         self._runs = _distinct(programs)
-        self._own = [np.searchsorted(self._runs, np.asarray(runs, np.int64)).astype(np.int32) for runs in programs]
+        run_type, program_type = np.min_scalar_type(len(self._runs)), np.min_scalar_type(len(programs))
+        self._own = [np.searchsorted(self._runs, np.asarray(runs, np.int64)).astype(run_type) for runs in programs]
         self._counts = np.zeros(len(self._runs), np.int64)
         for own in self._own:
             self._counts[own] += 1
         # `holders[starts[n]:][:counts[n]]` are the programs that have the run `runs[n]`.
         self._starts = np.cumsum(self._counts) - self._counts
-        self._holders, free = np.empty(self._counts.sum(), np.int32), self._starts.copy()
+        self._holders, free = np.empty(self._counts.sum(), program_type), self._starts.copy()
         for program, own in enumerate(self._own):
             self._holders[free[own]] = program
             free[own] += 1

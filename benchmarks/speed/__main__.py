@@ -1,6 +1,6 @@
 """Times this checkout beside an earlier commit, through the commands that a user runs. It needs Linux and git.
 
-The eight main rows run unless you name some, and take about 15 minutes on two cores.
+The eight main rows run unless you name some, and take about 20 minutes on two cores.
 """
 
 import argparse

@@ -9,6 +9,7 @@ from typing import TypeVar
 Node = TypeVar("Node", bound=Hashable)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
+BLOCKS = ("body", "handlers", "orelse", "finalbody", "cases")  # the fields that lead to inner statements
 
 
 def reachable(start: Iterable[Node], neighbours: Callable[[Node], Iterable[Node]]) -> list[Node]:
@@ -98,7 +99,7 @@ def statements_within(
             continue
         if isinstance(node, ast.stmt | ast.ExceptHandler):
             yield node
-        for field in ("body", "handlers", "orelse", "finalbody", "cases"):
+        for field in BLOCKS:
             if inner := getattr(node, field, None):
                 yield from statements_within(inner, without)
 

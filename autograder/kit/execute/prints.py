@@ -4,12 +4,14 @@ import ast
 from collections.abc import Container
 from typing import Any
 
+from autograder.kit.analysis.names import BLOCKS
+
 
 def guarded(node: ast.AST, without: Container[ast.AST]) -> Any:
     """Rewrites `print(a + b)` as `with __prints__: print(__prints__.add(a, b))`, and a prompt's `+` likewise."""
     if node in without:
         return node
-    for field in ("body", "handlers", "orelse", "finalbody", "cases"):
+    for field in BLOCKS:
         if children := getattr(node, field, None):
             setattr(node, field, [guarded(child, without) for child in children])
     value = getattr(node, "value", None)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from autograder.kit.analysis.exits import last_name
 from autograder.kit.analysis.magics import parse_cell
-from autograder.kit.analysis.names import names_set
+from autograder.kit.analysis.names import BLOCKS, names_set
 from autograder.kit.execute.program import Program
 from autograder.kit.records.source import Place
 from autograder.sandbox.edits.kinds import KINDS, sequences, statements
@@ -20,7 +20,6 @@ from autograder.sandbox.edits.syntax import syntax_fixes
 from autograder.sandbox.edits.tree import Slot, slots
 
 SYNTAX = "a syntax error"
-BLOCKS = {"body", "handlers", "orelse", "finalbody", "cases"}
 MOST_SLOTS = 10_000  # in one top-level statement
 # These add lines, so the student is shown the `def`.
 ABOUT_A_FUNCTION = (statements.missing_return, sequences.empty_case)

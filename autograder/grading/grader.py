@@ -86,7 +86,7 @@ class Grader:
                 yield None
                 return
             run = SubmissionRun(self.assignment, self.plan, self.cells, self.plain, self.reference, submission, host)
-            with contextlib.closing(run.child), contextlib.closing(run.setups):
+            with contextlib.closing(run.child), contextlib.closing(run.setups), contextlib.closing(self.reference):
                 yield run
 
     def grade(self, submission: Submission) -> Findings:

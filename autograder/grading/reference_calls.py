@@ -7,8 +7,7 @@ from typing import Any
 
 from autograder.kit.execute.known_results import KnownResults
 from autograder.kit.records.messages import Answerer, Question, Reply, Request
-from autograder.sandbox.box import Host
-from autograder.sandbox.connections import Connection
+from autograder.sandbox.box import Host, ReusedChild
 
 ROOM = 20_000_000  # characters
 LONGEST_DIALOGUE = 50  # questions, of a call that is remembered
@@ -20,23 +19,35 @@ class ReferenceCalls:
     def __init__(self, make_host: Callable[[], Host]) -> None:
         self.host = cache(make_host)
         self.known = KnownResults[Question | Reply](ROOM)
+        self.child: ReusedChild | None = None
 
     def transport(self, stack: contextlib.ExitStack) -> "ReferenceChild":
         return ReferenceChild(self, stack)
 
+    def child_until(self, stack: contextlib.ExitStack) -> ReusedChild:
+        """It is as new now, and will be again when `stack` ends."""
+        self.child = self.child or ReusedChild(self.host())
+        stack.callback(self.child.renew)
+        return self.child
+
+    def close(self) -> None:
+        if self.child:
+            self.child.close()
+
 
 class ReferenceChild:
-    """A Transport for one check. Its process starts at the first call that is not known, and ends with `stack`."""
+    """A Transport for one check. It has a child from the first call that is not known, until `stack` ends."""
 
     def __init__(self, calls: ReferenceCalls, stack: contextlib.ExitStack) -> None:
         self.calls, self.known, self.stack = calls, calls.known, stack
-        self.child: Connection | None = None
+        self.child: ReusedChild | None = None
         self.has_changed = False  # the reference's variables, so that what is known no longer holds
 
     def __call__(self, requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
         (request,) = requests
         if self.child and self.has_changed and not request.seed:  # the student's code has been loaded afresh
-            self.child.new_check, self.has_changed = True, False
+            self.child.load_afresh()
+            self.has_changed = False
         answers: list[Any] = []
         step = None if self.has_changed else self.known.get(_key(request, answers), request.seed)
         while isinstance(step, Question):
@@ -57,7 +68,7 @@ class ReferenceChild:
                 answers.append(answerer(question))
             return answers[len(questions) - 1]
 
-        self.child = self.child or self.stack.enter_context(contextlib.closing(self.calls.host().child()))
+        self.child = self.child or self.calls.child_until(self.stack)
         (reply,) = self.child([request], answer)
         self.has_changed |= reply.depends_on == "state"
         if not self.has_changed and len(questions) <= LONGEST_DIALOGUE:

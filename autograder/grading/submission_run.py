@@ -107,7 +107,7 @@ class SubmissionRun:
         self.child.use_order(order)
         self.last_passed = None
         if self.child.used:
-            self.child.close()  # nothing that one item does can reach another
+            self.child.renew()  # nothing that one item does can reach another
         for check in item.checks:
             if check.manual:
                 yield self._manual(item, check)
@@ -139,7 +139,7 @@ class SubmissionRun:
     def off_the_record(self, item: Item) -> Iterator[None]:
         """For `passes`. Nothing that happens meanwhile is held against the student."""
         before, self.progress = self.progress, self.progress.copy()
-        self.child.close()
+        self.child.renew()
         self.child.use_order(before.cell_orders[item.name])
         yield
         self.progress = before
@@ -189,7 +189,7 @@ class SubmissionRun:
         self.child.use_order(AS_IT_STANDS)
         if self.child.used and not find_prompts(self.plan, self.child, self.student):
             return []
-        self.child.close()
+        self.child.renew()
         return find_prompts(self.plan, self.child, self.student)
 
     def _manual(self, item: Item, check: Check) -> CheckResult:
@@ -238,5 +238,5 @@ class SubmissionRun:
         if passed:
             child.next_check()
         else:
-            child.close()
+            child.renew()
         return Outcome(attempt, result, session, took_shortcuts)

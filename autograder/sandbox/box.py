@@ -196,7 +196,7 @@ class ReusedChild:
     def __init__(self, host: Host) -> None:
         self.host, self.order = host, AS_IT_STANDS
         self.connection: Connection | None = None
-        self.used = False  # an earlier check has run in this child
+        self.used = False  # an earlier check may have left something in this child
         self.edits = False  # its first request was an edit, and no other child takes those
 
     def __call__(self, requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
@@ -213,8 +213,15 @@ class ReusedChild:
 
     def use_order(self, order: CellOrder) -> None:
         if order != self.order:
-            self.close()
+            self.renew()
         self.order = order
+        if self.connection:
+            self.connection.order = order
+
+    def load_afresh(self) -> None:
+        """At the next request."""
+        if self.connection:
+            self.connection.new_check = True
 
     def next_check(self) -> None:
         """The next request loads the student's code afresh, and finds no file that this check left."""
@@ -222,6 +229,13 @@ class ReusedChild:
             self.close()
         elif self.connection:
             self.used = self.connection.new_check = True
+
+    def renew(self) -> None:
+        """The next request meets nothing that earlier ones left. To end the child is the dearer way to that."""
+        if self.connection and self.host.sandbox.is_clean and self.connection.renew():
+            self.used = False
+        else:
+            self.close()
 
     def close(self) -> None:
         if self.connection:

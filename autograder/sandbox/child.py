@@ -1,6 +1,8 @@
 """Inside the sandbox: compiles a student's work once, then serves checks under the limits."""
 
 import contextlib
+import functools
+import gc
 import importlib
 import json
 import marshal
@@ -8,24 +10,27 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Sequence
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
-from autograder.kit.execute.cell_orders import in_each_order
+from autograder.kit.execute.cell_orders import CellOrder, in_each_order
 from autograder.kit.execute.driver import Driver
 from autograder.kit.execute.known_results import KnownResults
 from autograder.kit.execute.limiter import LoopLimiter
+from autograder.kit.execute.loader import forget_loads
 from autograder.kit.execute.program import Program
 from autograder.kit.records.messages import FallbackResult, Question, Reply, Request
 from autograder.kit.records.plan import Plan
 from autograder.kit.records.source import Cell, DataFile, SourceFile, as_saved, write_data
-from autograder.sandbox.limits import limit_memory, limit_resources
+from autograder.sandbox.libraries import Libraries
+from autograder.sandbox.limits import limit_memory, limit_resources, peak_memory_mb
 from autograder.sandbox.scratch import ask_for_attributes
 from autograder.sandbox.watchdog import CallWatchdog
 from autograder.sandbox.wire import Work, frame, read_frame
 
 OWN_MB = {"sys": 40, "numpy": 250, "numba": 500}  # address space that is not the student's doing
 KNOWN_ROOM = 4_000_000  # characters of the reference's results, which count towards the memory limit
+RENEWED_SHARE = 0.1  # of the memory limit. A child that has used more may not get it all back
 # By a child's first request, a module that most children can do without.
 SERVICES = {
     **dict.fromkeys(("cell", "pack", "unpack"), "autograder.sandbox.cell_runner"),
@@ -56,12 +61,8 @@ class CompiledWork:
         plan, self.data = Plan(work.plan), [*map(DataFile._make, work.data)]
         self.memory_mb, self.preloaded_mb = plan.memory_mb, preloaded_mb
         self.course_files = [*map(DataFile._make, work.course_files)]
-        self.helper = ModuleType(f"sandbox.{plan.helper}")
-        sys.modules[self.helper.__name__] = self.helper
-        try:
-            exec(work.helper, vars(self.helper))
-        except Exception as error:
-            raise HelperFault(f"{type(error).__name__}: {error}") from None
+        self.load_helper = functools.partial(_loaded_helper, plan.helper, work.helper)
+        self.helper = self.load_helper()
         self.limit_memory(final=False)
         files = [SourceFile(name, module, tuple(Cell(*cell) for cell in cells)) for name, module, cells in work.files]
         self.program = Program(plan, files, work.items, work.ticks)
@@ -70,6 +71,7 @@ class CompiledWork:
         for name in {name.partition(".")[0] for name in self.program.imports} & IMPORT_ONCE:
             with contextlib.suppress(ImportError):
                 importlib.import_module("numpy.random" if name == "numpy" else name)
+        self.libraries = Libraries(self.program)
 
     def limit_memory(self, final: bool, extra: int = 0) -> None:
         ours = max(self.preloaded_mb, sum(mb for name, mb in OWN_MB.items() if name in sys.modules))
@@ -101,12 +103,13 @@ class CompiledWork:
         if service := SERVICES.get(requests[0][0]):
             importlib.import_module(service)  # the kit cannot be read from here on
         self._limit_child()
+        self.first_peak_mb = peak_memory_mb()
         confine()
         if filtered:
             ask_for_attributes(exchange)
         if service == SERVICES["cell"]:
             self._serve_cells(requests, exchange)
-        self._serve_checks(self.in_each_order[order], requests, exchange)
+        self._serve_checks(order, requests, exchange)
 
     def _serve_cells(self, requests: Sequence[Any], exchange: Callable[..., Any]) -> NoReturn:
         from autograder.sandbox.cell_runner import NotebookKernel
@@ -116,24 +119,51 @@ class CompiledWork:
         while True:
             *_, requests = exchange(None, kernel(Request._make(requests[0])))
 
-    def _serve_checks(self, program: Program, requests: Sequence[Any], exchange: Callable[..., Any]) -> NoReturn:
+    def _serve_checks(self, order: CellOrder, requests: Sequence[Any], exchange: Callable[..., Any]) -> NoReturn:
         editor, known, new_check = None, KnownResults[FallbackResult](KNOWN_ROOM), True
         if requests[0][0] == "edit":
             from autograder.sandbox.edits.editor import Editor
 
-            editor = Editor(program, self.helper, self.course_files)
+            editor = Editor(self.in_each_order[order], self.helper, self.course_files)
         data = [*map(DataFile._make, dict([*self.data, *self.course_files]).items())]
         if any(file.path.endswith(".py") for file in self.course_files):
             sys.path.append("")
             sys.dont_write_bytecode = True
+        can_renew = editor is None
         while True:
             # The end of any other child empties the folder.
             write_data(file for file in data if not os.path.exists(file.path))
             if new_check:
-                driver = Driver(editor.limiter() if editor else LoopLimiter(program), self.helper, known=known)
-                watchdog = CallWatchdog(driver.limiter)
+                limiter = editor.limiter() if editor else LoopLimiter(self.in_each_order[order])
+                driver, watchdog = Driver(limiter, self.helper, known=known), CallWatchdog(limiter)
             requests = [*map(Request._make, requests)]
             watchdog.start(requests[0].seconds)
-            replies = editor(requests[0]) if editor and requests[0].verb == "edit" else driver(requests, exchange)
+            if requests[0].verb == "renew":
+                replies = [Reply(json.dumps(can_renew and self._renew()))]
+            elif editor and requests[0].verb == "edit":
+                replies = editor(requests[0])
+            else:
+                replies = driver(requests, exchange)
             watchdog.stop()
-            new_check, _, requests = exchange(None, replies)
+            # Code that was stopped, and a test's own code, may have left anything behind.
+            if limiter.caught or any(each.verb == "test" or "import" in each.text for each in requests):
+                can_renew = False
+            new_check, order, requests = exchange(None, replies)
+
+    def _renew(self) -> bool:
+        """Makes this child as good as a new one, if it can be sure to."""
+        if not self.libraries.are_as_found() or peak_memory_mb() - self.first_peak_mb > self.memory_mb * RENEWED_SHARE:
+            return False
+        self.helper = self.load_helper()
+        forget_loads()
+        gc.collect()
+        return True
+
+
+def _loaded_helper(name: str, code: CodeType) -> ModuleType:
+    helper = sys.modules[f"sandbox.{name}"] = ModuleType(f"sandbox.{name}")
+    try:
+        exec(code, vars(helper))
+    except Exception as error:
+        raise HelperFault(f"{type(error).__name__}: {error}") from None
+    return helper

@@ -20,6 +20,7 @@ from autograder.storage import from_plain
 
 T = TypeVar("T")
 MOST_QUESTIONS = 200_000
+RENEW_SECONDS = 1
 STARVED = Problem("unavailable", "a less busy machine: this one gave it no time to run")
 
 
@@ -39,6 +40,7 @@ class Connection:
         self.scratch: Path | None = None  # where we set files' modes and times for a child that cannot
         self.gone: Problem | None = None
         self.new_check = True  # the next request loads the student's code afresh
+        self.is_busy = False  # with a request, whose questions the test may have stopped answering
 
     def exchange(self, payload: bytes) -> bytes:
         raise NotImplementedError
@@ -49,7 +51,7 @@ class Connection:
     def __call__(self, requests: Sequence[Request], answerer: Answerer) -> list[Reply]:
         outgoing: Any = (self.new_check, self.order, [tuple(request) for request in requests])
         self.monitor.allowed += sum(self.monitor.timeouts.extra(request.seconds) for request in requests)
-        self.new_check = False
+        self.new_check, self.is_busy = False, True
         for _ in range(0 if self.gone else MOST_QUESTIONS):
             try:
                 payload = self.exchange(marshal.dumps(outgoing))
@@ -63,6 +65,7 @@ class Connection:
             except (ValueError, RecursionError):
                 raise Garbled from None
             if question is None:
+                self.is_busy = False
                 return replies
             if question.kind == "attributes" and self.scratch:
                 outgoing = set_attributes(self.scratch, question)
@@ -70,6 +73,19 @@ class Connection:
                 outgoing = answerer(question)
         self.gone = self.gone or Problem("died", "It called the other functions without end.")
         return [Reply(problem=self.gone)]
+
+    def renew(self) -> bool:
+        """Has the child make itself as good as a new one. False if it cannot."""
+        if self.is_busy:
+            return False
+        self.new_check = True
+        try:
+            replies = self([Request("renew", seconds=RENEW_SECONDS)], lambda question: None)
+        except Garbled:
+            return False
+        self.new_check = True
+        self.monitor.restart(self.monitor.timeouts)
+        return replies == [Reply("true")]
 
     def _cause(self, status: int, seconds: float) -> str:
         if self.monitor.verdict == "asleep":

@@ -19,6 +19,15 @@ def limit_memory(mb: int, final: bool) -> None:
         join_job(size)
 
 
+def peak_memory_mb() -> float:
+    """Of this process. It is known only on Linux, and is 0 elsewhere."""
+    if sys.platform != "linux":
+        return 0
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
 def limit_resources(cpu_seconds: int, file_bytes: int) -> None:
     if sys.platform != "win32":
         import resource

@@ -43,6 +43,7 @@ def serve_spawned() -> None:
     if settings.bait:
         return write(_report(confinement.prove(settings.bait)))
     work = CompiledWork(read_frame(reader.read, 2**32))
+    _collect_seldom()
     work.serve(reader.read, write, confinement.enter)
 
 
@@ -60,8 +61,7 @@ def serve_forked(descriptor: int) -> None:
     if protections.complete and sys.platform == "linux":  # Seatbelt denies less than the guard does
         confinement.guard = None
     control.sendall(_report(protections, confinement.filters_calls))
-    gc.set_threshold(20_000)  # checks make many short-lived containers, and few cycles
-    gc.freeze()  # or each child's first collection would copy every page
+    _collect_seldom()
 
     def preload() -> None:
         nonlocal preloaded_mb
@@ -88,6 +88,11 @@ def serve_forked(descriptor: int) -> None:
         _fork_on_request(connection, child)
 
     _fork_on_request(control, student, preload)
+
+
+def _collect_seldom() -> None:
+    gc.set_threshold(20_000)  # checks make many short-lived containers, and few cycles
+    gc.freeze()  # or a collection would go through all that is loaded, and in a forked child copy every page
 
 
 def _proved(confinement: Confinement, bait: str) -> Protections:

@@ -16,6 +16,7 @@ from autograder.kit.execute.limiter import LoopLimiter, Stop
 from autograder.kit.execute.program import Program
 from autograder.kit.records.messages import Problem, Request
 from autograder.kit.records.source import Place
+from autograder.sandbox.limits import peak_memory_mb
 
 LOOK_EVERY = 0.01  # seconds
 KNOWN_SHARE = 0.1  # of the time limit, for a cell's `while` loop that has already used all of it once
@@ -43,7 +44,7 @@ class CallWatchdog:
     def __init__(self, limiter: LoopLimiter) -> None:
         self.limiter = limiter
         limiter.has_timer = sys.platform != "win32" and "signal" not in limiter.program.imports
-        self.memory_alarm = 0.8 * limiter.program.plan.memory_mb * 1024  # in KB, as Linux counts
+        self.memory_alarm = 0.8 * limiter.program.plan.memory_mb
         self.cpu = 0.0
         self.idle_looks = 0
 
@@ -76,12 +77,9 @@ class CallWatchdog:
             self.limiter.stop("blocked")
 
     def _stop_if_filling_memory(self) -> None:
-        if sys.platform == "linux":
-            import resource
-
-            if (peak := resource.getrusage(resource.RUSAGE_SELF).ru_maxrss) > self.memory_alarm:
-                self.memory_alarm = peak
-                self.limiter.stop_if_spinning()
+        if (peak := peak_memory_mb()) > self.memory_alarm:
+            self.memory_alarm = peak
+            self.limiter.stop_if_spinning()
 
 
 class CellWatchdog:

@@ -39,6 +39,7 @@ def mark_without_shortcuts(course, files):
     with pytest.MonkeyPatch.context() as patch:
         helper_source = grader.helper_source
         patch.setattr(ReusedChild, "next_check", ReusedChild.close)
+        patch.setattr(ReusedChild, "renew", ReusedChild.close)
         patch.setattr(submission_run, "Session", lone_session)
         patch.setattr(reference_calls, "ROOM", -1)
         patch.setattr(Sandbox, "preload", lambda sandbox, modules: None)

@@ -182,8 +182,7 @@ class Trials:
         self._stop_if_spent()
         before = self.spent
         self.ask(type(None), "make", edit, traced)
-        if self.child.connection:
-            self.child.connection.new_check = True  # so that it takes up the edit
+        self.child.load_afresh()  # so that it takes up the edit
         with contextlib.suppress(CutShort):
             yield trial
         try:

@@ -32,6 +32,8 @@ from autograder.kit.execute.scripts import preparation
 from autograder.kit.records.messages import Problem
 
 INSTRUCTORS_PACKAGES = ("solutions", "assignments", "autograder")
+MODULE_PREFIX = "student_"
+STUBBED = ("IPython", "import_ipynb", "nbimporter", "nest_asyncio")
 IPYTHON_STUB = IPythonStub("IPython")
 REPLAYS: "weakref.WeakKeyDictionary[Program, dict[object, replays.Replay | None]]" = weakref.WeakKeyDictionary()
 
@@ -52,6 +54,13 @@ class Missing(Exception):
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
+
+
+def forget_loads() -> None:
+    """Drops all that earlier loads have left in this process."""
+    REPLAYS.clear()
+    for name in [name for name in sys.modules if name.startswith(MODULE_PREFIX)]:
+        del sys.modules[name]
 
 
 class Loader:
@@ -166,7 +175,7 @@ class Loader:
 
     def load(self, file: str) -> ModuleType:
         if file not in self.modules:
-            self._run_as_module(file, self._new_module(file, f"student_{self.program.files[file].module}"))
+            self._run_as_module(file, self._new_module(file, MODULE_PREFIX + self.program.files[file].module))
         return self.modules[file]
 
     @contextlib.contextmanager
@@ -382,7 +391,7 @@ class Loader:
         first, importer = name.partition(".")[0], (scope or {}).get("__source__", "")
         if name == self.program.plan.helper:
             return self.around.helper
-        if first in ("IPython", "import_ipynb", "nbimporter", "nest_asyncio"):
+        if first in STUBBED:
             return IPYTHON_STUB
         if level and importer:
             folders = self.program.files[importer].path.split("/")[:-level]

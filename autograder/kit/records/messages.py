@@ -13,6 +13,8 @@ NotRunKind = Literal["missing", "misnamed", "unparsed", "forbidden"]
 ProblemKind = Literal[
     "raised", "spin", "slow", "recursion", "memory", "input", "feed", "blocked", "died", "unavailable", NotRunKind
 ]
+DriverVerb = Literal["call", "call_many", "apply", "play", "test", "facts", "prompts"]  # each is a method of Driver
+SandboxVerb = Literal["renew", "edit", "cell", "pack", "unpack"]  # for a child, its Editor and its NotebookKernel
 # What the result of a call of the reference rests on. "state" is its own variables, once a call has changed them.
 DependsOn = Literal["arguments", "seed", "state", "more"]
 Typed = tuple[str, int]  # an answer, and the seed that `random` gets with it
@@ -36,9 +38,7 @@ class Problem(NamedTuple):
 
 
 class Request(NamedTuple):
-    """Each verb is a method of Driver, but the sandbox's Editor takes "edit", and its NotebookKernel the last three."""
-
-    verb: Literal["call", "call_many", "apply", "play", "test", "facts", "prompts", "edit", "cell", "pack", "unpack"]
+    verb: Literal[DriverVerb, SandboxVerb]
     text: str = ""  # the call or the cell; for `apply`, the function's name
     rows: Sequence[tuple[Any, ...]] = ()  # for `call_many`
     arguments: str = ""  # for `apply`, encoded; for `test`, the code to run first

@@ -1,6 +1,8 @@
 """An assignment's source cells, with all that the rubric says written into them."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from decimal import Decimal
 
 from autograder.course.notebooks import SourceCell
 from autograder.course.placeholders import fill
@@ -12,7 +14,8 @@ from autograder.model import Assignment
 
 def filled(cells: Cells, assignment: Assignment) -> Cells:
     """Nothing is charged that the notebooks do not state, so a cell is added for any rule that has no place."""
-    cells = {name: [_with_values(cell, assignment) for cell in found] for name, found in cells.items()}
+    points = {check.id: check.points for check in assignment.checks}
+    cells = {name: [_with_values(cell, assignment, points) for cell in found] for name, found in cells.items()}
     stating = [name for name, found in cells.items() if any(PLACEHOLDER in cell.released for cell in found)]
     rules = rules_text(assignment) if stating else ""
     for name in stating:
@@ -29,16 +32,19 @@ def _unstated(assignment: Assignment) -> list[str]:
     return charged_lines(assignment) + (due_lines(assignment) if assignment.deductions.late_per_day else [])
 
 
-def _with_values(cell: SourceCell, assignment: Assignment) -> SourceCell:
+def _with_values(cell: SourceCell, assignment: Assignment, points: Mapping[str, Decimal]) -> SourceCell:
     """With its placeholders filled, and its points scaled."""
     if cell.points is not None:
-        cell = replace(cell, points=next(check.points for check in assignment.checks if check.id == cell.id))
+        cell = replace(cell, points=points[cell.id])
     try:
-        source, released = (fill(text, assignment, cell.where) for text in (cell.source, cell.released))
+        source = fill(cell.source, assignment, cell.where)
+        released = source if cell.released == cell.source else fill(cell.released, assignment, cell.where)
     except UsageError:
         if assignment.has_notebook_items:  # it may have been written for nbgrader, with braces of its own
             return cell
         raise
+    if (source, released) == (cell.source, cell.released):
+        return cell
     return replace(cell, source=source, released=released)
 
 

@@ -69,15 +69,16 @@ def _notebook_item(notebook: str, graded: list[SourceCell], seconds: float) -> I
 def _titled_items(notebook: str, cells: list[SourceCell]) -> list[_Sketch]:
     if any(cell.kind == "code" and ANOTHER_CHECK.search(cell.source) for cell in cells):
         return []  # such as pytest-check's
-    answers = [cell for cell in cells if cell.answer and cell.kind == "code"]
+    above: list[SourceCell] = []  # the answers
     sketches: dict[str, _Sketch] = {}
-    for number, cell in enumerate(cells):
+    for cell in cells:
+        if cell.answer and cell.kind == "code":
+            above.append(cell)
         if not (cell.is_test and cell.kind == "code" and cell.title):
             continue
         prefix = PREFIX.match(cell.title)
-        named = [each for each in answers if prefix and prefix[1] in _names_of(each, notebook)]
-        named = [each for each in named if each in cells[:number]][-1:]  # several classes may have such a method
-        tested = named or _tested_by(cell, [each for each in cells[:number] if each in answers])
+        named = [each for each in above if prefix and prefix[1] in _names_of(each, notebook)]
+        tested = named[-1:] or _tested_by(cell, above)  # several classes may have such a method
         name = prefix[1] if prefix else _name_for(cell, tested, notebook)
         sketch = sketches.setdefault(name, _Sketch(name, notebook))
         sketch.tests.append(cell)

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 from decimal import Decimal
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
-from symtable import symtable
 from typing import Any, TypeVar
 
 from autograder.course.config import read_config
@@ -174,7 +174,8 @@ def _title(saved: str, filled: str) -> str:
 def _refuse_bad_python(path: Path) -> None:
     try:
         if path.exists():
-            symtable(path.read_text(encoding="utf-8-sig"), str(path), "exec")  # it builds no tree, so it is quick
+            path.read_text(encoding="utf-8-sig")
+            SourceFileLoader(path.stem, str(path)).get_code(path.stem)  # Python's bytecode spares the next command this
     except SyntaxError as error:
         raise UsageError(f"{path}, line {error.lineno}: {error.msg}") from None
     except ValueError:

@@ -163,6 +163,8 @@ def blank_header(markdown: str) -> str:
 
 def _replace_regions(where: str, text: str, marker: tuple[str, str], replacement: list[str]) -> str:
     (begin, end), lines, inside = marker, [], False
+    if begin not in text and end not in text:
+        return text
     for line in text.split("\n"):
         if inside and begin in line:
             raise UsageError(f"{where}: {begin} and {end} do not pair up")

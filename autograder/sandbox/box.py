@@ -89,7 +89,7 @@ class Sandbox:
     def _start_spawned(self, settings: Settings) -> Callable[[], bytes]:
         """Starts the Python that proves the confinement, and returns what waits for its report."""
         process = self._trial.enter_context(self._spawn(settings))
-        self._start_spares()
+        self.spares.append(self._spawn(self.settings))  # any more would hold up the command's own start
         return partial(self._report_of, process)
 
     def _report_of(self, process: "subprocess.Popen[bytes]") -> bytes:
@@ -102,12 +102,9 @@ class Sandbox:
     def fresh_python(self) -> "subprocess.Popen[bytes]":
         """A Python takes longer to start than an item's checks take to run, so the next ones start meanwhile."""
         process = self.spares.popleft()
-        self._start_spares()
-        return process
-
-    def _start_spares(self) -> None:
         while len(self.spares) < SPARES:
             self.spares.append(self._spawn(self.settings))
+        return process
 
     def _end_spares(self) -> None:
         while self.spares:

@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import threading
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -146,28 +147,33 @@ class SpawnedConnection(Connection):
         super().__init__(process.pid, timeouts, order)
         self.process, self.unsent, self.folder = process, frame(work), folder
         self.status: int | None = None
+        self.waits_since: float | None = None  # for an answer
+        self.closed = threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
 
     def exchange(self, payload: bytes) -> bytes:
         assert self.process.stdin and self.process.stdout
-        answered = threading.Event()
-        threading.Thread(target=self._watch, args=[answered]).start()
+        self.waits_since = time.monotonic()
         try:
             self.process.stdin.write(self.unsent + frame(payload))
             self.process.stdin.flush()
             self.unsent = b""
             return read_frame(self.process.stdout.read)
         finally:
-            answered.set()
+            self.waits_since = None
 
-    def _watch(self, answered: threading.Event) -> None:
+    def _watch(self) -> None:
+        """A pipe cannot be read with a time limit on Windows."""
         try:
-            while not answered.wait(LOOK_EVERY):
-                self.monitor.waited()
+            while not self.closed.wait(LOOK_EVERY):
+                if (since := self.waits_since) and time.monotonic() - since >= LOOK_EVERY:
+                    self.monitor.waited()
         except TimeoutError:
             self.process.kill()
 
     def close(self) -> int:
         if self.status is None:
+            self.closed.set()
             with contextlib.suppress(OSError), self.process:
                 self.process.kill()
             self.status = self.process.wait()

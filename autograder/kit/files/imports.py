@@ -1,8 +1,7 @@
 """Which of a student's files another one loads."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from autograder.kit.files import code, names
@@ -34,7 +33,12 @@ class Imports:
         for document in documents:
             if document.form != "text" and names.kind(document.name) != "foreign":
                 self.modules[module_of(document)].append(document)
-        self.loaded_by: Callable[[Document], list[Document]] = cache(lambda each: list(self._loaded_by(each)))
+        self._loaded: dict[Document, list[Document]] = {}  # a cached method would make a cycle, and keep the files
+
+    def loaded_by(self, document: Document) -> list[Document]:
+        if document not in self._loaded:
+            self._loaded[document] = list(self._loaded_by(document))
+        return self._loaded[document]
 
     def reach(self, document: Document) -> list[Document]:
         """The file and all that it loads, directly or not."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from enum import IntEnum
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from autograder.kit.files import code
@@ -91,7 +91,7 @@ class Claims:
     def __init__(self, documents: Sequence[Document], index: AssignmentIndex, imports: Imports) -> None:
         self.documents, self.index, self.imports = documents, index, imports
         self.programs = [document for document in documents if document.form != "text"]
-        self.game_code: Callable[[Document], list[str]] = cache(self._game_code)
+        self.game_code: Callable[[Document], list[str]] = cache(partial(_game_code, index))
 
     def workers(self, item: ItemPlan) -> list[tuple[Claim, Document]]:
         """The files that hold work on an item, the best first."""
@@ -174,11 +174,6 @@ class Claims:
         reach = self.imports.reach(document)
         return any(re.search(r"\b(input|stdin)\b", line) for each in reach for line in self.game_code(each))
 
-    def _game_code(self, document: Document) -> list[str]:
-        """The student's own statements, apart from the required functions."""
-        statements = code.blocks(own_code(document, self.index))
-        return [each for each in statements if not code.defined(each.partition("\n")[0]) & self.index.functions]
-
     def _notebook(self, document: Document, item: ItemPlan) -> NotebookClaim | None:
         """By the released cells that it holds, and else by its name. One that was worked on beats a clean copy."""
         likeness = {book.name: len(document.marks & marks_of(book)) for book in self.index.plan.notebooks}
@@ -228,3 +223,9 @@ def name_rank(document: Document, item: ItemPlan) -> NameRank:
 def _preference(document: Document, item: ItemPlan) -> Preference:
     exact = split(document.name)[0] in (item.name, item.notebook, *item.functions)
     return Preference(exact, -len(document.folders), document.modified, document.path)
+
+
+def _game_code(index: AssignmentIndex, document: Document) -> list[str]:
+    """The student's own statements, apart from the required functions."""
+    statements = code.blocks(own_code(document, index))
+    return [each for each in statements if not code.defined(each.partition("\n")[0]) & index.functions]

@@ -37,6 +37,7 @@ class Head(NamedTuple):
 
     program: Program
     match: Match | None
+    wording: str
 
 
 class Copies:
@@ -74,18 +75,23 @@ class Copies:
         intact = {path: page for path, page in last.pages.items() if page.stamp == stamp(self._out, path)}
         if last.key == key and intact == last.pages:
             return last.pairs
-        profiles = [
-            self._read(each) or self._write(each, profile_of(programs[each](), assignment)) for each in programs
-        ]
-        found = pairs_in(profiles, assignment)
-        listed = listed_pairs(found)
-        pages = {
-            each.page: self._page(pair, each.page, assignment, intact.get(each.page))
-            for pair, each in zip(found, listed, strict=True)
-            if each.page
-        }
+        profiles = {each: self._profile(each, assignment).without_code() for each in programs}
+        keys = {id(profile.program): each for each, profile in profiles.items()}
+
+        def with_code(program: Program) -> Program:
+            return program if program.reference else self._profile(keys[id(program)], assignment).program
+
+        found = pairs_in(profiles.values(), assignment)
+        listed, pages = listed_pairs(found), {}
+        for pair, each in zip(found, listed, strict=True):
+            if each.page:
+                whole = pair._replace(first=with_code(pair.first), second=with_code(pair.second))
+                pages[each.page] = self._page(whole, each.page, assignment, intact.get(each.page))
         self._cache.write(SEARCHES, assignment.name, Search(key, listed, pages))
         return listed
+
+    def _profile(self, key: str, assignment: Assignment) -> Profile:
+        return self._read(key) or self._write(key, profile_of(self._classes[assignment.name][key](), assignment))
 
     def _forget_others(self) -> None:
         """Drops the profiles of programs that are no longer in the term."""
@@ -104,13 +110,13 @@ class Copies:
         return self._cache.key_of(program.assignment, to_json(program))
 
     def _write(self, key: str, profile: Profile) -> Profile:
-        head = to_json(Head(profile.program, profile.match)).encode()
+        head = to_json(Head(profile.program, profile.match, profile.wording)).encode()
         write_atomically(self._folder / key, zlib.compress(head + b"\n" + profile.runs.tobytes(), 0))  # for its sum
         return profile
 
     def _read(self, key: str) -> Profile | None:
         with contextlib.suppress(OSError, ValueError, zlib.error):
             head, _, runs = zlib.decompress((self._folder / key).read_bytes()).partition(b"\n")
-            program, match = from_plain(Head, json.loads(head))
-            return Profile(program, array("q", runs), match)
+            program, match, wording = from_plain(Head, json.loads(head))
+            return Profile(program, array("q", runs), match, wording)
         return None

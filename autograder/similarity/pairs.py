@@ -1,5 +1,6 @@
 """Lists the programs that are like a classmate's, an earlier year's or the reference solution."""
 
+import hashlib
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -32,30 +33,37 @@ class Profile(NamedTuple):
     program: Program
     runs: "array[int]"  # its own, in order. A large class's sets would fill the memory
     match: Match | None  # with the reference solution
+    wording: str  # a digest of its texts, in any order
+
+    def without_code(self) -> "Profile":
+        """Only a pair's page needs that, and a large class's would fill the memory."""
+        return self._replace(program=self.program._replace(code=()))
 
 
 def profile_of(program: Program, assignment: Assignment) -> Profile:
     runs = runs_in([code.text for code in program.code]) - given_runs(assignment)
     match = None if program.earlier else match_with_reference(runs, assignment)
-    return Profile(program, array("q", sorted(runs)), match)
+    wording = hashlib.sha256(ascii(sorted({code.text for code in program.code})).encode()).hexdigest()
+    return Profile(program, array("q", sorted(runs)), match, wording)
 
 
 def pairs_in(profiles: Iterable[Profile], assignment: Assignment) -> list[Pair]:
     """Likeliest first."""
     ordered = sorted(profiles, key=lambda each: (each.program.earlier, each.program.student))
     pairs = []
-    for program, runs, match in ordered:
+    for program, runs, match, _ in ordered:
         if match:
             solution = solutions_of(assignment)[match.solution]
             pairs.append(Pair(program, solution.program, match.share, partial(solution.shared, runs), match.scored))
     if len(ordered) > 1:
-        pairs += _between_students([each.program for each in ordered], [each.runs for each in ordered])
+        pairs += _between_students(ordered)
     return sorted(pairs, key=lambda pair: (-pair.score, pair.first.student, pair.second.student))
 
 
-def _between_students(programs: list[Program], own_runs: Sequence[Sequence[int]]) -> Iterator[Pair]:
+def _between_students(profiles: Sequence[Profile]) -> Iterator[Pair]:
     from autograder.similarity.index import ClassIndex  # NumPy is slow to import, and one student does not need it
 
+    programs, own_runs = [each.program for each in profiles], [each.runs for each in profiles]
     index = ClassIndex(own_runs)
     scores: dict[tuple[int, int], float] = {}
     for number, program in enumerate(programs):
@@ -70,19 +78,19 @@ def _between_students(programs: list[Program], own_runs: Sequence[Sequence[int]]
         for score, other in sorted(found, key=lambda each: (-each[0], each[1]))[:PARTNERS]:
             if score >= LOWEST_SCORE:
                 scores[min(number, other), max(number, other)] = score
-    for first, second in _twins(programs, own_runs):
+    for first, second in _twins(profiles):
         scores.pop((first, second), None)
         yield Pair(programs[first], programs[second], 1.0, partial(frozenset, own_runs[first]))
     for (first, second), score in scores.items():
         yield Pair(programs[first], programs[second], score, partial(index.telling_runs, first, second))
 
 
-def _twins(programs: list[Program], own_runs: Sequence[Sequence[int]]) -> Iterator[tuple[int, int]]:
+def _twins(profiles: Sequence[Profile]) -> Iterator[tuple[int, int]]:
     """A few with the same text, down to the comments, are copies even if the whole class has that structure."""
-    groups = defaultdict(list)
-    for number, program in enumerate(programs):
-        if len(own_runs[number]) >= 2 * LEAST_EVIDENCE:
-            groups[frozenset(code.text for code in program.code)].append(number)
+    programs, groups = [each.program for each in profiles], defaultdict(list)
+    for number, profile in enumerate(profiles):
+        if len(profile.runs) >= 2 * LEAST_EVIDENCE:
+            groups[profile.wording].append(number)
     for group in (group for group in groups.values() if len(group) <= MOST_TWINS):
         for first, second in combinations(group, 2):
             if not programs[first].earlier and not programs[first].shares_author(programs[second]):

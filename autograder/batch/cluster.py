@@ -2,7 +2,6 @@
 
 import atexit
 import contextlib
-import gc
 import io
 import threading
 import zipfile
@@ -23,7 +22,7 @@ from autograder.temporary import temporary_folder
 
 T = TypeVar("T")
 CONNECT_SECONDS = 10
-COLLECT_EVERY = 50  # tasks. Dask leaves each one's data in a cycle of a few objects, too few to set off a collection
+NO_MESSAGE_LOG = {"distributed.admin.low-level-log-length": 0}  # or it keeps the last 1,000 students' work
 # Sent as text, because a worker with another version may have none of our functions.
 ASK_VERSION = "__import__('autograder.batch.cache', fromlist=['kit_digest']).kit_digest()"
 ONE_JOB = threading.Lock()  # tests keep their state in the process, so a worker's threads take turns
@@ -42,12 +41,8 @@ class Cluster:
         self.environment = "; ".join(sorted(set(client.run(environment).values())))
         self.count = 2 * len(versions)  # more in flight, to cover the network's delay
         self.courses = {assignment.name: _pack(assignment) for assignment in assignments}
-        self.submitted = 0
 
     def submit(self, job: Callable[..., T], submission: Submission) -> "Future[T]":
-        self.submitted += 1
-        if self.submitted % COLLECT_EVERY == 0:
-            gc.collect()
         course = self.courses[submission.assignment]
         future: Future[T] = self.executor.submit(
             run_task, self.version, self.environment, self.protections, course, job, submission
@@ -58,11 +53,13 @@ class Cluster:
 @contextlib.contextmanager
 def connect(address: str, assignments: Sequence[Assignment]) -> Iterator[Cluster]:
     try:
+        import dask
         from distributed import Client
     except ImportError:
         raise UsageError("--scheduler needs Dask: install highcard with its `cluster` extra.") from None
     try:
-        client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        with dask.config.set(NO_MESSAGE_LOG):
+            client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise UsageError(f"No Dask scheduler answers at {address}: {error}") from None
     with client:

@@ -26,7 +26,7 @@ class ReferenceCalls:
 
     def child_until(self, stack: contextlib.ExitStack) -> ReusedChild:
         """It is as new now, and will be again when `stack` ends."""
-        self.child = self.child or ReusedChild(self.host())
+        self.child = self.child or ReusedChild(self.host(), order=0)
         stack.callback(self.child.renew)
         return self.child
 

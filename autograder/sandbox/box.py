@@ -190,8 +190,8 @@ class Host:
 class ReusedChild:
     """A Transport that starts a child when it has none, and keeps it from check to check until it is closed."""
 
-    def __init__(self, host: Host) -> None:
-        self.host, self.order = host, AS_IT_STANDS
+    def __init__(self, host: Host, order: CellOrder = AS_IT_STANDS) -> None:
+        self.host, self.order = host, order
         self.connection: Connection | None = None
         self.used = False  # an earlier check may have left something in this child
         self.edits = False  # its first request was an edit, and no other child takes those

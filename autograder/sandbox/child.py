@@ -71,7 +71,7 @@ class CompiledWork:
         for name in {name.partition(".")[0] for name in self.program.imports} & IMPORT_ONCE:
             with contextlib.suppress(ImportError):
                 importlib.import_module("numpy.random" if name == "numpy" else name)
-        self.libraries = Libraries(self.program)
+        self.libraries = Libraries(self.program, self.helper)
 
     def limit_memory(self, final: bool, extra: int = 0) -> None:
         ours = max(self.preloaded_mb, sum(mb for name, mb in OWN_MB.items() if name in sys.modules))

@@ -5,6 +5,7 @@ Only a library that keeps no state of its own can be vouched for. A program that
 
 import importlib
 from collections.abc import Iterator
+from types import ModuleType
 from typing import Any
 
 from autograder.kit.execute.loader import STUBBED
@@ -20,7 +21,7 @@ REACH_ANYTHING = {"__import__", "breakpoint", "eval", "exec", "getattr", "help",
 
 
 class Libraries:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, helper: ModuleType) -> None:
         """To be made before any of the program has run."""
         names_by_file = {
             file: {name for each in statements for name in each.names} for file, statements in program.written.items()
@@ -32,6 +33,8 @@ class Libraries:
             for module in program.imports & named
             if not _is_supplied(program, module, file)
         }
+        from_helper = (vars(helper)[name] for name in names & vars(helper).keys())  # as after an `import *`
+        libraries |= {each.__name__ for each in from_helper if isinstance(each, ModuleType) and each is not helper}
         self.are_known = names.isdisjoint(REACH_ANYTHING) and all(_is_stateless(each, names) for each in libraries)
         owners = [owner for each in libraries for owner in _owners(each, names)] if self.are_known else []
         self.attributes = [(owner, dict(vars(owner))) for owner in owners]

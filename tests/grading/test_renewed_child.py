@@ -18,7 +18,7 @@ points = 1
 functions = ["second"]
 points = 1
 """
-HELPER = "from autograder.helper import check, expect, start\nROWS = [1]\nstart(__name__)\n"
+HELPER = "import sys\nfrom autograder.helper import check, expect, start\nROWS = [1]\nstart(__name__)\n"
 CELLS = [
     cell("from highcard_two import check, expect", id="setup"),
     cell("", id="first", answer=True),
@@ -39,6 +39,7 @@ LEFT_BEHIND = {  # an import; what the first item does; and what the second find
     "an import by name": ("math = __import__('math')", "math.e = 2", "math.e > 2"),
     "an import in text": ("exec('import math')", "math.e = 2", "math.e > 2"),
     "the helper's data": ("from highcard_two import ROWS", "ROWS.clear()", "ROWS"),
+    "the helper's library": ("from highcard_two import *", "sys.path.append('mine')", "'mine' not in sys.path"),
     "a file": ("from pathlib import Path", "Path('mine').touch()", "not Path('mine').exists()"),
 }
 

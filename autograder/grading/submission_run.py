@@ -1,7 +1,7 @@
 """Runs one submission's checks, item by item.
 
 Forking takes longer than most checks, so one sandboxed process runs check after check of an item. A check that fails
-there is run again in a new process, so that leftover state cannot cost points.
+there is run again once that process is renewed or replaced, so that leftover state cannot cost points.
 """
 
 import contextlib
@@ -213,7 +213,7 @@ class SubmissionRun:
         return max(outcomes, key=lambda outcome: outcome.worth)
 
     def _run(self, check: Check, attempt: Try) -> Outcome:
-        """The child is kept only after a pass. A new one's verdict is final, unless it died with the dialogue."""
+        """The child is renewed after a failure. Then its verdict is final, unless it died with the dialogue."""
         child, reused, key = self.child, self.child.used, (check.item, attempt.variant)
         with contextlib.ExitStack() as stack:
             session = Session(

@@ -8,9 +8,13 @@ import time
 
 import pytest
 
+from autograder.batch.cluster import connect
 from autograder.batch.run import Call, grade_batch
+from autograder.batch.workers import grade
 from autograder.course.load import BUILT_IN
+from autograder.course.reference import reference_submission
 from benchmarks.ordinary_course import notebook
+from tests.built_in import assignment
 from tests.commands import autograde, command, results_in, run_process, run_unchecked
 from tests.files import write_files
 from tests.instructor import test_one_notebook as one_notebook
@@ -107,3 +111,10 @@ def test_workers_get_an_assignments_data_files(cluster, tmp_path):
     write_files(one_notebook.course(tmp_path), {"class/ada/hw.ipynb": one_notebook.work()})
     flags = ("--course", tmp_path, "--scheduler", cluster.scheduler.address)
     assert autograde(tmp_path / "class", tmp_path / "grades", *flags)["ada"]["total"] == 10
+
+
+def test_no_students_work_is_kept_once_it_has_been_sent(cluster):
+    lab = assignment("lab1")
+    with connect(cluster.scheduler.address, [lab]) as workers:
+        assert workers.submit(grade, reference_submission(lab)).result().checks
+        assert not workers.executor._client.scheduler_comm.recent_message_log

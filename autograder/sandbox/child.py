@@ -9,6 +9,7 @@ import marshal
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable, Sequence
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
@@ -22,15 +23,15 @@ from autograder.kit.execute.program import Program
 from autograder.kit.records.messages import FallbackResult, Question, Reply, Request
 from autograder.kit.records.plan import Plan
 from autograder.kit.records.source import Cell, DataFile, SourceFile, as_saved, write_data
-from autograder.sandbox.libraries import Libraries
-from autograder.sandbox.limits import limit_memory, limit_resources, peak_memory_mb
+from autograder.sandbox.limits import limit_memory, limit_resources
+from autograder.sandbox.renewal import Renewal
 from autograder.sandbox.scratch import ask_for_attributes
 from autograder.sandbox.watchdog import CallWatchdog
 from autograder.sandbox.wire import Work, frame, read_frame
 
 OWN_MB = {"sys": 40, "numpy": 250, "numba": 500}  # address space that is not the student's doing
 KNOWN_ROOM = 4_000_000  # characters of the reference's results, which count towards the memory limit
-RENEWED_SHARE = 0.1  # of the memory limit. A child that has used more may not get it all back
+SLOW_HELPER = 0.05  # seconds to load. With such a helper file, a new child is quicker than a renewed one
 # By a child's first request, a module that most children can do without.
 SERVICES = {
     **dict.fromkeys(("cell", "pack", "unpack"), "autograder.sandbox.cell_runner"),
@@ -62,7 +63,9 @@ class CompiledWork:
         self.memory_mb, self.preloaded_mb = plan.memory_mb, preloaded_mb
         self.course_files = [*map(DataFile._make, work.course_files)]
         self.load_helper = functools.partial(_loaded_helper, plan.helper, work.helper)
+        started = time.process_time()
         self.helper = self.load_helper()
+        self.has_slow_helper = time.process_time() - started > SLOW_HELPER
         self.limit_memory(final=False)
         files = [SourceFile(name, module, tuple(Cell(*cell) for cell in cells)) for name, module, cells in work.files]
         self.program = Program(plan, files, work.items, work.ticks)
@@ -71,7 +74,6 @@ class CompiledWork:
         for name in {name.partition(".")[0] for name in self.program.imports} & IMPORT_ONCE:
             with contextlib.suppress(ImportError):
                 importlib.import_module("numpy.random" if name == "numpy" else name)
-        self.libraries = Libraries(self.program, self.helper)
 
     def limit_memory(self, final: bool, extra: int = 0) -> None:
         ours = max(self.preloaded_mb, sum(mb for name, mb in OWN_MB.items() if name in sys.modules))
@@ -103,7 +105,6 @@ class CompiledWork:
         if service := SERVICES.get(requests[0][0]):
             importlib.import_module(service)  # the kit cannot be read from here on
         self._limit_child()
-        self.first_peak_mb = peak_memory_mb()
         confine()
         if filtered:
             ask_for_attributes(exchange)
@@ -129,7 +130,7 @@ class CompiledWork:
         if any(file.path.endswith(".py") for file in self.course_files):
             sys.path.append("")
             sys.dont_write_bytecode = True
-        can_renew = editor is None
+        renewal = Renewal(self.program, self.helper)
         while True:
             # The end of any other child empties the folder.
             write_data(file for file in data if not os.path.exists(file.path))
@@ -139,20 +140,18 @@ class CompiledWork:
             requests = [*map(Request._make, requests)]
             watchdog.start(requests[0].seconds)
             if requests[0].verb == "renew":
-                replies = [Reply(json.dumps(can_renew and self._renew()))]
+                replies = [Reply(json.dumps(renewal.is_possible() and self._renew()))]
             elif editor and requests[0].verb == "edit":
                 replies = editor(requests[0])
             else:
                 replies = driver(requests, exchange)
             watchdog.stop()
-            # Code that was stopped, and a test's own code, may have left anything behind.
-            if limiter.caught or any(each.verb == "test" or "import" in each.text for each in requests):
-                can_renew = False
+            renewal.note(requests, limiter)
             new_check, order, requests = exchange(None, replies)
 
     def _renew(self) -> bool:
-        """Makes this child as good as a new one, if it can be sure to."""
-        if not self.libraries.are_as_found() or peak_memory_mb() - self.first_peak_mb > self.memory_mb * RENEWED_SHARE:
+        """Drops all that the checks so far have loaded, if that is worth it."""
+        if self.has_slow_helper:
             return False
         self.helper = self.load_helper()
         forget_loads()

@@ -60,8 +60,19 @@ def test_what_one_item_leaves_behind_costs_the_next_nothing(name, worker):
     assert not failed(mark("two", {"two.py": code}, worker))
 
 
-def test_an_ordinary_program_needs_one_child_for_all_its_items_and_failures(monkeypatch):
-    children, child = [], Host.child
-    monkeypatch.setattr(Host, "child", lambda host, order=0: children.append(1) or child(host, order))
+@pytest.fixture
+def children(monkeypatch):
+    started, child = [], Host.child
+    monkeypatch.setattr(Host, "child", lambda host, order=0: started.append(1) or child(host, order))
+    return started
+
+
+def test_to_clear_the_screen_and_to_exit_leave_nothing_behind(worker, children):
+    code = f"import os, sys\nos.system('cls' if os.name == 'nt' else 'clear')\n{SOLUTION}sys.exit()\n"
+    assert not failed(mark("two", {"two.py": code}, worker))
+    assert len(children) == 1
+
+
+def test_an_ordinary_program_needs_one_child_for_all_its_items_and_failures(children):
     assert failed(mark("poker", PROGRAMS["one swap of 34 is wrong"])) == {"poker-swap"}
     assert len(children) <= 2  # the other is the reference's

@@ -35,6 +35,7 @@ class Libraries:
         }
         from_helper = (vars(helper)[name] for name in names & vars(helper).keys())  # as after an `import *`
         libraries |= {each.__name__ for each in from_helper if isinstance(each, ModuleType) and each is not helper}
+        names -= libraries  # `os` has a `sys` too
         self.are_known = names.isdisjoint(REACH_ANYTHING) and all(_is_stateless(each, names) for each in libraries)
         owners = [owner for each in libraries for owner in _owners(each, names)] if self.are_known else []
         self.attributes = [(owner, dict(vars(owner))) for owner in owners]

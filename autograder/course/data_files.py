@@ -29,7 +29,7 @@ def with_data_files(assignment: Assignment, rubric: Rubric, cells: Cells) -> Ass
     modules = (folder / path for path in (*files, f"{assignment.helper}.py") if path.endswith(".py"))
     code += "".join(path.read_text("utf-8", "replace") for path in modules if path.is_file())
     # A test opens "hidden/words.txt", as it must in the instructor's own notebook, or else just "words.txt".
-    in_folder = any(map(is_hidden, paths)) and NAMES_THE_FOLDER.search(code)
+    in_folder = bool(NAMES_THE_FOLDER.search(code))
     hidden = [(path, path if in_folder else _without_hidden(path)) for path in paths if is_hidden(path)]
     return replace(assignment, files=tuple(files), hidden_files=tuple(hidden))
 
@@ -67,9 +67,8 @@ def _listed(folder: Path, name: str) -> str:
 def _is_imported_by_checks(path: str, assignment: Assignment, code: str) -> bool:
     """As `assignments.NAME.cases` is: it is part of the hidden tests."""
     module = re.escape(PurePath(path).stem)
-    lines = "\n".join(line for line in code.split("\n") if "assignments." in line)  # quicker than the pattern alone
     return path.endswith(".py") and bool(
-        re.search(rf"\bassignments\.{re.escape(assignment.name)}\b.*\b{module}\b", lines)
+        re.search(rf"\bassignments\.{re.escape(assignment.name)}\b.*\b{module}\b", code)
     )
 
 

@@ -31,6 +31,10 @@ CASES = {  # the reference's `draw`, and a test of `deal`
         "SEEN = [0] * 10**6\ndef draw():\n    SEEN[-1] += 1\n    return SEEN[-1]\n",
         FIVE_DIFFER,
     ),
+    "it only reads a long list": (
+        "PILE = [*range(10**6)]\ndef draw():\n    return PILE[7]\n",
+        'expect("deal(2)", [7, 7])',
+    ),
     "it only reads a list": (
         "PILE = [*range(10**4)]\ndef draw():\n    return PILE[7]\n",
         'expect("deal(2)", [7, 7])',

@@ -4,19 +4,10 @@ import ast
 import builtins
 import contextlib
 import functools
-from collections.abc import Set
 from typing import Any
 
 from autograder.kit.analysis.magics import parse_cell
-from autograder.kit.analysis.names import (
-    DEFINITIONS,
-    IMPORTS,
-    names_bound,
-    names_set,
-    reachable,
-    statements_within,
-    variables,
-)
+from autograder.kit.analysis.names import DEFINITIONS, names_bound, names_set, reachable, variables
 from autograder.kit.analysis.syntax_errors import UNREADABLE
 from autograder.kit.records.plan import Plan
 from autograder.kit.testing.session import Session, recall
@@ -40,7 +31,7 @@ def with_given_names(names: dict[str, Any], plan: Plan, session: Session, source
 @functools.lru_cache(512)
 def _needed(plan: Plan, notebook: str, source: str, visible: str, known: frozenset[str]) -> list[ast.stmt]:
     """Of the statements above the check, those that set a name which it lacks."""
-    wanted = _lacking(parse_cell(source)[0], known | vars(builtins).keys())
+    wanted = _free_names(parse_cell(source)[0]) - known - vars(builtins).keys()
     above = []
     for text, statements in _cells(plan, notebook) if wanted else ():
         if text == visible:
@@ -63,14 +54,9 @@ def _reads(node: ast.stmt) -> set[str]:
     return variables(node) - _parameters(node) - {name for each in counters for name in names_set(each)}
 
 
-def _lacking(tree: ast.Module, known: Set[str]) -> set[str]:
-    """The names that it reads and does not set, apart from those that are known."""
-    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
-    lacking = {node.id for node in names} - known - {node.id for node in names if isinstance(node.ctx, ast.Store)}
-    lacking -= {name for node in statements_within(tree.body) if isinstance(node, IMPORTS) for name in names_set(node)}
-    if not lacking:  # as for most checks
-        return lacking
-    return lacking - _parameters(tree) - {name for node in tree.body for name in names_bound(node)}
+def _free_names(tree: ast.Module) -> set[str]:
+    own = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    return variables(tree) - own - _parameters(tree) - {name for node in tree.body for name in names_bound(node)}
 
 
 def _parameters(tree: ast.AST) -> set[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from autograder.kit.execute.console import Screen
 from autograder.kit.execute.limiter import LoopLimiter, Stop
-from autograder.kit.records.messages import Answerer, Question, Request, Stacked, Typed
+from autograder.kit.records.messages import Answerer, FallbackResult, Question, Request, Stacked, Typed
 
 
 class Channel:
@@ -18,6 +18,7 @@ class Channel:
         self.stacks: list[Stacked] = [*request.stacks]
         self.seed = 0  # of the last answer
         self.questions, self.asks = [*reversed(request.questions)], dict(request.sites)
+        self.asides = request.asides
         self.screens: list[str] = []
         self.sites: list[str] = []
         self.waits_at = ""
@@ -32,10 +33,11 @@ class Channel:
             raise Stop
         answer: Typed | None = None
         site = self._site()
-        if self.questions and self.asks.setdefault(site, due := self.questions.pop()) != due:
+        is_aside = site in self.asides
+        if self.questions and not is_aside and self.asks.setdefault(site, due := self.questions.pop()) != due:
             self._out_of_step()
-        if self.answers is None:
-            answer = self.ask(Question("input"))
+        if self.answers is None or is_aside:
+            answer = self._put(Question("input"), site)
         elif self.answers:
             self.screens.append(self.screen.take())
             self.sites.append(site)
@@ -60,15 +62,22 @@ class Channel:
         if question.kind == "feed" and (value := list(itertools.islice(self.values, 1))):
             self.fed[-1] += 1
             return value
+        if question.kind != "fallback":
+            return self._put(question)
+        result = FallbackResult(*self._put(question, self._site()))
+        if result.prompted:
+            self._out_of_step()
+        elif result.depends_on in ("state", "more"):  # the reference may have taken fed values
+            self.values = iter(())
+        return result
+
+    def _put(self, question: Question, site: str = "") -> Any:
         self.limiter.running = False  # the test's time is not the student's
         try:
-            screens, sites, fed = self.take_screens(self._site() if question.kind in ("input", "fallback") else "")
-            answer = self.answerer(question._replace(screens=screens, request=self.index, sites=sites, fed=fed))
+            screens, sites, fed = self.take_screens(site)
+            return self.answerer(question._replace(screens=screens, request=self.index, sites=sites, fed=fed))
         finally:
             self.limiter.running = True
-        if question.kind == "fallback" and answer[2]:  # the reference took answers
-            self._out_of_step()
-        return answer
 
     def _out_of_step(self) -> None:
         self.answers, self.stacks, self.feeds, self.values = None, [], {}, iter(())

@@ -189,7 +189,8 @@ class Patches:
         return result
 
     def _asked(self, name: str, arguments: list[Any]) -> FallbackResult:
-        return FallbackResult(*self.ask(Question("fallback", name, arguments=encode_value(arguments), seed=self.seed)))
+        result: FallbackResult = self.ask(Question("fallback", name, arguments=encode_value(arguments), seed=self.seed))
+        return result
 
 
 def _fingerprint(arguments: list[Any]) -> bytes | str:

@@ -59,6 +59,7 @@ class Request(NamedTuple):
     # Which question each of those answers is for, and which one each site asks. Once the two differ, the driver asks.
     questions: Sequence[str] = ()
     sites: Mapping[str, str] = {}
+    asides: Sequence[str] = ()  # the sites of questions that the rules do not have, for which it always asks
     past_prints: bool = False  # for `play`: carry on after a `print` that raises
     ask_always: bool = False  # even for a known fallback, so that the dialogue is whole and can be replayed
     seed: int = 0  # for `apply`

@@ -29,18 +29,19 @@ class Script:
         self.feeds = {name: iter(values) for name, values in (feed or {}).items()}
         # Answers that are known in advance go with the request, which halves the cost of a game.
         known = isinstance(answers, list | tuple) and all(isinstance(text, str) for text in answers)
-        self.typed_ahead: list[str] = [*answers] if known else []  # type: ignore[list-item]
-        self.run.answers_offered = len(self.typed_ahead)
-        typed = seeded(self.typed_ahead) if known else None
+        typed = seeded([*answers]) if known else None  # type: ignore[list-item]
+        self.run.answers_offered = len(typed or ())
+        self.typed_ahead = 0  # how many of the request's answers the program has taken
         self.request = request._replace(answers=typed, stack=(*self.stackers,), feed=(*self.feeds,))
 
     def show(self, message: Question | Reply) -> None:
         """Takes in what happened since the last message. Between two screens, a known answer was typed."""
         run = self.run
+        self.typed_ahead += len(message.screens[1:])
+        if self.typed_ahead > len(self.request.answers or ()):
+            raise Garbled
         for index, printed in enumerate(message.screens):
             if index:
-                if len(run.answers) >= len(self.typed_ahead):
-                    raise Garbled
                 self._type()
             run.show(printed, "".join(message.sites[index : index + 1]))
             for values in self.feeds.values():

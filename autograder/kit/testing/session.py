@@ -129,7 +129,7 @@ class Session:
             seconds=request.seconds or self.item.seconds,
             caught=[(*place, kind) for place, kind in self.student.caught.items()],
             answers=request.answers if self.send_ahead else None,
-            feeds=request.feeds if self.send_ahead and not self.variant.fallback else {},  # a fallback may take some
+            feeds=request.feeds if self.send_ahead else {},
             fallback=self.variant.fallback,
             lists=self.variant.lists,
             main_only=self.variant.main_only,

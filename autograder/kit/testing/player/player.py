@@ -36,15 +36,16 @@ class Player(Script):
         self.run = game
 
     def send_ahead(self, with_stacks: bool) -> None:
-        """Puts the answers and cards into the request, if the program asks just what the rules do.
+        """Puts the answers and cards into the request, for as long as the program asks what the rules do.
 
         A stack that goes ahead is missing from the game's `dealt`, so none does where a failure would be final.
         """
-        sites = {site: meaning for site, meaning in self.game.known.sites.items() if not isinstance(meaning, Extra)}
-        if self.game.known.by_prompt or len(sites) < len(self.game.known.sites):
+        known = self.game.known
+        if known.by_prompt or Extra(None) in known.sites.values():  # then a site alone does not tell the question
             return
+        sites = {site: meaning for site, meaning in known.sites.items() if not isinstance(meaning, Extra)}
         steps, deal, stacks = [self.game.steps[n] for n in self.game.pending], self.deal, []
-        self.typed_ahead = [self._spelt(step.question, step.answer) for step in steps]
+        answers = [self._spelt(step.question, step.answer) for step in steps]
         good = [n for n in self.game.pending if not isinstance(self.game.steps[n].answer, BadAnswer)]
         if isinstance(deal, Fed):
             shoes = [self._shoe(0, 0), *(self._shoe(self.game.steps[n].round + self._closes(n), 1) for n in good)]
@@ -55,9 +56,9 @@ class Player(Script):
         if with_stacks and isinstance(deal, Stacked) and deal.size:
             for number, seeds in itertools.groupby(range(len(good) + 1), lambda seed: self._next_round(good[seed:])):
                 stacks.append((deal.functions[0], deal.size, (*seeds,), self._arranged(number, deal.size)))
-        questions = [step.question for step in steps]
+        questions, asides = [step.question for step in steps], [site for site in known.sites if site not in sites]
         self.request = self.request._replace(
-            answers=seeded(self.typed_ahead), stacks=stacks, questions=questions, sites=sites
+            answers=seeded(answers), stacks=stacks, questions=questions, sites=sites, asides=asides
         )
 
     def _answer(self) -> str | None:

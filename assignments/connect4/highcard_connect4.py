@@ -1,5 +1,6 @@
 """Boards for trying things out, and the robot that plays your game."""
 
+import functools
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -37,6 +38,11 @@ def as_text(value: Any) -> str:
 
 def picture(board: Board, ring: Sequence[tuple[int, int]] = ()) -> Picture:
     """A drawing of the board, with a ring round each (row, column) in `ring`. Put it on a cell's last line."""
+    return Picture(as_text(board), 336, 272, _svg(tuple(map(tuple, board)), tuple(ring)))
+
+
+@functools.lru_cache(16)  # a lesson draws again each time that a test loads its notebook
+def _svg(board: tuple[tuple[int, ...], ...], ring: tuple[tuple[int, int], ...]) -> str:
     svg = '<rect width="336" height="272" rx="8" fill="#fff"/><rect x="52" y="28" width="280" height="240" rx="8" '
     svg += 'fill="#1d4ed8"/>' + "".join(f'<text x="{32 + 40 * n}" y="20">{n}</text>' for n in range(1, 8))
     for row, spaces in enumerate(board):
@@ -47,7 +53,7 @@ def picture(board: Board, ring: Sequence[tuple[int, int]] = ()) -> Picture:
             edge = ' stroke="#4ade80" stroke-width="5"' if (row, column) in ring else ""
             svg += f'<circle cx="{x}" cy="{y}" r="16" fill="{fill}"{edge}/>'
             svg += f'<text x="{x}" y="{y + 5}" fill="{ink}">{digit}</text>'
-    return Picture(as_text(board), 336, 272, svg)
+    return svg
 
 
 def expect_result(text: str, wanted: Any, *typed: str, hint: str = "") -> None:

@@ -110,7 +110,7 @@ def _may_be_untidy(program: Program, file: str) -> bool:
     own = [each for each in statements if not each.given]
     if not own or not own[0].place.cell or len(statements) > MOST_STATEMENTS or file not in program.items.values():
         return False
-    below = {name for each in statements if each.place.cell > own[0].place.cell for name in names_set(each.node)}
+    below = {name for each in statements if each.place.cell > own[0].place.cell for name in each.sets}
     return own[0].place.cell != own[-1].place.cell or any(below.intersection(each.code.co_names) for each in own)
 
 

@@ -13,7 +13,6 @@ from collections.abc import Callable, Sequence
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from autograder.kit.analysis.names import names_set
 from autograder.kit.execute.channel import Channel
 from autograder.kit.execute.comparisons import TEST_LABEL, Comparisons
 from autograder.kit.execute.console import Screen, console_patches, patched
@@ -199,7 +198,7 @@ class Driver:
     def _script_variables(self, item: str) -> dict[str, Any]:
         with self.loader.loading():
             variables = self.loader.script(item)
-        own = {name: variables.get(name) for each in self.program.script(item) for name in names_set(each.node)}
+        own = {name: variables.get(name) for each in self.program.script(item) for name in sorted(each.sets)}
         return {name: value for name, value in own.items() if not (callable(value) or isinstance(value, ModuleType))}
 
     def _play(self, request: Request) -> None:

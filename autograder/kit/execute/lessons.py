@@ -4,7 +4,7 @@ import ast
 import functools
 from collections.abc import Sequence
 
-from autograder.kit.analysis.names import IMPORTS, names_set, reachable, statements_within
+from autograder.kit.analysis.names import IMPORTS, reachable, statements_within
 from autograder.kit.execute.program import Program, Statement
 
 
@@ -21,7 +21,7 @@ def _needed(statements: Sequence[Statement], wanted: set[str], helper: str) -> l
     shared, lessons_own = {"open"}, set[str]()
     for each in statements:
         if not (isinstance(each.node, ast.ImportFrom) and each.node.module == helper):
-            (lessons_own if id(each) in lessons else shared).update(names_set(each.node))
+            (lessons_own if id(each) in lessons else shared).update(each.sets)
     if "*" in shared:  # then any name may be a library's
         return [*statements]
 

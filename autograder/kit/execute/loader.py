@@ -16,7 +16,6 @@ from typing import Any, NamedTuple, NoReturn
 
 from autograder.kit.analysis.magics import shell_commands
 from autograder.kit.analysis.missing_requirements import Unavailable, missing_requirement, refused_command
-from autograder.kit.analysis.names import names_set
 from autograder.kit.analysis.spelling import is_near_miss
 from autograder.kit.analysis.syntax_errors import function_above
 from autograder.kit.execute import replays
@@ -272,7 +271,7 @@ class Loader:
 
     def _hold_places(self, statement: Statement, module: ModuleType, problem: Problem) -> None:
         stop = functools.partial(self.limiter.stop, "unavailable", problem.detail, problem.place)
-        for name in names_set(statement.node):
+        for name in statement.sets:
             if name == "*":
                 self.failed_stars[statement.place.file] = problem
             vars(module).setdefault(name, Unavailable(stop))

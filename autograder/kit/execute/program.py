@@ -16,7 +16,7 @@ from typing import NamedTuple
 from autograder.kit.analysis.exits import FunctionNode, LoopNode, WaysOut, is_constant_true, last_name, leaves_by_itself
 from autograder.kit.analysis.jit import numba_definitions
 from autograder.kit.analysis.magics import parse_cell
-from autograder.kit.analysis.names import codes_in, statements_within
+from autograder.kit.analysis.names import codes_in, names_set, statements_within
 from autograder.kit.analysis.script_cells import script_cell
 from autograder.kit.analysis.syntax_errors import UNREADABLE, readable_rest
 from autograder.kit.execute.pauses import cut_short, is_pause
@@ -39,6 +39,7 @@ class Statement(NamedTuple):
     whole: Place  # stands for all of it among the places that ran out of time, apart from a loop on its first line
     node: ast.stmt
     names: frozenset[str]  # of the global variables and the attributes that it mentions
+    sets: frozenset[str]  # the names that it defines, assigns or changes
 
 
 class Loop(NamedTuple):
@@ -214,7 +215,8 @@ class Program:
             calls_main = acts and "main" in cell.python and "main" in _called(node)
             whole = place._replace(line=-place.line)
             names = frozenset(name for each in codes_in(code) for name in each.co_names)
-            statements.append(Statement(code, place, calls_main, acts, cell.given, whole, node, names))
+            sets = frozenset(names_set(node))
+            statements.append(Statement(code, place, calls_main, acts, cell.given, whole, node, names, sets))
             if isinstance(node, FunctionNode):
                 required = len(node.args.args) - len(node.args.defaults)
                 documented = bool((ast.get_docstring(node, clean=False) or "").strip())

@@ -3,7 +3,7 @@
 import builtins
 from collections.abc import Iterable, Sequence
 
-from autograder.kit.analysis.names import DEFINITIONS, IMPORTS, names_bound, names_set, needed, variables
+from autograder.kit.analysis.names import DEFINITIONS, IMPORTS, names_bound, needed, variables
 from autograder.kit.execute.program import Statement
 
 
@@ -20,9 +20,9 @@ def preparation(statements: Sequence[Statement], cell: int, wanted: Iterable[str
             bound |= names_bound(node)
     others = [each for each in statements if each.place.cell != cell and not _hides_a_built_in(each)]
     above = [each for each in others if each.place.cell < cell]
-    known = bound | {name for each in above for name in names_set(each.node)}
-    known |= {name for each in statements if each.place.cell == cell for name in names_set(each.node)}
-    below = [each for each in others if each.place.cell > cell and known.isdisjoint(names_set(each.node))]
+    known = bound | {name for each in above for name in each.sets}
+    known |= {name for each in statements if each.place.cell == cell for name in each.sets}
+    below = [each for each in others if each.place.cell > cell and known.isdisjoint(each.sets)]
     setters = needed([each.node for each in (*above, *below)], {*reads, *wanted, "*"} - (bound - reads))
     nodes = {node for group in setters.values() for node in group}
     return [each for each in (*above, *below) if each.node in nodes or (each.given and each.place.cell < cell)]
@@ -31,4 +31,4 @@ def preparation(statements: Sequence[Statement], cell: int, wanted: Iterable[str
 def _hides_a_built_in(statement: Statement) -> bool:
     """As `sum = 0` does."""
     is_variable = not isinstance(statement.node, DEFINITIONS + IMPORTS)
-    return is_variable and not statement.given and any(hasattr(builtins, name) for name in names_set(statement.node))
+    return is_variable and not statement.given and any(hasattr(builtins, name) for name in statement.sets)

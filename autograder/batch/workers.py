@@ -34,6 +34,10 @@ def private_folders(course: Path, assignment: Path) -> list[Path]:
     return [assignment.parent, course / "solutions"]
 
 
+def _with_private_folders(hidden: Sequence[Path], assignments: Sequence[Assignment]) -> list[Path]:
+    return [*hidden, *(path for each in assignments for path in private_folders(each.course, each.folder))]
+
+
 class WorkerState:
     """One process's sandbox, with a grader for each assignment that it has met."""
 
@@ -45,7 +49,7 @@ class WorkerState:
         sandbox: Sandbox | None = None,
     ) -> None:
         self.assignments = {assignment.name: assignment for assignment in assignments}
-        self.hidden = [*hidden, *(path for each in assignments for path in private_folders(each.course, each.folder))]
+        self.hidden = _with_private_folders(hidden, assignments)
         self.scratch = scratch
         self.sandbox = sandbox or Sandbox(self.hidden, scratch)
         self.graders: dict[str, Grader] = {}
@@ -144,9 +148,8 @@ def starting_sandbox(hidden: Sequence[Path]) -> Iterator[Sandbox]:
 
 @contextlib.contextmanager
 def start_workers(assignments: Sequence[Assignment], hidden: Sequence[Path], count: int) -> Iterator[Workers]:
-    private = [path for each in assignments for path in private_folders(each.course, each.folder)]
     with (
-        starting_sandbox([*hidden, *private]) as first,
+        starting_sandbox(_with_private_folders(hidden, assignments)) as first,
         contextlib.closing(Workers(assignments, hidden, count, first)) as workers,
     ):
         yield workers

@@ -31,7 +31,6 @@ from autograder.sandbox.wire import Work, frame, read_frame
 
 OWN_MB = {"sys": 40, "numpy": 250, "numba": 500}  # address space that is not the student's doing
 KNOWN_ROOM = 4_000_000  # characters of the reference's results, which count towards the memory limit
-SLOW_HELPER = 0.05  # seconds to load. With such a helper file, a new child is quicker than a renewed one
 # By a child's first request, a module that most children can do without.
 SERVICES = {
     **dict.fromkeys(("cell", "pack", "unpack"), "autograder.sandbox.cell_runner"),
@@ -65,7 +64,7 @@ class CompiledWork:
         self.load_helper = functools.partial(_loaded_helper, plan.helper, work.helper)
         started = time.process_time()
         self.helper = self.load_helper()
-        self.has_slow_helper = time.process_time() - started > SLOW_HELPER
+        self.helper_seconds = time.process_time() - started
         self.limit_memory(final=False)
         files = [SourceFile(name, module, tuple(Cell(*cell) for cell in cells)) for name, module, cells in work.files]
         self.program = Program(plan, files, work.items, work.ticks)
@@ -130,7 +129,7 @@ class CompiledWork:
         if any(file.path.endswith(".py") for file in self.course_files):
             sys.path.append("")
             sys.dont_write_bytecode = True
-        renewal = Renewal(self.program, self.helper)
+        renewal = Renewal(self.program, self.helper, self.helper_seconds)
         while True:
             # The end of any other child empties the folder.
             write_data(file for file in data if not os.path.exists(file.path))
@@ -140,7 +139,9 @@ class CompiledWork:
             requests = [*map(Request._make, requests)]
             watchdog.start(requests[0].seconds)
             if requests[0].verb == "renew":
-                replies = [Reply(json.dumps(renewal.is_possible() and self._renew()))]
+                if is_possible := renewal.is_possible():
+                    self._renew()
+                replies = [Reply(json.dumps(is_possible))]
             elif editor and requests[0].verb == "edit":
                 replies = editor(requests[0])
             else:
@@ -149,14 +150,11 @@ class CompiledWork:
             renewal.note(requests, limiter)
             new_check, order, requests = exchange(None, replies)
 
-    def _renew(self) -> bool:
-        """Drops all that the checks so far have loaded, if that is worth it."""
-        if self.has_slow_helper:
-            return False
+    def _renew(self) -> None:
+        """Drops all that the checks so far have loaded."""
         self.helper = self.load_helper()
         forget_loads()
         gc.collect()
-        return True
 
 
 def _loaded_helper(name: str, code: CodeType) -> ModuleType:

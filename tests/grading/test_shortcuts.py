@@ -10,7 +10,7 @@ from autograder.kit.testing.session import Session
 from autograder.sandbox.box import ReusedChild, Sandbox
 from autograder.sandbox.connections import ForkedConnection
 from benchmarks.fair_marks import SETS, cases_in
-from tests.built_in import as_files, assignment, solved_notebooks
+from tests.built_in import as_files, assignment, reference_files, solved_notebooks
 from tests.files import edited, write_files
 from tests.grader import failed, mark, told
 from tests.poker.programs import ITEMS, program
@@ -87,6 +87,7 @@ PROGRAMS = {
     "spins on an answer that the check does give": program(
         poker=(KEEPS, f'        while words == ["12"]:\n            pass\n{KEEPS}')
     ),
+    "asks a question of its own in each round": program(poker=(SHUFFLES, f'        input("Ready? ")\n{SHUFFLES}')),
     "shuffles twice": program(poker=(SHUFFLES, SHUFFLES + "        deck = shuffledeck(deck)\n")),
     "a function file keeps state": program(
         initdeck=("def initdeck", "deck = []\n\n\ndef initdeck", "    deck = []\n    for", "    for")
@@ -96,6 +97,11 @@ PROGRAMS = {
         poker=('["y", "n"]', '["yes", "no"]', 'again = "y"', 'again = "yes"', 'again == "y"', 'again == "yes"'),
         initdeck=("def initdeck", "calls = [1]\n\n\ndef initdeck", "    deck = []", "    calls.pop()\n    deck = []"),
     ),
+}
+BLACKJACK = {
+    "the reference takes some of the cards": ("dealer_card(draw_card())\n    return", "dealer_card(2)\n    return"),
+    "the reference takes none of the cards": ("return total >= DEALER_LIMIT", "return total >= 12"),
+    "waits for Enter at each card": ("    return name, 1 if", '    input("Press Enter. ")\n    return name, 1 if'),
 }
 TABLE_CELLS = [
     cell("from highcard_table import check, expect, set_up", id="setup"),
@@ -138,6 +144,10 @@ PLOT_RUBRIC = '[deductions]\nstyle = 0\n[items.draw]\nnotebook = "plot"\npoints 
 PLOT = "import matplotlib.pyplot as plt\ndef draw():\n    plt.plot([3, 4])\n"
 
 
+def fair_marks_case(folder, name):
+    return next(case.files for case in cases_in(SETS / folder) if case.name == name)
+
+
 def own_course(folder, name, cells, rubric, solution):
     files = {
         f"assignments/{name}/{name}.ipynb": notebook(*cells),
@@ -167,19 +177,35 @@ def test_no_library_that_the_server_has_used_changes_a_result(tmp_path):
     assert failed(quick) == {"draw-title"}
 
 
-def test_a_right_program_needs_few_messages(monkeypatch):
-    """Each costs more than the student's own code does. Asking for everything in its turn takes over 2,000."""
+@pytest.mark.parametrize("name", BLACKJACK)
+def test_no_shortcut_changes_a_result_in_blackjack(name):
+    files = {"blackjack.py": edited(reference_files("blackjack")["blackjack.py"], *BLACKJACK[name])}
+    quick = mark("blackjack", files)
+    assert mark_without_shortcuts(assignment("blackjack"), files) == quick
+    assert "blackjack-win" not in failed(quick)
+
+
+@pytest.fixture
+def sent(monkeypatch):
+    """Each message costs more than the student's own code does."""
     sent, exchange = [], ForkedConnection.exchange
     monkeypatch.setattr(ForkedConnection, "exchange", lambda line, payload: sent.append(1) or exchange(line, payload))
+    return sent
+
+
+def test_a_right_program_needs_few_messages(sent):
     assert mark("poker", program()).total == 100
-    assert 58 < len(sent) < 350
+    assert 58 < len(sent) < 350  # asking for everything in its turn takes over 2,000
 
 
-def test_the_player_soon_finds_other_words_for_an_answer(monkeypatch):
-    case = next(case for case in cases_in(SETS / "1/poker") if case.name == "yes-no-and-zero-decks")
-    sent, exchange = [], ForkedConnection.exchange
-    monkeypatch.setattr(ForkedConnection, "exchange", lambda line, payload: sent.append(1) or exchange(line, payload))
-    assert failed(mark("poker", case.files, only="poker")) == {"poker-again"}
+def test_a_question_of_the_programs_own_costs_only_its_own_message(sent):
+    named = program(poker=("    cash = 100", '    input("Your name? ")\n    cash = 100'))
+    assert failed(mark("poker", named, only="poker")) == {"poker-start"}
+    assert len(sent) < 500  # to ask for every answer takes over 1,800
+
+
+def test_the_player_soon_finds_other_words_for_an_answer(sent):
+    assert failed(mark("poker", fair_marks_case("1/poker", "yes-no-and-zero-decks"), only="poker")) == {"poker-again"}
     assert len(sent) < 2000  # to try every other change first takes thousands
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.speed.race import Race
-from benchmarks.speed.versions import CHECKOUT, Cost, Version
+from benchmarks.speed.versions import CHECKOUT, CommandFailed, Cost, Version
 from benchmarks.speed.work import (
     SPINS,
     Class,
@@ -28,11 +28,17 @@ SLOW_INIT = "import time\nend = time.process_time() + {}\nwhile time.process_tim
 def autograde(version: Version, work: Path, out: Path, *options: object, **settings: str) -> Cost:
     """The note lets a reader see that both versions did the same job."""
     confined = [] if "HIGHCARD_SANDBOX" in settings else ["--require-sandbox"]
-    cost = version.run("autograde", work, "--out", out, *confined, *options, cwd=None, **settings)
+    fault = ""
+    try:
+        cost = version.run("autograde", work, "--out", out, *confined, *options, cwd=None, **settings)
+    except CommandFailed as failure:
+        if not (out / "results.json").exists():
+            raise
+        cost, fault = failure.cost, ", but a test broke"  # as one of df536ce's does on a Connect 4 program
     totals = [result["total"] for result in json.loads((out / "results.json").read_bytes())["results"]]
     if len(totals) != len([*work.iterdir()]):
         raise RuntimeError(f"{version.name} gave {len(totals)} results for {work}")
-    return cost._replace(note=f"mean mark {statistics.mean(totals):.1f}")
+    return cost._replace(note=f"mean mark {statistics.mean(totals):.1f}{fault}")
 
 
 def grading(game: str, students: Class, **settings: str) -> Callable[[Version], Cost]:

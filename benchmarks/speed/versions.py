@@ -27,14 +27,21 @@ class Cost(NamedTuple):
     note: str = ""
 
 
+class CommandFailed(Exception):
+    def __init__(self, text: str, cost: Cost) -> None:
+        super().__init__(text)
+        self.cost = cost
+
+
 def measure(command: Sequence[object], cwd: Path, settings: Mapping[str, str] = {}) -> Cost:
     environment = os.environ | {"PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}  # nbgrader runs `alembic` by name
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
     meter = [sys.executable, "-I", str(Path(__file__).with_name("meter.py")), *map(str, command)]
     done = subprocess.run(meter, cwd=cwd, env={**environment, **settings}, capture_output=True, text=True)
+    cost = Cost(**json.loads(done.stdout)) if done.stdout else Cost(0)
     if done.returncode:
-        raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{done.stderr[-3000:]}")
-    return Cost(**json.loads(done.stdout))
+        raise CommandFailed(f"{' '.join(map(str, command))} failed:\n{done.stderr[-3000:]}", cost)
+    return cost
 
 
 @dataclass(frozen=True)

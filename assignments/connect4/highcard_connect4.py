@@ -38,22 +38,22 @@ def as_text(value: Any) -> str:
 
 def picture(board: Board, ring: Sequence[tuple[int, int]] = ()) -> Picture:
     """A drawing of the board, with a ring round each (row, column) in `ring`. Put it on a cell's last line."""
-    return Picture(as_text(board), 336, 272, _svg(tuple(map(tuple, board)), tuple(ring)))
-
-
-@functools.lru_cache(16)  # a lesson draws again each time that a test loads its notebook
-def _svg(board: tuple[tuple[int, ...], ...], ring: tuple[tuple[int, int], ...]) -> str:
     svg = '<rect width="336" height="272" rx="8" fill="#fff"/><rect x="52" y="28" width="280" height="240" rx="8" '
     svg += 'fill="#1d4ed8"/>' + "".join(f'<text x="{32 + 40 * n}" y="20">{n}</text>' for n in range(1, 8))
     for row, spaces in enumerate(board):
         svg += f'<text x="26" y="{53 + 40 * row}" font-size="13">row {row}</text>'
         for column, coin in enumerate(spaces, 1):
-            x, y = 32 + 40 * column, 48 + 40 * row
-            fill, ink, digit = {1: ("#c62828", "#fff", 1), 2: ("#fdd835", "#000", 2)}.get(coin, ("#fff", "#777", 0))
-            edge = ' stroke="#4ade80" stroke-width="5"' if (row, column) in ring else ""
-            svg += f'<circle cx="{x}" cy="{y}" r="16" fill="{fill}"{edge}/>'
-            svg += f'<text x="{x}" y="{y + 5}" fill="{ink}">{digit}</text>'
-    return svg
+            svg += _space(row, column, coin, (row, column) in ring)
+    return Picture(as_text(board), 336, 272, svg)
+
+
+@functools.lru_cache(256)  # a lesson draws again each time that a test loads its notebook
+def _space(row: int, column: int, coin: int, is_ringed: bool) -> str:
+    x, y = 32 + 40 * column, 48 + 40 * row
+    fill, ink, digit = {1: ("#c62828", "#fff", 1), 2: ("#fdd835", "#000", 2)}.get(coin, ("#fff", "#777", 0))
+    edge = ' stroke="#4ade80" stroke-width="5"' if is_ringed else ""
+    circle = f'<circle cx="{x}" cy="{y}" r="16" fill="{fill}"{edge}/>'
+    return f'{circle}<text x="{x}" y="{y + 5}" fill="{ink}">{digit}</text>'
 
 
 def expect_result(text: str, wanted: Any, *typed: str, hint: str = "") -> None:

@@ -4,7 +4,6 @@ import itertools
 import random
 from collections import defaultdict
 from functools import cache
-from typing import NoReturn
 
 from autograder.helper import attempt, call_many, fail, fail_call, filled
 
@@ -71,25 +70,19 @@ def tables() -> dict[str, tuple[list[tuple[str]], list[int]]]:
 
 
 def check_every(group: str) -> None:
-    """In growing pieces: most mistakes show in the first few hands, and a search for a fix repeats what has failed."""
     rows, ranks = tables()[group]
-    for start, stop in itertools.pairwise([0, *(size for size in (20, 200, 1000) if size < len(rows)), None]):
-        values = call_many(CALL, rows[start:stop])
-        if values != ranks[start:stop]:
-            cases = zip(rows[start:], values, ranks[start:], strict=False)
-            _fail_on(*next(case for case in cases if case[1] != case[2]))
+    values = call_many(CALL, rows)
+    if values != ranks:
+        row, value, rank = next(case for case in zip(rows, values, ranks, strict=False) if case[1] != case[2])
+        in_order = (" ".join(sorted(row[0].split(), key=lambda code: FACES.index(code[:-1]))),)
+        (tidy_value,) = call_many(CALL, [in_order])
+        if tidy_value == rank:
+            hint = "The same cards in rising order get the right rank. Does your test depend on their order?"
+            fail_call(filled(CALL, row), value, rank_text(rank), hint, rank_text, rank)
+        hint = _hint(in_order[0], tidy_value, rank)
+        fail_call(filled(CALL, in_order), tidy_value, rank_text(rank), hint, rank_text, rank)
     if len({*ranks}) == 1 and not any(_tells_from(other, ranks[0]) for other in CONTRASTS):
         fail(("Problem", f"calchand returns {values[0]!r} for hands of every kind, so that earns nothing here."))
-
-
-def _fail_on(row: tuple[str], value: object, rank: int) -> NoReturn:
-    in_order = (" ".join(sorted(row[0].split(), key=lambda code: FACES.index(code[:-1]))),)
-    (tidy_value,) = call_many(CALL, [in_order])
-    if tidy_value == rank:
-        hint = "The same cards in rising order get the right rank. Does your test depend on their order?"
-        fail_call(filled(CALL, row), value, rank_text(rank), hint, rank_text, rank)
-    hint = _hint(in_order[0], tidy_value, rank)
-    fail_call(filled(CALL, in_order), tidy_value, rank_text(rank), hint, rank_text, rank)
 
 
 def _tells_from(group: str, rank: int) -> bool:
